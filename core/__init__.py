@@ -1,0 +1,1 @@
+"""Moderate live deliberation among language models, and replay it offline."""

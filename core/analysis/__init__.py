@@ -1,0 +1,1 @@
+"""Statistics, reports and studies over recorded sessions."""

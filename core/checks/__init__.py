@@ -1,0 +1,1 @@
+"""Evidence from outside the models: arithmetic, quotations and sandboxed code."""

@@ -1,0 +1,1 @@
+"""The challenge gate, the CCH gauge and the escalation rules."""

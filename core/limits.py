@@ -1,0 +1,8 @@
+"""The stated limits. Past one comes a quick refusal that names it."""
+
+MIN_SEATS = 2
+MAX_SEATS = 12
+MAX_QUESTION_CHARS = 100_000
+MAX_SOURCE_BYTES = 20 * 1024 * 1024
+MAX_REPLY_BYTES = 1024 * 1024
+MAX_JSON_DEPTH = 64

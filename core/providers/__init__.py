@@ -1,0 +1,1 @@
+"""Reaching models: one module per wire dialect, the local runtime and scripted seats."""

@@ -1,0 +1,79 @@
+"""What the engine asks of providers. Importing this loads no HTTP client."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from naysay.session.config import SeatSpec
+from naysay.session.values import Prompt, Purpose, Reply
+
+# Gets each new piece of prose and of reasoning; either may be empty.
+OnText = Callable[[str, str], None]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Where in the session a call falls. Only scripted seats read it."""
+
+    seat: str
+    role: str
+    phase: str
+    origin: str
+    purpose: Purpose
+    # How many turns this seat had before in this phase. Counting them takes time, so it is done on demand.
+    ordinal: Callable[[], int]
+
+
+@dataclass(frozen=True)
+class Request:
+    seat: SeatSpec
+    prompt: Prompt
+    cue: Cue
+    # The reply must be JSON of this form. The schema is flat, closed and has no references; it may
+    # have bounds and optional keys, which a dialect removes where its provider rejects them.
+    schema: dict[str, Any] | None = None
+
+
+async def _decline(question: str) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Host:
+    """How a provider reaches the user while it gets ready."""
+
+    # Asked before a download, or before a key goes to a new address.
+    consent: Callable[[str], Awaitable[bool]] = _decline
+    # A label, the amount done, and the total if it is known.
+    progress: Callable[[str, int, int | None], None] = lambda label, done, total: None
+
+
+@dataclass(frozen=True)
+class Prepared:
+    # The seats in the order given, complete, with the window and price that their providers state.
+    seats: list[SeatSpec]
+    # What the user should know but need not stop for, such as a server that is down.
+    warnings: list[str] = field(default_factory=list)
+
+
+class Models(Protocol):
+    async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
+        """Check keys and model names, and start built-in models, with no paid call. Raises `UsageError`."""
+        ...
+
+    def slot(self, seat: SeatSpec) -> AbstractAsyncContextManager[None]:
+        """Wait for the provider's limiter. A call is made inside it, and its deadline starts there."""
+        ...
+
+    async def call(self, request: Request, on_text: OnText) -> Reply:
+        """Make one attempt. A provider's fault is in the reply and is never raised."""
+        ...
+
+    async def embed(self, seat: SeatSpec, text: str) -> Reply: ...
+
+    def worst_case(self, seat: SeatSpec, prompt: Prompt) -> float | None:
+        """The most that one attempt can cost, or None if the seat has no price."""
+        ...
+
+    async def aclose(self) -> None: ...

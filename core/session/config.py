@@ -1,0 +1,122 @@
+"""What a session is set up with. These models are stored in the log, so they only ever gain fields."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Tier = Literal["light", "mid", "frontier"]
+RecordMode = Literal["inline", "followup"]
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+
+class Price(Config):
+    """Dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
+
+
+class SeatSpec(Config):
+    """A model and how to reach it. `providers.presets.complete` fills in what is left unset."""
+
+    model: str
+    name: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    api_version: str | None = None
+    upstream: str | None = None
+    check_model: bool = True
+    lab: str | None = None
+    tier: Tier = "mid"
+    price: Price | None = None
+    record: RecordMode | None = None
+    persona: str | None = None
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
+    context: int | None = Field(default=None, ge=512)
+    timeout: float | None = Field(default=None, gt=0)
+    retries: int = Field(default=4, ge=0, le=10)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    extra: dict[str, Any] = {}
+
+    @property
+    def provider(self) -> str:
+        return self.model.partition("/")[0]
+
+    @property
+    def model_id(self) -> str:
+        """The name that the provider knows the model by."""
+        return self.model.partition("/")[2]
+
+    @property
+    def label(self) -> str:
+        """A short name for the human."""
+        if self.name:
+            return self.name
+        return self.model if self.provider in ("local", "manual") else self.model.rpartition("/")[2]
+
+
+class Sandbox(Config):
+    python: str | None = None
+    cpu_seconds: int = Field(default=10, ge=1)
+    memory_mb: int = Field(default=512, ge=32)
+
+
+class Parts(Config):
+    afr: float = Field(default=0.25, ge=0)
+    cf: float = Field(default=0.25, ge=0)
+    evr: float = Field(default=0.30, ge=0)
+    fdi: float = Field(default=0.20, ge=0)
+
+
+class Targets(Config):
+    afr: tuple[float, float] = (0.15, 0.30)
+    cf: tuple[float, float] = (0.10, 0.25)
+    evr: tuple[float, float] = (0.40, 0.70)
+    fdi: tuple[float, float] = (0.30, 0.70)
+
+
+class Settings(Config):
+    """What every protocol's table takes. A protocol's own settings extend it."""
+
+    max_exchanges: int | None = Field(default=None, ge=1)
+    hub_budget: int = Field(default=6, ge=0)
+    health: Literal["advise", "enforce"] = "advise"
+    checkable: bool = True
+    window: int = Field(default=20, ge=2)
+    weights: Parts = Parts()
+    targets: Targets = Targets()
+    healthy_above: float = Field(default=0.70, ge=0, le=1)
+    caution_from: float = Field(default=0.50, ge=0, le=1)
+    warning_from: float = Field(default=0.30, ge=0, le=1)
+    report_below: float = Field(default=0.20, ge=0, le=1)
+    homogenised_below: float = Field(default=0.30, ge=0, le=1)
+    nudge_after: int = Field(default=10, ge=1)
+    lapse_after: int = Field(default=15, ge=1)
+    quiet_for: int = Field(default=10, ge=1)
+    drift_flags: int = Field(default=3, ge=0)
+    embedder: SeatSpec | None = None
+    sandbox: Sandbox = Sandbox()
+
+
+class SessionSpec(Config):
+    """A session file, with flags applied and paths made absolute."""
+
+    protocol: str = "a2acw"
+    question: str = ""
+    seats: list[SeatSpec] = []
+    hub: SeatSpec | None = None
+    sources: list[str] = []
+    subject: list[str] = []
+    claims: list[str] = []
+    tags: list[str] = []
+    seed: int | None = None
+    budget_usd: float | None = Field(default=None, gt=0)
+    prompts: str | None = None
+    # The protocol's own table, such as [a2acw].
+    settings: dict[str, Any] = {}

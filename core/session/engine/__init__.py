@@ -1,0 +1,1 @@
+"""Drives a session: runs protocol steps, dispatches requests and takes commands."""

@@ -1,0 +1,126 @@
+"""What events do to turns, calls and the ledger."""
+
+from dataclasses import replace
+
+from naysay.session import events as e
+from naysay.session.state.items import Call, Ledger, Stream, Turn
+from naysay.session.state.rules import Rules, without
+from naysay.session.state.state import State
+from naysay.session.values import Reply, Usage
+
+RULES = rule = Rules()
+
+
+@rule
+def _turn_requested(state: State, event: e.TurnRequested) -> None:
+    seat = state.seats[event.seat]
+    state.turns[event.id] = Turn(
+        **vars(event), seq=state.seq, at=state.at, round=state.round, model=seat.spec.model
+    )
+    state.seats[event.seat] = replace(seat, last_turn=event.id, nudge_due=seat.nudge_due and not event.nudged)
+    state.streams[event.id] = Stream()
+    state.batch = (*state.batch, event.id) if state.batch_step == state.steps else (event.id,)
+    state.batch_step = state.steps
+
+
+@rule
+def _call_started(state: State, event: e.CallStarted) -> None:
+    turn = state.turns[event.turn]
+    state.calls[event.id] = Call(**vars(event), seq=state.seq, at=state.at, seat=turn.seat)
+    state.open_calls += (event.id,)
+    model = turn.model if event.purpose == "embedding" else event.model
+    state.turns[turn.id] = replace(turn, calls=(*turn.calls, event.id), retry_at=None, reason="", model=model)
+    if event.purpose == "prose":
+        # A retry replaces the text.
+        state.streams[turn.id] = Stream()
+
+
+@rule
+def _text_streamed(state: State, event: e.TextStreamed) -> None:
+    text, reasoning = state.streams[event.turn]
+    state.streams[event.turn] = Stream(text + event.text, reasoning + event.reasoning)
+
+
+@rule
+def _call_ended(state: State, event: e.CallEnded) -> None:
+    call = replace(
+        state.calls[event.id],
+        reply=event.reply,
+        seconds=event.seconds,
+        first_text_seconds=event.first_text_seconds,
+    )
+    state.calls[call.id] = call
+    state.open_calls = without(state.open_calls, call.id)
+    turn, seat = state.turns[call.turn], state.seats[call.seat]
+    state.ledger = _charged(state.ledger, call, event.reply)
+    state.seats[call.seat] = replace(seat, ledger=_charged(seat.ledger, call, event.reply))
+    state.turns[turn.id] = replace(turn, ledger=_charged(turn.ledger, call, event.reply))
+    if call.purpose == "prose" and turn.id in state.streams:
+        state.streams[turn.id] = Stream(event.reply.text, event.reply.reasoning)
+
+
+def _charged(ledger: Ledger, call: Call, reply: Reply) -> Ledger:
+    usage = reply.usage or Usage()
+    unknown = reply.cost_usd is None
+    whole = reply.ending in ("stop", "length", "refused")
+    return Ledger(
+        calls=ledger.calls + 1,
+        input_tokens=ledger.input_tokens + usage.input_tokens,
+        output_tokens=ledger.output_tokens + usage.output_tokens,
+        known_usd=ledger.known_usd + (reply.cost_usd or 0.0),
+        # An attempt that was turned away is free at any price, so it shows no price to be known.
+        priced_calls=ledger.priced_calls
+        + (not unknown and (whole or bool(reply.cost_usd) or call.worst_usd is not None)),
+        unpriced_calls=ledger.unpriced_calls + (unknown and whole),
+        broken_calls=ledger.broken_calls + (unknown and not whole),
+        unreported_usd=ledger.unreported_usd + ((call.worst_usd or 0.0) if unknown else 0.0),
+    )
+
+
+@rule
+def _retry_scheduled(state: State, event: e.RetryScheduled) -> None:
+    turn = state.turns[event.turn]
+    state.turns[turn.id] = replace(turn, retry_at=state.at + event.seconds, reason=event.reason)
+
+
+@rule
+def _turn_ended(state: State, event: e.TurnEnded) -> None:
+    state.turns[event.id] = replace(
+        state.turns[event.id],
+        outcome=event.outcome,
+        text=event.text,
+        reasoning=state.streams.pop(event.id).reasoning,
+        record=event.record,
+        reason=event.reason,
+        ended_at=state.at,
+        retry_at=None,
+    )
+    state.unread += (event.id,)
+
+
+@rule
+def _turn_reopened(state: State, event: e.TurnReopened) -> None:
+    turn = state.turns[event.id]
+    state.turns[turn.id] = replace(
+        turn, outcome=None, text="", reason="", ended_at=None, retry_at=None, fresh_from=len(turn.calls)
+    )
+    state.streams[turn.id] = Stream()
+    state.unread = without(state.unread, turn.id)
+
+
+@rule
+def _results_read(state: State, event: e.ResultsRead) -> None:
+    for id in state.batch:
+        if id in state.unread:
+            turn = state.turns[id]
+            seat = state.seats[turn.seat]
+            state.seats[turn.seat] = replace(seat, failures=0 if turn.ok else seat.failures + 1)
+    state.unread = ()
+
+
+@rule
+def _exchange_counted(state: State, event: e.ExchangeCounted) -> None:
+    turn = state.turns[event.turn]
+    state.exchanges.append(turn.id)
+    state.sighted.append(state.sighted[-1] + (not turn.blind))
+    state.turns[turn.id] = replace(turn, exchange=state.exchange)

@@ -1,0 +1,249 @@
+"""The things that a session holds. Most extend the event that made them with what came after.
+
+All are frozen, so a copy of the state shares them.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from naysay.session import events
+from naysay.session.config import SeatSpec
+from naysay.session.values import (
+    HUMAN,
+    ChallengeStatus,
+    CheckResult,
+    Choice,
+    Fate,
+    Outcome,
+    QuestionStatus,
+    Reply,
+)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """Calls, tokens and money, across retries, follow-ups and restarts."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    known_usd: float = 0.0
+    priced_calls: int = 0
+    # Calls that ran to their end at an unknown cost, and calls that broke off before reporting one.
+    unpriced_calls: int = 0
+    broken_calls: int = 0
+    # The worst case of both kinds, where a price gives one. The budget counts it as spent.
+    unreported_usd: float = 0.0
+
+    @property
+    def cost_usd(self) -> float | None:
+        """None when unknown. With `broken_calls`, the true cost may be up to `unreported_usd` more."""
+        if self.unpriced_calls or (self.calls and not self.priced_calls):
+            return None
+        return round(self.known_usd, 10)
+
+    @property
+    def label(self) -> str:
+        amount = f"${self.known_usd:.{4 if 0 < self.known_usd < 0.1 else 2}f}"
+        if self.cost_usd is None:
+            return f"{amount} + unknown" if self.known_usd else "cost unknown"
+        return amount + ("+" if self.unreported_usd else "")
+
+
+@dataclass(frozen=True)
+class Seat:
+    letter: str
+    spec: SeatSpec
+    role: str = ""
+    # Why it sits out.
+    benched: str | None = None
+    left: bool = False
+    marked: bool = False
+    nudge_due: bool = False
+    # Turns in a row that were not `ok`.
+    failures: int = 0
+    last_turn: str | None = None
+    ledger: Ledger = Ledger()
+
+    @property
+    def active(self) -> bool:
+        return self.benched is None and not self.left
+
+
+class Stream(NamedTuple):
+    """The text of an open turn so far. An inline record is still in it."""
+
+    text: str = ""
+    reasoning: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(events.TurnRequested):
+    seq: int
+    at: float
+    round: int
+    model: str
+    # None while it is open.
+    outcome: Outcome | None = None
+    text: str = ""
+    reasoning: str = ""
+    record: dict[str, Any] | None = None
+    reason: str = ""
+    exchange: int | None = None
+    ended_at: float | None = None
+    # Every call made for it. Those before `fresh_from` were set aside when the human retried it.
+    calls: tuple[str, ...] = ()
+    fresh_from: int = 0
+    retry_at: float | None = None
+    ledger: Ledger = Ledger()
+    claims: tuple[str, ...] = ()
+    challenges: tuple[str, ...] = ()
+    forks: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return self.outcome == "ok"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Call(events.CallStarted):
+    seq: int
+    at: float
+    seat: str
+    # None while it is in flight, or awaits a paste.
+    reply: Reply | None = None
+    seconds: float | None = None
+    first_text_seconds: float | None = None
+
+    @property
+    def manual(self) -> bool:
+        return self.model.partition("/")[0] == "manual"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(events.ClaimMade):
+    seq: int
+    exchange: int
+    fate: Fate = "untested"
+    verified: bool = False
+    # The human's source, if the human verified it.
+    source: str | None = None
+    wording: str | None = None
+    withdrawn: bool = False
+    # Checks and challenges from before this point were about an earlier wording.
+    revised_seq: int = 0
+    ruled: Fate | None = None
+    challenges: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+
+    @property
+    def current_text(self) -> str:
+        return self.wording or self.text
+
+    @property
+    def live(self) -> bool:
+        return self.fate not in ("withdrawn", "refuted")
+
+
+class Ruling(NamedTuple):
+    by: str
+    substantive: bool
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(events.ChallengeMade):
+    seq: int
+    exchange: int
+    role: str
+    rulings: tuple[Ruling, ...] = ()
+    status: ChallengeStatus = "open"
+    answer: str = ""
+
+    @property
+    def ruling(self) -> Ruling:
+        """The ruling in force: the human's, else the gate's refusal, else the OBSERVER's, else the gate's."""
+        gate = Ruling("gate", self.passed_gate, self.gate_reason)
+        if human := [ruling for ruling in self.rulings if ruling.by == HUMAN]:
+            return human[-1]
+        return self.rulings[-1] if self.rulings and self.passed_gate else gate
+
+    @property
+    def substantive(self) -> bool:
+        return self.ruling.substantive
+
+    @property
+    def counts(self) -> bool:
+        """It counts toward CF and resets a lapse."""
+        return self.seat != HUMAN and self.substantive
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check(events.CheckRequested):
+    seq: int
+    result: CheckResult | None = None
+    approved: bool = False
+    # Why the human struck it.
+    struck: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        if self.struck is not None:
+            return "struck"
+        return self.result.outcome if self.result else "running"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fork(events.ForkRaised):
+    # The exchange at which another seat took another reading.
+    disputed_at: int | None = None
+    taken: tuple[tuple[str, int], ...] = ()
+    settled: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(events.QuestionQueued):
+    seq: int
+    status: QuestionStatus = "queued"
+    # Who replied, and what.
+    replies: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(events.NoteAdded):
+    seq: int
+    queued: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Escalation(events.EscalationRaised):
+    seq: int
+    at: float
+    choice: Choice | None = None
+    decided_by: Literal["human", "policy"] | None = None
+    note: str = ""
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Correction:
+    id: str
+    claim: str
+    change: str
+    # Which was too strong.
+    direction: Literal["claim", "refutation"]
+    caught_by: str
+    method: Literal["execution", "reading"]
+    stood_for: int
+    exchange: int
+
+
+@dataclass
+class Fact:
+    """One of a protocol's own facts. `parsed` is a memo for `Shelf`, which knows its type."""
+
+    value: dict[str, Any]
+    parsed: Any = field(default=None, compare=False, repr=False)

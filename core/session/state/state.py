@@ -1,0 +1,188 @@
+"""Everything known about a session at one point in its log."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from naysay.session.config import Settings
+from naysay.session.events import EndOrdered, FlagRaised, Forked, SessionStarted
+from naysay.session.state.items import (
+    Call,
+    Challenge,
+    Check,
+    Claim,
+    Correction,
+    Escalation,
+    Fact,
+    Fork,
+    Ledger,
+    Note,
+    Question,
+    Seat,
+    Stream,
+    Turn,
+)
+from naysay.session.values import HUB, Choice, Reading, Source, Status
+
+T = TypeVar("T")
+
+
+class Items(dict[str, T]):
+    """Items by id, oldest first. `changed` tells the store which rows of its views to write again."""
+
+    def __init__(self, *items: Any) -> None:
+        super().__init__(*items)
+        self.changed: dict[str, None] = {}
+
+    def __setitem__(self, key: str, item: T) -> None:
+        super().__setitem__(key, item)
+        self.changed[key] = None
+
+    def newest_first(self) -> Iterator[T]:
+        return reversed(self.values())
+
+    def next_id(self, prefix: str) -> str:
+        number = len(self) + 1
+        while f"{prefix}{number}" in self:
+            number += 1
+        return f"{prefix}{number}"
+
+
+@dataclass
+class State:
+    """Only the fold writes to it."""
+
+    id: str = ""
+    start: SessionStarted = field(
+        default_factory=lambda: SessionStarted(protocol="", question="", seed=0, settings={})
+    )
+    seq: int = 0
+    started_at: float = 0.0
+    at: float = 0.0
+    # Seconds for which a process drove it.
+    elapsed: float = 0.0
+    # The log never says `interrupted`: the store finds that out.
+    status: Status = "parked"
+    status_reason: str = ""
+    paused: bool = False
+    forked: Forked | None = None
+    withheld: tuple[str, ...] = ()
+    # The protocol's whole table, and the part of it that every protocol has.
+    table: dict[str, Any] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    budget_usd: float | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    ending: EndOrdered | None = None
+    result: dict[str, Any] | None = None
+
+    steps: int = 0
+    phase: str = ""
+    round: int = 0
+    # The turns of the last step that asked for any, in request order.
+    batch: tuple[str, ...] = ()
+    batch_step: int = 0
+    # Open turns, with their text so far.
+    streams: dict[str, Stream] = field(default_factory=dict)
+    open_calls: tuple[str, ...] = ()
+    open_checks: tuple[str, ...] = ()
+    # Turns and checks that have ended and that the protocol has not been handed.
+    unread: tuple[str, ...] = ()
+    # Hard escalations that wait for a decision.
+    blocking: tuple[str, ...] = ()
+    dismissals: int = 0
+    orders: dict[str, Choice] = field(default_factory=dict)
+    orders_given: int = 0
+
+    # The turn of each exchange. `sighted[n]` of the first n were not blind.
+    exchanges: list[str] = field(default_factory=list)
+    sighted: list[int] = field(default_factory=lambda: [0])
+    # The last exchange with a substantive challenge, with a verification, with a nudge to all,
+    # and before the roster changed.
+    challenged_at: int = 0
+    verified_at: int = 0
+    nudged_at: int | None = None
+    roster_at: int = 0
+    readings: list[Reading] = field(default_factory=list)
+    hub_limit: int = 0
+    hub_used: int = 0
+    # Question ids in the human's order.
+    queue: tuple[str, ...] = ()
+
+    seats: Items[Seat] = field(default_factory=Items)
+    sources: Items[Source] = field(default_factory=Items)
+    notes: Items[Note] = field(default_factory=Items)
+    turns: Items[Turn] = field(default_factory=Items)
+    calls: Items[Call] = field(default_factory=Items)
+    claims: Items[Claim] = field(default_factory=Items)
+    challenges: Items[Challenge] = field(default_factory=Items)
+    checks: Items[Check] = field(default_factory=Items)
+    forks: Items[Fork] = field(default_factory=Items)
+    flags: Items[FlagRaised] = field(default_factory=Items)
+    questions: Items[Question] = field(default_factory=Items)
+    escalations: Items[Escalation] = field(default_factory=Items)
+    corrections: Items[Correction] = field(default_factory=Items)
+    shelves: dict[str, dict[str, Fact]] = field(default_factory=dict)
+
+    def copy(self) -> "State":
+        """A state that later events leave alone. It shares the frozen items, so it is cheap."""
+        containers: dict[str, Any] = {
+            name: type(value)(value) for name, value in vars(self).items() if isinstance(value, dict | list)
+        }
+        containers["shelves"] = {name: dict(shelf) for name, shelf in self.shelves.items()}
+        return replace(self, **containers)
+
+    @property
+    def protocol(self) -> str:
+        return self.start.protocol
+
+    @property
+    def question(self) -> str:
+        return self.start.question
+
+    @property
+    def exchange(self) -> int:
+        return len(self.exchanges)
+
+    @property
+    def health(self) -> Reading:
+        return self.readings[-1] if self.readings else Reading()
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "failed")
+
+    @property
+    def roster(self) -> list[Seat]:
+        """The seats without the hub, whether they sit out or not."""
+        return [seat for seat in self.seats.values() if seat.letter != HUB and not seat.left]
+
+    @property
+    def active(self) -> list[str]:
+        """The letters of the seats that can be asked."""
+        return [seat.letter for seat in self.roster if seat.active]
+
+    @property
+    def hub(self) -> Seat | None:
+        return self.seats.get(HUB)
+
+    @property
+    def busy(self) -> bool:
+        """A request is open."""
+        return bool(self.streams or self.open_checks)
+
+    @property
+    def waiting_on(self) -> list[Escalation]:
+        return [self.escalations[id] for id in self.blocking]
+
+    @property
+    def awaiting_paste(self) -> list[Call]:
+        return [self.calls[id] for id in self.open_calls if self.calls[id].manual]
+
+    @property
+    def scripted(self) -> bool:
+        """Some of its replies come from a script, not from a model."""
+        return any(seat.spec.provider == "script" for seat in self.seats.values())
+
+    def sighted_since(self, exchange: int) -> int:
+        """Exchanges after that one, blind ones apart."""
+        return self.sighted[-1] - self.sighted[exchange]

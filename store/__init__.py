@@ -1,0 +1,1 @@
+"""The SQLite log, its views, and moving recordings in and out."""
