@@ -1,1 +1,6 @@
-"""Reading the user's documents and tables, however they were saved."""
+"""The user's documents and tables, read into text that prompts and checks can use."""
+
+from naysay.sources.files import read_source
+from naysay.sources.passages import place_of
+
+__all__ = ["place_of", "read_source"]
