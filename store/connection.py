@@ -1,0 +1,162 @@
+"""Opening a database file, bringing it to this release's format, and writing to it in transactions."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from naysay.errors import NaysayError, StoreError, UsageError
+from naysay.store.codec import NEWER_RELEASE
+
+# Migration N is the files schema/00N_*.sql, in the order of their names.
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"nsay")
+BUSY_SECONDS = 30
+
+_ADVICE = {
+    "SQLITE_FULL": "The disk is full: free some space.",
+    "SQLITE_IOERR": "The disk may be full or failing.",
+    "SQLITE_READONLY": "It is read-only: make it and its folder writable, or choose another with --db.",
+    "SQLITE_CANTOPEN": "Check its permissions and its folder's, or choose another with --db.",
+    "SQLITE_BUSY": "Another program is writing to it: close that program.",
+    "SQLITE_CORRUPT": "It is damaged or cut short: restore a copy, or try sqlite3's .recover.",
+}
+
+
+def _error_kind(error: Exception) -> str:
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def failure(error: Exception, path: Path, verb: str) -> StoreError:
+    cause = error.strerror if isinstance(error, OSError) else error
+    return StoreError(f"{path} cannot be {verb}: {cause}. {_ADVICE.get(_error_kind(error), '')}".strip())
+
+
+def connect(path: Path, options: str = "mode=rwc") -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        f"{path.resolve().as_uri()}?{options}",
+        uri=True,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    # IMMEDIATE waits for other writers. A deferred transaction fails when it goes from reading to writing.
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield connection
+        connection.execute("COMMIT")
+    except BaseException:
+        connection.rollback()
+        raise
+
+
+def open_existing(path: Path) -> sqlite3.Connection:
+    """A connection that has changed nothing, and leaves no file beside the database."""
+    if Path(f"{path.resolve()}-wal").exists():
+        # Closing a writable connection would move the write-ahead log into the file.
+        return connect(path, "mode=ro")
+    return connect(path, "mode=rw" if writable(path) else "immutable=1")
+
+
+def writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
+def format_of(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty file. Refuses a database of another program or of a newer release."""
+    owner, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if owner != APPLICATION_ID and (owner or version or tables):
+        raise UsageError(f"{path} is another program's SQLite database, not naysay's. It was left as it is.")
+    if version > FORMAT:
+        raise UsageError(f"{path} {NEWER_RELEASE} (format {version}; this release reads up to {FORMAT}).")
+    return int(version)
+
+
+@contextmanager
+def opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        if _error_kind(error) == "SQLITE_NOTADB":
+            raise UsageError(f"{path} is not a naysay database. It was left as it is.") from None
+        raise failure(error, path, "opened") from None
+
+
+def open_database(path: Path, create: bool) -> sqlite3.Connection:
+    with opening(path):
+        version = 0
+        if path.exists():
+            with closing(open_existing(path)) as connection:
+                version = format_of(connection, path)
+        if not version and not create:
+            return _empty()
+        if version == FORMAT and not writable(path):
+            return open_existing(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        connection = connect(path)
+        try:
+            if version < FORMAT:
+                migrate(connection, path)
+            if create:
+                _use_write_ahead_log(connection)
+        except (sqlite3.Error, NaysayError):
+            connection.close()
+            raise
+        return connection
+
+
+def _scripts(number: int) -> list[str]:
+    scripts = sorted((files("naysay.store") / "schema").iterdir(), key=lambda script: script.name)
+    return [script.read_text("utf-8") for script in scripts if script.name.startswith(f"{number:03}_")]
+
+
+def _empty() -> sqlite3.Connection:
+    """Stands for a database that does not exist yet, so that reading creates no file."""
+    connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    for number in range(1, FORMAT + 1):
+        connection.executescript("\n".join(_scripts(number)))
+    connection.execute("PRAGMA query_only = ON")
+    return connection
+
+
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
+    import sqlite_utils
+
+    database = sqlite_utils.Database(connection, execute_plugins=False)
+    with transaction(connection):
+        # Asked again under the lock: another process may have got here first.
+        for number in range(format_of(connection, path) + 1, FORMAT + 1):
+            for script in _scripts(number):
+                database.executescript(script)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    # This pragma does not always wait for other connections, as other statements do.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if _error_kind(error) != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

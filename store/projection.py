@@ -1,0 +1,193 @@
+"""What a run of events changes in the tables: the events themselves, and the rows that the views read."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from naysay.session.events import CallEnded, Logged, SessionStarted, TextStreamed
+from naysay.session.state import (
+    Call,
+    Challenge,
+    Check,
+    Claim,
+    Correction,
+    Escalation,
+    Ledger,
+    Note,
+    Question,
+    Seat,
+    State,
+    Turn,
+)
+from naysay.session.state.state import Items
+from naysay.session.values import HUMAN
+from naysay.store.codec import Stored, to_json
+from naysay.text import storable
+
+Values = dict[str, Any]
+# A table, and one row's values apart from `session`.
+Row = tuple[str, Values]
+
+_KEYS = {"session_rows": "session", "passages": "session, kind, id"}
+
+
+def _fields(item: object, names: str) -> Values:
+    return {name: getattr(item, name) for name in names.split()}
+
+
+def _spent(ledger: Ledger) -> Values:
+    return _fields(ledger, "input_tokens output_tokens cost_usd")
+
+
+def passage(kind: str, id: str, seq: int, seat: str | None, *texts: str | None) -> Row:
+    text = "\n".join(text for text in texts if text)
+    return "passages", {"kind": kind, "id": id, "seq": seq, "seat": seat, "text": text}
+
+
+def _session(state: State) -> Row:
+    return "session_rows", {
+        **_fields(state, "protocol status status_reason scripted started_at result"),
+        **_fields(state.start, "seed study imported_from"),
+        **_fields(state.health, "cch band"),
+        **_spent(state.ledger),
+        "parent": state.forked and state.forked.parent,
+        "forked_at": state.forked and state.forked.seq,
+        "written_at": time.time(),
+        "seconds": state.elapsed,
+        "exchanges": state.exchange,
+        "calls": state.ledger.calls,
+        "cost_label": state.ledger.label,
+    }
+
+
+def _seat(seat: Seat, state: State) -> Iterator[Row]:
+    values = _fields(seat.spec, "model label lab tier") | _spent(seat.ledger) | {"calls": seat.ledger.calls}
+    yield "seat_rows", values | {"id": seat.letter, "role": seat.role, "sits_out": seat.benched}
+
+
+def _turn(turn: Turn, state: State) -> Iterator[Row]:
+    values = _fields(turn, "id seq seat model role phase round exchange origin outcome reason record")
+    yield "turn_rows", values | _spent(turn.ledger)
+    yield passage("turn", turn.id, turn.seq, turn.seat, turn.text)
+
+
+def _call(call: Call, state: State) -> Iterator[Row]:
+    values = _fields(call, "id seq turn seat purpose model seconds first_text_seconds")
+    values["prompt_seq"] = call.seq if call.prompt else state.turns[call.turn].seq
+    if reply := call.reply:
+        values |= _fields(reply, "served ending cost_usd") | {"fault": reply.fault and reply.fault.message}
+        if reply.usage:
+            values |= _fields(reply.usage, "input_tokens output_tokens")
+    yield "call_rows", values
+
+
+def _claim(claim: Claim, state: State) -> Iterator[Row]:
+    names = "id seq seat turn exchange text wording confidence stakes origin verified fate place"
+    yield "claim_rows", _fields(claim, names)
+    yield passage("claim", claim.id, claim.seq, claim.seat, claim.text, claim.wording)
+
+
+def _challenge(item: Challenge, state: State) -> Iterator[Row]:
+    values = _fields(item, "id seq seat role turn exchange target problem evidence origin status answer")
+    yield "challenge_rows", values | _fields(item.ruling, "substantive reason") | {"ruled_by": item.ruling.by}
+    yield passage("challenge", item.id, item.seq, item.seat, item.problem, item.evidence, item.answer)
+
+
+def _check(check: Check, state: State) -> Iterator[Row]:
+    values = _fields(check, "id seq turn claim kind body outcome") | {"seat": check.by}
+    yield "check_rows", values | (_fields(check.result, "decisive detail") if check.result else {})
+
+
+def _question(question: Question, state: State) -> Iterator[Row]:
+    yield "question_rows", _fields(question, "id seq asker text status") | {"addressee": question.to}
+    yield passage("question", question.id, question.seq, question.asker, question.text)
+
+
+def _escalation(item: Escalation, state: State) -> Iterator[Row]:
+    values = _fields(item, "id seq trigger exchange hard title decided_by note seconds")
+    yield "escalation_rows", values | {"decision": item.choice and item.choice.action}
+    if item.note:
+        yield passage("decision", item.id, item.seq, HUMAN, item.note)
+
+
+def _correction(item: Correction, state: State) -> Iterator[Row]:
+    yield "correction_rows", dict(vars(item))
+
+
+def _note(note: Note, state: State) -> Iterator[Row]:
+    yield passage("note", note.id, note.seq, HUMAN, note.text)
+
+
+_ROWS_OF: dict[str, Callable[[Any, State], Iterator[Row]]] = {
+    "seats": _seat,
+    "turns": _turn,
+    "calls": _call,
+    "claims": _claim,
+    "challenges": _challenge,
+    "checks": _check,
+    "questions": _question,
+    "escalations": _escalation,
+    "corrections": _correction,
+    "notes": _note,
+}
+
+
+def forget_changes(state: State) -> None:
+    for items in vars(state).values():
+        if isinstance(items, Items):
+            items.changed.clear()
+
+
+@dataclass
+class Changes:
+    """Rows that wait to be written. A row that changes twice is written once."""
+
+    rows: dict[tuple[str, str, str], Values] = field(default_factory=dict)
+
+    def add(self, *rows: Row) -> None:
+        for table, values in rows:
+            key = table, values["kind"] if table == "passages" else "", values.get("id", "")
+            self.rows.setdefault(key, {}).update(values)
+
+    def take(self, log: Iterable[Logged], state: State) -> None:
+        """Note what these events, which `state` has applied, changed."""
+        events = [logged for logged in log if not isinstance(logged.event, TextStreamed)]
+        if not events:
+            return
+        self.add(_session(state))
+        for name, rows_of in _ROWS_OF.items():
+            items = getattr(state, name)
+            for id in items.changed:
+                self.add(*rows_of(items[id], state))
+        forget_changes(state)
+        for seq, _, _, event in events:
+            if isinstance(event, CallEnded):
+                self.add(("call_rows", {"id": event.id, "reply_seq": seq}))
+            elif isinstance(event, SessionStarted):
+                self.add(passage("session", "", seq, None, event.question))
+
+    def extend(self, later: "Changes") -> None:
+        self.add(*((key[0], values) for key, values in later.rows.items()))
+
+    def write(self, connection: sqlite3.Connection, session_id: str, events: Iterable[Stored] = ()) -> None:
+        connection.executemany(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", ((session_id, *event) for event in events)
+        )
+        for (table, _, _), values in self.rows.items():
+            columns = [f'"{name}"' for name in values]
+            connection.execute(
+                f"INSERT INTO {table} (session, {', '.join(columns)}) VALUES (?{', ?' * len(columns)}) "
+                f"ON CONFLICT ({_KEYS.get(table, 'session, id')}) "
+                f"DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}",
+                [session_id, *map(_cell, values.values())],
+            )
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, int) and value.bit_length() > 63:
+        return str(value)
+    return to_json(value) if isinstance(value, dict) else value

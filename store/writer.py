@@ -1,0 +1,167 @@
+"""Appending to the log without waiting for the disk: one thread writes for all of a database's sessions."""
+
+import sqlite3
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from naysay.errors import StoreError
+from naysay.session.events import Logged
+from naysay.session.state import State
+from naysay.store.codec import encode
+from naysay.store.connection import connect, failure, transaction
+from naysay.store.locks import SessionLock
+from naysay.store.projection import Changes
+
+# How long a commit waits for others to share its write.
+BATCH_SECONDS = 0.06
+
+
+@dataclass
+class _Batch:
+    log: list[Logged] = field(default_factory=list)
+    changes: Changes = field(default_factory=Changes)
+    waiting: list[Future[None]] = field(default_factory=list)
+
+
+class Writer:
+    """The right to append to one session. Get it from `Database.claim`."""
+
+    def __init__(self, session_id: str, lock: SessionLock, scribe: "Scribe") -> None:
+        self.session_id = session_id
+        # Why the last write failed. What it held is kept, and the next write tries it again.
+        self.error: StoreError | None = None
+        self.closed = False
+        self._lock, self._scribe = lock, scribe
+
+    def append(self, commit: Sequence[Logged], state: State) -> None:
+        """`state` already has the commit applied."""
+        if self.closed:
+            raise StoreError(f"Session {self.session_id} has been closed.")
+        with self._scribe.guard:
+            batch = self._scribe.batch_of(self)
+            batch.log.extend(commit)
+            batch.changes.take(commit, state)
+
+    def flush(self) -> Future[None]:
+        """Write now. The future ends when all that was appended is on disk, or fails with StoreError."""
+        future: Future[None] = Future()
+        # A caller that stops waiting must not cancel the write.
+        future.set_running_or_notify_cancel()
+        if self.closed:
+            _settle([future], self.error)
+            return future
+        with self._scribe.guard:
+            self._scribe.batch_of(self, urgent=True).waiting.append(future)
+        return future
+
+    def close(self) -> None:
+        """Flush, and release the session even if that fails."""
+        if self.closed:
+            return
+        try:
+            self.flush().result()
+        finally:
+            self.closed = True
+            self._scribe.dismiss(self)
+            self._lock.release()
+
+
+def _settle(futures: list[Future[None]], error: StoreError | None) -> None:
+    while futures:
+        if error:
+            futures.pop(0).set_exception(error)
+        else:
+            futures.pop(0).set_result(None)
+
+
+class Scribe:
+    """The writing thread. It sleeps until something is appended."""
+
+    def __init__(self, path: Path) -> None:
+        self.guard = threading.Condition()
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+        self._writers: list[Writer] = []
+        self._batches: dict[Writer, _Batch] = {}
+        self._due = self._urgent = self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="naysay-log", daemon=True)
+        self._thread.start()
+
+    def admit(self, session_id: str, lock: SessionLock) -> Writer:
+        writer = Writer(session_id, lock, self)
+        with self.guard:
+            self._writers.append(writer)
+        return writer
+
+    def dismiss(self, writer: Writer) -> None:
+        with self.guard:
+            self._writers.remove(writer)
+            self._batches.pop(writer, None)
+
+    def batch_of(self, writer: Writer, urgent: bool = False) -> _Batch:
+        """The batch that will be written next. Hold `guard` while filling it."""
+        if urgent or not self._due:
+            self._due, self._urgent = True, self._urgent or urgent
+            self.guard.notify()
+        if writer not in self._batches:
+            self._batches[writer] = _Batch()
+        return self._batches[writer]
+
+    def close(self) -> None:
+        errors = []
+        for writer in list(self._writers):
+            try:
+                writer.close()
+            except StoreError as error:
+                errors.append(error)
+        with self.guard:
+            self._stopping = True
+            self.guard.notify()
+        self._thread.join()
+        if errors:
+            raise errors[0]
+
+    def _run(self) -> None:
+        while (batches := self._next_batches()) is not None:
+            error = self._write(batches)
+            for writer, batch in batches.items():
+                # One session's fault must not hold back the others.
+                writer.error = self._write({writer: batch}) if error and len(batches) > 1 else error
+                if writer.error:
+                    self._keep(writer, batch)
+                _settle(batch.waiting, writer.error)
+        if self._connection:
+            self._connection.close()
+
+    def _next_batches(self) -> dict[Writer, _Batch] | None:
+        with self.guard:
+            self.guard.wait_for(lambda: self._due or self._stopping)
+            if not self._due:
+                return None
+            self.guard.wait_for(lambda: self._urgent, BATCH_SECONDS)
+            batches, self._batches = self._batches, {}
+            self._due = self._urgent = False
+            return batches
+
+    def _keep(self, writer: Writer, failed: _Batch) -> None:
+        with self.guard:
+            later = self._batches.get(writer, _Batch())
+            failed.changes.extend(later.changes)
+            if not writer.closed:
+                self._batches[writer] = _Batch(failed.log + later.log, failed.changes, later.waiting)
+
+    def _write(self, batches: dict[Writer, _Batch]) -> StoreError | None:
+        try:
+            events = {writer: list(map(encode, batch.log)) for writer, batch in batches.items() if batch.log}
+            if events:
+                self._connection = self._connection or connect(self._path, "mode=rw")
+                with transaction(self._connection):
+                    for writer, stored in events.items():
+                        batches[writer].changes.write(self._connection, writer.session_id, stored)
+        except Exception as error:
+            # Whatever went wrong, those who wait must hear of it.
+            return failure(error, self._path, "written")
+        return None
