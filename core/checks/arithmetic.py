@@ -1,0 +1,97 @@
+"""Recomputing a figure that a claim states."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from naysay.checks.expressions import MAX_CHARS, Expression, Unreadable, parse
+from naysay.checks.figures import Figure, figures_in
+from naysay.session.values import CheckResult
+from naysay.text import one_line
+
+# What an expression may use without the claim's saying so, as in "1 - 90/120" or "× 100".
+_FREE_OPERANDS = (1, 100)
+
+
+def check_arithmetic(body: str, claim: str) -> CheckResult:
+    try:
+        written, expression, stated = _read(body)
+        value = expression.value()
+    except Unreadable as why:
+        return CheckResult("invalid", f"“{one_line(body, 60)}” cannot be checked: {why}.")
+    shown = f"{one_line(written, 80)} = {_show(value)}"
+    figures = figures_in(claim)
+    if not figures:
+        return CheckResult("invalid", f"{shown}, but the claim states no figure")
+
+    results, from_claim = _apart_from_operands(figures, expression)
+    restates = _restates(expression, value, figures)
+    if restates and not (from_claim and results):
+        return CheckResult("invalid", f"{shown} only restates a figure")
+    as_percent = 100 in expression.operands
+    if any(figure.matches(value, as_percent) for figure in (results if restates else figures)):
+        return CheckResult("passed", shown, decisive=True)
+    if not results:
+        return CheckResult("invalid", f"{shown}, but the claim states no result to compare it with")
+
+    meant = [figure for figure in results if stated and figure.matches(stated.value, stated.percent)]
+    if not meant and from_claim:
+        meant = [figure for figure in results if _could_give(expression, value, figure)]
+    # A result that is off only in its sign is more often the check's slip than the claim's.
+    if meant and not any(figure.matches(-value, as_percent) for figure in meant):
+        return CheckResult("failed", f"{shown}, not {meant[-1].text}", decisive=True)
+    return CheckResult("failed", f"{shown}, which the claim does not state")
+
+
+def _read(body: str) -> tuple[str, Expression, Figure | None]:
+    """The computation in "rate = 90/120 = 75%", as written and as parsed, and the result given for it."""
+    if len(body) > MAX_CHARS:
+        raise Unreadable(f"it is longer than {MAX_CHARS:,} characters")
+    sides = [side.strip() for side in re.split(r"[=≈<>≤≥→\n]+|\\approx|(?<!\d):", body) if side.strip()]
+    why = Unreadable("it computes nothing")
+    for side in sides:
+        try:
+            expression = parse(side)
+        except Unreadable as error:
+            why = error
+            continue
+        if expression.computes and expression.operands:
+            others = [figures_in(other) for other in sides if other is not side]
+            return side, expression, next((found[0] for found in reversed(others) if len(found) == 1), None)
+    raise why
+
+
+def _apart_from_operands(figures: list[Figure], expression: Expression) -> tuple[list[Figure], bool]:
+    """The figures that the expression does not start from, and whether it starts only from the claim's."""
+    results, from_claim = list(figures), True
+    for operand in dict.fromkeys(expression.operands):
+        if used := next((figure for figure in results if figure.is_operand(operand)), None):
+            results.remove(used)
+        elif operand not in _FREE_OPERANDS:
+            from_claim = False
+    return results, from_claim and len(results) < len(figures)
+
+
+def _restates(expression: Expression, value: Fraction, figures: list[Figure]) -> bool:
+    """Whether one number passes straight through, as in "75 * 1", "0.75 * 100" or "75 + 5 - 5"."""
+    for operand in set(expression.operands):
+        rescaled = value in (operand * 100, operand / 100) and any(f.is_operand(operand) for f in figures)
+        if operand and (value == operand or rescaled):
+            doubled = tuple(number * 2 if number == operand else number for number in expression.operands)
+            try:
+                if expression.value(doubled) == value * 2:
+                    return True
+            except Unreadable:
+                continue
+    return False
+
+
+def _could_give(expression: Expression, value: Fraction, figure: Figure) -> bool:
+    return figure.is_near(value) and not figure.is_year and not (figure.percent and expression.only_adds)
+
+
+def _show(value: Fraction) -> str:
+    if value.denominator == 1 and abs(value) < 10**24:
+        return str(value)
+    number = Decimal(value.numerator) / value.denominator
+    return f"{number:.{6 + min(12, max(0, number.adjusted()))}g}"

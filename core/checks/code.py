@@ -1,0 +1,123 @@
+"""Judging code: by its tests, or by what it computes from the attached data."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+
+from naysay.checks.figures import figures_in
+from naysay.checks.sandbox import Execution, run_code
+from naysay.session.config import Sandbox
+from naysay.session.state.items import Check
+from naysay.session.values import CheckResult, Source
+from naysay.text import one_line
+
+_OUTPUT_CHARS = 8000
+_FENCED = re.compile(r"^[ \t]*```(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE | re.I)
+_VERDICT = re.compile(r"(?:^|[:=?,]\s*|\d\s+)(true|false)\W*$", re.IGNORECASE)
+
+# Parsing a model's code would print warnings about its escapes over the screen.
+warnings.filterwarnings("ignore", module="<unknown>")
+
+
+def check_code(check: Check, sources: Sequence[Source], sandbox: Sandbox, unsafe: bool) -> CheckResult:
+    code, tests = _unfenced(check.body), _unfenced(check.tests or "")
+    if flaw := _flaw_in_tests(tests) if tests else None:
+        return CheckResult("invalid", f"The tests {flaw}.")
+    if not (code or tests):
+        return CheckResult("invalid", "There is no code to run.")
+    run = run_code(code, tests or None, sources, sandbox, unsafe or check.approved)
+    if run.ending == "not_run":
+        return CheckResult("not_run", run.problem)
+    result = _by_tests(run) if tests else _by_output(run, check.against)
+
+    has_data = any(source.form == "table" and source.role == "evidence" for source in sources)
+    needs_data = not tests or (has_data and check.claim is not None)
+    if result.decisive and needs_data and not any(source.role == "evidence" for source in run.read):
+        result = replace(result, detail=f"{result.detail}, but the code read no data", decisive=False)
+    elif result.decisive and not tests and _prints_a_constant(code):
+        result = replace(result, detail=f"{result.detail}, but the code did not compute it", decisive=False)
+    output = "\n".join(_clipped(text) for text in (run.stdout, run.stderr) if text.strip())
+    return replace(result, output=output, data={source.name: source.sha256 for source in run.read})
+
+
+def _by_tests(run: Execution) -> CheckResult:
+    if run.ending == "completed":
+        return CheckResult("passed", "The tests passed", decisive=True)
+    if run.ending == "untested":
+        return CheckResult("invalid", f"The tests could not run: {run.problem}")
+    return CheckResult("failed", f"The tests did not pass: {run.problem}", decisive=True)
+
+
+def _by_output(run: Execution, claim: str) -> CheckResult:
+    """The last line printed is the result: True or False for the claim, or a figure that it states."""
+    if run.ending != "completed":
+        return CheckResult("invalid", f"The code did not finish: {run.problem}")
+    line = run.stdout.strip().rpartition("\n")[2][-1000:]
+    shown = f"Printed “{one_line(line, 80)}”"
+    if verdict := _VERDICT.search(line):
+        return CheckResult("passed" if verdict[1].lower() == "true" else "failed", shown, decisive=True)
+    printed, stated = figures_in(line), figures_in(claim)
+    if not printed:
+        return CheckResult("invalid", "The code's last line of output has no figure, True or False.")
+    if not all(figure.is_year for figure in printed):
+        printed = [figure for figure in printed if not figure.is_year]
+        stated = [figure for figure in stated if not figure.is_year]
+    if not stated:
+        return CheckResult("passed", f"{shown}, but the claim states no figure to compare it with")
+
+    pairs = [(one, other) for one in stated for other in printed if one.matches(other.value, other.percent)]
+    unconfirmed = [figure for figure in stated if all(figure is not one for one, _ in pairs)]
+    unclaimed = [figure for figure in printed if all(figure is not other for _, other in pairs)]
+    disputed = [one for one in unconfirmed if any(one.is_near(other.value) for other in unclaimed)]
+    if not pairs:
+        return CheckResult("failed", f"{shown}, not {' or '.join(f.text for f in stated[:3])}", decisive=True)
+    if disputed:
+        return CheckResult("passed", f"{shown}, which leaves {disputed[-1].text} unconfirmed")
+    return CheckResult("passed", shown, decisive=True)
+
+
+def _unfenced(text: str) -> str:
+    blocks = _FENCED.findall(text) if _parsed(text) is None else []
+    return "\n".join(textwrap.dedent(block) for block in blocks or [text]).strip()
+
+
+def _parsed(code: str) -> ast.Module | None:
+    try:
+        return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _flaw_in_tests(tests: str) -> str | None:
+    tree = _parsed(tests)
+    if tree is None:
+        return "are not valid Python"
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assert(test=test) if _has_names(test):
+                return None
+            case ast.Raise():
+                return None
+            case ast.Attribute(attr=name) if name.startswith("assert"):
+                return None
+    return "assert nothing about the code"
+
+
+def _has_names(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.Name) for part in ast.walk(node))
+
+
+def _prints_a_constant(code: str) -> bool:
+    tree = _parsed(code)
+    match tree.body if tree else []:
+        case [*_, ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=arguments))]:
+            return not any(map(_has_names, arguments))
+    return False
+
+
+def _clipped(text: str) -> str:
+    half = _OUTPUT_CHARS // 2
+    return (text if len(text) <= _OUTPUT_CHARS else f"{text[:half]}\n[…]\n{text[-half:]}").rstrip()

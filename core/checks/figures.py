@@ -1,0 +1,112 @@
+"""The figures that a text states, each with the precision to which it states it."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SMALL = "two three four five six seven eight nine ten eleven twelve"
+_SPELLED = {
+    **{word: Fraction(value) for value, word in enumerate(_SMALL.split(), 2)},
+    "half": Fraction(1, 2),
+    "a third": Fraction(1, 3),
+    "two thirds": Fraction(2, 3),
+    "a quarter": Fraction(1, 4),
+    "three quarters": Fraction(3, 4),
+}
+_FIGURE = re.compile(
+    rf"""
+    (?:(?P<below><=?|≤|\b(?:under|below|(?:less|fewer)\ than|at\ most|no\ more\ than|up\ to))\s*
+      |(?P<above>(?<![-=])>=?|≥|\b(?:over|above|(?:more|greater)\ than|at\ least))\s*
+      |(?P<rough>[~≈]|\b(?:about|around|roughly|approximately|nearly|almost|some))\s*)?
+    (?:(?P<minus>(?<![\w%)])[-−])?[$€£¥]?(?<![0-9A-Za-z_.])
+       (?P<digits>\d{{1,3}}(?:[,\u202f\u2009]\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)
+       (?:(?:e|\s?[×x*]\s?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
+       (?:/(?P<over>[1-9]\d{{0,2}})(?![\d/]|\.\d))?
+      |\b(?P<spelled>{"|".join(sorted(_SPELLED, key=len, reverse=True)).replace(" ", "[ -]")})\b)
+    (?:\s?(?P<scale>{"|".join(SCALES)})\b)?
+    (?P<percent>\s?(?:\\?%|per\ ?cent|pp\b))?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_FALL = re.compile(
+    r"\b(fell|fall|drop|declin|decreas|reduc|down|lower|less|fewer|loss|lost|cut|shr[aiu]nk)", re.IGNORECASE
+)
+_MOST_DIGITS = 1000
+# Floating point is right to about this, relatively.
+_NOISE = Fraction(1, 10**12)
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    value: Fraction
+    # The place value of its last digit. Zero for an exact figure.
+    step: Fraction = Fraction(0)
+    percent: bool = False
+    # -1 for "under 5", 1 for "over 5".
+    bound: int = 0
+    # The text speaks of a fall, so "25%" may stand for a change of -25%.
+    falling: bool = False
+
+    @property
+    def is_year(self) -> bool:
+        return bool(re.fullmatch(r"(19|20)\d\d", self.text))
+
+    def matches(self, value: Fraction, as_percent: bool = False) -> bool:
+        """Whether `value` rounds to this figure. With `as_percent`, 75 may also be read as 0.75."""
+        if self.falling and self.value > 0:
+            value = abs(value)
+        if self.bound and abs(value) < 1 and self.percent and not as_percent:
+            value *= 100
+        if self.bound and self.is_near(value) and (value - self.value) * self.bound > 0:
+            return True
+        readings = [value]
+        if self.percent:
+            # 0.75 is 75%, and does not round to 1%.
+            readings = (
+                [value * 100] if abs(value) < 1 <= self.step and not as_percent else [value, value * 100]
+            )
+        elif as_percent and abs(self.value) < 1:
+            readings.append(value / 100)
+        slack = self.step / 2 + (abs(self.value) * _NOISE if value.denominator > 1 else 0)
+        return any(abs(reading - self.value) <= slack for reading in readings)
+
+    def is_near(self, value: Fraction) -> bool:
+        """Whether `value` could be the same quantity, by its size."""
+        if self.bound < 0 and 0 <= value < self.value < 1:
+            return True
+        readings = [value, value * 100] if self.percent else [value]
+        return any(abs(reading) <= abs(self.value) * 20 <= abs(reading) * 400 for reading in readings)
+
+    def is_operand(self, value: Fraction) -> bool:
+        return abs(value) == abs(self.value) or (self.percent and abs(value) * 100 == abs(self.value))
+
+
+def figures_in(text: str) -> list[Figure]:
+    falling = bool(_FALL.search(text))
+    found: list[Figure] = []
+    for match in _FIGURE.finditer(text):
+        if len(match[0]) > _MOST_DIGITS:
+            continue
+        digits = re.sub(r"[^\d.]", "", match["digits"] or "")
+        scale = SCALES.get((match["scale"] or "").lower(), 1) * Fraction(10) ** int(match["power"] or 0)
+        if digits:
+            value, step = Fraction(digits), _step_of(digits, rough=bool(match["rough"]))
+        else:
+            value = _SPELLED.get(match["spelled"].lower().replace("-", " "), Fraction(0))
+            step = Fraction(0) if value.denominator == 1 else Fraction(1, 10 if match["rough"] else 100)
+        value *= -scale if match["minus"] else scale
+        if match["over"]:
+            # "3/4" states a ratio, and the two counts as well.
+            found += [Figure(digits, value), Figure(match["over"], Fraction(match["over"]))]
+            value, step = value / int(match["over"]), Fraction(0)
+        bound = -1 if match["below"] else 1 if match["above"] else 0
+        found.append(Figure(match[0], value, step * scale, bool(match["percent"]), bound, falling))
+    return found
+
+
+def _step_of(digits: str, rough: bool) -> Fraction:
+    if "." in digits:
+        return Fraction(1, 10 ** len(digits.partition(".")[2]))
+    return Fraction(10 ** (len(digits) - len(digits.rstrip("0"))) if rough and int(digits) else 1)

@@ -1,0 +1,172 @@
+"""Finding a quotation in a text, whatever the spacing, case and typography of either."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from naysay.checks.figures import figures_in
+from naysay.session.values import CheckResult, Source
+from naysay.sources import place_of
+from naysay.text import one_line, words
+
+_LEAST_WORDS = 3
+_LEAST_CHARS = 8
+_BLOCK_CHARS = 4096
+# The most text that an ellipsis may stand for.
+_ELIDED_CHARS = 400
+_ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.\s?\.\s?\.)[\])]?\s*")
+_IGNORED = frozenset("*_`\"'‘’‚‛“”„‟«»‹›′″「」\\\xad\u200b\u200c\u200d\u2060\ufeff")
+_DASHES = frozenset("-‐‑‒–—―−")
+_NEGATIONS = frozenset(["not", "no", "never", "nor", "neither", "none", "cannot", "without", "t"])
+_COMMON = _NEGATIONS | frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be because been before but by can could did do does
+        for from had has have he her his how i if in into is it its may more most of on one or other our s
+        says she should so some source states such than that the their them then there these they this
+        those to very was we were what when which while who will with would you""",
+    )
+)
+
+
+class _Folding(dict[int, str]):
+    """For `str.translate`: what each character is compared as."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if char.isspace() or char in _IGNORED or char in _DASHES:
+            self[code] = ""
+        else:
+            self[code] = unicodedata.normalize("NFKD", char).casefold().replace(" ", "")
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+class _Folded:
+    """A text as it is compared, with the way back to offsets in the original."""
+
+    def __init__(self, original: str) -> None:
+        self._original = original
+        blocks = [
+            original[start : start + _BLOCK_CHARS].translate(_FOLDING)
+            for start in range(0, len(original), _BLOCK_CHARS)
+        ]
+        self._starts = list(accumulate(map(len, blocks), initial=0))
+        self.text = "".join(blocks)
+
+    def offset_of(self, folded: int) -> int:
+        block = bisect_right(self._starts, folded) - 1
+        start = block * _BLOCK_CHARS
+        sizes = (len(_FOLDING[ord(char)]) for char in self._original[start : start + _BLOCK_CHARS])
+        ends = accumulate(sizes, initial=self._starts[block])
+        return start + next(index for index, end in enumerate(ends) if end > folded) - 1
+
+
+_folded = lru_cache(maxsize=16)(_Folded)
+
+
+def find_quote(quotation: str, text: str) -> int | None:
+    """Where the quotation starts in `text`. Its parts around an ellipsis must follow each other closely."""
+    if _too_short(quotation):
+        return None
+    if whole := _find(quotation, text, 0):
+        return whole[0]
+    parts = [part for part in _ELLIPSIS.split(quotation) if words(part)]
+    if parts == [quotation]:
+        return None
+    spans: list[tuple[int, int, int]] = []
+    for part in parts:
+        if not (span := _find(part, text, spans[-1][2] if spans else 0)):
+            return None
+        spans.append(span)
+    elided = [text[before[1] : after[0]] for before, after in pairwise(spans)]
+    if any(len(gap) > _ELIDED_CHARS or _NEGATIONS.intersection(words(gap)) for gap in elided):
+        return None
+    return spans[0][0]
+
+
+def check_quote(quotation: str, claim: str, sources: Sequence[Source]) -> CheckResult:
+    shown = "“" + one_line(quotation, 60).strip('"“”') + "”"
+    readable = [source for source in sources if not source.withheld]
+    if not readable:
+        return CheckResult("invalid", "There is no source to quote from.")
+    if _too_short(quotation):
+        return CheckResult("invalid", f"{shown} is too short to check. Quote {_LEAST_WORDS} words or more.")
+    for source in sorted(readable, key=lambda source: source.role != "evidence"):
+        if (offset := find_quote(quotation, source.text)) is None:
+            continue
+        found = f"{shown} is in {place_of(source, offset)}"
+        if source.role == "subject":
+            return CheckResult("passed", f"{found}, the work under test, which verifies nothing")
+        if doubt := _doubt(quotation, claim):
+            return CheckResult("passed", f"{found}, but {doubt}")
+        return CheckResult("passed", found, decisive=True)
+    # A misquotation leaves the claim without support, which is not to say that it is false.
+    return CheckResult("failed", f"{shown} is in no source")
+
+
+def _too_short(quotation: str) -> bool:
+    return len(words(quotation)) < _LEAST_WORDS or len(quotation.translate(_FOLDING)) < _LEAST_CHARS
+
+
+def _find(quotation: str, text: str, since: int) -> tuple[int, int, int] | None:
+    """The match's start and end in `text`, and its end in the folded text, where `since` also lies."""
+    quotation = quotation.strip("".join(_IGNORED) + " \n\t").rstrip(".,;:。")
+    needle, folded = quotation.translate(_FOLDING), _folded(text)
+    at = folded.text.find(needle, since) if needle else -1
+    while at >= 0:
+        start, end = folded.offset_of(at), folded.offset_of(at + len(needle) - 1) + 1
+        if _stands_alone(text, start, end) and _numbers(quotation) == _numbers(
+            text[_signed(text, start) : end]
+        ):
+            return start, end, at + len(needle)
+        at = folded.text.find(needle, at + 1)
+    return None
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether neither end of the match cuts a word or a number."""
+    for edge in (start, end):
+        before, after = text[max(0, edge - 2) : edge], text[edge : edge + 2]
+        # Scripts past U+0E00 are mostly written without spaces.
+        pair = before[-1:] + after[:1]
+        if len(pair) == 2 and pair.isalnum() and max(pair) < "\u0e00":
+            return False
+        if re.search(r"\d[.,]\|\d|\d\|[.,]\d|n\|['’]t", f"{before}|{after}"):
+            return False
+    return True
+
+
+def _signed(text: str, start: int) -> int:
+    """The start, moved back over a minus sign."""
+    return start - 1 if re.search(r"(?<!\w)[-−]\d$", text[max(0, start - 2) : start + 1]) else start
+
+
+def _numbers(text: str) -> list[str]:
+    """Folding drops spaces and dashes, which would make 1-5, 15 and -15 alike."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return re.findall(r"(?:(?<![\w%)-])-)?\d+", plain)
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:5] for word in words(text) if word not in _COMMON}
+
+
+def _doubt(quotation: str, claim: str) -> str | None:
+    """Why a quotation that was found does not verify the claim."""
+    claimed = _stems(claim)
+    shared = claimed & _stems(quotation)
+    if not shared or len(shared) < min(len(claimed), max(2, min(4, len(claimed) / 4))):
+        return "it does not bear on the claim"
+    stated = [figure for figure in figures_in(claim) if not figure.is_year]
+    quoted = figures_in(quotation)
+    if stated and not any(figure.matches(other.value) for figure in stated for other in quoted):
+        return "it does not give the claim's figure"
+    if bool(_NEGATIONS.intersection(words(claim))) != bool(_NEGATIONS.intersection(words(quotation))):
+        return "only one of it and the claim is negated"
+    return None

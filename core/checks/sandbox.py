@@ -1,0 +1,213 @@
+"""Running a model's Python within limits, in bubblewrap where that works."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import IO, Literal
+
+from naysay.checks import bubblewrap
+from naysay.checks.seccomp import one_process_filter
+from naysay.session.config import Sandbox
+from naysay.session.values import Source
+from naysay.text import one_line
+
+MAX_OUTPUT_BYTES = 2**20
+# Code that only waits uses no CPU, so it also has this many times its CPU limit by the clock.
+_WALL_TIMES = 3
+_ENVIRONMENT = {
+    "LC_ALL": "C.UTF-8",
+    # Numerical libraries would spend the memory limit on a thread for every core.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+_DEFAULTS = Sandbox()
+
+# `untested` is a fault of the tests, and `not_run` one of the machine.
+Ending = Literal["completed", "crashed", "exited", "limit", "untested", "not_run"]
+
+
+@dataclass(frozen=True)
+class Execution:
+    ending: Ending
+    # Why it did not complete, in one line.
+    problem: str = ""
+    stdout: str = ""
+    stderr: str = ""
+    # The sources that the code opened.
+    read: tuple[Source, ...] = ()
+
+
+def available() -> bool:
+    return _obstacle() is None
+
+
+def advice() -> str:
+    """Why there is no sandbox, and how to get one."""
+    return _obstacle() or ""
+
+
+@cache
+def _obstacle() -> str | None:
+    if sys.platform != "linux" or one_process_filter() is None:
+        return "The sandbox needs bubblewrap, on Linux for x86-64 or Arm64. Use WSL 2 or a virtual machine."
+    if not shutil.which("bwrap"):
+        return "Install bubblewrap: `sudo apt install bubblewrap`, or the same with dnf or pacman."
+    trial = _execute("pass", None, (), _DEFAULTS, contained=True)
+    if trial.ending == "completed":
+        return None
+    return (
+        f"bubblewrap is installed but does not work here ({trial.problem}). It needs user namespaces: "
+        "allow them for bwrap in AppArmor or sysctl, or in the container's security options."
+    )
+
+
+def run_code(
+    code: str,
+    tests: str | None = None,
+    sources: Sequence[Source] = (),
+    sandbox: Sandbox = _DEFAULTS,
+    unsafe: bool = False,
+) -> Execution:
+    """Blocks, and never raises. The tests passed if the ending is `completed`.
+
+    `unsafe` lets the code run where there is no sandbox. Where there is one, it is always used.
+    """
+    if not (available() or unsafe):
+        return Execution("not_run", f"There is no sandbox. {advice()}")
+    return _execute(code, tests, sources, sandbox, contained=available())
+
+
+def interpreter(sandbox: Sandbox) -> Path | None:
+    """The Python that `sandbox` names, by its path, its environment's folder or a command."""
+    if sandbox.python is None:
+        return Path(sys.executable).resolve()
+    named = Path(sandbox.python).expanduser()
+    places = (named, named / "bin/python", named / "Scripts/python.exe")
+    return next((Path(found).absolute() for place in places if (found := shutil.which(place))), None)
+
+
+def _execute(
+    code: str, tests: str | None, sources: Sequence[Source], sandbox: Sandbox, contained: bool
+) -> Execution:
+    python = interpreter(sandbox)
+    if python is None:
+        return Execution("not_run", f"There is no Python at {sandbox.python}. Mend `sandbox.python`.")
+    data = {Path(source.name).name: source for source in sources if not source.withheld}
+    mark = secrets.token_hex(16)
+    job = {"code": code, "tests": tests, "mark": mark, "data": list(data)} | {
+        "cpu_seconds": sandbox.cpu_seconds,
+        "memory_bytes": sandbox.memory_mb * 2**20,
+        "file_bytes": bubblewrap.SCRATCH_BYTES,
+    }
+    harness = Path(__file__).with_name("harness.py").read_text("utf-8")
+    # Our own interpreter offers the standard library only, so a check does not depend on our packages.
+    command = [str(python), "-IBu" if sandbox.python else "-IBuS", "-Xutf8", "-c", harness]
+    try:
+        with contextlib.ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+            for name, source in data.items():
+                (folder / name).write_bytes(source.text.encode())
+                (folder / name).chmod(0o444)
+            stdin = stack.enter_context(_holding(json.dumps(job).encode()))
+            stdout, stderr = (stack.enter_context(_holding(b"")) for _ in range(2))
+            passed: list[int] = []
+            if contained:
+                passed.append(stack.enter_context(_holding(one_process_filter() or b"")).fileno())
+                command = bubblewrap.wrap(python, folder.iterdir(), passed[0]) + command
+            process = subprocess.Popen(
+                command,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=folder,
+                env=_ENVIRONMENT | {name: os.environ[name] for name in {"SYSTEMROOT"} & set(os.environ)},
+                pass_fds=passed,
+                start_new_session=True,
+            )
+            overrun = _watch(process, (stdout, stderr), sandbox)
+            return _interpret(_text_of(stdout), _text_of(stderr), mark, data, overrun, sandbox)
+    except (OSError, ValueError) as error:
+        return Execution("not_run", f"The code could not be started: {error}")
+
+
+def _holding(content: bytes) -> IO[bytes]:
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    file.write(content)
+    file.seek(0)
+    return file
+
+
+def _text_of(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read(MAX_OUTPUT_BYTES).decode("utf-8", "replace")
+
+
+def _watch(process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]], sandbox: Sandbox) -> str | None:
+    """Wait for the end, and name the limit that brought it about, if one did."""
+    seconds = sandbox.cpu_seconds * _WALL_TIMES
+    deadline = time.monotonic() + seconds
+    try:
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.05)
+            if sum(os.fstat(file.fileno()).st_size for file in outputs) > MAX_OUTPUT_BYTES:
+                return f"{MAX_OUTPUT_BYTES // 2**20} MB of output"
+            if process.returncode is not None:
+                # bubblewrap reports a signal as a shell does.
+                signalled = (-process.returncode, process.returncode - 128)
+                out_of_cpu = sys.platform != "win32" and signal.SIGXCPU in signalled
+                return f"{sandbox.cpu_seconds} s of CPU" if out_of_cpu else None
+            if time.monotonic() > deadline:
+                return f"{seconds} s"
+    finally:
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+
+
+def _interpret(
+    stdout: str, stderr: str, mark: str, data: dict[str, Source], overrun: str | None, sandbox: Sandbox
+) -> Execution:
+    stderr, *marked = stderr.split(f"\n{mark}")
+    reports: dict[str, str] = {}
+    read: list[Source] = []
+    for part in marked:
+        line, _, rest = part.partition("\n")
+        stderr += rest
+        with contextlib.suppress(ValueError):
+            kind, text = json.loads(line)
+            reports[kind] = text
+            if kind == "read":
+                read.append(data[text])
+
+    ending: Ending
+    if "started" not in reports:
+        ending, problem = "not_run", f"Python did not start: {stderr or overrun}"
+    elif overrun or "memory" in reports:
+        ending, problem = (
+            "limit",
+            f"it ran past the limit of {overrun or f'{sandbox.memory_mb} MB of memory'}",
+        )
+    elif "completed" in reports:
+        ending, problem = "completed", ""
+    elif "crashed" in reports:
+        ending, problem = "crashed", reports["crashed"]
+    elif "untested" in reports:
+        ending, problem = "untested", reports["untested"] or "no assertion was reached"
+    else:
+        ending, problem = "exited", "it exited before its end"
+    return Execution(ending, one_line(problem, 200), stdout, stderr, tuple(read))
