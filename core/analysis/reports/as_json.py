@@ -1,0 +1,83 @@
+"""What `show --json` prints. Its keys are a promise to users' scripts: add, and never rename."""
+
+from dataclasses import asdict
+from typing import Any
+
+from naysay.session.state import Check, Escalation, Seat, State, Turn
+from naysay.session.values import HUB
+
+
+def _fields(item: object, names: str) -> dict[str, Any]:
+    return {name: getattr(item, name) for name in names.split()}
+
+
+def _seat(seat: Seat) -> dict[str, Any]:
+    return {
+        "letter": seat.letter,
+        **_fields(seat.spec, "model lab tier name"),
+        **_fields(seat, "role left"),
+        "sits_out": seat.benched,
+        **_fields(seat.ledger, "calls input_tokens output_tokens cost_usd"),
+    }
+
+
+def _turn(turn: Turn) -> dict[str, Any]:
+    return {
+        **_fields(turn, "id seq seat model role phase round exchange origin outcome reason"),
+        "prompt": turn.prompt and turn.prompt.text,
+        **_fields(turn, "text record"),
+        "left_out": list(turn.left_out),
+        "cost_usd": turn.ledger.cost_usd,
+    }
+
+
+def _check(check: Check) -> dict[str, Any]:
+    return {
+        **_fields(check, "id kind by claim turn body outcome"),
+        "decisive": bool(check.result and check.result.decisive),
+        "detail": check.result and check.result.detail,
+    }
+
+
+def _escalation(escalation: Escalation) -> dict[str, Any]:
+    return {
+        **_fields(escalation, "id seq trigger exchange hard title"),
+        "decision": escalation.choice and escalation.choice.action,
+        **_fields(escalation, "decided_by note seconds"),
+    }
+
+
+def session_json(state: State) -> dict[str, Any]:
+    claim_fields = "id seat text confidence origin verified fate wording stakes turn"
+    challenge_fields = "id seat target problem evidence origin status answer turn"
+    return {
+        **_fields(state, "id protocol question status status_reason scripted"),
+        "seats": [_seat(seat) for seat in state.seats.values() if seat.letter != HUB],
+        "hub": state.hub and _seat(state.hub),
+        "exchanges": state.exchange,
+        "calls": state.ledger.calls,
+        "usage": _fields(state.ledger, "input_tokens output_tokens"),
+        "cost_usd": state.ledger.cost_usd,
+        "health": asdict(state.health),
+        "turns": [_turn(turn) for turn in state.turns.values()],
+        "claims": [_fields(claim, claim_fields) for claim in state.claims.values()],
+        "challenges": [
+            _fields(challenge, challenge_fields)
+            | _fields(challenge.ruling, "substantive reason")
+            | {"ruled_by": challenge.ruling.by}
+            for challenge in state.challenges.values()
+        ],
+        "checks": [_check(check) for check in state.checks.values()],
+        "corrections": [asdict(correction) for correction in state.corrections.values()],
+        "questions": [_fields(question, "id asker to text status") for question in state.questions.values()],
+        "escalations": [_escalation(escalation) for escalation in state.escalations.values()],
+        "waiting_on": list(state.blocking),
+        "notes": [_fields(note, "id seq to text") for note in state.notes.values()],
+        "sources": [_fields(source, "name role sha256 withheld") for source in state.sources.values()],
+        "result": state.result,
+        "settings": state.table,
+        **_fields(state.start, "seed study imported_from release"),
+        "forked": state.forked and asdict(state.forked),
+        "withheld": list(state.withheld),
+        **_fields(state, "budget_usd seq"),
+    }
