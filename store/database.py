@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -58,9 +58,12 @@ class Database:
         except sqlite3.Error as error:
             raise failure(error, self.path, verb) from error
 
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._using("read")
+
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
         """Rows that can be read by position or by column name."""
-        with self._using("read") as connection:
+        with self.reading() as connection:
             cursor = connection.cursor()
             cursor.row_factory = sqlite3.Row
             return cursor.execute(sql, parameters).fetchall()
@@ -72,7 +75,7 @@ class Database:
             yield connection
 
     def holds(self, session_id: str) -> bool:
-        return bool(self.query("SELECT 1 FROM events WHERE session = ? LIMIT 1", [session_id]))
+        return bool(self.query("SELECT 1 FROM events WHERE session = ? LIMIT 1", [storable(session_id)]))
 
     def new_id(self) -> str:
         while True:
@@ -102,13 +105,11 @@ class Database:
             f"{suggest(reference, ['last', *own])} To see them all: naysay list"
         )
 
-    def stored(self, session_id: str, after: int = 0) -> list[Stored]:
-        with self._using("read") as connection:
-            return read_stored(connection, session_id, after)
-
     def read(self, session_id: str, after: int = 0) -> list[Logged]:
+        with self.reading() as connection:
+            stored = read_stored(connection, session_id, after)
         try:
-            return list(map(decode, self.stored(session_id, after)))
+            return list(map(decode, stored))
         except UnreadableEventError as error:
             raise UsageError(f"Session {session_id} {error}") from None
 

@@ -17,6 +17,12 @@ class SessionLock:
         self._session_id = session_id
         self._file = Path(f"{database.resolve()}-locks") / f"{session_id}.lock"
 
+    def __enter__(self) -> None:
+        self.acquire()
+
+    def __exit__(self, *error: object) -> None:
+        self.release()
+
     def _take(self, patience: float) -> bool:
         from filelock import FileLock, Timeout
 

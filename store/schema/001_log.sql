@@ -14,15 +14,16 @@ CREATE INDEX events_of_health ON events (session, seq) WHERE kind = 'health_meas
 -- What readers say about a record, kept beside it.
 CREATE TABLE annotations (
     session TEXT NOT NULL,
+    id TEXT NOT NULL,
     kind TEXT NOT NULL,
     target TEXT NOT NULL,
     seq INTEGER NOT NULL,
     author TEXT NOT NULL,
     text TEXT NOT NULL,
     substantive INTEGER,
-    at REAL NOT NULL
+    at REAL NOT NULL,
+    PRIMARY KEY (session, id)
 );
-CREATE INDEX annotations_by_session ON annotations (session);
 
 -- The text that can be searched. The views read it from here too, so that it is stored once.
 CREATE TABLE passages (

@@ -1,0 +1,139 @@
+"""A recording as JSON Lines: a header, then a line for each event, then one for each annotation."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from naysay.errors import UsageError
+from naysay.store.annotations import Annotation
+from naysay.store.codec import NEWER_RELEASE, Stored, to_json
+from naysay.store.recording import Recording, checked
+from naysay.store.withholding import holdings
+from naysay.text import decode
+
+FORMAT = 1
+
+# Valid inside a JSON string, but a terminal acts on them, or a reader takes them for a line's end.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_OUR_LINE = re.compile(r'\{"seq":\d+,"commit":\d+,"at":[\d.]+,"kind":"\w+","v":\d+,"data":(\{.*\})\}')
+
+
+def to_jsonl(recording: Recording) -> str:
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", "\n".join(_lines(recording)) + "\n")
+
+
+def _lines(recording: Recording) -> Iterator[str]:
+    yield to_json(
+        {
+            "naysay": "recording",
+            "format": FORMAT,
+            "id": recording.id,
+            "events": len(recording.stored),
+            "annotations": len(recording.annotations),
+            "holds": holdings(recording.state),
+        }
+    )
+    for seq, commit, at, kind, version, data in recording.stored:
+        place = to_json({"seq": seq, "commit": commit, "at": at, "kind": kind, "v": version})
+        # In JSON a raw line break can only be white space.
+        yield f'{place[:-1]},"data":{data}}}'.replace("\n", " ").replace("\r", " ")
+    for annotation in recording.annotations:
+        yield to_json({"annotation": asdict(annotation)})
+
+
+def looks_like_jsonl(head: bytes) -> bool:
+    """Whether a file's first bytes are a recording's, whole or not."""
+    start = head.replace(b"\x00", b"")
+    return bool(re.search(rb'"naysay"\s*:\s*"recording"|^\W*"seq"\s*:\s*\d+\s*,\s*"commit"', start))
+
+
+def from_jsonl(data: bytes, path: Path) -> Recording:
+    lines = [(n, line.strip()) for n, line in enumerate(_text(data, path).split("\n"), 1) if line.strip()]
+    session_id, event_count, annotation_count = _header(lines[0][1] if lines else "", path)
+    stored: list[Stored] = []
+    annotations: list[Annotation] = []
+    adapter = TypeAdapter(Annotation)
+    for number, line in lines[1:]:
+        try:
+            value = json.loads(line)
+            if "annotation" in value:
+                annotations.append(adapter.validate_json(to_json(value["annotation"])))
+            else:
+                stored.append(_event(value, line))
+        except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+            if number == lines[-1][0] and len(lines) - 1 <= event_count + annotation_count:
+                break
+            raise UsageError(
+                f"{path} is damaged at line {number}: it is neither an event nor an annotation. "
+                "Export or copy it again."
+            ) from None
+    for what, found, promised in (
+        ("events", len(stored), event_count),
+        ("annotations", len(annotations), annotation_count),
+    ):
+        if found != promised:
+            raise UsageError(
+                f"{path} is {'cut short' if found < promised else 'damaged'}: it holds {found:,} {what}, "
+                f"and its first line says {promised:,}. Export or copy it again."
+            )
+    return checked(session_id, stored, annotations, path)
+
+
+def _text(data: bytes, path: Path) -> str:
+    if b"\x00" not in data[:64]:
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            # Guessing at another encoding would change the record. A last character cut in two is left
+            # for the count of lines to find.
+            if error.reason != "unexpected end of data":
+                line = data.count(b"\n", 0, error.start) + 1
+                raise UsageError(
+                    f"{path} is damaged at line {line}: it is not UTF-8. Export it again."
+                ) from None
+    return decode(data, str(path))
+
+
+def _header(line: str, path: Path) -> tuple[str, int, int]:
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        raise UsageError(
+            f"{path} is cut short or damaged in its first line. Export or copy it again."
+        ) from None
+    match header:
+        case {"naysay": "recording", "format": int(version)} if version > FORMAT:
+            raise UsageError(f"{path} {NEWER_RELEASE} (format {version}; this release reads up to {FORMAT}).")
+        case {
+            "naysay": "recording",
+            "format": 1,
+            "id": str(id),
+            "events": int(count),
+            "annotations": int(more),
+        }:
+            return id, count, more
+    raise UsageError(
+        f"{path} is damaged: its first line is not a recording's header. Export or copy it again."
+    )
+
+
+def _event(value: Any, line: str) -> Stored:
+    match value:
+        case {
+            "seq": int(seq),
+            "commit": int(commit),
+            "at": int(at) | float(at),
+            "kind": str(kind),
+            "v": int(version),
+            "data": dict(data),
+        } if kind.isprintable():
+            # Where the line is as we wrote it, its data keeps its very bytes.
+            ours = len(value) == 6 and _OUR_LINE.fullmatch(line)
+            exact = ours[1] if ours and json.loads(ours[1]) == data else to_json(data)
+            return Stored(seq, commit, float(at), kind, version, exact)
+    raise ValueError("not an event")

@@ -1,0 +1,93 @@
+"""Listing and deleting sessions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from naysay.errors import StoreError
+from naysay.session.values import HUB, Band, Status
+from naysay.store.database import Database
+from naysay.store.locks import SessionLock
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A session as a list shows it."""
+
+    id: str
+    protocol: str
+    question: str
+    status: Status
+    status_reason: str
+    # The seats' short names, without the hub.
+    seats: tuple[str, ...]
+    started_at: float
+    written_at: float
+    exchanges: int
+    calls: int
+    cost_usd: float | None
+    cost_label: str
+    cch: float | None
+    band: Band | None
+    scripted: bool
+    study: str | None
+    parent: str | None
+    forked_at: int | None
+    imported_from: str | None
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "failed")
+
+
+def sessions(database: Database, *, unfinished_first: bool = False, study_runs: bool = False) -> list[Entry]:
+    """Most recently written first."""
+    seats = defaultdict(list)
+    for session, label in database.query(
+        "SELECT session, label FROM seat_rows JOIN session_rows USING (session) "
+        "WHERE id != ? AND (? OR study IS NULL) ORDER BY id",
+        [HUB, study_runs],
+    ):
+        seats[session].append(label)
+    entries = []
+    for row in database.query(
+        "SELECT id, s.protocol, question, s.status, s.status_reason, started_at, written_at, s.exchanges, "
+        "s.calls, s.cost_usd, cost_label, s.cch, s.band, s.scripted, s.study, s.parent, s.forked_at, "
+        "s.imported_from FROM sessions s JOIN session_rows ON session = id "
+        "WHERE ? OR s.study IS NULL ORDER BY written_at DESC",
+        [study_runs],
+    ):
+        values: dict[str, Any] = dict(row, seats=tuple(seats[row["id"]]), scripted=bool(row["scripted"]))
+        if row["status"] == "running" and not database.driven(row["id"]):
+            values["status"] = "interrupted"
+        entries.append(Entry(**values))
+    return sorted(entries, key=lambda entry: entry.over) if unfinished_first else entries
+
+
+def runs_by_study(database: Database) -> dict[str, int]:
+    """How many runs `sessions` leaves out, for each study."""
+    rows = database.query("SELECT study, count(*) FROM session_rows WHERE study IS NOT NULL GROUP BY study")
+    return {row[0]: row[1] for row in rows}
+
+
+def delete(database: Database, session_id: str) -> None:
+    """Remove a session from every table that has a `session` column, and its text from the files."""
+    with SessionLock(database.path, session_id), database.transaction() as connection:
+        tables = connection.execute(
+            "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c "
+            "WHERE t.type = 'table' AND c.name = 'session'"
+        ).fetchall()
+        for (table,) in tables:
+            connection.execute(f'DELETE FROM "{table}" WHERE session = ?', [session_id])
+        # The index only marks what is deleted, until it is built again.
+        connection.execute("INSERT INTO passage_index (passage_index) VALUES ('rebuild')")
+    try:
+        database.query("VACUUM")
+        blocked = database.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+    except StoreError as error:
+        raise StoreError(f"Session {session_id} is deleted, but traces of it may remain. {error}") from None
+    if blocked:
+        raise StoreError(
+            f"Session {session_id} is deleted, but another program is reading {database.path}, and its text "
+            "stays in the files until every program has closed them."
+        )

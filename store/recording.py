@@ -1,0 +1,102 @@
+"""A whole session in memory, checked: what is replayed, exported, imported and forked."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from naysay.errors import UsageError
+from naysay.session.events import Logged, SessionStarted
+from naysay.session.state import State, fold
+from naysay.store.annotations import Annotation, annotations_of, merge
+from naysay.store.codec import Stored, UnreadableEventError, decode, encode
+from naysay.store.database import Database, read_stored
+from naysay.store.history import History
+from naysay.store.locks import SESSION_ID
+from naysay.store.projection import Changes
+
+_YEAR_3000 = 32_503_680_000
+
+
+@dataclass(frozen=True)
+class Recording:
+    stored: Sequence[Stored]
+    history: History
+    annotations: Sequence[Annotation] = ()
+    # The file that it was read from. None when it is in the database.
+    path: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return self.history.session_id
+
+    @property
+    def state(self) -> State:
+        """After the last event."""
+        return self.history.state
+
+
+def checked(
+    session_id: str,
+    stored: Sequence[Stored],
+    annotations: Sequence[Annotation] = (),
+    path: Path | None = None,
+) -> Recording:
+    """Refuses events that are not one whole session."""
+    name = str(path) if path else f"Session {session_id}"
+    if not SESSION_ID.fullmatch(session_id):
+        raise UsageError(f"{name} is damaged: its session has no valid id.")
+    if not stored or stored[0].kind != SessionStarted.KIND:
+        raise UsageError(f"{name} is damaged: it does not begin with the start of a session.")
+    history = History(session_id)
+    try:
+        history.extend(map(decode, _in_order(stored)))
+    except UnreadableEventError as error:
+        raise UsageError(f"{name} {error}") from None
+    except (LookupError, ValueError, TypeError, ArithmeticError):
+        seq, _, _, kind, _, _ = stored[history.last_seq]
+        raise UsageError(
+            f"{name} is damaged at event {seq} ({kind}): it does not follow from the events before it."
+        ) from None
+    for annotation in annotations:
+        if not (0 <= annotation.seq < 2**63 and 0 <= annotation.at < _YEAR_3000):
+            raise UsageError(f"{name} is damaged: an annotation has no valid place or time.")
+    if path and history.state.status == "running":
+        history.state.status = "interrupted"
+    return Recording(stored, history, annotations, path)
+
+
+def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
+    commit = 0
+    for seq, event in enumerate(stored, 1):
+        if event.seq != seq:
+            raise UnreadableEventError(f"is damaged: event {seq} is missing or out of place.")
+        if not (commit <= event.commit < 2**62 and 0 <= event.at < _YEAR_3000 and 0 < event.version < 2**31):
+            raise UnreadableEventError(
+                f"is damaged at event {seq}: its commit, time or version is not valid."
+            )
+        commit = event.commit
+        yield event
+
+
+def recording_of(database: Database, session_id: str) -> Recording:
+    driven = database.driven(session_id)
+    with database.reading() as connection:
+        stored = read_stored(connection, session_id)
+    recording = checked(session_id, stored, annotations_of(database, session_id))
+    if recording.state.status == "running" and not (driven or database.driven(session_id)):
+        recording.state.status = "interrupted"
+    return recording
+
+
+def recording_from(session_id: str, log: Iterable[Logged]) -> Recording:
+    return checked(session_id, list(map(encode, log)))
+
+
+def write(connection: sqlite3.Connection, session_id: str, recording: Recording, after: int = 0) -> int:
+    """Store its events past `after`, with the views' rows. Returns how many annotations were new."""
+    if after < len(recording.stored):
+        changes = Changes()
+        changes.take(recording.history.log, fold(session_id, recording.history.log))
+        changes.write(connection, session_id, recording.stored[after:])
+    return merge(connection, session_id, recording.annotations)

@@ -1,0 +1,75 @@
+"""Finding words in sessions. Nothing in the search text is an operator, except quotes around a phrase."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from naysay.store.database import Database
+from naysay.text import storable
+
+_TERM = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\S)|(\S+)')
+_MAX_TRIGRAMS = 32
+_BEFORE, _AFTER = 50, 110
+
+
+@dataclass(frozen=True)
+class Hit:
+    session: str
+    # session (its question), turn, claim, challenge, question (in the queue), note, decision or annotation.
+    kind: str
+    id: str
+    seq: int
+    # Or an annotation's author.
+    seat: str | None
+    snippet: str
+    # Where the terms are in the snippet.
+    spans: tuple[tuple[int, int], ...]
+
+
+def _terms(text: str) -> list[list[str]]:
+    """Each term as its words."""
+    found = _TERM.findall(storable(text).replace("\x00", " "))
+    return [words for phrase, word in dict.fromkeys(found) if (words := (phrase or word).split())]
+
+
+def _index_query(terms: list[list[str]]) -> str:
+    """Trigrams that every match has. The index narrows the search, and the patterns decide."""
+    trigrams = dict.fromkeys(
+        word[start : start + 3] for words in terms for word in words for start in range(len(word) - 2)
+    )
+    # SQLite and Python fold the case of some letters differently.
+    safe = (t for t in trigrams if t.isascii() or t.lower() == t.upper())
+    return " AND ".join('"' + trigram.replace('"', '""') + '"' for trigram in islice(safe, _MAX_TRIGRAMS))
+
+
+def search(database: Database, text: str, *, limit: int = 50, study_runs: bool = False) -> list[Hit]:
+    """Passages that hold every term, in any case and inside longer words too. The newest come first."""
+    terms = _terms(text)
+    if not terms:
+        return []
+    patterns = [re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE) for words in terms]
+    indexed = _index_query(terms)
+    narrowed = "AND number IN (SELECT rowid FROM passage_index WHERE passage_index MATCH :indexed)"
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT session, kind, id, seq, seat, text FROM passages WHERE "
+            "(:study_runs OR session NOT IN (SELECT session FROM session_rows WHERE study IS NOT NULL)) "
+            f"{narrowed if indexed else ''} ORDER BY number DESC",
+            {"study_runs": study_runs, "indexed": indexed},
+        )
+        found = list(islice((row for row in rows if all(p.search(row[-1]) for p in patterns)), limit))
+        rows.close()
+    return [
+        Hit(session, kind, id, seq, seat, *_snippet(passage, patterns))
+        for session, kind, id, seq, seat, passage in found
+    ]
+
+
+def _snippet(text: str, patterns: list[re.Pattern[str]]) -> tuple[str, tuple[tuple[int, int], ...]]:
+    first = min(match.start() for pattern in patterns if (match := pattern.search(text)))
+    start, end = max(0, first - _BEFORE), first + _AFTER
+    if start:
+        start = text.find(" ", start, first) + 1 or start
+    snippet = ("…" if start else "") + " ".join(text[start:end].split()) + ("…" if end < len(text) else "")
+    spans = sorted(match.span() for pattern in patterns for match in pattern.finditer(snippet))
+    return snippet, tuple(spans)

@@ -1,0 +1,105 @@
+"""A copy of a recording without its sources or the moderator's notes."""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Any, Literal
+
+from naysay.session import events as e
+from naysay.session.events import Logged
+from naysay.session.state import State
+from naysay.store.codec import Stored, encode, to_json
+from naysay.store.recording import Recording, checked
+from naysay.text import count_of
+
+Withholdable = Literal["sources", "notes"]
+
+GAP = "[withheld]"
+QUOTE_WARNING = "Replies may still quote what was withheld: read them before you share this."
+
+# Prompts quote material in these blocks, and never let a closing tag occur inside one.
+_BLOCKS = {
+    "sources": re.compile(r"(<source [^>]*>).*?(</source>)", re.DOTALL),
+    "notes": re.compile(r"(<note(?: [^>]*)?>).*?(</note>)", re.DOTALL),
+}
+# What the seats said stays as it was.
+_REPLIES = (e.TextStreamed.KIND, e.CallEnded.KIND, e.TurnEnded.KIND)
+_SHORTEST_TRACED_NOTE = 16
+
+
+def _notes(state: State) -> list[str]:
+    """The notes to seats, and those on decisions."""
+    decisions = {escalation.note: None for escalation in state.escalations.values() if escalation.note}
+    return [*(note.text for note in state.notes.values()), *decisions]
+
+
+def holdings(state: State) -> str:
+    """Which sources and notes an export of this state holds, in a sentence or two."""
+    names = ", ".join(state.sources)
+    if not names:
+        sources = "no sources"
+    elif "sources" in state.withheld:
+        sources = f"only the names of its sources ({names}), which are withheld"
+    else:
+        sources = f"{count_of(len(state.sources), 'source')} ({names})"
+    if not _notes(state):
+        notes = "no notes"
+    elif "notes" in state.withheld:
+        notes = "only the places of the moderator's notes, which are withheld"
+    else:
+        notes = f"{count_of(len(_notes(state)), 'note')} by the moderator"
+    return f"It holds {sources}, and {notes}." + (f" {QUOTE_WARNING}" if state.withheld else "")
+
+
+def withhold(recording: Recording, what: Collection[Withholdable]) -> Recording:
+    state = recording.state
+    new = [kind for kind in sorted(set(what)) if kind not in state.withheld]
+    if not new:
+        return recording
+    censor = _Censor(new, _notes(state) if "notes" in new else [])
+    stored = [censor.event(event) for event in recording.stored]
+    seq, commit, at = stored[-1][:3]
+    stored += [
+        encode(Logged(seq + n, commit + 1, at, e.Withheld(what=kind))) for n, kind in enumerate(new, 1)
+    ]
+    copy = checked(recording.id, stored, recording.annotations)
+    copy.state.status = state.status
+    return copy
+
+
+class _Censor:
+    def __init__(self, what: Collection[Withholdable], notes: Collection[str]) -> None:
+        self._what = what
+        self._notes = sorted(notes, key=len, reverse=True)
+
+    def event(self, stored: Stored) -> Stored:
+        if stored.kind in _REPLIES:
+            return stored
+        original = json.loads(stored.data)
+        data = self._value(original)
+        if "sources" in self._what and stored.kind == e.SourceAttached.KIND:
+            data["source"] |= {"text": GAP, "digest": "", "pages": [], "withheld": True}
+        elif "sources" in self._what and stored.kind == e.CheckEnded.KIND and data["result"].get("output"):
+            # Code may print the data, and a quotation's check shows the passage around it.
+            data["result"]["output"] = GAP
+        elif "notes" in self._what and stored.kind == e.NoteAdded.KIND:
+            data["text"] = GAP
+        return stored if data == original else stored._replace(data=to_json(data))
+
+    def _value(self, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self._value(part, name) for name, part in value.items()}
+        if isinstance(value, list):
+            return [self._value(part, key) for part in value]
+        return self._text(value, key) if isinstance(value, str) else value
+
+    def _text(self, text: str, key: str) -> str:
+        for kind in self._what:
+            text = _BLOCKS[kind].sub(rf"\1{GAP}\2", text)
+        # A decision's note is repeated, as a ruling's reason or in the result.
+        for note in self._notes:
+            if text == note and key in ("note", "reason"):
+                return GAP
+            if len(note) >= _SHORTEST_TRACED_NOTE:
+                text = text.replace(note, GAP)
+        return text
