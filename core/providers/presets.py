@@ -9,6 +9,7 @@ from naysay.errors import UsageError, suggest
 from naysay.providers.addresses import address_of, host_of, on_this_machine, tidy
 from naysay.providers.directory import PRESETS
 from naysay.providers.labs import lab_of
+from naysay.providers.local import sizes
 from naysay.session.config import Price, SeatSpec
 
 PROVIDERS = (*PRESETS, "local", "manual", "script")
@@ -78,7 +79,16 @@ def _defaults(spec: SeatSpec) -> dict[str, Any]:
 
 
 def _local_defaults(spec: SeatSpec) -> dict[str, Any]:
-    return {"lab": "huggingface", "record": "followup", "max_tokens": 320, "context": 4096, "price": FREE}
+    if spec.model_id not in sizes.SIZES:
+        advice = suggest(spec.model, (f"local/{name}" for name in sizes.SIZES))
+        raise UsageError(f"There is no built-in model '{spec.model}'. {advice}")
+    return {
+        "lab": sizes.LAB,
+        "record": "followup",
+        "max_tokens": min(sizes.MAX_TOKENS, reply_room(spec.context)),
+        "context": max(sizes.CONTEXT, 2 * (spec.max_tokens or 0)),
+        "price": FREE,
+    }
 
 
 def _model_name(written: str) -> str:

@@ -1,0 +1,28 @@
+"""A record's schema in the subset that every hosted provider takes. The engine still checks the bounds."""
+
+from naysay.providers.dialects.base import Json
+from naysay.providers.directory import Constraint
+
+_KEPT = ("type", "enum", "description")
+
+
+def schema_for(schema: Json | None, constraint: Constraint) -> Json | None:
+    if schema is None or constraint in ("object", "none"):
+        return None
+    return schema if constraint == "schema" else portable(schema)
+
+
+def portable(schema: Json) -> Json:
+    """Closed, with every key required and no bounds."""
+    plain = {keyword: schema[keyword] for keyword in _KEPT if keyword in schema}
+    if "const" in schema:
+        plain["enum"] = [schema["const"]]
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        plain["anyOf"] = [portable(option) for option in options]
+    if isinstance(schema.get("items"), dict):
+        plain["items"] = portable(schema["items"])
+    if "properties" in schema:
+        plain["properties"] = {name: portable(inner) for name, inner in schema["properties"].items()}
+        plain["required"] = list(schema["properties"])
+        plain["additionalProperties"] = False
+    return plain
