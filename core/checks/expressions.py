@@ -155,7 +155,7 @@ def _evaluate(node: ast.expr, names: dict[str, Fraction]) -> Fraction:
     arguments: list[ast.expr]
     match node:
         case ast.Name(id=name) if name in names:
-            function, arguments = lambda: names[name], []
+            return names[name]
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
             function, arguments = _OPERATORS[type(op)], [left, right]
         case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:

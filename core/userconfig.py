@@ -1,0 +1,46 @@
+"""The user's own defaults: seats, named rosters, the theme and key bindings."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from naysay.errors import UsageError, suggest
+from naysay.paths import config_folder
+from naysay.seatfile import place_seats
+from naysay.session.config import Config, SeatSpec
+from naysay.tomlfile import TomlFile
+from naysay.tomllines import spelling
+
+
+class Roster(Config):
+    seats: list[SeatSpec]
+    hub: SeatSpec | None = None
+
+
+class UserConfig(Config):
+    # For a session that names no seats.
+    seats: list[SeatSpec] = Field(default_factory=list)
+    hub: SeatSpec | None = None
+    rosters: dict[str, Roster] = Field(default_factory=dict)
+    theme: str | None = None
+    # From a binding's id to its keys, separated by commas.
+    keys: dict[str, str] = Field(default_factory=dict)
+
+    def roster(self, name: str) -> Roster:
+        for known, roster in self.rosters.items():
+            if spelling(known) == spelling(name):
+                return roster
+        advice = suggest(name, self.rosters) if self.rosters else f"Add a table [rosters.{name}] there."
+        raise UsageError(f"There is no roster '{name}' in {config_path()}. {advice}")
+
+
+def config_path() -> Path:
+    return config_folder() / "config.toml"
+
+
+def load_user_config() -> UserConfig:
+    """The defaults, where there is no file. Raises `UsageError`."""
+    if not config_path().exists():
+        return UserConfig()
+    file = TomlFile(config_path())
+    return place_seats(file, file.check(UserConfig))
