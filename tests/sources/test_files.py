@@ -1,0 +1,96 @@
+import hashlib
+import io
+
+import pypdf
+import pytest
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from naysay.errors import UsageError
+from naysay.limits import MAX_SOURCE_BYTES
+from naysay.sources import place_of, read_source
+from naysay.sources.passages import best_passages
+
+
+def pdf_of(*pages, password=None):
+    def table(**entries):
+        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+
+    writer = pypdf.PdfWriter()
+    font = table(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    for text in pages:
+        page = writer.add_blank_page(600, 800)
+        page[NameObject("/Resources")] = table(Font=table(F1=font))
+        content = DecodedStreamObject()
+        content.set_data(f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET".encode())
+        page.replace_contents(content)
+    if password is not None:
+        writer.encrypt(password, "owner")
+    writer.write(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, data):
+        (tmp_path / name).write_bytes(data)
+        return read_source(tmp_path / name)
+
+    return read
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_text_reads_the_same_in_any_encoding(read, encoding):
+    data = "# Café\r\nIt’s open.\r\n".encode(encoding)
+    source = read("notes.md", data)
+    assert (source.text, source.sha256) == ("# Café\nIt’s open.\n", hashlib.sha256(data).hexdigest())
+    assert place_of(source, source.text.index("open")) == "notes.md, line 2"
+
+
+def test_a_pdf_keeps_its_pages(read):
+    pages = [f"{topic} are discussed on this page of the draft." for topic in ("Methods", "Cameras", "Costs")]
+    source = read("draft.PDF", pdf_of(*pages))
+    assert place_of(source, source.text.index("Costs")) == "draft.PDF, page 3"
+    excerpt = best_passages(source, "Did the camera work?", 60)
+    assert (excerpt.text, excerpt.parts) == (pages[1], "page 2")
+
+
+def test_a_pdf_that_opens_without_a_password_is_read(read):
+    assert "Anyone may read" in read("a.pdf", pdf_of("Anyone may read this.", password="")).text
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "says"),
+    [
+        ("scan.pdf", pdf_of("1", "2"), "scanned"),
+        ("locked.pdf", pdf_of("Some text of the draft.", password="x"), "encrypted"),
+        ("cut.pdf", pdf_of("Some text of the draft.")[:200], "damaged"),
+        ("book.xlsx", b"PK\x03\x04", "as CSV"),
+        ("book.csv", b"PK\x03\x04", "office file"),
+        ("draft.docx", b"PK\x03\x04", "as PDF"),
+        ("photo", b"\x89PNG", "image"),
+        ("blob.bin", bytes(range(256)), "binary"),
+        ("blank.txt", b" \n", "empty"),
+        ("blank.pdf", b"", "empty"),
+        ("big.txt", b"x" * (MAX_SOURCE_BYTES + 1), "20 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(read, name, data, says):
+    with pytest.raises(UsageError, match=f"{name} .*{says}"):
+        read(name, data)
+
+
+def test_a_folder_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="is a folder"):
+        read_source(tmp_path)
+
+
+def test_a_large_table_reaches_prompts_as_a_sample_from_end_to_end(read):
+    rows = "".join(f"{number};site {number}\n" for number in range(5000))
+    source = read("big.csv", f"Made-up sites\nid;name\n{rows}".encode())
+    assert source.text.count("\n") == 5001
+    excerpt = best_passages(source, "", 10**6)
+    assert excerpt.text.startswith("Made-up sites\nA table of 5,000 rows and 2 columns.")
+    assert "\nid,name\n0,site 0\n" in excerpt.text
+    assert int(excerpt.text.splitlines()[-1].partition(",")[0]) > 4500
+    assert "sample" in excerpt.parts
