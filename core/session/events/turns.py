@@ -44,6 +44,8 @@ class CallStarted(Event):
     # None when it is the turn's own prompt.
     prompt: Prompt | None = None
     worst_usd: float | None = None
+    # What was cut from the turn's prompt for this call, in words.
+    left_out: tuple[str, ...] = ()
 
 
 @event("text_streamed")

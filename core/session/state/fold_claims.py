@@ -5,7 +5,7 @@ from typing import Any
 
 from naysay.session import events as e
 from naysay.session.state.fates import add_correction, reassess
-from naysay.session.state.items import Challenge, Check, Claim, Fork, Question, Ruling
+from naysay.session.state.items import Challenge, Check, Claim, Flag, Fork, Question, Ruling
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
 from naysay.session.values import HUMAN
@@ -101,7 +101,7 @@ def _fork_answered(state: State, event: e.ForkAnswered) -> None:
 
 @rule
 def _flag_raised(state: State, event: e.FlagRaised) -> None:
-    state.flags[event.id] = event
+    state.flags[event.id] = Flag(**vars(event), seq=state.seq, exchange=state.exchange)
     _link(state, event.turn, "flags", event.id)
 
 

@@ -157,6 +157,8 @@ def _order_taken(state: State, event: e.OrderTaken) -> None:
 @rule
 def _health_measured(state: State, event: e.HealthMeasured) -> None:
     state.readings.append(event.reading)
+    if (event.reading.cch or 0) >= state.settings.caution_from:
+        state.recovered_seq = state.seq
 
 
 @rule

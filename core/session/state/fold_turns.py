@@ -29,7 +29,10 @@ def _call_started(state: State, event: e.CallStarted) -> None:
     state.calls[event.id] = Call(**vars(event), seq=state.seq, at=state.at, seat=turn.seat)
     state.open_calls += (event.id,)
     model = turn.model if event.purpose == "embedding" else event.model
-    state.turns[turn.id] = replace(turn, calls=(*turn.calls, event.id), retry_at=None, reason="", model=model)
+    left_out = (*without(turn.left_out, *event.left_out), *event.left_out)
+    state.turns[turn.id] = replace(
+        turn, calls=(*turn.calls, event.id), retry_at=None, reason="", model=model, left_out=left_out
+    )
     if event.purpose == "prose":
         # A retry replaces the text.
         state.streams[turn.id] = Stream()

@@ -205,6 +205,12 @@ class Fork(events.ForkRaised):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Flag(events.FlagRaised):
+    seq: int
+    exchange: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Question(events.QuestionQueued):
     seq: int
     status: QuestionStatus = "queued"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from naysay.session.config import Settings
-from naysay.session.events import EndOrdered, FlagRaised, Forked, SessionStarted
+from naysay.session.events import EndOrdered, Forked, SessionStarted
 from naysay.session.state.items import (
     Call,
     Challenge,
@@ -14,6 +14,7 @@ from naysay.session.state.items import (
     Correction,
     Escalation,
     Fact,
+    Flag,
     Fork,
     Ledger,
     Note,
@@ -103,6 +104,8 @@ class State:
     nudged_at: int | None = None
     roster_at: int = 0
     readings: list[Reading] = field(default_factory=list)
+    # Where in the log the CCH was last out of the warning bands.
+    recovered_seq: int = 0
     hub_limit: int = 0
     hub_used: int = 0
     # Question ids in the human's order.
@@ -117,7 +120,7 @@ class State:
     challenges: Items[Challenge] = field(default_factory=Items)
     checks: Items[Check] = field(default_factory=Items)
     forks: Items[Fork] = field(default_factory=Items)
-    flags: Items[FlagRaised] = field(default_factory=Items)
+    flags: Items[Flag] = field(default_factory=Items)
     questions: Items[Question] = field(default_factory=Items)
     escalations: Items[Escalation] = field(default_factory=Items)
     corrections: Items[Correction] = field(default_factory=Items)
@@ -182,6 +185,22 @@ class State:
     def scripted(self) -> bool:
         """Some of its replies come from a script, not from a model."""
         return any(seat.spec.provider == "script" for seat in self.seats.values())
+
+    @property
+    def last_asked(self) -> list[Turn]:
+        """The turns of the last step that asked for any, in request order."""
+        return [self.turns[id] for id in self.batch]
+
+    @property
+    def queued(self) -> list[Question]:
+        """The questions that wait to be asked, in the human's order."""
+        return [question for id in self.queue if (question := self.questions[id]).status == "queued"]
+
+    def last_escalation(self, trigger: str, about: str | None = None) -> Escalation | None:
+        for escalation in self.escalations.newest_first():
+            if escalation.trigger == trigger and about in (None, escalation.about):
+                return escalation
+        return None
 
     def sighted_since(self, exchange: int) -> int:
         """Exchanges after that one, blind ones apart."""

@@ -1,0 +1,70 @@
+"""How far apart the seats' wording is. It says nothing of their stance."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, Literal
+
+from naysay.session.state import State, Turn
+from naysay.text import words
+
+RECENT_CHARS = 3000
+
+Vector = Mapping[Any, float]
+
+
+def distance(first: str, second: str) -> float:
+    return _apart(_word_vector(first), _word_vector(second))
+
+
+def distances(
+    state: State, window: Sequence[Turn]
+) -> tuple[dict[str, float], Literal["words", "embeddings"]]:
+    """Each pair's distance, by the embedder where it gave a vector for every turn concerned."""
+    recent = _recent_turns(window)
+    by: Literal["words", "embeddings"] = "embeddings"
+    vectors = _embedded(state, recent) if state.settings.embedder else None
+    if vectors is None:
+        by = "words"
+        texts = {seat: "\n".join(t.text[-RECENT_CHARS:] for t in turns) for seat, turns in recent.items()}
+        vectors = {seat: _word_vector(text[-RECENT_CHARS:]) for seat, text in texts.items()}
+    speakers = sorted(seat for seat, vector in vectors.items() if vector)
+    return {a + b: round(_apart(vectors[a], vectors[b]), 4) for a, b in combinations(speakers, 2)}, by
+
+
+def _recent_turns(window: Sequence[Turn]) -> dict[str, list[Turn]]:
+    recent: dict[str, list[Turn]] = {}
+    for turn in reversed(window):
+        later = recent.get(turn.seat, [])
+        if turn.text and sum(len(t.text) for t in later) < RECENT_CHARS:
+            recent[turn.seat] = [turn, *later]
+    return recent
+
+
+def _embedded(state: State, recent: dict[str, list[Turn]]) -> dict[str, Vector] | None:
+    vectors: dict[str, Vector] = {}
+    for seat, turns in recent.items():
+        replies = [state.calls[turn.calls[-1]].reply if turn.calls else None for turn in turns]
+        found = [reply.vector for reply in replies if reply and reply.vector]
+        if len(found) < len(turns):
+            return None
+        vectors[seat] = _unit(dict(enumerate(map(sum, zip(*found, strict=False)))))
+    return vectors
+
+
+@lru_cache(maxsize=64)
+def _word_vector(text: str) -> Vector:
+    return _unit({word: 1 + math.log(count) for word, count in Counter(words(text)).items()})
+
+
+def _unit(vector: Vector) -> Vector:
+    length = math.hypot(*vector.values())
+    return {key: value / length for key, value in vector.items()} if length else {}
+
+
+def _apart(first: Vector, second: Vector) -> float:
+    # An exact sum does not depend on the order of the set.
+    cosine = math.fsum(first[key] * second[key] for key in first.keys() & second.keys())
+    return min(1.0, max(0.0, 1 - cosine))

@@ -1,0 +1,139 @@
+"""The actions that the engine carries out under every protocol, and the escalations that offer them."""
+
+from collections.abc import Sequence
+
+from naysay.health.gauge import window, window_claims
+from naysay.session.events import EscalationRaised
+from naysay.session.state import Claim, State
+from naysay.session.values import HUMAN, Choice, Offer, Position
+from naysay.text import one_line
+
+END = Offer("End the session", Choice("end"))
+DISMISS = Offer("Dismiss", Choice("dismiss"))
+GO_ON = Offer("Go on", Choice("continue"))
+ROTATE = Offer("Rotate the roles", Choice("rotate"))
+RETRY = Offer("Try again", Choice("retry"), automatic=False)
+
+_STAKES = {"high": 3, "medium": 2, None: 1, "low": 0}
+_CONFIDENCE = {"high": 1.0, "medium": 0.6, "low": 0.3, "ungrounded": 0.1}
+
+
+def escalation(
+    state: State,
+    trigger: str,
+    title: str,
+    detail: str = "",
+    recommended: Offer | None = None,
+    offers: Sequence[Offer] = (),
+    positions: Sequence[Position] = (),
+    about: str = "",
+    hard: bool = True,
+) -> EscalationRaised:
+    others = {offer.choice.action: offer for offer in (*offers, END)}
+    return EscalationRaised(
+        id=state.escalations.next_id("E"),
+        trigger=trigger,
+        exchange=state.exchange,
+        hard=hard,
+        title=title,
+        detail=detail,
+        about=about,
+        positions=tuple(positions),
+        recommended=recommended,
+        offers=tuple(others.values()) if hard else (),
+    )
+
+
+def failure(state: State, title: str, detail: str = "", offers: Sequence[Offer] = ()) -> EscalationRaised:
+    causes = {turn.seat: f"{turn.outcome}: {turn.reason}" for turn in state.last_asked if not turn.ok}
+    causes |= {seat.letter: seat.benched for seat in state.seats.values() if seat.benched and not seat.left}
+    positions = [Position(letter, cause) for letter, cause in sorted(causes.items())]
+    others = (RETRY, replace_seat(min(causes, default=None)), *offers)
+    return escalation(state, "failure", title, detail, RETRY, others, positions)
+
+
+def replace_seat(seat: str | None = None) -> Offer:
+    return Offer("Replace a seat", Choice("replace", seat=seat), ("seat", "model"), automatic=False)
+
+
+def unchallenged(state: State) -> list[Claim]:
+    """The window's untested claims and the human's, with most at stake first."""
+    human = [claim for claim, _ in zip(state.claims.values(), range(50), strict=False) if claim.seat == HUMAN]
+    claims = {claim.id: claim for claim in (*human, *window_claims(state)) if claim.fate == "untested"}
+    return sorted(claims.values(), key=_at_stake, reverse=True)
+
+
+def _at_stake(claim: Claim) -> tuple[float, ...]:
+    confidence = (
+        claim.confidence if isinstance(claim.confidence, float) else _CONFIDENCE.get(str(claim.confidence), 0)
+    )
+    return _STAKES[claim.stakes], not claim.verified, confidence, claim.seq
+
+
+def attack(state: State) -> Offer | None:
+    """Another seat attacks the unchallenged claim with most at stake, or else the lead's last turn."""
+    turns = window(state)
+    if claims := unchallenged(state):
+        target, author, name = claims[0].id, claims[0].seat, claims[0].id
+    elif turns:
+        turn = next((turn for turn in reversed(turns) if turn.role == "PRIMARY"), turns[-1])
+        target, author, name = turn.id, turn.seat, f"{turn.seat}'s last turn"
+    else:
+        return None
+    seat = attacker(state, author)
+    return Offer(f"Have {seat} attack {name}", Choice("attack", seat=seat, claim=target)) if seat else None
+
+
+def attacker(state: State, author: str) -> str | None:
+    """A CHALLENGER where there is one. Successive escalations take them in turn."""
+    others = [state.seats[letter] for letter in state.active if letter != author]
+    fit = [seat for seat in others if seat.role == "CHALLENGER"] or others
+    return fit[state.orders_given % len(fit)].letter if fit else None
+
+
+def interventions(state: State, claim: str | None = None) -> list[Offer]:
+    """What the human can do about any escalation over the course of the argument."""
+    claim = claim or next((claim.id for claim in unchallenged(state)), None)
+    offers = []
+    if claim:
+        seat = attacker(state, state.claims[claim].seat)
+        offers.append(Offer("Have a seat attack a claim", Choice("attack", seat, claim), ("seat", "claim")))
+    elif order := attack(state):
+        offers.append(order)
+    if any(seat.role == "PRIMARY" for seat in state.roster):
+        offers.append(ROTATE)
+    if state.claims:
+        offers += [
+            Offer("Challenge a claim myself", Choice("challenge", claim=claim), ("claim", "text"), False),
+            Offer("Verify a claim with a source", Choice("verify", claim=claim), ("claim", "text"), False),
+        ]
+    return [*offers, replace_seat(), DISMISS]
+
+
+def positions(state: State) -> list[Position]:
+    """Each seat's latest word in the window, with what it rests on."""
+    latest = {turn.seat: turn for turn in window(state)}
+    found = []
+    for letter, turn in sorted(latest.items()):
+        if challenge := next((c for id in turn.challenges if (c := state.challenges[id]).substantive), None):
+            said, evidence = f"against {challenge.target}: {challenge.problem}", challenge.evidence
+        elif turn.claims:
+            claim = state.claims[turn.claims[0]]
+            said, evidence = f"{claim.id}: {claim.current_text}", grounds(state, claim)
+        else:
+            said, evidence = turn.text, ""
+        found.append(Position(letter, one_line(said, 240), one_line(evidence, 240)))
+    return found
+
+
+def grounds(state: State, claim: Claim) -> str:
+    """What a claim rests on, in a few words."""
+    checks = [state.checks[id] for id in claim.checks]
+    found = [
+        f"check {c.outcome}: {c.result.detail}"
+        for c in checks
+        if c.result and c.outcome in ("passed", "failed")
+    ]
+    if claim.source:
+        found.insert(0, f"the human's source: {claim.source}")
+    return "; ".join(found[-3:]) or "rests on models only"

@@ -1,0 +1,57 @@
+"""CCH from its four parts. Version 1 of the formula."""
+
+from collections.abc import Mapping
+
+from naysay.session.config import Parts, Settings
+from naysay.session.values import PARTS, Band, Part
+
+Measures = Mapping[Part, float | None]
+
+NAMES: dict[Part, str] = {
+    "afr": "ambiguity fork rate",
+    "cf": "challenge frequency",
+    "evr": "external verification rate",
+    "fdi": "fingerprint divergence index",
+}
+_NEVER_TOO_HIGH = ("cf", "evr")
+_PUBLISHED_WEIGHTS = Parts()
+
+
+def part_score(part: Part, value: float, settings: Settings) -> float:
+    low, high = getattr(settings.targets, part)
+    if value < low:
+        return float(value / low)
+    if value <= high or part in _NEVER_TOO_HIGH:
+        return 1.0
+    return float(1 - 0.5 * (value - high) / (1 - high))
+
+
+def cch(measures: Measures, settings: Settings) -> float | None:
+    """The weighted mean of the scores of the parts that could be measured, if there are two or more."""
+    weighted = [
+        (getattr(settings.weights, part), part_score(part, value, settings))
+        for part, value in measures.items()
+        if value is not None
+    ]
+    total = sum(weight for weight, _ in weighted)
+    if len(weighted) < 2 or not total:
+        return None
+    return float(round(sum(weight * score for weight, score in weighted) / total, 4))
+
+
+def cch_raw(measures: Measures) -> float | None:
+    """The sum as the protocol publishes it, which needs all four parts."""
+    terms = [
+        getattr(_PUBLISHED_WEIGHTS, part) * value for part, value in measures.items() if value is not None
+    ]
+    return float(round(sum(terms), 4)) if len(terms) == len(PARTS) else None
+
+
+def band(score: float | None, settings: Settings, lapsing: bool = False) -> Band | None:
+    if score is None:
+        return None
+    if score < settings.warning_from:
+        return "critical"
+    if score < settings.caution_from or lapsing:
+        return "warning"
+    return "healthy" if score > settings.healthy_above else "caution"

@@ -1,0 +1,131 @@
+"""When the gauge nudges the seats and when it calls the human. These hold under every protocol."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from naysay.health import offers, score
+from naysay.health.gauge import since_challenge
+from naysay.session.events import EscalationRaised, Event, Nudged
+from naysay.session.state import State
+from naysay.session.values import PARTS
+from naysay.text import count_of, one_line
+
+
+def due(state: State) -> Iterator[Event]:
+    """What is due at this step boundary. Apply each event before asking for the next."""
+    enforced = state.settings.health == "enforce"
+    for rule in (_lapse, _health, _homogenised, _warning, _drift):
+        if raised := rule(state):
+            yield raised if enforced else replace(raised, hard=False, offers=())
+    if enforced and not state.blocking and _nudge_due(state):
+        yield Nudged(seats=tuple(s.letter for s in state.roster if s.active and s.role != "OBSERVER"))
+
+
+def _nudge_due(state: State) -> bool:
+    if "cf" not in state.start.parts or since_challenge(state) < state.settings.nudge_after:
+        return False
+    if state.nudged_at is None or state.nudged_at < state.challenged_at:
+        return True
+    return state.sighted_since(state.nudged_at) >= state.settings.lapse_after
+
+
+def _lapse(state: State) -> EscalationRaised | None:
+    if "cf" not in state.start.parts or since_challenge(state) < state.settings.lapse_after:
+        return None
+    last = state.last_escalation("lapse")
+    if last and state.sighted_since(last.exchange) < state.settings.lapse_after:
+        return None
+    title = f"No substantive challenge for {count_of(since_challenge(state), 'exchange')}"
+    return _call_for_attack(state, "lapse", title, _unresolved(state))
+
+
+def _health(state: State) -> EscalationRaised | None:
+    reading, settings = state.health, state.settings
+    if reading.warming_up or reading.cch is None or reading.cch >= settings.warning_from:
+        return None
+    earlier = (state.last_escalation("health"), state.last_escalation("lapse"))
+    if any(last and state.exchange - last.exchange < settings.quiet_for for last in earlier):
+        return None
+    report = _what_broke(state) if reading.cch < settings.report_below else ""
+    title = f"CCH is {reading.cch:.2f}, below {settings.warning_from:.2f}"
+    return _call_for_attack(state, "health", title, f"{_unresolved(state)} {report}".strip())
+
+
+def _homogenised(state: State) -> EscalationRaised | None:
+    fdi, settings = state.health.fdi, state.settings
+    if fdi is None or fdi >= settings.homogenised_below or state.exchange - state.roster_at < settings.window:
+        return None
+    last = state.last_escalation("homogenised")
+    if last and state.exchange - last.exchange < settings.window:
+        return None
+    choices = offers.interventions(state)
+    pair = min(state.health.distances, key=state.health.distances.__getitem__)
+    return offers.escalation(
+        state,
+        "homogenised",
+        f"The seats sound alike: FDI is {fdi:.2f}, below {settings.homogenised_below:.2f}",
+        f"{pair[0]} and {pair[1]} are closest. Consider replacing a seat with a model from another lab.",
+        offers.ROTATE if offers.ROTATE in choices else offers.GO_ON,
+        choices,
+        offers.positions(state),
+        hard=last is None or last.exchange <= state.roster_at,
+    )
+
+
+def _warning(state: State) -> EscalationRaised | None:
+    reading, floor = state.health, state.settings.caution_from
+    if reading.warming_up or reading.cch is None or reading.cch >= floor:
+        return None
+    last = state.last_escalation("warning", "cch")
+    if last and last.seq > state.recovered_seq:
+        return None
+    title = f"CCH fell to {reading.cch:.2f}, below {floor:.2f}"
+    return offers.escalation(state, "warning", title, _what_broke(state), about="cch", hard=False)
+
+
+def _drift(state: State) -> EscalationRaised | None:
+    """It fires as the window's flags go past the limit, so again only after they were back within it."""
+    size, limit = state.settings.window, state.settings.drift_flags
+    recent = takewhile(lambda flag: flag.exchange > state.exchange - 2 * size, state.flags.newest_first())
+    flags = [flag for flag in recent if flag.mode == "drift"]
+    if len(flags) <= limit:
+        return None
+    last = state.last_escalation("warning", "drift")
+    for index, flag in enumerate(flags):
+        before = sum(older.exchange >= flag.exchange - size for older in flags[index + 1 :])
+        if before == limit and flag.exchange > state.exchange - size and (not last or flag.seq > last.seq):
+            title = f"Drift was flagged {limit + 1} times"
+            return offers.escalation(state, "warning", title, flag.reason, about="drift", hard=False)
+    return None
+
+
+def _call_for_attack(state: State, trigger: str, title: str, detail: str) -> EscalationRaised:
+    recommended = offers.attack(state) or offers.GO_ON
+    return offers.escalation(
+        state, trigger, title, detail, recommended, offers.interventions(state), offers.positions(state)
+    )
+
+
+def _unresolved(state: State) -> str:
+    claims = offers.unchallenged(state)
+    if not claims:
+        return "No recent claim is left unchallenged."
+    unverified, first = sum(not claim.verified for claim in claims), claims[0]
+    return (
+        f"Unchallenged: {count_of(len(claims), 'recent claim')}, {unverified} unverified. "
+        f"Most at stake is {first.id} ({first.seat}): “{one_line(first.current_text, 160)}”"
+    )
+
+
+def _what_broke(state: State) -> str:
+    broken = []
+    for part in PARTS:
+        value, (low, _) = getattr(state.health, part), getattr(state.settings.targets, part)
+        if value is not None and value < low:
+            held = next(
+                (r.exchange for r in reversed(state.readings) if (getattr(r, part) or 0) >= low), None
+            )
+            when = f"last on target at exchange {held}" if held else "never on target"
+            broken.append(f"{part.upper()} ({score.NAMES[part]}) is {value:.2f}, under {low:.2f}, {when}.")
+    return " ".join(broken)

@@ -1,0 +1,27 @@
+"""The gauge as it would have read under other rulings or thresholds. The record is left alone."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from naysay.health.gauge import measure
+from naysay.session import events as e
+from naysay.session.state import State, apply
+from naysay.session.values import HUMAN, Reading
+
+
+def what_if(log: Iterable[e.Logged], rulings: Mapping[str, bool], changes: dict[str, Any]) -> list[Reading]:
+    """One reading for each recorded one. `rulings` says, by challenge, whether it is substantive."""
+    state, readings = State(), []
+    for logged in log:
+        event = logged.event
+        if isinstance(event, e.ChallengeRuled) and event.id in rulings:
+            continue
+        apply(state, logged)
+        if isinstance(event, e.SessionStarted | e.SettingsChanged):
+            apply(state, logged._replace(event=e.SettingsChanged(changes=changes)))
+        elif isinstance(event, e.ChallengeMade) and event.id in rulings:
+            ruling = e.ChallengeRuled(id=event.id, by=HUMAN, substantive=rulings[event.id], reason="what if")
+            apply(state, logged._replace(event=ruling))
+        elif isinstance(event, e.HealthMeasured):
+            readings.append(measure(state))
+    return readings

@@ -1,0 +1,46 @@
+"""From a protocol's wish to ask a seat, to the request as it is logged and sent."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from naysay.protocols.kit import window
+from naysay.protocols.kit.masking import masker
+from naysay.protocols.kit.templates import Templates
+from naysay.session.events import OrderTaken
+from naysay.session.state import Seat, State, Turn
+from naysay.session.values import Choice, Prompt
+
+if TYPE_CHECKING:
+    from naysay.protocols.kit.step import Step
+
+
+def mask_for(state: State) -> Callable[[str], str]:
+    return masker((seat.spec for seat in state.seats.values()), state.question)
+
+
+def special_orders(step: "Step", seat: Seat) -> list[str]:
+    """The nudge and any order to attack that waits for this seat's next exchange."""
+    state, orders = step.state, []
+    if seat.nudge_due:
+        orders.append(step.render("nudge", alone=state.health.since_challenge < state.settings.nudge_after))
+    for id, choice in list(state.orders.items()):
+        if choice.action == "attack" and choice.seat == seat.letter:
+            step.emit(OrderTaken(id=id))
+            orders.append(step.render("attack", **_attacked(state, choice)))
+    return orders
+
+
+def _attacked(state: State, choice: Choice) -> dict[str, Any]:
+    """An order names a claim, or else a turn."""
+    if claim := state.claims.get(choice.claim or ""):
+        return {"label": claim.id, "target": claim.current_text}
+    turn = state.turns[choice.claim or ""]
+    return {"label": f"seat {turn.seat}, {turn.id}", "target": turn.text}
+
+
+def followup_prompt(templates: Templates, turn: Turn, asked: Prompt, reply: str, fault: str) -> Prompt:
+    """It starts with the first call's prompt, so that a provider's cache serves most of it."""
+    request = templates.render("followup_record", str, {"fault": fault})
+    instruction = turn.record_spec.instruction if turn.record_spec else ""
+    user = f"{asked.user}\n\n{window.block('reply', reply)}\n\n{request}\n{instruction}"
+    return Prompt(asked.system, user, asked.stable)

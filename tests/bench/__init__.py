@@ -1,0 +1,1 @@
+"""Benchmarks. Each module offers `measure()`, whose rows are ratios taken side by side in one run."""
