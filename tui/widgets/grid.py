@@ -1,0 +1,158 @@
+"""The seats' panes: a grid while they fit, and then pages of them under tabs."""
+
+import math
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.widget import Widget
+
+from naysay.tui.feed import Feed
+from naysay.tui.widgets.canvas import Canvas, link
+from naysay.tui.widgets.pane import Pane, SeatPane, Transcript
+from naysay.tui.widgets.turns import activity
+from naysay.tui.wording import brief, seat_style, who
+
+_NARROWEST, _LOWEST = 26, 8
+# Past this size, more of the one is not worth less of the other.
+_AMPLE = (48, 16)
+
+
+def arrange(count: int, width: int, height: int) -> tuple[int, int]:
+    """Columns and rows for that many panes. If they do not all fit, it is the shape of one page."""
+    shapes = [(columns, math.ceil(count / columns)) for columns in range(1, count + 1)]
+    fitting = [(c, r) for c, r in shapes if width // c >= _NARROWEST and (r == 1 or height // r >= _LOWEST)]
+    if not fitting:
+        return max(1, min(count, width // 38)), max(1, (height - 1) // 12)
+
+    def comfort(shape: tuple[int, int]) -> tuple[float, int]:
+        columns, rows = shape
+        wide, high = min(1, width / columns / _AMPLE[0]), min(1, height / rows / _AMPLE[1])
+        return round(wide * high * count / (columns * rows), 2), -rows
+
+    return max(fitting, key=comfort)
+
+
+class Tabs(Canvas):
+    DEFAULT_CSS = "Tabs { height: 1; }"
+
+    def __init__(self, grid: "PaneGrid") -> None:
+        super().__init__()
+        self._grid = grid
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        feed, panes = self._grid.feed, self._grid.panes
+        room = width // max(1, len(panes)) - 7
+        line = Text()
+        for letter, pane in panes.items():
+            if seat := feed.state.seats.get(letter):
+                doing = activity(feed.state, seat, feed.now())
+                name = f" {brief(seat.spec.label, room)}" if room >= 4 else ""
+                left, right = "[]" if pane.display and not self._grid.transcript.display else "  "
+                tab = Text.assemble(
+                    (left, "muted"),
+                    (who(letter) + name, seat_style(letter)),
+                    (f" {doing.mark}", doing.tone),
+                    (right, "muted"),
+                )
+                line.append_text(link(tab, "seat", letter)).append(" " if room >= 0 else "")
+        return [line]
+
+
+class PaneGrid(Widget):
+    DEFAULT_CSS = """
+    PaneGrid { height: 1fr; }
+    PaneGrid > Grid, PaneGrid > Transcript { height: 1fr; }
+    PaneGrid SeatPane { width: 100%; height: 100%; }
+    """
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self.feed = feed
+        self.panes: dict[str, SeatPane] = {}
+        self.transcript = Transcript(feed)
+        self.transcript.display = False
+        self.tabs = Tabs(self)
+        self.zoomed = False
+        self.unfolded = False
+        # Until the human picks a seat, the view goes with whoever speaks.
+        self.picked = False
+        self._letter = ""
+        self._grid = Grid()
+        self._shape: tuple[int, int, tuple[str, ...]] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.tabs
+        yield self._grid
+        yield self.transcript
+
+    @property
+    def letter(self) -> str:
+        """The seat that keys act on."""
+        return self._letter
+
+    @property
+    def current(self) -> Pane:
+        return self.transcript if self.transcript.display or not self.panes else self.panes[self._letter]
+
+    @property
+    def in_view(self) -> list[Pane]:
+        return [self.transcript] if self.transcript.display else [p for p in self.panes.values() if p.display]
+
+    def changed(self) -> None:
+        state = self.feed.state
+        letters = [seat.letter for seat in (*state.roster, state.hub) if seat]
+        if letters != list(self.panes):
+            self._grid.remove_children()
+            self.panes = {letter: SeatPane(self.feed, letter) for letter in letters}
+            self._grid.mount_all(self.panes.values())
+            self._shape = None
+        for pane in (*self.panes.values(), self.transcript):
+            pane.changed()
+        speaking = [state.turns[id].seat for id in state.streams if state.turns[id].seat in self.panes]
+        if self._letter not in self.panes:
+            self._letter = next(iter(self.panes), "")
+        if speaking and not self.picked and self._letter not in speaking:
+            self._letter = speaking[0]
+        self.fit()
+
+    def pick(self, letter: str) -> None:
+        if letter in self.panes:
+            self._letter, self.picked = letter, True
+            self.transcript.display = False
+            self.fit(redraw=True)
+
+    def pick_next(self, step: int) -> None:
+        if letters := list(self.panes):
+            self.pick(letters[(letters.index(self._letter) + step) % len(letters)])
+
+    def fit(self, redraw: bool = False) -> None:
+        letters = list(self.panes)
+        if letters and self.size:
+            columns, rows = (1, 1) if self.zoomed else arrange(len(letters), *self.size)
+            size = columns * rows
+            first = max(0, min(letters.index(self._letter) // size * size, len(letters) - size))
+            shown = tuple(letters[first : first + size])
+            self._lay_out(columns, rows, shown)
+            self.tabs.display = len(shown) < len(letters) or self.transcript.display
+        self._grid.display = not self.transcript.display
+        for letter, pane in self.panes.items():
+            pane.selected = self.picked and letter == self._letter
+        for each in (*self.panes.values(), self.transcript):
+            each.unfolded = self.unfolded
+        if redraw:
+            for canvas in (self.tabs, *self.in_view):
+                canvas.redraw()
+
+    def _lay_out(self, columns: int, rows: int, shown: tuple[str, ...]) -> None:
+        if self._shape == (columns, rows, shown):
+            return
+        self._shape = (columns, rows, shown)
+        self._grid.styles.grid_size_columns, self._grid.styles.grid_size_rows = columns, rows
+        for letter, pane in self.panes.items():
+            pane.display = letter in shown
+            pane.styles.column_span = 1 + (-len(shown) % columns if letter == shown[-1] else 0)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.fit(redraw=True)

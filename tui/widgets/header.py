@@ -1,0 +1,94 @@
+"""The lines above and below the panes: where the session stands, and what it is about."""
+
+from rich.text import Text
+
+from naysay.session.state import State
+from naysay.tui.feed import Feed
+from naysay.tui.widgets.canvas import Canvas, first_fitting, link, spread
+from naysay.tui.wording import brief, clock, dotted, who
+
+
+class FeedCanvas(Canvas):
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self.feed = feed
+
+
+def standing(feed: Feed) -> tuple[str, str]:
+    """The session's state in a word or two, and its tone."""
+    state = feed.state
+    if feed.problem:
+        return "PAUSED: cannot save", "bad"
+    if state.over:
+        return ("FINISHED", "good") if state.status == "finished" else ("FAILED", "bad")
+    if state.blocking or state.awaiting_paste:
+        return "PAUSED: needs you" if feed.live else "PAUSED: needs the human", "warning"
+    if state.paused:
+        return "PAUSING" if state.busy else "PAUSED", "caution"
+    if state.ending:
+        return "ENDING", "accent"
+    if state.status != "running":
+        return state.status.upper(), "muted"
+    return "LIVE" if feed.live else "", "good"
+
+
+def _exchanges(state: State, word: str) -> str:
+    limit = state.settings.max_exchanges
+    return f"{word} {state.exchange}" + (f"/{limit}" if limit else "")
+
+
+class Header(FeedCanvas):
+    DEFAULT_CSS = "Header { height: 1; }"
+    GROUND = "bar"
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        feed, state = self.feed, self.feed.state
+        words, tone = standing(feed)
+        badges = [
+            ("SCRIPTED" * state.scripted, "caution"),
+            ("RECORDING" * (not feed.live), "accent"),
+            (words, tone),
+        ]
+        right = Text(" ").join(Text(f" {badge} ", f"badge.{tone}") for badge, tone in badges if badge)
+        running = feed.now() - state.at if state.status == "running" else 0
+        budget = (
+            f" of ${state.budget_usd:.{2 if state.budget_usd >= 0.1 else 4}f}" if state.budget_usd else ""
+        )
+        name, protocol = Text("naysay", "key"), brief(state.protocol)
+        cost = link(Text(state.ledger.label + budget), "action", "costs")
+        time, round = clock(state.elapsed + running), f"round {state.round}" if state.round else ""
+        forms = (
+            dotted(name, protocol, round, _exchanges(state, "exchange"), cost, time),
+            dotted(protocol, round, _exchanges(state, "exchange"), cost, time),
+            dotted(round, _exchanges(state, "exch."), cost, time),
+            dotted(_exchanges(state, "exch."), cost, time),
+            dotted(_exchanges(state, "exch."), cost),
+        )
+        return [spread(Text.assemble(" ", first_fitting(forms, width - right.cell_len - 2)), right, width)]
+
+
+class QuestionLine(FeedCanvas):
+    DEFAULT_CSS = "QuestionLine { height: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        return [link(Text(" " + brief(self.feed.state.question, 400), "italic"), "action", "costs")]
+
+
+class PhaseLine(FeedCanvas):
+    """The protocol's own line, and the notes that have yet to reach the seats."""
+
+    DEFAULT_CSS = "PhaseLine { height: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        feed, state = self.feed, self.feed.state
+        status = feed.protocol.status(state) if feed.protocol and state.phase else state.phase
+        queued = [note for note in state.notes.values() if note.queued]
+        notes = Text()
+        if queued:
+            more = f" +{len(queued) - 1}" if len(queued) > 1 else ""
+            said = brief(queued[-1].text, max(8, width // 5))
+            notes = Text(f"✎ queued for {who(queued[-1].to)}: {said}{more}", "accent")
+        right = dotted(notes, Text("holds each round", "caution") if feed.hold_rounds else None)
+        left = Text(" " + brief(status, 400), "muted")
+        left.highlight_regex(r"\b[A-Z]{4,}\b", "page")
+        return [spread(left, Text.assemble(right, " "), width)]

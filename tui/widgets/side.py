@@ -1,0 +1,200 @@
+"""The side column (the gauge, the protocol's board and the queue), and the one line that it folds into."""
+
+from itertools import islice
+
+from rich.text import Text
+from textual.strip import Strip
+
+from naysay.document import Document, Heading
+from naysay.session.state import State
+from naysay.session.values import PARTS, Part
+from naysay.tui.feed import Feed
+from naysay.tui.widgets.blocks import Drawn
+from naysay.tui.widgets.canvas import first_fitting, link, spread
+from naysay.tui.widgets.header import FeedCanvas
+from naysay.tui.wording import BAND_TONES, brief, dotted, question_mark
+
+_BARS = "▁▂▃▄▅▆▇█"
+_TREND_OVER = 3
+
+
+def _score(state: State) -> Text:
+    reading = state.health
+    if reading.cch is None:
+        return Text("CCH –", "muted")
+    earlier = next(past.cch for past in state.readings[-1 - _TREND_OVER :] if past.cch is not None)
+    trend = "→" if abs(reading.cch - earlier) < 0.005 else "↑" if reading.cch > earlier else "↓"
+    return Text(f"CCH {reading.cch:.2f} {trend}", "bold")
+
+
+def _band(state: State) -> Text:
+    band = state.health.band
+    return Text(band.upper(), BAND_TONES[band]) if band else Text()
+
+
+def _sparkline(state: State, width: int) -> Text:
+    line = Text()
+    for reading in state.readings[-width:]:
+        if reading.cch is not None:
+            line.append(_BARS[min(7, int(reading.cch * 8))], BAND_TONES.get(reading.band or "", "muted"))
+    return line
+
+
+def _meter(state: State, part: Part, width: int) -> Text:
+    """The value as a bar from 0 to 1, with its target between brackets."""
+    value, name = getattr(state.health, part), Text(f"{part.upper():<4}", "muted")
+    if value is None:
+        off = part == "evr" and not state.settings.checkable
+        why = (
+            "nothing to check"
+            if off
+            else "not measured yet"
+            if part in state.start.parts
+            else "not in this protocol"
+        )
+        return Text.assemble(name, (why, "muted"))
+    low, high = getattr(state.settings.targets, part)
+    cells = width - 13
+    start, filled = round(low * cells), round(value * cells)
+    bar, tone = Text(), "warning" if value < low else "good"
+    for cell in range(cells + 1):
+        bar.append("[" * (cell == start) + "]" * (cell == max(start + 1, round(high * cells))), "muted")
+        if cell < cells:
+            bar.append(*(("━", tone) if cell < filled else ("·", "border")))
+    mark = "↓" if value < low else "↑" if value > high else "✓"
+    return Text.assemble(name, f"{value:.2f} ", bar, (f" {mark}", tone))
+
+
+def _since_challenge(state: State) -> Text:
+    since, settings = state.health.since_challenge, state.settings
+    tone = "bad" if since >= settings.lapse_after else "warning" if since >= settings.nudge_after else "none"
+    return Text(f"{since}/{settings.lapse_after}", tone)
+
+
+def _unverified(state: State) -> int:
+    return sum(claim.live and not claim.verified for claim in state.claims.values())
+
+
+class Gauge(FeedCanvas):
+    DEFAULT_CSS = "Gauge { height: 11; }"
+    LEADS = ("action", "gauge")
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
+        self.roomy = False
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        from naysay.health.explain import why
+
+        state, room = self.feed.state, width - 4
+        warming = Text("warming up", "muted") if state.health.warming_up else Text()
+        counts = {
+            "since a challenge": _since_challenge(state) if "cf" in state.start.parts else Text("–"),
+            "since a verification": Text(str(state.exchange - state.verified_at)),
+            "unverified claims": Text(f"{_unverified(state)} of {len(state.claims)}"),
+        }
+        rows = [
+            spread(_score(state), _band(state), room),
+            spread(_sparkline(state, room - warming.cell_len - bool(warming)), warming, room),
+            *(_meter(state, part, room) for part in PARTS),
+            *(spread(Text(label, "muted"), count, room) for label, count in counts.items()),
+        ]
+        if self.roomy:
+            rows += islice(Text(brief(why(state), 300), "aside").wrap(self.app.console, room), 5)
+        self.styles.height = len(rows) + 2
+        return self.framed(Text("Health", "bold"), rows)
+
+
+class Board(FeedCanvas):
+    """What the protocol wants kept in sight."""
+
+    DEFAULT_CSS = "Board { height: 3; }"
+    LEADS = ("action", "view")
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(feed)
+        self._board: Document = []
+        self._lines: list[Text] = []
+        self._lines_for = 0
+
+    def changed(self, room: int) -> None:
+        state, protocol = self.feed.state, self.feed.protocol
+        board = protocol.board(state) if protocol and state.phase else []
+        if board != self._board:
+            self._board, self._lines_for = board, 0
+        self.display = bool(board) and room >= 3
+        self.styles.max_height = max(3, room)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        from naysay.drawing import draw
+
+        first = next(iter(self._board), None)
+        titled = isinstance(first, Heading)
+        title = first.text if isinstance(first, Heading) else self.feed.state.protocol.capitalize()
+        if self._lines_for != width:
+            drawn = (
+                Drawn(draw([block])).lines(self.app.console, width - 4) for block in self._board[titled:]
+            )
+            self._lines, self._lines_for = [_text_of(line) for lines in drawn for line in lines], width
+            self.styles.height = len(self._lines) + 2
+        lines = self._lines
+        if len(lines) > height - 2:
+            lines = [*lines[: height - 3], Text("…", "muted")]
+        return self.framed(Text(brief(title), "bold"), lines)
+
+    def restyle(self) -> None:
+        self._lines_for = 0
+        super().restyle()
+
+
+def _text_of(line: Strip) -> Text:
+    return Text.assemble(*((segment.text, segment.style or "") for segment in line))
+
+
+def queue_title(state: State) -> str:
+    return f"Hub queue {state.hub_used}/{state.hub_limit}"
+
+
+class Queue(FeedCanvas):
+    DEFAULT_CSS = "Queue { height: 1fr; min-height: 3; }"
+    LEADS = ("action", "queue")
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        state = self.feed.state
+        questions = [state.questions[id] for id in state.queue]
+        pending = [question for question in questions if question.status not in ("resolved", "dropped")]
+        shown = [*pending, *(q for q in reversed(questions) if q.status == "resolved")]
+        rows = [
+            link(
+                Text.assemble(question_mark(q), f" {q.id} ", (brief(q.text, width), "muted")),
+                "question",
+                q.id,
+            )
+            for q in shown[: height - 2]
+        ]
+        if len(shown) > len(rows) > 1:
+            rows[-1] = link(Text(f"and {len(shown) - len(rows) + 1} more", "muted"), "action", "queue")
+        return self.framed(Text(queue_title(state), "bold"), rows or [Text("No questions yet.", "muted")])
+
+
+class FoldedSide(FeedCanvas):
+    DEFAULT_CSS = "FoldedSide { height: 1; }"
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        state = self.feed.state
+        score = link(
+            Text(" ").join(part for part in (_score(state), _band(state)) if part), "action", "gauge"
+        )
+        warming = Text("warming up", "muted") if state.health.warming_up else None
+        since = Text.assemble(("since challenge ", "muted"), _since_challenge(state))
+        lapse = since if "cf" in state.start.parts else None
+        claims = link(Text.assemble(("unverified ", "muted"), str(_unverified(state))), "action", "claims")
+        waiting = sum(question.status in ("queued", "asked") for question in state.questions.values())
+        queue = link(Text.assemble(("queue ", "muted"), str(waiting)), "action", "queue")
+        forms = (
+            dotted(score, _sparkline(state, 12), warming, lapse, claims, queue),
+            dotted(score, warming, lapse, claims, queue),
+            dotted(score, warming, lapse, claims),
+            dotted(score, warming, lapse),
+        )
+        return [Text.assemble(" ", first_fitting(forms, width - 1))]

@@ -1,0 +1,151 @@
+"""A turn as blocks of text, and a seat's state in a few words."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.text import Text
+
+from naysay.session.state import Seat, State, Turn
+from naysay.text import count_of
+from naysay.tui.widgets.blocks import GAP, Block, Chip, Rule, plain_pieces
+from naysay.tui.widgets.chips import chips_of
+from naysay.tui.widgets.prose import ProseCutter
+from naysay.tui.wording import brief, dotted, seat_name, seat_style
+
+_OUTCOMES = {"truncated": "cut off at its limit", "incomplete": "cut off"}
+_RECORD_VALUES = 12
+
+
+class TurnBlocks:
+    """One turn's blocks. What frames its prose is built again only when more than text has changed."""
+
+    def __init__(self, named: bool) -> None:
+        self._named = named
+        self._cutter = ProseCutter()
+        self._frame_for: object = None
+        self._head: list[Block] = []
+        self._tail: list[Block] = []
+        self._body_for: object = None
+        self._body: list[Block] = []
+
+    def blocks(self, state: State, turn: Turn, revision: int, unfolded: bool) -> list[Block]:
+        if self._frame_for != revision:
+            self._frame_for = revision
+            self._head, self._tail = list(self._above(state, turn)), list(_below(state, turn))
+        text, reasoning = state.streams.get(turn.id) or (turn.text, turn.reasoning)
+        wanted = (text, reasoning, turn.outcome is None, unfolded)
+        if self._body_for != wanted:
+            self._body_for = wanted
+            self._body = [*_reasoning(reasoning, unfolded), *self._cutter.blocks(text, turn.outcome is None)]
+        return [*self._head, *self._body, *([GAP] if self._body and self._tail else []), *self._tail]
+
+    def _above(self, state: State, turn: Turn) -> Iterator[Block]:
+        yield Rule(heading(state, turn, self._named))
+        if turn.left_out:
+            words = Text(brief("Left out of its prompt: " + "; ".join(turn.left_out), 400), "muted")
+            yield Chip(Text("✂", "caution"), words, ("prompt", turn.id), rows=2)
+
+
+def heading(state: State, turn: Turn, named: bool) -> Text:
+    role = turn.role if turn.role.casefold() != turn.phase.casefold() and named else ""
+    name = seat_name(state, turn.seat) if turn.model == state.seats[turn.seat].spec.model else ""
+    return dotted(
+        Text(name or brief(f"{turn.seat} {turn.model}"), seat_style(turn.seat)) if named else None,
+        Text(f"round {turn.round}", "muted") if turn.round else None,
+        Text(turn.origin, "warning") if turn.origin in ("adversarial", "audit") else None,
+        Text("nudged", "caution") if turn.nudged else None,
+        Text(brief(role), "muted"),
+        Text(brief(turn.phase.replace("_", " ")), "muted"),
+        Text("blind", "muted") if turn.blind else None,
+    )
+
+
+def _reasoning(reasoning: str, unfolded: bool) -> list[Block]:
+    if not reasoning:
+        return []
+    size = count_of(len(reasoning), "character")
+    fold = Chip(
+        Text("▾" if unfolded else "▸", "muted"), Text(f"reasoning, {size}", "aside"), ("action", "fold"), 1
+    )
+    return [fold, *plain_pieces(reasoning.strip(), "aside"), GAP] if unfolded else [fold]
+
+
+def _below(state: State, turn: Turn) -> Iterator[Block]:
+    chips = list(chips_of(state, turn))
+    if turn.record and not (turn.text.strip() or chips):
+        for key, value in list(turn.record.items())[:_RECORD_VALUES]:
+            if value or value is False:
+                words = Text.assemble(
+                    (brief(key.replace("_", " ")) + " ", "muted"), brief(_plainly(value), 600)
+                )
+                yield Chip(Text("·", "muted"), words, ("prompt", turn.id), rows=4)
+    yield from chips
+    if turn.outcome not in (None, "ok") or turn.retry_at:
+        tone = "bad" if turn.outcome else "caution"
+        word = _OUTCOMES.get(turn.outcome or "", turn.outcome or "will retry")
+        words = dotted(Text(word, tone), brief(turn.reason, 800))
+        yield Chip(Text("✗" if turn.outcome else "↻", tone), words, ("prompt", turn.id), rows=12)
+
+
+def _plainly(value: object, depth: int = 0) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict) and depth < 3:
+        return ", ".join(
+            f"{key} {_plainly(item, depth + 1)}" for key, item in value.items() if item is not None
+        )
+    if isinstance(value, list) and depth < 3:
+        return "; ".join(_plainly(item, depth + 1) for item in value)
+    return str(value)
+
+
+class Activity(NamedTuple):
+    mark: str
+    words: str
+    tone: str
+    speaking: bool = False
+
+
+def activity(state: State, seat: Seat, now: float) -> Activity:
+    turn = state.turns.get(seat.last_turn or "")
+    # A seat can have several turns open, and the last asked may be the first to end.
+    turn = next((state.turns[id] for id in state.streams if state.turns[id].seat == seat.letter), turn)
+    if turn and turn.outcome is None:
+        return _open_activity(state, turn, now)
+    if seat.benched is not None:
+        return Activity("✗", "sits out", "bad")
+    if turn is None:
+        return Activity("○", "waiting", "muted")
+    if turn.ok:
+        return Activity("○", "done", "muted")
+    return Activity("✗", "cut off" if turn.outcome in _OUTCOMES else str(turn.outcome), "bad")
+
+
+def _open_activity(state: State, turn: Turn, now: float) -> Activity:
+    call = state.calls[turn.calls[-1]] if turn.calls and turn.calls[-1] in state.open_calls else None
+    if call is None and turn.retry_at:
+        return Activity("↻", f"retrying in {max(0, math.ceil(turn.retry_at - now))} s", "caution")
+    if call is None:
+        return Activity("◌", "queued", "muted")
+    if call.manual:
+        return Activity("✎", "needs your reply", "warning", speaking=True)
+    if call.purpose != "prose":
+        return Activity("●", "recording", "accent", speaking=True)
+    return Activity("●", "streaming" if state.streams[turn.id].text else "thinking", "accent", speaking=True)
+
+
+def figures(state: State, seat: Seat, now: float) -> list[str]:
+    """The last turn's tokens and time, and what the seat has cost in all. Only what is known."""
+    turn = state.turns.get(seat.last_turn or "")
+    found = []
+    if turn and turn.outcome and turn.ledger.output_tokens:
+        found.append(f"{turn.ledger.output_tokens:,} tok")
+    calls = [state.calls[id] for id in turn.calls] if turn else []
+    if calls and calls[-1].id in state.open_calls:
+        found.append(f"{max(0, now - calls[-1].at):.0f} s")
+    elif turn and turn.outcome and (seconds := sum(call.seconds or 0 for call in calls)):
+        found.append(f"{seconds:.1f} s")
+    if seat.ledger.calls and seat.ledger.cost_usd != 0:
+        found.append(seat.ledger.label)
+    return found

@@ -1,0 +1,87 @@
+"""The words, marks and tones by which things are shown. A tone never stands without its word or mark."""
+
+from rich.text import Text
+
+from naysay.session.state import Challenge, Check, Claim, Question, State
+from naysay.session.values import HUB, HUMAN
+from naysay.text import one_line, printable
+
+BAND_TONES = {"healthy": "good", "caution": "caution", "warning": "warning", "critical": "bad"}
+FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "refuted": "bad"}
+_CHECKS = {
+    "passed": ("✓", "good"),
+    "failed": ("✗", "bad"),
+    "invalid": ("!", "warning"),
+    "running": ("…", "muted"),
+}
+_QUESTIONS = {
+    "queued": ("○", "muted"),
+    "asked": ("●", "accent"),
+    "answered": ("◐", "accent"),
+    "resolved": ("✓", "good"),
+    "open": ("!", "warning"),
+    "dropped": ("✗", "muted"),
+}
+
+
+def brief(text: str, width: int = 200) -> str:
+    """Text from outside, on one line and safe to show."""
+    return printable(one_line(text, width))
+
+
+def who(seat: str | None) -> str:
+    return {HUMAN: "you", HUB: "hub", None: "all"}.get(seat, brief(seat or ""))
+
+
+def seat_style(seat: str) -> str:
+    return f"seat.{seat}"
+
+
+def seat_name(state: State, letter: str) -> str:
+    return f"{who(letter)} {brief(state.seats[letter].spec.label)}"
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(max(0, seconds)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes:02}:{rest:02}"
+
+
+def confidence(claim: Claim) -> str:
+    return f"{claim.confidence:.2f}" if isinstance(claim.confidence, float | int) else claim.confidence or ""
+
+
+def dotted(*parts: str | Text | None) -> Text:
+    """The parts that are not empty, with a dot between them."""
+    return Text().join(
+        piece
+        for index, part in enumerate(part for part in parts if part)
+        for piece in (Text(" · " if index else "", "muted"), Text(part) if isinstance(part, str) else part)
+    )
+
+
+def claim_standing(claim: Claim) -> Text:
+    return dotted(
+        Text(confidence(claim), "muted"),
+        Text("✓ verified", "good") if claim.verified else Text("unverified", "muted"),
+        Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None,
+    )
+
+
+def challenge_standing(challenge: Challenge) -> Text:
+    if not challenge.substantive:
+        by = challenge.ruling.by
+        return Text("not substantive" if by == "gate" else f"struck by {who(by)}", "muted")
+    return Text(challenge.status, "warning" if challenge.status in ("open", "contested") else "muted")
+
+
+def check_mark(check: Check) -> Text:
+    return Text(*_CHECKS.get(check.outcome, ("–", "muted")))
+
+
+def check_line(check: Check) -> Text:
+    outcome = Text(check.outcome.replace("_", " "), check_mark(check).style)
+    return dotted(Text.assemble(f"{check.id} ", outcome), brief(check.result.detail if check.result else ""))
+
+
+def question_mark(question: Question) -> Text:
+    return Text(*_QUESTIONS[question.status])
