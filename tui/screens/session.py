@@ -151,7 +151,7 @@ class SessionScreen(Stage):
         if waiting - self._called:
             self.app.bell()
         self._called = waiting
-        if state.over and not self._was_over and not self.overlays and not self._composed():
+        if state.over and not self._was_over and not self.overlays and not self._composing():
             self.run_worker(self.reading.action_result())
         self._was_over = state.over
 
@@ -214,7 +214,7 @@ class SessionScreen(Stage):
         anywhere = [BACK, PALETTE, HELP, THEME, QUIT]
         return sections({"Here": here, **keys.GROUPS, "This protocol": own, "Anywhere": anywhere})
 
-    def _composed(self) -> bool:
+    def _composing(self) -> bool:
         return isinstance(self.focused, Composer)
 
     def action_note(self) -> None:
