@@ -60,11 +60,10 @@ def dotted(*parts: str | Text | None) -> Text:
 
 
 def claim_standing(claim: Claim) -> Text:
-    return dotted(
-        Text(confidence(claim), "muted"),
-        Text("✓ verified", "good") if claim.verified else Text("unverified", "muted"),
-        Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None,
-    )
+    """Short enough for a narrow pane: a claim that has a fate and no ✓ is unverified."""
+    fate = Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None
+    verified = Text("✓ verified", "good") if claim.verified else None if fate else Text("unverified", "muted")
+    return dotted(Text(confidence(claim), "muted"), verified, fate)
 
 
 def challenge_standing(challenge: Challenge) -> Text:
@@ -72,6 +71,10 @@ def challenge_standing(challenge: Challenge) -> Text:
         by = challenge.ruling.by
         return Text("not substantive" if by == "gate" else f"struck by {who(by)}", "muted")
     return Text(challenge.status, "warning" if challenge.status in ("open", "contested") else "muted")
+
+
+def challenge_mark(challenge: Challenge) -> Text:
+    return Text("▲", "warning") if challenge.substantive else Text("△", "muted")
 
 
 def check_mark(check: Check) -> Text:

@@ -23,7 +23,11 @@ def seated(seats=2, hub=False, **start):
     log = Log(question="Did the speed cameras cause the fall in crashes?", **start)
     letters = ascii_uppercase[:seats]
     specs = [SeatSpec(model=f"compat/{tree}") for tree in TREES]
-    roles = dict.fromkeys(letters, "CHALLENGER") | {"A": "PRIMARY"} | ({letters[-1]: "OBSERVER"} if seats > 2 else {})
+    roles = (
+        dict.fromkeys(letters, "CHALLENGER")
+        | {"A": "PRIMARY"}
+        | ({letters[-1]: "OBSERVER"} if seats > 2 else {})
+    )
     return log.commit(
         *(e.SeatTaken(letter=letter, spec=spec) for letter, spec in zip(letters, specs, strict=False)),
         *([e.SeatTaken(letter="hub", spec=SeatSpec(model="compat/oak"))] if hub else []),
@@ -38,7 +42,9 @@ def argued(seats=3, hub=False):
     log.commit(
         e.ClaimMade(id="C1", text="The cameras caused the fall in crashes.", confidence="high", **claim),
         e.ClaimMade(id="C2", text="Crashes fell to 0.75 of their level.", confidence="medium", **claim),
-        e.CheckRequested(id="K1", kind="arithmetic", body="90/120", against="0.75", by="A", claim="C2", turn="T1"),
+        e.CheckRequested(
+            id="K1", kind="arithmetic", body="90/120", against="0.75", by="A", claim="C2", turn="T1"
+        ),
         e.CheckEnded(id="K1", result=CheckResult("passed", "90/120 = 0.75", decisive=True)),
     )
     log.turn(DOUBT, "B").commit(
@@ -60,7 +66,9 @@ def argued(seats=3, hub=False):
         log.turn(f"Seat {letter} thinks that this seems right, and that the trend supports it.", letter)
     for step, cch in enumerate((0.9, 0.82, 0.74, 0.66, 0.58, 0.5, 0.47, 0.43)):
         band = "healthy" if cch > 0.7 else "caution" if cch >= 0.5 else "warning"
-        reading = Reading(log.state.exchange, 0.0, 0.15, 0.3, 0.52, cch, 0.2, band, step, distances={"AB": 0.52})
+        reading = Reading(
+            log.state.exchange, 0.0, 0.15, 0.3, 0.52, cch, 0.2, band, step, distances={"AB": 0.52}
+        )
         log.commit(e.HealthMeasured(reading=reading))
     return log
 
@@ -70,6 +78,12 @@ def lapsed(log):
     title = "No substantive challenge for 15 exchanges"
     detail = "7 claims stand unchallenged and unverified. Most at stake is C2 (A)."
     raised = offers.escalation(
-        state, "lapse", title, detail, offers.attack(state), offers.interventions(state), offers.positions(state)
+        state,
+        "lapse",
+        title,
+        detail,
+        offers.attack(state),
+        offers.interventions(state),
+        offers.positions(state),
     )
     return log.commit(raised)

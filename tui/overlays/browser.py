@@ -14,19 +14,19 @@ from naysay.tui.overlays.view import View
 from naysay.tui.widgets.reader import Page, Reader
 from naysay.tui.widgets.rows import Row, RowList
 
-_SIDE_BY_SIDE_FROM = 110
+_SIDE_BY_SIDE_FROM = 140
 
 
 class Browser(View):
     """A subclass has `rows` and `detail`. Its actions act on `selected`."""
 
     DEFAULT_CSS = """
-    Browser > RowList { height: 2fr; }
-    Browser > .detail { height: 3fr; border-top: solid $border-blurred; }
+    Browser > RowList { max-height: 45%; }
+    Browser > .detail { height: 1fr; border-top: solid $border-blurred; }
     Browser.-wide { layout: horizontal; }
-    Browser.-wide > RowList { width: 1fr; height: 100%; }
+    Browser.-wide > RowList { width: 3fr; min-height: 100%; max-height: 100%; }
     Browser.-wide > .detail {
-        width: 1fr; height: 100%; border-top: none; border-left: solid $border-blurred;
+        width: 2fr; height: 100%; border-top: none; border-left: solid $border-blurred;
     }
     """
     # Shown while there are no rows.
@@ -66,6 +66,7 @@ class Browser(View):
 
     def show(self, state: State) -> None:
         self.list.show(self.rows(state), self._select)
+        self.list.styles.height = max(2, len(self.list.rows))
         self._select = None
         self.on_row_list_moved()
 

@@ -159,7 +159,7 @@ def _by(seat: str) -> Text:
 
 
 def _challenge_row(challenge: Challenge, indent: str) -> Row:
-    mark = ("▲", "warning") if challenge.substantive else ("△", "muted")
+    mark = wording.challenge_mark(challenge)
     words = Text.assemble(
         indent, mark, f" {challenge.id} ", _by(challenge.seat), (brief(challenge.problem), "muted")
     )

@@ -17,7 +17,7 @@ from naysay.tui.wording import brief
 _FREE_DISMISSALS = 3
 # A key this soon after a stray one is part of a sentence meant for the composer.
 _TYPING_SECONDS = 0.7
-_HINTS = {"challenge": "challenge it myself", "verify": "verify", "end": "end", "replace": "replace a seat"}
+_HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
 
 
 def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], scope: str) -> list[Action]:

@@ -56,8 +56,8 @@ READ = (
 # What escalations and protocols offer. Any other action of theirs gets a digit.
 OFFERED = (
     Action("approve", "a", "approve", "Approve what the escalation recommends", live=True),
-    Action("attack", "x", "attack a claim", "Have a seat attack a claim", live=True),
-    Action("rotate", "r", "rotate roles", "Rotate the roles", live=True),
+    Action("attack", "x", "attack", "Have a seat attack a claim", live=True),
+    Action("rotate", "r", "rotate", "Rotate the roles", live=True),
     Action("rule", "u", "", "Rule on the dispute", live=True),
     Action("run", "!", "", "Run the code with no sandbox", live=True),
     Action("skip", "S", "", "Skip it", live=True),

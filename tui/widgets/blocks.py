@@ -92,25 +92,24 @@ class Markdown(Block):
 
 @dataclass(frozen=True, eq=False)
 class Chip(Block):
-    """A fact that a turn brought. Its words hang beside its mark, and a click follows it."""
+    """A fact that a turn brought: its head and then its words, beside its mark. A click follows it."""
 
     mark: Text
-    words: Text
+    head: Text
+    words: str = ""
     leads: tuple[str, str] | None = None
-    rows: int = 3
+    # The most rows that its words take.
+    rows: int = 2
 
     def lines(self, console: Console, width: int) -> list[Strip]:
-        room = max(1, width - 2)
-        rows = list(self.words.wrap(console, room))
-        if len(rows) > self.rows:
-            rows[self.rows - 1 :] = [clipped(Text(" ").join(map(_trimmed, rows[self.rows - 1 :])), room)]
+        room = max(2, width - 2)
+        rows = [Text.assemble(self.head, ("  " + self.words if self.words else "", "muted"))]
+        if rows[0].cell_len > room:
+            words = list(wrapped(self.words, room)) if self.words else []
+            words[self.rows - 1 :] = [" ".join(words[self.rows - 1 :])] if len(words) >= self.rows else []
+            rows = [*self.head.wrap(console, room), *(clipped(Text(row, "muted"), room) for row in words)]
         texts = [Text.assemble(" " if y else self.mark, " ", row) for y, row in enumerate(rows)]
         return [strip_of(link(text, *self.leads) if self.leads else text, console) for text in texts]
-
-
-def _trimmed(text: Text) -> Text:
-    text.rstrip()
-    return text
 
 
 @dataclass(frozen=True, eq=False)

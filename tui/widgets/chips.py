@@ -13,58 +13,60 @@ from naysay.tui.wording import brief, dotted, who
 def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
-    yield from (check_chip(state.checks[id]) for id in turn.checks)
+    yield from (_check_chip(state.checks[id]) for id in turn.checks)
     yield from (_fork_chip(state.forks[id]) for id in turn.forks)
     for flag in (state.flags[id] for id in turn.flags):
         about = state.turns.get(flag.about)
-        name = Text(brief(flag.mode) + (f" in {who(about.seat)}" if about else ""), "warning")
-        yield Chip(Text("⚑", "warning"), _said(name, flag.reason), ("turn", flag.about))
+        head = Text(brief(flag.mode) + (f" in {who(about.seat)}" if about else ""), "warning")
+        yield Chip(Text("⚑", "warning"), head, brief(flag.reason), ("turn", flag.about))
     yield from (_question_chip(state.questions[id]) for id in turn.questions)
 
 
-def _said(head: Text, words: str) -> Text:
-    return dotted(head, Text(brief(words, 400), "muted"))
+def _head(name: str, standing: Text | str) -> Text:
+    return Text.assemble((brief(name), "bold"), " ", standing)
 
 
 def claim_chip(claim: Claim) -> Chip:
-    head = Text.assemble((brief(claim.id), "bold"), " ", wording.claim_standing(claim))
-    return Chip(Text("◆", "accent"), _said(head, claim.current_text), ("claim", claim.id))
+    head = _head(claim.id, wording.claim_standing(claim))
+    return Chip(Text("◆", "accent"), head, brief(claim.current_text, 400), ("claim", claim.id))
 
 
 def challenge_chip(state: State, challenge: Challenge) -> Chip:
     aimed = state.turns.get(challenge.target)
     target = f"{who(aimed.seat)}'s turn" if aimed else brief(challenge.target, 20)
-    head = Text.assemble((f"{challenge.id} → {target}", "bold"), " ", wording.challenge_standing(challenge))
-    mark = Text("▲", "warning") if challenge.substantive else Text("△", "muted")
-    return Chip(mark, _said(head, challenge.problem), ("claim", challenge.id))
+    head = _head(f"{challenge.id} → {target}", wording.challenge_standing(challenge))
+    return Chip(
+        wording.challenge_mark(challenge), head, brief(challenge.problem, 400), ("claim", challenge.id)
+    )
 
 
-def check_chip(check: Check) -> Chip:
-    return Chip(wording.check_mark(check), wording.check_line(check), ("check", check.id), rows=2)
+def _check_chip(check: Check) -> Chip:
+    mark = wording.check_mark(check)
+    head = _head(check.id, Text(check.outcome.replace("_", " "), mark.style))
+    return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
 
 
 def _fork_chip(fork: Fork) -> Chip:
-    standing = (
-        f"settled on {fork.settled}" if fork.settled else "disputed" if fork.disputed_at is not None else ""
-    )
+    standing = f"settled on {fork.settled}" if fork.settled else "disputed" * (fork.disputed_at is not None)
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
-    head = Text.assemble((fork.id, "bold"), f" ambiguity {standing}".rstrip())
-    return Chip(Text("Y", "accent"), _said(head, readings))
+    return Chip(
+        Text("≠", "accent"), _head(fork.id, dotted("ambiguity", standing)), brief(readings, 400), rows=3
+    )
 
 
 def _question_chip(question: Question) -> Chip:
-    head = Text.assemble((question.id, "bold"), f" to {who(question.to)}" if question.to else "")
-    return Chip(
-        Text("?", "accent"), _said(dotted(head, question.status), question.text), ("question", question.id)
+    head = _head(
+        question.id, dotted(question.to and f"to {who(question.to)}", Text(question.status, "muted"))
     )
+    return Chip(Text("?", "accent"), head, brief(question.text, 400), ("question", question.id))
 
 
 def note_chip(note: Note) -> Chip:
-    head = Text(f"Your note to {who(note.to)}{', queued' if note.queued else ''}: ", "bold")
-    return Chip(Text("✎", "accent"), Text.assemble(head, brief(note.text, 2000)), rows=12)
+    head = Text(f"Your note to {who(note.to)}{', queued' if note.queued else ''}", "bold")
+    return Chip(Text("✎", "accent"), head, brief(note.text, 2000), rows=12)
 
 
 def escalation_chip(raised: Escalation) -> Chip:
     decided = f"{raised.choice.action}, by {who(raised.decided_by)}" if raised.choice else ""
-    words = dotted(Text(brief(raised.title), "warning"), brief(decided), brief(raised.note))
-    return Chip(Text("!", "warning"), words, ("action", "gauge"))
+    words = brief(dotted(decided, raised.note).plain, 400)
+    return Chip(Text("!", "warning"), Text(brief(raised.title), "warning"), words, ("action", "gauge"))

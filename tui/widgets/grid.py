@@ -125,6 +125,8 @@ class PaneGrid(Widget):
 
     def pick_next(self, step: int) -> None:
         if letters := list(self.panes):
+            # With every pane in view and none marked, the first press marks the present one.
+            step *= self.picked or self.tabs.display
             self.pick(letters[(letters.index(self._letter) + step) % len(letters)])
 
     def fit(self, redraw: bool = False) -> None:

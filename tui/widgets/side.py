@@ -55,7 +55,9 @@ def _meter(state: State, part: Part, width: int) -> Text:
         return Text.assemble(name, (why, "muted"))
     low, high = getattr(state.settings.targets, part)
     cells = width - 13
-    start, filled = round(low * cells), round(value * cells)
+    start = round(low * cells)
+    # The bar reaches into the brackets exactly when the value reaches the target.
+    filled = min(start, round(value * cells)) if value < low else max(start + 1, round(value * cells))
     bar, tone = Text(), "warning" if value < low else "good"
     for cell in range(cells + 1):
         bar.append("[" * (cell == start) + "]" * (cell == max(start + 1, round(high * cells))), "muted")

@@ -43,8 +43,8 @@ class TurnBlocks:
     def _above(self, state: State, turn: Turn) -> Iterator[Block]:
         yield Rule(heading(state, turn, self._named))
         if turn.left_out:
-            words = Text(brief("Left out of its prompt: " + "; ".join(turn.left_out), 400), "muted")
-            yield Chip(Text("✂", "caution"), words, ("prompt", turn.id), rows=2)
+            words = brief("; ".join(turn.left_out), 400)
+            yield Chip(Text("✂", "caution"), Text("left out", "caution"), words, ("prompt", turn.id))
 
 
 def heading(state: State, turn: Turn, named: bool) -> Text:
@@ -64,9 +64,9 @@ def heading(state: State, turn: Turn, named: bool) -> Text:
 def _reasoning(reasoning: str, unfolded: bool) -> list[Block]:
     if not reasoning:
         return []
-    size = count_of(len(reasoning), "character")
+    size = count_of(reasoning.count(" ") + 1, "word")
     fold = Chip(
-        Text("▾" if unfolded else "▸", "muted"), Text(f"reasoning, {size}", "aside"), ("action", "fold"), 1
+        Text("▾" if unfolded else "▸", "muted"), Text(f"reasoning, {size}", "aside"), "", ("action", "fold")
     )
     return [fold, *plain_pieces(reasoning.strip(), "aside"), GAP] if unfolded else [fold]
 
@@ -76,16 +76,14 @@ def _below(state: State, turn: Turn) -> Iterator[Block]:
     if turn.record and not (turn.text.strip() or chips):
         for key, value in list(turn.record.items())[:_RECORD_VALUES]:
             if value or value is False:
-                words = Text.assemble(
-                    (brief(key.replace("_", " ")) + " ", "muted"), brief(_plainly(value), 600)
-                )
-                yield Chip(Text("·", "muted"), words, ("prompt", turn.id), rows=4)
+                head, words = Text(brief(key.replace("_", " "))), brief(_plainly(value), 600)
+                yield Chip(Text("·", "muted"), head, words, ("prompt", turn.id), rows=4)
     yield from chips
     if turn.outcome not in (None, "ok") or turn.retry_at:
         tone = "bad" if turn.outcome else "caution"
         word = _OUTCOMES.get(turn.outcome or "", turn.outcome or "will retry")
-        words = dotted(Text(word, tone), brief(turn.reason, 800))
-        yield Chip(Text("✗" if turn.outcome else "↻", tone), words, ("prompt", turn.id), rows=12)
+        mark = Text("✗" if turn.outcome else "↻", tone)
+        yield Chip(mark, Text(word, tone), brief(turn.reason, 800), ("prompt", turn.id), rows=16)
 
 
 def _plainly(value: object, depth: int = 0) -> str:
