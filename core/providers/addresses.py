@@ -84,8 +84,6 @@ def _base_path(path: str, preset: Preset) -> str:
         return re.sub(r"/(v1|api)$", "", path)
     if preset.dialect == "anthropic":
         return path.removesuffix("/v1") + "/v1"
-    if preset.dialect == "gemini":
-        return path if re.search(r"/v\d\w*$", path) else f"{path}/v1beta"
     return path or ("/v1" if preset.name in ("lmstudio", "llamacpp", "vllm") else "")
 
 

@@ -56,7 +56,7 @@ PRESETS = {
         Preset(
             "gemini",
             "gemini",
-            "https://generativelanguage.googleapis.com/v1beta",
+            "https://generativelanguage.googleapis.com",
             ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
             priced_as="google",
         ),

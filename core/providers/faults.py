@@ -89,9 +89,10 @@ def _kind(status: int, text: str, wait: float | None) -> FaultKind:
         return "quota" if wait is None else "rate"
     if _QUOTA.search(text):
         return "quota"
-    if status == 429:
+    # A request that is larger than a minute's allowance never fits, however long it waits.
+    if status == 429 and "request too large" not in text:
         return "quota" if _DAILY.search(text) or (wait or 0) > _LONGEST_WAIT else "rate"
-    if _OVERFLOW.search(text) or status == 413:
+    if _OVERFLOW.search(text) or status in (413, 429):
         return "overflow"
     if _KEY.search(text) or (status in (401, 403) and not _MODEL.search(text)):
         return "key"
@@ -116,7 +117,7 @@ def _advice(target: Target, kind: FaultKind, status: int, wait: float | None) ->
     if kind == "model":
         return f"Check the model's name, and that the address is {target.address}."
     if kind == "overflow":
-        return "Set the seat's context to the server's window, or use shorter sources."
+        return "Lower the seat's context or max_tokens, or use shorter sources."
     if 300 <= status < 400:
         return (
             "Redirects are not followed, since they could carry a key away. Set base_url to the new address."

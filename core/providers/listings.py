@@ -122,20 +122,21 @@ def _telling(target: Target, failure: Reply) -> Fault | None:
 
 
 def _find(target: Target, models: list[Listed]) -> Listed | None:
+    """Its `name` is the one to call it by: as the seat has it, in the listing's letter case."""
     wanted = target.seat.model_id
-    if target.preset.name == "openrouter" and wanted.endswith(_ROUTING):
-        wanted = wanted.rpartition(":")[0]
+    routed = target.preset.name == "openrouter"
+    suffix = next((suffix for suffix in _ROUTING if routed and wanted.endswith(suffix)), "")
     # With one model, llama.cpp answers to any name.
     if target.preset.name == "llamacpp" and len(models) == 1:
         return replace(models[0], name=wanted)
     spellings = {
-        spelling: model
+        spelling + suffix: model
         for model in reversed(models)
         for name in (*model.aliases, model.name)
         for spelling in (name, name.removesuffix(":latest"), name.removeprefix("models/"))
     }
     if wanted in spellings:
-        return replace(spellings[wanted], name=target.seat.model_id)
+        return replace(spellings[wanted], name=wanted)
     folded = wanted.casefold()
     return next((replace(m, name=name) for name, m in spellings.items() if name.casefold() == folded), None)
 

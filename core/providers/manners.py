@@ -8,7 +8,7 @@ from naysay.providers.directory import Constraint, Preset
 from naysay.session.values import Fault
 
 _WEAKER: dict[Constraint, Constraint] = {"schema": "portable", "portable": "object", "object": "none"}
-_FORM = re.compile(r"format|schema|json_object|json mode|grammar|output_config|structured|mime.?type")
+_FORM = re.compile(r"(?<!in)format|schema|json_object|json mode|grammar|output_config|structured|mime.?type")
 _SYSTEM = re.compile(
     r"system (?:role|message|prompt)s? .*not|support '?system|developer instruction|alternate"
 )

@@ -37,6 +37,10 @@ def complete(spec: SeatSpec) -> SeatSpec:
         tidy(spec.base_url, preset, f"base_url of '{spec.model}'")
     elif spec.provider == "compat":
         address_of(spec)
+    if _KEY.search(spec.base_url or ""):
+        raise UsageError(f"base_url of '{spec.model}' has a key in it. Name its variable with api_key_env.")
+    if spec.api_version and not re.fullmatch(r"[\w.-]+", spec.api_version, re.ASCII):
+        raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
     if spec.upstream and spec.provider != "openrouter":
         raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
     if spec.max_tokens and spec.context and spec.max_tokens >= spec.context:

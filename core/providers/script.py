@@ -6,7 +6,6 @@ A reply is chosen from the call's place in the session and nothing else, so resu
 import asyncio
 import json
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from naysay.providers.sieve import TOO_LONG, Sieve
 from naysay.session.config import Config
 from naysay.session.values import Fault, Reply
 from naysay.text import read_text
+from naysay.tomlfile import TomlFile
 
 _BUILT_IN = Path(__file__).parent / "scripts"
 _MATCHERS = ("seat", "role", "phase", "origin")
@@ -94,13 +94,12 @@ class Script(Config):
 
 def load(name: str) -> Script:
     path = _locate(name)
-    text = read_text(path, MAX_SOURCE_BYTES)
     try:
-        return Script.model_validate(_parse(text, path.suffix.casefold()))
+        return Script.model_validate(_in_full(_parse(path)))
     except ValidationError as invalid:
         raise UsageError(f"{path}: {_explain(invalid)}") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid {path.suffix[1:].upper()}: {error}.") from None
+        raise UsageError(f"{path} is not valid JSON: {error}.") from None
 
 
 def _locate(name: str) -> Path:
@@ -113,16 +112,20 @@ def _locate(name: str) -> Path:
     return built_in.get(name.casefold(), path)
 
 
-def _parse(text: str, suffix: str) -> Any:
-    document: Any
+def _parse(path: Path) -> Any:
+    suffix = path.suffix.casefold()
     if suffix == ".toml":
-        document = tomllib.loads(text)
-    elif suffix == ".json":
-        document = json.loads(text)
-    elif suffix == ".jsonl":
-        document = [json.loads(line) for line in text.split("\n") if line.strip()]
-    else:
-        document = [part.strip() for part in re.split(r"(?m)^---[^\S\n]*$", text) if part.strip()]
+        return TomlFile(path).table
+    text = read_text(path, MAX_SOURCE_BYTES)
+    if suffix == ".json":
+        return json.loads(text)
+    if suffix == ".jsonl":
+        return [json.loads(line) for line in text.split("\n") if line.strip()]
+    return [part.strip() for part in re.split(r"(?m)^---[^\S\n]*$", text) if part.strip()]
+
+
+def _in_full(document: Any) -> Any:
+    """A bare list stands for the replies, and a bare string for a reply's text."""
     document = _lowered(document) if isinstance(document, dict) else {"replies": document}
     if isinstance(replies := document.get("replies"), list):
         document["replies"] = [{"text": r} if isinstance(r, str) else _lowered(r) for r in replies]

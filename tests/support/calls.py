@@ -25,7 +25,7 @@ async def ready(gateway, seat):
     return (await gateway.prepare([seat], Host())).seats[0]
 
 
-async def ask(gateway, seat, prompt=PROMPT, schema=None, streamed=None, **where):
+async def ask(gateway, seat, /, prompt=PROMPT, schema=None, streamed=None, **where):
     """Prepare the seat and call it. Each piece of text and of reasoning is added to `streamed`."""
     seat = await ready(gateway, seat)
     pieces = [] if streamed is None else streamed

@@ -39,7 +39,7 @@ class Call:
 
     @property
     def dialect(self):
-        marks = {"/messages": "anthropic", "/v1beta": "gemini", "/api/chat": "ollama"}
+        marks = {"/messages": "anthropic", ":stream": "gemini", "/api/chat": "ollama"}
         return next((dialect for mark, dialect in marks.items() if mark in self.path), "openai")
 
     @property
@@ -137,7 +137,7 @@ class ModelServer:
         self.requests.append(call)
         path = call.path.partition("?")[0]
         answer = next((page for end, page in self.pages.items() if path.endswith(end)), None)
-        if answer is None and (call.method == "GET" or path.endswith("/api/show")):
+        if answer is None and (call.method != "POST" or path.endswith("/api/show")):
             names = list(self.models)
             listing = {"data": [{"id": name} for name in names], "models": [{"name": name} for name in names]}
             answer = Raw(listing) if path.endswith(("/models", "/tags")) else Fail(404)

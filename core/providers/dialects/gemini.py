@@ -1,5 +1,6 @@
 """Google's Gemini API."""
 
+import re
 from typing import Any
 from urllib.parse import quote
 
@@ -23,8 +24,16 @@ def headers(target: Target) -> dict[str, str]:
     return {"x-goog-api-key": target.key.value} if target.key else {}
 
 
-def _model_url(target: Target) -> str:
-    return f"{target.address}/models/{quote(target.seat.model_id.removeprefix('models/'), safe='')}"
+def _models_url(target: Target) -> str:
+    """The stable API, unless the seat or its address names another. Only the beta has the -latest aliases."""
+    seat = target.seat
+    root, written = re.split(r"(?=/v\d\w*$)|$", target.address, maxsplit=1)
+    usual = "v1beta" if seat.model_id.endswith("-latest") else "v1"
+    return f"{root}/{seat.api_version or written[1:] or usual}/models"
+
+
+def _model_name(target: Target) -> str:
+    return quote(target.seat.model_id.removeprefix("models/"), safe="")
 
 
 def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post:
@@ -39,7 +48,7 @@ def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) ->
             responseJsonSchema=schema_for(schema, manner.constraint),
         ),
     )
-    return Post(f"{_model_url(target)}:streamGenerateContent?alt=sse", body)
+    return Post(f"{_models_url(target)}/{_model_name(target)}:streamGenerateContent?alt=sse", body)
 
 
 def read(frame: Json, draft: Draft) -> None:
@@ -68,7 +77,7 @@ def usage(counts: Json) -> Usage:
 
 
 def listing(target: Target) -> str:
-    return f"{target.address}/models?pageSize=1000"
+    return f"{_models_url(target)}?pageSize=1000"
 
 
 def listed(document: Any) -> list[Listed]:
@@ -84,9 +93,13 @@ def listed(document: Any) -> list[Listed]:
 
 
 def embedding(target: Target, text: str) -> Post | None:
-    return Post(f"{_model_url(target)}:embedContent", {"content": {"parts": [{"text": text}]}})
+    request = {
+        "model": f"models/{_model_name(target)}",
+        "content": {"role": "user", "parts": [{"text": text}]},
+    }
+    return Post(f"{_models_url(target)}/{_model_name(target)}:batchEmbedContents", {"requests": [request]})
 
 
 def vector(document: Json, draft: Draft) -> list[float]:
     draft.counts = document.get("usageMetadata") or {}
-    return list(document["embedding"]["values"])
+    return list(document["embeddings"][0]["values"])
