@@ -7,14 +7,15 @@ from contextlib import asynccontextmanager
 
 import filelock
 
-from naysay.errors import UsageError, suggest
+from naysay.errors import UsageError
 from naysay.providers.base import Host
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.download import download
 from naysay.providers.local.runtime import install_runtime
 from naysay.providers.local.server import Server
-from naysay.providers.local.sizes import CONTEXT, MAX_TOKENS, SIZES, Size
+from naysay.providers.local.sizes import SIZES, Size
 from naysay.providers.local.threads import thread_count
+from naysay.providers.presets import complete
 from naysay.session.config import SeatSpec
 
 # An import holds the download, a converted copy, that copy's draft and the quantised model at once.
@@ -42,7 +43,7 @@ class LocalModels:
                         raise UsageError(f"{question}\nNothing was downloaded. Add --yes to agree.")
                     async with self._alone(host):
                         await self._install(sizes, host)
-                await self._serve(sizes)
+                await self._serve()
             except OSError as error:
                 raise UsageError(
                     f"The built-in models cannot be kept in {self._cache.root}: {error.strerror or error}. "
@@ -54,13 +55,11 @@ class LocalModels:
         if self._server is None:
             raise UsageError(f"{seat.model} has not been started.")
         options = {"num_thread": self._threads, **seat.extra.get("options", {})}
-        return seat.model_copy(
+        return complete(seat).model_copy(
             update={
                 "model": f"ollama/{_size_of(seat).served_as}",
                 "base_url": self._server.url,
                 "api_key_env": None,
-                "context": seat.context or CONTEXT,
-                "max_tokens": seat.max_tokens or MAX_TOKENS,
                 "extra": {**seat.extra, "options": options},
             }
         )
@@ -99,7 +98,7 @@ class LocalModels:
         if not self._cache.has_runtime():
             host.progress("Installing Ollama", 0, None)
             await install_runtime(self._cache)
-        server = await self._serve(sizes)
+        server = await self._serve()
         for size in sizes:
             if not self._cache.has(size):
                 await self._fetch(size, host)
@@ -116,16 +115,12 @@ class LocalModels:
             )
         await download(size, folder, lambda done: host.progress(label, done, size.download_bytes))
 
-    async def _serve(self, sizes: list[Size]) -> Server:
+    async def _serve(self) -> Server:
         if self._server is None or not self._server.process.running:
             await self.aclose()
-            # A cached prompt takes 0.6 GB for the largest model, and 0.1 GB for the others.
-            self._server = await Server.start(self._cache, 2 if SIZES["medium"] in sizes else 4)
+            self._server = await Server.start(self._cache)
         return self._server
 
 
 def _size_of(seat: SeatSpec) -> Size:
-    if size := SIZES.get(seat.model_id.lower()):
-        return size
-    advice = suggest(seat.model, (f"local/{name}" for name in SIZES))
-    raise UsageError(f"There is no built-in model '{seat.model}'. {advice}")
+    return SIZES[complete(seat).model_id]

@@ -27,7 +27,7 @@ class Server:
     process: Tethered
 
     @classmethod
-    async def start(cls, cache: Cache, cached_prompts: int) -> "Server":
+    async def start(cls, cache: Cache) -> "Server":
         with socket.create_server(("127.0.0.1", 0)) as probe:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
         home = str(cache.root / "home")
@@ -40,9 +40,8 @@ class Server:
             # Pruning at start-up would delete the files that another process is importing.
             "OLLAMA_NOPRUNE": "1",
             "OLLAMA_KEEP_ALIVE": "30m",
-            # Calls still go one at a time. Each slot keeps a prompt, so seats that alternate keep theirs.
-            "OLLAMA_NUM_PARALLEL": str(cached_prompts),
-            "OLLAMA_MULTIUSER_CACHE": "1",
+            # More slots would keep more prompts only with OLLAMA_MULTIUSER_CACHE, which crashes this runner.
+            "OLLAMA_NUM_PARALLEL": "1",
         }
         server = cls(cache, f"http://{address}", await Tethered.start([str(cache.ollama), "serve"], env))
         try:

@@ -165,7 +165,7 @@ def test_the_server_and_its_children_end_when_we_are_killed():
         "import asyncio\n"
         "from naysay.providers.local.server import Cache, Server\n"
         "async def main():\n"
-        "    server = await Server.start(Cache(), 1)\n"
+        "    server = await Server.start(Cache())\n"
         "    print(server.url, flush=True)\n"
         "    await asyncio.sleep(300)\n"
         "asyncio.run(main())"
