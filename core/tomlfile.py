@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from naysay.errors import UsageError, suggest
 from naysay.limits import MAX_JSON_DEPTH
+from naysay.pasted import without_fence
 from naysay.text import one_line, read_text
 from naysay.tomllines import Keys, lines_of, spelling
 
@@ -48,7 +49,9 @@ class _Mistake(Exception):
 class TomlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._text = read_text(path, _MAX_BYTES)
+        self._text = without_fence(read_text(path, _MAX_BYTES))
+        if not _is_toml(self._text):
+            self._text = self._text.replace("\xa0", " ")
         try:
             self.table: dict[str, Any] = tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:
@@ -88,6 +91,14 @@ class TomlFile:
         line = min(len(lines), int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines))
         hints = (hint for pattern, hint in _SYNTAX_HINTS if re.search(pattern, lines[line - 1]))
         return f"{self.path}, line {line}: this is not valid TOML ({cause}). {next(hints, '')}".strip()
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def check_table(model: type[Model], table: dict[str, Any], place: str) -> Model:

@@ -14,7 +14,8 @@ from naysay.text import one_line, words
 
 _LEAST_WORDS = 3
 _LEAST_CHARS = 8
-_BLOCK_CHARS = 4096
+_BLOCK_CHARS = 1024
+_MOST_NEAR_MISSES = 1000
 # The most text that an ellipsis may stand for.
 _ELIDED_CHARS = 400
 _ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.\s?\.\s?\.)[\])]?\s*")
@@ -32,13 +33,13 @@ _COMMON = _NEGATIONS | frozenset(
 )
 
 
-class _Folding(dict[int, str]):
+class _Folding(dict[int, str | None]):
     """For `str.translate`: what each character is compared as."""
 
-    def __missing__(self, code: int) -> str:
+    def __missing__(self, code: int) -> str | None:
         char = chr(code)
         if char.isspace() or char in _IGNORED or char in _DASHES:
-            self[code] = ""
+            self[code] = None
         else:
             self[code] = unicodedata.normalize("NFKD", char).casefold().replace(" ", "")
         return self[code]
@@ -62,7 +63,7 @@ class _Folded:
     def offset_of(self, folded: int) -> int:
         block = bisect_right(self._starts, folded) - 1
         start = block * _BLOCK_CHARS
-        sizes = (len(_FOLDING[ord(char)]) for char in self._original[start : start + _BLOCK_CHARS])
+        sizes = (len(_FOLDING[ord(char)] or "") for char in self._original[start : start + _BLOCK_CHARS])
         ends = accumulate(sizes, initial=self._starts[block])
         return start + next(index for index, end in enumerate(ends) if end > folded) - 1
 
@@ -119,7 +120,9 @@ def _find(quotation: str, text: str, since: int) -> tuple[int, int, int] | None:
     quotation = quotation.strip("".join(_IGNORED) + " \n\t").rstrip(".,;:。")
     needle, folded = quotation.translate(_FOLDING), _folded(text)
     at = folded.text.find(needle, since) if needle else -1
-    while at >= 0:
+    for _ in range(_MOST_NEAR_MISSES):
+        if at < 0:
+            break
         start, end = folded.offset_of(at), folded.offset_of(at + len(needle) - 1) + 1
         if _stands_alone(text, start, end) and _numbers(quotation) == _numbers(
             text[_signed(text, start) : end]

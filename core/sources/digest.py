@@ -22,12 +22,14 @@ def digest_of(table: str, chars: int, title: str = "") -> str:
             sample.append(cells)
             if len(sample) > _SAMPLE_ROWS:
                 sample, stride = sample[::2], stride * 2
+    # The last row is where a spreadsheet keeps its totals, which code must know to leave out.
+    last = [cells] if count and cells is not sample[-1] else []
     head = (
         (f"{one_line(title, 200)}\n" if title else "")
         + f"A table of {count_of(count, 'row')} and {count_of(len(columns), 'column')}. "
         + "Code checks can read all of it. Its header, and a sample of its rows:\n"
     )
-    while len(digest := head + _as_csv([columns, *sample])) > chars and len(sample) > 1:
+    while len(digest := head + _as_csv([columns, *sample, *last])) > chars and len(sample) > 1:
         sample = sample[::2]
     return digest[:chars]
 

@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
+from naysay.pasted import without_fence
 from naysay.text import count_of
 
 _SEPARATORS = "\t;,|"
@@ -48,6 +49,7 @@ class TableReader:
 
     def __init__(self, text: str, name: str) -> None:
         self._name = name
+        text = without_fence(text)
         declared = _SEP_LINE.match(text)
         if declared:
             text = text[declared.end() - 1 :]

@@ -64,8 +64,9 @@ def configure(text):
         CLEAN.replace("panel", "Panel").replace("model", "MODEL").replace("light", "Light"),
         CLEAN.replace("max_rounds", "max-rounds").replace("frontier", "Frontier").replace("openai", "OpenAI"),
         CLEAN.replace('["data/crashes.csv"]', r"'data\crashes.csv'"),
+        "```toml\n" + CLEAN.replace("tier =", "tier\xa0=") + "```\n",
     ],
-    ids=["bom", "utf-16", "cp1252", "case", "spelling", "windows path"],
+    ids=["bom", "utf-16", "cp1252", "case", "spelling", "windows path", "pasted"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(load, saved):
     assert load(saved) == load(CLEAN)

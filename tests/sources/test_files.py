@@ -92,5 +92,5 @@ def test_a_large_table_reaches_prompts_as_a_sample_from_end_to_end(read):
     excerpt = best_passages(source, "", 10**6)
     assert excerpt.text.startswith("Made-up sites\nA table of 5,000 rows and 2 columns.")
     assert "\nid,name\n0,site 0\n" in excerpt.text
-    assert int(excerpt.text.splitlines()[-1].partition(",")[0]) > 4500
+    assert excerpt.text.endswith("\n4999,site 4999\n")
     assert "sample" in excerpt.parts

@@ -22,6 +22,7 @@ ROWS = [["Elm, north", "2019", "1.5"], ["Oak", "2020", ""]]
         "sep=|\nsite|year|rate\nElm, north|2019|1.5\nOak|2020|\n",
         'Crashes,,\n,,\nsite,year,rate,\n\n"Elm, north",2019,1.5,\n,,,\nOak,2020,,\n\n',
         'Crashes by site\nExported:,today\nsite,year,rate\n"Elm, north",2019,1.5\nOak,2020,\n',
+        '```csv\nsite,year,rate\n"Elm, north",2019,1.5\nOak,2020,\n```\n',
         '# made up, all of it\nsite,year,rate\n"Elm, north",2019,1.5\nOak,2020,\n',
     ],
 )
