@@ -79,7 +79,7 @@ class Database:
 
     def new_id(self) -> str:
         while True:
-            id = secrets.choice(_LETTERS) + "".join(secrets.choice(_LETTERS + _DIGITS) for _ in range(5))
+            id = spell_id(secrets.randbits(64))
             if id not in self._issued and not self.holds(id):
                 self._issued.add(id)
                 return id
@@ -134,6 +134,14 @@ class Database:
         with self._guard:
             self._scribe = self._scribe or Scribe(self.path)
             return self._scribe.admit(session_id, lock)
+
+
+def spell_id(number: int) -> str:
+    id = ""
+    for alphabet in (_LETTERS, *[_LETTERS + _DIGITS] * 5):
+        number, place = divmod(number, len(alphabet))
+        id += alphabet[place]
+    return id
 
 
 def read_stored(connection: sqlite3.Connection, session_id: str, after: int = 0) -> list[Stored]:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from naysay.errors import UsageError
+from naysay.limits import MAX_JSON_DEPTH
 from naysay.store.annotations import Annotation
 from naysay.store.codec import NEWER_RELEASE, Stored, to_json
 from naysay.store.recording import Recording, checked
@@ -65,8 +66,13 @@ def from_jsonl(data: bytes, path: Path) -> Recording:
                 annotations.append(adapter.validate_json(to_json(value["annotation"])))
             else:
                 stored.append(_event(value, line))
-        except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
-            if number == lines[-1][0] and len(lines) - 1 <= event_count + annotation_count:
+        except RecursionError:
+            raise UsageError(
+                f"{path} is nested past the limit of {MAX_JSON_DEPTH} at line {number}."
+            ) from None
+        except (ValueError, TypeError, KeyError, OverflowError) as error:
+            unfinished = isinstance(error, json.JSONDecodeError) and number == lines[-1][0]
+            if unfinished and len(lines) - 1 <= event_count + annotation_count:
                 break
             raise UsageError(
                 f"{path} is damaged at line {number}: it is neither an event nor an annotation. "

@@ -1,6 +1,7 @@
 """Listing and deleting sessions."""
 
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,24 +71,28 @@ def runs_by_study(database: Database) -> dict[str, int]:
     return {row[0]: row[1] for row in rows}
 
 
-def delete(database: Database, session_id: str) -> None:
-    """Remove a session from every table that has a `session` column, and its text from the files."""
-    with SessionLock(database.path, session_id), database.transaction() as connection:
+def delete(database: Database, *session_ids: str) -> None:
+    """Remove sessions from every table that has a `session` column, and their text from the files."""
+    with ExitStack() as stack:
+        for session_id in session_ids:
+            stack.enter_context(SessionLock(database.path, session_id))
+        connection = stack.enter_context(database.transaction())
         tables = connection.execute(
             "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c "
             "WHERE t.type = 'table' AND c.name = 'session'"
         ).fetchall()
         for (table,) in tables:
-            connection.execute(f'DELETE FROM "{table}" WHERE session = ?', [session_id])
+            connection.executemany(f'DELETE FROM "{table}" WHERE session = ?', zip(session_ids))
         # The index only marks what is deleted, until it is built again.
         connection.execute("INSERT INTO passage_index (passage_index) VALUES ('rebuild')")
+    deleted = f"Deleted {', '.join(session_ids)}, but"
     try:
         database.query("VACUUM")
         blocked = database.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
     except StoreError as error:
-        raise StoreError(f"Session {session_id} is deleted, but traces of it may remain. {error}") from None
+        raise StoreError(f"{deleted} traces of the text may remain. {error}") from None
     if blocked:
         raise StoreError(
-            f"Session {session_id} is deleted, but another program is reading {database.path}, and its text "
-            "stays in the files until every program has closed them."
+            f"{deleted} another program is reading {database.path}, and the text stays in the files "
+            "until every program has closed them."
         )

@@ -1,16 +1,21 @@
 """A whole session in memory, checked: what is replayed, exported, imported and forked."""
 
+import hashlib
+import json
+import math
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from naysay.errors import UsageError
+from naysay.limits import MAX_JSON_DEPTH
 from naysay.session.events import Logged, SessionStarted
 from naysay.session.state import State, fold
 from naysay.store.annotations import Annotation, annotations_of, merge
 from naysay.store.codec import Stored, UnreadableEventError, decode, encode
-from naysay.store.database import Database, read_stored
+from naysay.store.database import Database, read_stored, spell_id
 from naysay.store.history import History
 from naysay.store.locks import SESSION_ID
 from naysay.store.projection import Changes
@@ -50,7 +55,7 @@ def checked(
         raise UsageError(f"{name} is damaged: it does not begin with the start of a session.")
     history = History(session_id)
     try:
-        history.extend(map(decode, _in_order(stored)))
+        history.extend(map(decode, _in_order(map(_sound, stored) if path else stored)))
     except UnreadableEventError as error:
         raise UsageError(f"{name} {error}") from None
     except (LookupError, ValueError, TypeError, ArithmeticError):
@@ -64,6 +69,34 @@ def checked(
     if path and history.state.status == "running":
         history.state.status = "interrupted"
     return Recording(stored, history, annotations, path)
+
+
+def _sound(event: Stored) -> Stored:
+    """Holds a file's JSON to what we would have written ourselves."""
+    try:
+        level = [json.loads(event.data)]
+    except RecursionError:
+        raise _too_deep(event) from None
+    except ValueError:
+        raise UnreadableEventError(f"is damaged at event {event.seq}: its data is not JSON.") from None
+    # An event puts a level or two around what it records.
+    for _ in range(MAX_JSON_DEPTH + 3):
+        if any(isinstance(value, float) and not math.isfinite(value) for value in level):
+            raise UnreadableEventError(
+                f"is damaged at event {event.seq} ({event.kind}): a number is not finite."
+            )
+        containers = (
+            value.values() if isinstance(value, dict) else value
+            for value in level
+            if isinstance(value, dict | list)
+        )
+        if not (level := list(chain.from_iterable(containers))):
+            return event
+    raise _too_deep(event)
+
+
+def _too_deep(event: Stored) -> UnreadableEventError:
+    return UnreadableEventError(f"is nested past the limit of {MAX_JSON_DEPTH} at event {event.seq}.")
 
 
 def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
@@ -89,8 +122,11 @@ def recording_of(database: Database, session_id: str) -> Recording:
     return recording
 
 
-def recording_from(session_id: str, log: Iterable[Logged]) -> Recording:
-    return checked(session_id, list(map(encode, log)))
+def converted(log: Iterable[Logged], path: Path) -> Recording:
+    """A log made from another tool's files. Its id comes from its events, so a second import is known."""
+    stored = list(map(encode, log))
+    content = hashlib.sha256("\n".join(event.data for event in stored).encode())
+    return checked(spell_id(int.from_bytes(content.digest())), stored, path=path)
 
 
 def write(connection: sqlite3.Connection, session_id: str, recording: Recording, after: int = 0) -> int:

@@ -148,11 +148,13 @@ def import_recording(database: Database, recording: Recording) -> Imported:
 def _shared_events(held: Recording, offered: Recording) -> int | None:
     """How many of the offered events need no storing. None if the two are different sessions."""
     ours, theirs = held.history.log, offered.history.log
-    if all(a == b for a, b in zip(ours, theirs, strict=False)):
-        return min(len(ours), len(theirs))
-    if set(offered.state.withheld) > set(held.state.withheld):
+    if set(offered.state.withheld) - set(held.state.withheld):
         # A withheld copy that comes home brings only its annotations.
-        outline = [event[:4] for event in offered.stored if event.kind != Withheld.KIND]
-        if outline == [event[:4] for event in held.stored[: len(outline)]]:
-            return len(theirs)
-    return None
+        outlines = [
+            [event[:4] for event in each.stored if event.kind != Withheld.KIND] for each in (held, offered)
+        ]
+        return len(theirs) if outlines[0][: len(outlines[1])] == outlines[1] else None
+    # Another tool's files are dated when they are read, so their times prove nothing.
+    timed = not offered.state.start.imported_from
+    same = all(a == b if timed else a.event == b.event for a, b in zip(ours, theirs, strict=False))
+    return min(len(ours), len(theirs)) if same else None

@@ -19,11 +19,11 @@ QUOTE_WARNING = "Replies may still quote what was withheld: read them before you
 
 # Prompts quote material in these blocks, and never let a closing tag occur inside one.
 _BLOCKS = {
-    "sources": re.compile(r"(<source [^>]*>).*?(</source>)", re.DOTALL),
-    "notes": re.compile(r"(<note(?: [^>]*)?>).*?(</note>)", re.DOTALL),
+    "sources": re.compile(r"(<source name=[^>]*>).*?(</source>|\Z)", re.DOTALL),
+    "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
 }
-# What the seats said stays as it was.
-_REPLIES = (e.TextStreamed.KIND, e.CallEnded.KIND, e.TurnEnded.KIND)
+# The question, and what the seats said, stay as they were.
+_UNTOUCHED = (e.SessionStarted.KIND, e.TextStreamed.KIND, e.CallEnded.KIND, e.TurnEnded.KIND)
 _SHORTEST_TRACED_NOTE = 16
 
 
@@ -33,22 +33,21 @@ def _notes(state: State) -> list[str]:
     return [*(note.text for note in state.notes.values()), *decisions]
 
 
-def holdings(state: State) -> str:
-    """Which sources and notes an export of this state holds, in a sentence or two."""
-    names = ", ".join(state.sources)
-    if not names:
-        sources = "no sources"
+def holdings(state: State, source_text: bool = True) -> str:
+    """Which sources and notes an export holds. A report has no `source_text`: it only names them."""
+    sources = f"{count_of(len(state.sources), 'source')} ({', '.join(state.sources)})"
+    notes = f"{count_of(len(_notes(state)), 'note')} by the moderator"
+    if not state.sources:
+        sources = "holds no sources"
     elif "sources" in state.withheld:
-        sources = f"only the names of its sources ({names}), which are withheld"
+        sources = f"withholds {sources}"
     else:
-        sources = f"{count_of(len(state.sources), 'source')} ({names})"
+        sources = f"holds {sources}" if source_text else f"names {sources} without the text,"
     if not _notes(state):
-        notes = "no notes"
-    elif "notes" in state.withheld:
-        notes = "only the places of the moderator's notes, which are withheld"
+        notes = "holds no notes"
     else:
-        notes = f"{count_of(len(_notes(state)), 'note')} by the moderator"
-    return f"It holds {sources}, and {notes}." + (f" {QUOTE_WARNING}" if state.withheld else "")
+        notes = f"{'withholds' if 'notes' in state.withheld else 'holds'} {notes}"
+    return f"This export {sources} and {notes}." + (f" {QUOTE_WARNING}" if state.withheld else "")
 
 
 def withhold(recording: Recording, what: Collection[Withholdable]) -> Recording:
@@ -73,14 +72,14 @@ class _Censor:
         self._notes = sorted(notes, key=len, reverse=True)
 
     def event(self, stored: Stored) -> Stored:
-        if stored.kind in _REPLIES:
+        if stored.kind in _UNTOUCHED:
             return stored
         original = json.loads(stored.data)
         data = self._value(original)
         if "sources" in self._what and stored.kind == e.SourceAttached.KIND:
             data["source"] |= {"text": GAP, "digest": "", "pages": [], "withheld": True}
         elif "sources" in self._what and stored.kind == e.CheckEnded.KIND and data["result"].get("output"):
-            # Code may print the data, and a quotation's check shows the passage around it.
+            # Code may print the data.
             data["result"]["output"] = GAP
         elif "notes" in self._what and stored.kind == e.NoteAdded.KIND:
             data["text"] = GAP

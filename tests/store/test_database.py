@@ -13,12 +13,6 @@ from naysay.store.database import Database
 from support.logs import Log
 
 
-@pytest.fixture
-def database(tmp_path):
-    with Database(tmp_path / "new" / "naysay.db") as database:
-        yield database
-
-
 def test_what_is_appended_reads_back_and_folds_to_the_same_state(database):
     log = Log(database).turn("No: 7 × 13.\u2028 \x00", chunks=3).close()
     assert database.read("s1") == log.log
