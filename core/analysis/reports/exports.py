@@ -1,0 +1,63 @@
+"""The forms in which a recording leaves naysay."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from naysay.analysis.reports.as_csv import to_csv
+from naysay.analysis.reports.as_html import to_html
+from naysay.analysis.reports.as_markdown import to_markdown
+from naysay.analysis.reports.report import protocol_of, report
+from naysay.errors import UsageError, suggest
+from naysay.files import replacing, write_text
+from naysay.store.jsonl import to_jsonl
+from naysay.store.recording import Recording
+from naysay.store.transfer import write_database
+from naysay.store.withholding import holdings
+
+DATABASE = "db"
+
+_AS_TEXT: dict[str, Callable[[Recording], str]] = {
+    "md": lambda recording: to_markdown(report(recording)),
+    "html": lambda recording: to_html(report(recording)),
+    "jsonl": to_jsonl,
+    "csv": lambda recording: to_csv(recording.state),
+}
+_ALIASES = {"markdown": "md", "htm": "html", "ndjson": "jsonl", "sqlite": DATABASE, "sqlite3": DATABASE}
+
+
+def format_named(recording: Recording, name: str) -> str:
+    """One of the formats for every session, or of this session's protocol."""
+    name = name.casefold().lstrip(".")
+    name = _ALIASES.get(name, name)
+    if name in _AS_TEXT or name == DATABASE:
+        return name
+    protocol = protocol_of(recording.state)
+    formats = [*_AS_TEXT, DATABASE, *(protocol.exports if protocol else ())]
+    if name not in formats:
+        raise UsageError(
+            f"Session {recording.id} ({recording.state.protocol}) cannot be exported as '{name}'. "
+            f"{suggest(name, formats)}"
+        )
+    return name
+
+
+def as_text(recording: Recording, format: str) -> str:
+    if format not in _AS_TEXT and (protocol := protocol_of(recording.state)):
+        return protocol.exports[format](recording.state)
+    return _AS_TEXT[format](recording)
+
+
+def save(recording: Recording, format: str, path: Path) -> None:
+    """The file is replaced whole, or left as it was."""
+    if format != DATABASE:
+        write_text(path, as_text(recording, format))
+        return
+    with replacing(path) as draft:
+        write_database(recording, draft)
+
+
+def contents(recording: Recording, format: str) -> str:
+    """Which sources and notes that export holds."""
+    if format in ("md", "html", "jsonl", DATABASE):
+        return holdings(recording.state, source_text=format in ("jsonl", DATABASE))
+    return "This export holds no sources and no notes, though replies may quote them."

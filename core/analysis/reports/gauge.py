@@ -1,0 +1,124 @@
+"""The gauge over a whole session, and how far apart the seats' wording was."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from naysay.analysis.reports.plot import plot
+from naysay.document import Document, Figure, Heading, Paragraph, Table
+from naysay.health.whatif import what_if
+from naysay.session.state import State
+from naysay.session.values import PARTS, Reading
+from naysay.store.annotations import rulings_of
+from naysay.store.recording import Recording
+
+_SAMPLES = 10
+_MOST_PAIRS = 10
+
+
+def describe(reading: Reading) -> str:
+    return f"CCH {_figure(reading.cch)}, {'warming up' if reading.warming_up else reading.band}"
+
+
+def _figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"
+
+
+def _by_exchange(readings: Sequence[Reading]) -> list[Reading]:
+    """A ruling measures its exchange again, and the later reading stands."""
+    return list({reading.exchange: reading for reading in readings}.values())
+
+
+def _sampled(readings: Sequence[Reading]) -> Sequence[Reading]:
+    """Evenly spaced, and ending with the last."""
+    return readings[:: -(-(-len(readings) // _SAMPLES) or 1)][::-1]
+
+
+def section(recording: Recording) -> Document:
+    state = recording.state
+    readings = _by_exchange(state.readings)
+    scores = [reading.cch for reading in readings if reading.cch is not None]
+    if not scores:
+        return _divergence(readings)
+    rulings = {id: bool(ruling.substantive) for id, ruling in rulings_of(recording.annotations).items()}
+    reruled = _by_exchange(what_if(recording.history.log, rulings, {})) if rulings else []
+    summary = (
+        f"The CCH ranged from {min(scores):.2f} to {max(scores):.2f}, with a mean of {fmean(scores):.2f}. "
+        "It measures the friction in a session, not whether its conclusions are true, and its bands are "
+        f"nominal.{_reservations(state)}"
+    )
+    if reruled:
+        summary += (
+            f" Under the readers' rulings it would end at {_figure(reruled[-1].cch)}, "
+            f"against the recorded {_figure(readings[-1].cch)}."
+        )
+    caption = "CCH after each exchange, dashed while its window fills. Upright lines mark hard escalations."
+    rows = [
+        [
+            str(reading.exchange),
+            _figure(reading.cch),
+            "warming up" if reading.warming_up else reading.band or "",
+            *(_figure(getattr(reading, part)) for part in PARTS),
+        ]
+        for reading in _sampled(readings)
+    ]
+    return [
+        Heading("The gauge"),
+        Paragraph(summary),
+        Figure(
+            plot(state, readings, reruled),
+            caption + " The dotted line follows the readers' rulings." * bool(reruled),
+        ),
+        Table(
+            [
+                "Exchange",
+                "CCH",
+                "Band",
+                "Ambiguity (AFR)",
+                "Challenges (CF)",
+                "Verified (EVR)",
+                "Distance (FDI)",
+            ],
+            rows,
+        ),
+        *_divergence(readings),
+    ]
+
+
+def _reservations(state: State) -> str:
+    if not state.settings.checkable:
+        return " The question was marked as having nothing to check, so EVR is left out."
+    if state.health.evr == 0:
+        return " No claim in its last window was verified, which holds it down."
+    return ""
+
+
+def _divergence(readings: Sequence[Reading]) -> Document:
+    measured = [reading for reading in readings if reading.distances]
+    if not measured:
+        return []
+    last = measured[-1]
+    blocks: Document = [
+        Heading("Divergence"),
+        Paragraph(
+            f"The distance between seats, by their {last.distance_by}: 0 is the same, and 1 nothing shared."
+            + (" It measures wording, not stance." if last.distance_by == "words" else "")
+        ),
+    ]
+    pairs = sorted({pair for reading in measured for pair in reading.distances})
+    if len(pairs) <= _MOST_PAIRS:
+        samples = _sampled(measured)
+        over_time = {"–".join(pair): [reading.distances.get(pair) for reading in samples] for pair in pairs}
+        blocks.append(_heatmap(["Exchange", *(str(reading.exchange) for reading in samples)], over_time))
+    else:
+        letters = sorted(set("".join(last.distances)))
+        matrix = {a: [last.distances.get(min(a, b) + max(a, b)) for b in letters] for a in letters}
+        blocks.append(_heatmap([f"Exchange {last.exchange}", *letters], matrix))
+    return blocks
+
+
+def _heatmap(columns: list[str], rows: dict[str, list[float | None]]) -> Table:
+    return Table(
+        columns,
+        [[name, *map(_figure, values)] for name, values in rows.items()],
+        [[None, *values] for values in rows.values()],
+    )

@@ -1,0 +1,154 @@
+"""What a session cost, and how it was run, in words that can go in a paper."""
+
+import json
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from naysay.document import Document, Fields, Heading, Paragraph, Table
+from naysay.session.events import SeatTaken, SettingsChanged
+from naysay.session.state import Ledger, State
+from naysay.session.values import HUB
+from naysay.store.recording import Recording
+from naysay.store.withholding import holdings
+from naysay.text import count_of
+
+if TYPE_CHECKING:
+    from naysay.protocols.kit import Protocol
+
+
+def cost(state: State) -> Document:
+    def figures(ledger: Ledger) -> list[str]:
+        return [f"{ledger.calls:,}", f"{ledger.input_tokens:,}", f"{ledger.output_tokens:,}", ledger.label]
+
+    ledger = state.ledger
+    rows = [[letter, seat.spec.model, *figures(seat.ledger)] for letter, seat in state.seats.items()]
+    remarks = []
+    if ledger.unpriced_calls:
+        remarks.append(f"No price is known for {count_of(ledger.unpriced_calls, 'call')}.")
+    if ledger.broken_calls:
+        remarks.append(f"{count_of(ledger.broken_calls, 'call')} broke off before reporting a cost.")
+    if ledger.unreported_usd:
+        remarks.append(f"The true cost may be up to ${ledger.unreported_usd:.4f} more.")
+    if state.forked:
+        remarks.append(f"The figures include what session {state.forked.parent} had spent before the fork.")
+    return [
+        Heading("Cost"),
+        Table(
+            ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost"],
+            [*rows, ["All", "", *figures(ledger)]],
+        ),
+        *([Paragraph(" ".join(remarks))] if remarks else []),
+    ]
+
+
+def section(recording: Recording, protocol: "Protocol | None") -> Document:
+    state = recording.state
+    sentences = [
+        _setting(state, protocol),
+        _seats(recording),
+        _turns(state),
+        _moderation(recording),
+        _gauge(state),
+    ]
+    sources = [
+        [source.name, source.role, source.sha256, "withheld" if source.withheld else f"{len(source.text):,}"]
+        for source in state.sources.values()
+    ]
+    settings = [(name, json.dumps(value, ensure_ascii=False)) for name, value in state.table.items()]
+    return [
+        Heading("Methods"),
+        Paragraph(" ".join(filter(None, sentences))),
+        *([Paragraph(protocol.credit)] if protocol and protocol.credit else []),
+        Heading("Sources and notes", 3),
+        Paragraph(holdings(state, source_text=False)),
+        *([Table(["Source", "Role", "SHA-256", "Characters"], sources)] if sources else []),
+        Heading("Settings", 3),
+        Fields([("seed", str(state.start.seed)), *settings]),
+    ]
+
+
+def _setting(state: State, protocol: "Protocol | None") -> str:
+    name = (protocol and protocol.title) or state.protocol
+    if state.start.imported_from:
+        return f"This {name} session was run outside naysay and imported from {state.start.imported_from}."
+    release = f"naysay {state.start.release}".strip()
+    day = datetime.fromtimestamp(state.started_at, UTC).date()
+    budget = f" and a budget of ${state.budget_usd:g}" if state.budget_usd else ""
+    prompts = " Its prompt templates were the user's own." if state.start.prompts else ""
+    return (
+        f"Session {state.id} began on {day} in {release}, under the {name} protocol, "
+        f"with seed {state.start.seed}{budget}.{prompts}"
+    )
+
+
+def _seats(recording: Recording) -> str:
+    served: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for call in recording.state.calls.values():
+        if call.reply and (
+            names := [n for n in (call.reply.served, call.reply.fingerprint, call.reply.upstream) if n]
+        ):
+            served[call.seat, call.model][" / ".join(names)] = None
+    sitters: dict[str, list[str]] = defaultdict(list)
+    for logged in recording.history.log:
+        if isinstance(taken := logged.event, SeatTaken):
+            spec, versions = taken.spec, served[taken.letter, taken.spec.model]
+            details = [
+                f"served as {', '.join(versions)}" if versions else "version not reported",
+                f"temperature {spec.temperature:g}" if spec.temperature is not None else "",
+                f"at most {spec.max_tokens:,} tokens a reply" if spec.max_tokens else "",
+                "with a persona" if spec.persona else "",
+            ]
+            sitters[taken.letter].append(f"{spec.model} ({'; '.join(filter(None, details))})")
+    scripted = " Seats named script/… read their replies from a file." if recording.state.scripted else ""
+    return (
+        " ".join(
+            f"{'The hub' if letter == HUB else f'Seat {letter}'} was {', then '.join(models)}."
+            for letter, models in sitters.items()
+        )
+        + scripted
+    )
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{number:,} {name}" for name, number in counts.most_common())
+
+
+def _turns(state: State) -> str:
+    if not state.turns:
+        return ""
+    outcomes = Counter[str](turn.outcome or "unfinished" for turn in state.turns.values())
+    origins = Counter[str](turn.origin for turn in state.turns.values())
+    return (
+        f"It took {count_of(len(state.turns), 'turn')} (by outcome: {_tally(outcomes)}; by origin: "
+        f"{_tally(origins)}) and {count_of(state.ledger.calls, 'call')}, for "
+        f"{count_of(state.exchange, 'exchange')}."
+    )
+
+
+def _moderation(recording: Recording) -> str:
+    state = recording.state
+    if state.start.imported_from:
+        return ""
+    deciders = Counter(escalation.decided_by for escalation in state.escalations.values())
+    changes = [
+        f"{name} to {json.dumps(value, ensure_ascii=False)} at event {logged.seq}"
+        for logged in recording.history.log
+        if isinstance(logged.event, SettingsChanged)
+        for name, value in logged.event.changes.items()
+    ]
+    return (
+        f"The moderator sent {count_of(len(state.notes), 'note')} and decided "
+        f"{count_of(deciders['human'], 'escalation')}"
+        + (f"; a policy set beforehand decided {deciders['policy']}." if deciders["policy"] else ".")
+        + (f" Settings changed on the way: {', '.join(changes)}." if changes else "")
+    )
+
+
+def _gauge(state: State) -> str:
+    if not state.readings:
+        return ""
+    return (
+        f"The CCH follows version {state.health.formula} of naysay's formula, over a window of "
+        f"{state.settings.window} exchanges, with distances by {state.health.distance_by}."
+    )

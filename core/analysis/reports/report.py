@@ -1,0 +1,114 @@
+"""A session's report: what a reader must know first, the protocol's result, and then the evidence."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from naysay.analysis.reports import findings, gauge, methods, transcript
+from naysay.document import Document, Fields, Heading, Paragraph, Prose
+from naysay.errors import UsageError
+from naysay.protocols import registry
+from naysay.session.state import State
+from naysay.store.recording import Recording
+from naysay.store.withholding import holdings
+from naysay.text import count_of, one_line
+
+if TYPE_CHECKING:
+    from naysay.protocols.kit import Protocol
+
+_TITLE_CHARS = 160
+
+
+def protocol_of(state: State) -> "Protocol | None":
+    """None where it is not installed. The recording can be read all the same."""
+    try:
+        return registry.load(state.protocol)
+    except UsageError:
+        return None
+
+
+def report(recording: Recording) -> Document:
+    state, protocol = recording.state, protocol_of(recording.state)
+    return [
+        *_opening(state),
+        *([Paragraph(holdings(state), strong=True)] if state.withheld else []),
+        *_result(state),
+        *gauge.section(recording),
+        *findings.claims(state),
+        *findings.challenges(state),
+        *findings.checks(state),
+        *findings.corrections(state),
+        *findings.escalations(state),
+        *findings.queue(state),
+        *findings.annotations(recording.annotations),
+        *transcript.section(state),
+        *methods.cost(state),
+        *methods.section(recording, protocol),
+    ]
+
+
+def summary(state: State) -> Document:
+    return [*_opening(state), *(_result(state) or findings.claims(state))]
+
+
+def _opening(state: State) -> Document:
+    title = one_line(state.question, _TITLE_CHARS)
+    started = datetime.fromtimestamp(state.started_at, UTC)
+    facts = [
+        ("Session", f"{state.id} · {state.protocol} · {started:%Y-%m-%d %H:%M} UTC"),
+        ("Status", state.status + (f" ({state.status_reason})" if state.status_reason else "")),
+        ("Seats", "\n".join(f"{letter}: {seat.spec.model}" for letter, seat in state.seats.items())),
+        ("Work", _work(state)),
+    ]
+    if state.health.cch is not None:
+        facts.append(("Gauge", gauge.describe(state.health)))
+    if state.forked:
+        facts.append(("Forked", f"from session {state.forked.parent}, after event {state.forked.seq}"))
+    return [
+        Heading(title or f"Session {state.id}", 1),
+        *(Paragraph(caveat, strong=True) for caveat in _caveats(state)),
+        *([Prose(state.question)] if title != " ".join(state.question.split()) else []),
+        Fields(facts),
+    ]
+
+
+def _result(state: State) -> Document:
+    protocol = protocol_of(state)
+    try:
+        if protocol:
+            return protocol.report(state)
+        cause = f"The protocol '{state.protocol}' is not installed"
+    except ValidationError:
+        cause = f"The {state.protocol} protocol cannot read this recording's facts"
+    if not state.result:
+        return []
+    recorded = [(key, str(value)) for key, value in state.result.items()]
+    return [Heading("Result"), Paragraph(f"{cause}, so this is the result as recorded."), Fields(recorded)]
+
+
+def _work(state: State) -> str:
+    ledger = state.ledger
+    return f"{count_of(state.exchange, 'exchange')} · {count_of(ledger.calls, 'call')} · {ledger.label}"
+
+
+def _caveats(state: State) -> list[str]:
+    caveats = []
+    ended = [turn for turn in state.turns.values() if turn.outcome]
+    last_turns = {turn.seat: turn for turn in ended}
+    answered = {turn.seat for turn in ended if turn.ok}
+    absent = []
+    for letter, seat in state.seats.items():
+        if seat.benched is not None:
+            absent.append(f"{letter} ({seat.spec.label}) sits out: {seat.benched.rstrip('.')}.")
+        elif letter in last_turns and letter not in answered:
+            cause = last_turns[letter].reason.rstrip(".") or last_turns[letter].outcome
+            absent.append(f"{letter} ({seat.spec.label}) gave no usable reply: {cause}.")
+    if absent:
+        letters = {seat.letter for seat in state.roster}
+        caveats.append("\n".join([f"{len(letters & answered)} of {len(letters)} seats answered.", *absent]))
+    if state.scripted:
+        caveats.append("Scripted: replies in this session come from a script, not from a model.")
+    if state.start.imported_from:
+        caveats.append(f"Imported from {state.start.imported_from}: its prompts and timing are unknown.")
+    return caveats

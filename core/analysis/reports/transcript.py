@@ -1,0 +1,53 @@
+"""Every turn in the order it was asked for, with the moderator's notes and decisions between them."""
+
+from naysay.analysis.reports.findings import decision
+from naysay.document import Document, Heading, Paragraph, Prose
+from naysay.session.state import State, Turn
+from naysay.text import one_line
+
+
+def section(state: State) -> Document:
+    entries = [(turn.seq, _turn(state, turn)) for turn in state.turns.values()]
+    for note in state.notes.values():
+        heading = f"The moderator's note to {note.to or 'all seats'} · event {note.seq}"
+        entries.append((note.seq, [Heading(heading, 4), Prose(note.text)]))
+    for escalation in state.escalations.values():
+        if escalation.hard:
+            text = f"{escalation.title.rstrip('.')}. Decision: {decision(escalation)}."
+            heading = f"Escalation: {escalation.trigger} · event {escalation.seq}"
+            entries.append((escalation.seq, [Heading(heading, 4), Paragraph(text, strong=True)]))
+    entries.sort(key=lambda entry: entry[0])
+    return [Heading("Transcript"), *(block for _, blocks in entries for block in blocks)] if entries else []
+
+
+def _turn(state: State, turn: Turn) -> Document:
+    labels = [
+        f"{turn.seat} ({turn.model})",
+        turn.role,
+        turn.phase if turn.phase.casefold() != turn.role.casefold() else "",
+        turn.origin if turn.origin != "organic" else "",
+        f"exchange {turn.exchange}" if turn.exchange else "",
+        f"{turn.id}, event {turn.seq}",
+    ]
+    blocks: Document = [Heading(" · ".join(filter(None, labels)), 4)]
+    if not turn.ok:
+        outcome = (turn.outcome or "unfinished").capitalize()
+        cause = f": {turn.reason.rstrip('.')}" if turn.reason else ""
+        blocks.append(Paragraph(f"{outcome}{cause}. Nothing in this turn counts.", strong=True))
+    if text := state.streams[turn.id].text if turn.id in state.streams else turn.text:
+        blocks.append(Prose(text))
+    elif turn.record:
+        blocks.append(Paragraph("; ".join(f"{key}: {value}" for key, value in turn.record.items() if value)))
+    facts = [
+        *(f"claim {id}" for id in turn.claims),
+        *(f"challenge {id} to {one_line(state.challenges[id].target, 20)}" for id in turn.challenges),
+        *(f"check {id} {state.checks[id].outcome}" for id in turn.checks),
+        *(f"ambiguity {id}" for id in turn.forks),
+        *(f"flag: {state.flags[id].mode}" for id in turn.flags),
+        *(f"question {id}" for id in turn.questions),
+    ]
+    if facts:
+        blocks.append(Paragraph(f"Recorded: {', '.join(facts)}."))
+    if turn.left_out:
+        blocks.append(Paragraph(f"Left out of its prompt, for lack of room: {'; '.join(turn.left_out)}."))
+    return blocks

@@ -1,0 +1,38 @@
+"""naysay show"""
+
+from pathlib import Path
+
+import click
+
+from naysay.cli.options import database_option, json_option, print_json
+
+EXAMPLES = """\b
+Examples:
+  naysay show last
+  naysay show k7m2 --full | less
+  naysay show last --json | jq '.claims[] | select(.verified)'
+"""
+
+
+@click.command("show", epilog=EXAMPLES)
+@click.argument("reference", metavar="[ID|FILE]", default="last")
+@click.option("--full", is_flag=True, help="The whole report, with the transcript.")
+@database_option
+@json_option
+def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
+    """Show where a session stands, and what it waits on."""
+    from naysay.store.database import Database
+    from naysay.store.transfer import open_recording
+
+    with Database(db, create=False) as database:
+        recording = open_recording(reference, database)
+    if as_json:
+        from naysay.analysis.reports.as_json import session_json
+
+        print_json(session_json(recording.state))
+        return
+
+    from naysay.analysis.reports.report import report, summary
+    from naysay.drawing import show
+
+    show(report(recording) if full else summary(recording.state))

@@ -1,0 +1,33 @@
+"""Writing a user's file whole or not at all."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from naysay.errors import UsageError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives an empty draft, which takes the place of `path` if the block ends well."""
+    target = path.resolve()
+    draft = target.with_name(f".naysay-{secrets.token_hex(4)}")
+    try:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"{path} is not an ordinary file. Name a file to write.")
+        draft.touch(mode=target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666)
+        yield draft
+        draft.replace(target)
+    except FileNotFoundError:
+        raise UsageError(f"{path} cannot be written: the folder {path.parent} does not exist.") from None
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode(errors="replace"))
