@@ -29,7 +29,10 @@ def check_arithmetic(body: str, claim: str) -> CheckResult:
     if restates and not (from_claim and results):
         return CheckResult("invalid", f"{shown} only restates a figure")
     as_percent = 100 in expression.operands
-    if any(figure.matches(value, as_percent) for figure in (results if restates else figures)):
+    if matched := [one for one in (results if restates else figures) if one.matches(value, as_percent)]:
+        exact = [figure for figure in results if not (figure.bound or figure.is_year)]
+        if exact and all(figure.bound for figure in matched):
+            return CheckResult("passed", f"{shown}, which leaves {exact[0].text} unconfirmed")
         return CheckResult("passed", shown, decisive=True)
     if not results:
         return CheckResult("invalid", f"{shown}, but the claim states no result to compare it with")
@@ -39,7 +42,7 @@ def check_arithmetic(body: str, claim: str) -> CheckResult:
         meant = [figure for figure in results if _could_give(expression, value, figure)]
     # A result that is off only in its sign is more often the check's slip than the claim's.
     if meant and not any(figure.matches(-value, as_percent) for figure in meant):
-        return CheckResult("failed", f"{shown}, not {meant[-1].text}", decisive=True)
+        return CheckResult("failed", f"{shown}, not {_likeliest(meant, expression).text}", decisive=True)
     return CheckResult("failed", f"{shown}, which the claim does not state")
 
 
@@ -88,6 +91,10 @@ def _restates(expression: Expression, value: Fraction, figures: list[Figure]) ->
 
 def _could_give(expression: Expression, value: Fraction, figure: Figure) -> bool:
     return figure.is_near(value) and not figure.is_year and not (figure.percent and expression.only_adds)
+
+
+def _likeliest(figures: list[Figure], expression: Expression) -> Figure:
+    return next((figure for figure in figures if figure.percent and not expression.only_adds), figures[-1])
 
 
 def _show(value: Fraction) -> str:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from naysay.checks.figures import figures_in
+from naysay.checks.figures import Figure, compare, figures_in
 from naysay.checks.sandbox import Execution, run_code
 from naysay.session.config import Sandbox
 from naysay.session.state.items import Check
@@ -16,6 +16,7 @@ from naysay.text import one_line
 
 _OUTPUT_CHARS = 8000
 _FENCED = re.compile(r"^[ \t]*```(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE | re.I)
+_ROUNDS = re.compile(r"round\(|\.\d[fg%]")
 _VERDICT = re.compile(r"(?:^|[:=?,]\s*|\d\s+)(true|false)\W*$", re.IGNORECASE)
 
 # Parsing a model's code would print warnings about its escapes over the screen.
@@ -31,7 +32,7 @@ def check_code(check: Check, sources: Sequence[Source], sandbox: Sandbox, unsafe
     run = run_code(code, tests or None, sources, sandbox, unsafe or check.approved)
     if run.ending == "not_run":
         return CheckResult("not_run", run.problem)
-    result = _by_tests(run) if tests else _by_output(run, check.against)
+    result = _by_tests(run) if tests else _by_output(run, code, check.against)
 
     has_data = any(source.form == "table" and source.role == "evidence" for source in sources)
     needs_data = not tests or (has_data and check.claim is not None)
@@ -51,7 +52,7 @@ def _by_tests(run: Execution) -> CheckResult:
     return CheckResult("failed", f"The tests did not pass: {run.problem}", decisive=True)
 
 
-def _by_output(run: Execution, claim: str) -> CheckResult:
+def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     """The last line printed is the result: True or False for the claim, or a figure that it states."""
     if run.ending != "completed":
         return CheckResult("invalid", f"The code did not finish: {run.problem}")
@@ -68,15 +69,18 @@ def _by_output(run: Execution, claim: str) -> CheckResult:
     if not stated:
         return CheckResult("passed", f"{shown}, but the claim states no figure to compare it with")
 
-    pairs = [(one, other) for one in stated for other in printed if one.matches(other.value, other.percent)]
-    unconfirmed = [figure for figure in stated if all(figure is not one for one, _ in pairs)]
-    unclaimed = [figure for figure in printed if all(figure is not other for _, other in pairs)]
-    disputed = [one for one in unconfirmed if any(one.is_near(other.value) for other in unclaimed)]
-    if not pairs:
+    comparison = compare(stated, printed)
+    if comparison.confirmed and comparison.doubted:
+        return CheckResult("passed", f"{shown}, which leaves {comparison.doubted[-1].text} unconfirmed")
+    if not comparison.confirmed:
+        if _ROUNDS.search(code) and any(_rounds_to(one, other) for one in stated for other in printed):
+            return CheckResult("invalid", f"{shown}, which is rounded further than the claim's figure")
         return CheckResult("failed", f"{shown}, not {' or '.join(f.text for f in stated[:3])}", decisive=True)
-    if disputed:
-        return CheckResult("passed", f"{shown}, which leaves {disputed[-1].text} unconfirmed")
     return CheckResult("passed", shown, decisive=True)
+
+
+def _rounds_to(claimed: Figure, printed: Figure) -> bool:
+    return printed.matches(claimed.value, claimed.percent)
 
 
 def _unfenced(text: str) -> str:

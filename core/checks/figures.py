@@ -32,6 +32,9 @@ _FIGURE = re.compile(
 _FALL = re.compile(
     r"\b(fell|fall|drop|declin|decreas|reduc|down|lower|less|fewer|loss|lost|cut|shr[aiu]nk)", re.IGNORECASE
 )
+_RISE = re.compile(r"\b(rose|ris[ei]|rais|increas|gr[eo]w|higher|gain|climb)", re.IGNORECASE)
+# "Over 3 years" is a span of time, and no bound.
+_PERIOD = re.compile(r" (year|month|week|day|hour)")
 _MOST_DIGITS = 1000
 # Floating point is right to about this, relatively.
 _NOISE = Fraction(1, 10**12)
@@ -102,8 +105,42 @@ def figures_in(text: str) -> list[Figure]:
             found += [Figure(digits, value), Figure(match["over"], Fraction(match["over"]))]
             value, step = value / int(match["over"]), Fraction(0)
         bound = -1 if match["below"] else 1 if match["above"] else 0
+        if (match["above"] or "").lower() == "over" and _PERIOD.match(text, match.end()):
+            bound = 0
         found.append(Figure(match[0], value, step * scale, bool(match["percent"]), bound, falling))
     return found
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How the figures that a claim states fare against those that were found."""
+
+    confirmed: list[Figure]
+    # Not found, and the match with the others is too weak to pass over it.
+    doubted: list[Figure]
+
+
+def compare(stated: list[Figure], found: list[Figure]) -> Comparison:
+    def fits(claimed: Figure, other: Figure) -> bool:
+        return claimed.matches(other.value, other.percent)
+
+    confirmed = [claimed for claimed in stated if any(fits(claimed, other) for other in found)]
+    spare = [other for other in found if not other.is_year and not any(fits(each, other) for each in stated)]
+    # Many values lie within a bound by chance.
+    only_bounds = all(claimed.bound for claimed in confirmed)
+    doubted = [
+        claimed
+        for claimed in stated
+        if claimed not in confirmed
+        and not claimed.is_year
+        and (only_bounds or any(claimed.is_near(other.value) for other in spare))
+    ]
+    return Comparison(confirmed, doubted)
+
+
+def direction_of(text: str) -> int:
+    """1 if the text speaks only of a rise, -1 if only of a fall, and otherwise 0."""
+    return bool(_RISE.search(text)) - bool(_FALL.search(text))
 
 
 def _step_of(digits: str, rough: bool) -> Fraction:

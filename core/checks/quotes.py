@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from naysay.checks.figures import figures_in
+from naysay.checks.figures import compare, direction_of, figures_in
 from naysay.session.values import CheckResult, Source
 from naysay.sources import place_of
 from naysay.text import one_line, words
@@ -166,10 +166,12 @@ def _doubt(quotation: str, claim: str) -> str | None:
     shared = claimed & _stems(quotation)
     if not shared or len(shared) < min(len(claimed), max(2, min(4, len(claimed) / 4))):
         return "it does not bear on the claim"
-    stated = [figure for figure in figures_in(claim) if not figure.is_year]
-    quoted = figures_in(quotation)
-    if stated and not any(figure.matches(other.value) for figure in stated for other in quoted):
-        return "it does not give the claim's figure"
+    if doubted := compare(
+        [figure for figure in figures_in(claim) if not figure.is_year], figures_in(quotation)
+    ).doubted:
+        return f"it does not give the claim's figure, {doubted[0].text}"
+    if direction_of(claim) * direction_of(quotation) < 0:
+        return "one of it and the claim has a rise, and the other a fall"
     if bool(_NEGATIONS.intersection(words(claim))) != bool(_NEGATIONS.intersection(words(quotation))):
         return "only one of it and the claim is negated"
     return None

@@ -45,6 +45,7 @@ def test_a_recomputed_figure_verifies_the_claim(body, claim):
         ("90/120", "90 of 120 is 80%."),
         ("90/120 = 0.8", "The share was 80%."),
         ("(120 - 90)/120", "Crashes fell from 120 to 90, by 33%."),
+        ("(120 - 90)/120 * 100", "From 120 to 90 is a fall of 40% over 3 years."),
         ("17*23", "17 × 23 = 381"),
         ("2/3", "2 of 3 is 66.6%."),
         ("20% * 100", "20% of 100 is 25."),
@@ -86,6 +87,10 @@ def test_what_computes_nothing_is_invalid(body):
 @pytest.mark.parametrize("claim", ["Most were cleared.", "C4 is about CO2.", "90 of 120 were cleared."])
 def test_a_claim_with_no_result_cannot_be_checked(claim):
     assert check_arithmetic("90/120", claim).outcome == "invalid"
+
+
+def test_meeting_a_bound_does_not_vouch_for_another_figure():
+    assert not check_arithmetic("6/200", "Crashes fell by 40% (p < 0.05).").decisive
 
 
 def test_the_detail_shows_the_true_value_and_the_claimed_one():

@@ -62,6 +62,7 @@ def test_code_passes_only_when_its_tests_ran_to_their_end(body, tests, outcome):
         (READ + "print(b > a)", "Crashes rose.", "failed", True),
         (READ + "print(a - b)", "Crashes fell.", "passed", False),
         (READ + "print('25%')", "Crashes fell by 25%.", "passed", False),
+        (READ + "print(round(a / b, 1))", "The ratio is 1.33.", "invalid", False),
         (READ, "Crashes fell by 25%.", "invalid", False),
         ("x = 30 / 120; print(x)", "Crashes fell by 25%.", "passed", False),
         ("x = 30 / 120; print(x)", "Crashes fell by 40%.", "failed", False),

@@ -64,6 +64,8 @@ def test_the_offset_is_in_the_original_of_a_long_text():
             "negated",
         ),
         ("crashes rose by 125 a year", "Crashes rose.", "evidence", "failed", False, "in no source"),
+        ("crashes fell by 125 a year", "Crashes rose by 125.", "evidence", "passed", False, "a rise"),
+        ("fell by 125 a year, or 2.5 percent", "It fell by 125, or 9%.", "evidence", "passed", False, "9%"),
         ("crashes", "Crashes fell.", "evidence", "invalid", False, "too short"),
     ],
 )
