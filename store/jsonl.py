@@ -54,7 +54,8 @@ def looks_like_jsonl(head: bytes) -> bool:
 
 
 def from_jsonl(data: bytes, path: Path) -> Recording:
-    lines = [(n, line.strip()) for n, line in enumerate(_text(data, path).split("\n"), 1) if line.strip()]
+    text = _text(data, path)
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     session_id, event_count, annotation_count = _header(lines[0][1] if lines else "", path)
     stored: list[Stored] = []
     annotations: list[Annotation] = []
@@ -71,7 +72,7 @@ def from_jsonl(data: bytes, path: Path) -> Recording:
                 f"{path} is nested past the limit of {MAX_JSON_DEPTH} at line {number}."
             ) from None
         except (ValueError, TypeError, KeyError, OverflowError) as error:
-            unfinished = isinstance(error, json.JSONDecodeError) and number == lines[-1][0]
+            unfinished = isinstance(error, json.JSONDecodeError) and number > text.count("\n")
             if unfinished and len(lines) - 1 <= event_count + annotation_count:
                 break
             raise UsageError(
@@ -110,7 +111,8 @@ def _header(line: str, path: Path) -> tuple[str, int, int]:
         header = json.loads(line)
     except (ValueError, RecursionError):
         raise UsageError(
-            f"{path} is cut short or damaged in its first line. Export or copy it again."
+            f"{path} is cut short or reformatted: its first line is not one whole JSON object. "
+            "Export or copy it again."
         ) from None
     match header:
         case {"naysay": "recording", "format": int(version)} if version > FORMAT:
