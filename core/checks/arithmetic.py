@@ -101,4 +101,8 @@ def _show(value: Fraction) -> str:
     if value.denominator == 1 and abs(value) < 10**24:
         return str(value)
     number = Decimal(value.numerator) / value.denominator
-    return f"{number:.{6 + min(12, max(0, number.adjusted()))}g}"
+    return (
+        f"{float(number):.{6 + min(9, max(0, number.adjusted()))}g}"
+        if abs(value) < 1e300
+        else f"{number:.6g}"
+    )

@@ -55,7 +55,9 @@ def _by_tests(run: Execution) -> CheckResult:
 def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     """The last line printed is the result: True or False for the claim, or a figure that it states."""
     if run.ending != "completed":
-        return CheckResult("invalid", f"The code did not finish: {run.problem}")
+        lacks = run.problem.startswith("ModuleNotFoundError")
+        advice = ". Use the standard library, or name an environment in `sandbox.python`." if lacks else ""
+        return CheckResult("invalid", f"The code did not finish: {run.problem}{advice}")
     line = run.stdout.strip().rpartition("\n")[2][-1000:]
     shown = f"Printed “{one_line(line, 80)}”"
     if verdict := _VERDICT.search(line):
@@ -119,6 +121,8 @@ def _prints_a_constant(code: str) -> bool:
     match tree.body if tree else []:
         case [*_, ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=arguments))]:
             return not any(map(_has_names, arguments))
+        case [*_, ast.Expr(value=value)]:
+            return not _has_names(value)
     return False
 
 

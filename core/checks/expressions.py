@@ -87,6 +87,7 @@ _LATEX = (
     (r"\\(left|right|[,;()\[\]])|\\text\{[^{}]*\}|\b(math|np)\.", ""),
 )
 _WORDED = (
+    (r"^([a-z]+,? )*(is|are|gives|equals|so|compute|calculate) (?=[\d(])|^print(?=\()", ""),
     (r"(?<=[\d)%])\s*(?:x|times|of)\s*(?=[\d(.])", "*"),
     (r"\bdivided by\b", "/"),
     (r"\bplus\b", "+"),

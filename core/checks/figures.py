@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SHORT_SCALES = {"k": 10**3, "M": 10**6, "bn": 10**9}
 _SMALL = "two three four five six seven eight nine ten eleven twelve"
 _SPELLED = {
     **{word: Fraction(value) for value, word in enumerate(_SMALL.split(), 2)},
@@ -20,11 +21,11 @@ _FIGURE = re.compile(
       |(?P<above>(?<![-=])>=?|≥|\b(?:over|above|(?:more|greater)\ than|at\ least))\s*
       |(?P<rough>[~≈]|\b(?:about|around|roughly|approximately|nearly|almost|some))\s*)?
     (?:(?P<minus>(?<![\w%)])[-−])?[$€£¥]?(?<![0-9A-Za-z_.])
-       (?P<digits>\d{{1,3}}(?:[,\u202f\u2009]\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)
+       (?P<digits>\d{{1,3}}(?:[,\u202f\u2009\xa0]\d{{3}}|\ 0\d\d)+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)
        (?:(?:e|\s?[×x*]\s?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
        (?:/(?P<over>[1-9]\d{{0,2}})(?![\d/]|\.\d))?
       |\b(?P<spelled>{"|".join(sorted(_SPELLED, key=len, reverse=True)).replace(" ", "[ -]")})\b)
-    (?:\s?(?P<scale>{"|".join(SCALES)})\b)?
+    (?:\s?(?P<scale>{"|".join(SCALES)})\b|(?-i:(?P<short>{"|".join(_SHORT_SCALES)}))\b)?
     (?P<percent>\s?(?:\\?%|per\ ?cent|pp\b))?
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -93,7 +94,8 @@ def figures_in(text: str) -> list[Figure]:
         if len(match[0]) > _MOST_DIGITS:
             continue
         digits = re.sub(r"[^\d.]", "", match["digits"] or "")
-        scale = SCALES.get((match["scale"] or "").lower(), 1) * Fraction(10) ** int(match["power"] or 0)
+        scale = Fraction(10) ** int(match["power"] or 0)
+        scale *= SCALES.get((match["scale"] or "").lower()) or _SHORT_SCALES.get(match["short"], 1)
         if digits:
             value, step = Fraction(digits), _step_of(digits, rough=bool(match["rough"]))
         else:

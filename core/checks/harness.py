@@ -44,6 +44,19 @@ def parse(text: str, name: str) -> ast.Module:
     return ast.parse(text, name)
 
 
+def run_code(text: str, scope: dict[str, Any], echo: bool) -> None:
+    """With `echo`, a closing expression is printed, as in a notebook."""
+    tree = parse(text, "code.py")
+    last = tree.body[-1] if echo and tree.body else None
+    if isinstance(last, ast.Expr):
+        tree.body.pop()
+    exec(compile(tree, "code.py", "exec"), scope)
+    if isinstance(last, ast.Expr):
+        value = eval(compile(ast.Expression(last.value), "code.py", "eval"), scope)
+        if value is not None:
+            print(value)
+
+
 def run_tests(text: str, scope: dict[str, Any]) -> bool:
     """Bare assertions, `test_…` functions and `unittest` cases. Says whether anything was asserted."""
     tree = parse(text, "tests.py")
@@ -95,11 +108,12 @@ def main() -> None:
 
     limit(job)
     module = sys.modules["solution"] = types.ModuleType("solution" if job["tests"] else "__main__")
+    vars(module).update(exit=sys.exit, quit=sys.exit)
     sys.addaudithook(watch)
     report("started")
     testing = False
     try:
-        exec(compile(parse(job["code"], "code.py"), "code.py", "exec"), vars(module))
+        run_code(job["code"], vars(module), echo=not job["tests"])
         testing = bool(job["tests"])
         ending = "completed" if not testing or run_tests(job["tests"], vars(module)) else "untested"
         report(ending)

@@ -31,6 +31,8 @@ from naysay.checks.arithmetic import check_arithmetic
         ("75/100", "75 of 100 is 75%."),
         ("mean([1, 2, 6])", "The mean is 3."),
         ("123456789 * 987654321", "It is 121932631112635269."),
+        ("The total is 1000 * 50 = 50,000", "It costs $50k."),
+        ("print(600000 * 2)", "It costs $1.2M."),
         ("90/120", "比例是75%"),
     ],
 )

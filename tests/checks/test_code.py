@@ -63,6 +63,8 @@ def test_code_passes_only_when_its_tests_ran_to_their_end(body, tests, outcome):
         (READ + "print(a - b)", "Crashes fell.", "passed", False),
         (READ + "print('25%')", "Crashes fell by 25%.", "passed", False),
         (READ + "print(round(a / b, 1))", "The ratio is 1.33.", "invalid", False),
+        (READ + "(a - b) / a", "Crashes fell by 25%.", "passed", True),
+        (READ + "0.25", "Crashes fell by 25%.", "passed", False),
         (READ, "Crashes fell by 25%.", "invalid", False),
         ("x = 30 / 120; print(x)", "Crashes fell by 25%.", "passed", False),
         ("x = 30 / 120; print(x)", "Crashes fell by 40%.", "failed", False),

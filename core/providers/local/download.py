@@ -1,6 +1,7 @@
 """Fetching a model's files from Hugging Face. A download that was cut short goes on where it stopped."""
 
 import asyncio
+import contextlib
 import hashlib
 import os
 import time
@@ -10,12 +11,14 @@ from pathlib import Path
 import httpx
 
 from naysay.errors import UsageError
+from naysay.providers.connections import Connections
 from naysay.providers.local.sizes import File, Size
 
 # Attempts in a row that may bring nothing new.
 _ATTEMPTS = 4
 _PAUSE_SECONDS = 1.0
 _REPORT_SECONDS = 0.1
+_TIMEOUT = httpx.Timeout(120, connect=15)
 
 
 async def download(size: Size, folder: Path, on_progress: Callable[[int], None]) -> None:
@@ -29,11 +32,9 @@ async def download(size: Size, folder: Path, on_progress: Callable[[int], None])
             reported = time.monotonic()
             on_progress(sum(_length(folder / file.name) for file in size.files))
 
-    # Loading the certificates takes long enough to stall the screen.
-    client = await asyncio.to_thread(
-        httpx.AsyncClient, follow_redirects=True, timeout=httpx.Timeout(300, connect=15)
-    )
-    async with client:
+    async with contextlib.aclosing(Connections()) as connections:
+        # Loading the certificates takes long enough to stall the screen.
+        client = await asyncio.to_thread(connections.to, endpoint)
         for file in size.files:
             url = f"{endpoint}/{size.repository}/resolve/{size.revision}/{file.name}"
             await _fetch(client, url, file, folder / file.name, report)
@@ -73,7 +74,9 @@ async def _fetch_rest(
     headers = {"Accept-Encoding": "identity"} | (
         {"Range": f"bytes={_length(path)}-"} if _length(path) else {}
     )
-    async with client.stream("GET", url, headers=headers) as response:
+    async with client.stream(
+        "GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT
+    ) as response:
         response.raise_for_status()
         # A server that ignores the range sends the whole file.
         with path.open("ab" if response.status_code == 206 else "wb") as out:

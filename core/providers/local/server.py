@@ -91,5 +91,5 @@ class Server:
         )
 
     def _client(self) -> httpx.AsyncClient:
-        # Plain HTTP on loopback needs neither the user's proxy nor certificates.
+        # Plain HTTP on loopback needs neither the user's proxy nor certificates, which are slow to load.
         return httpx.AsyncClient(base_url=self.url, trust_env=False, verify=False)
