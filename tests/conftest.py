@@ -33,3 +33,16 @@ def apart_from_the_user(request, tmp_path, monkeypatch):
     if not request.node.get_closest_marker("local_model"):
         monkeypatch.setenv("NAYSAY_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def database(tmp_path):
+    from naysay.store.database import Database
+
+    with Database(tmp_path / "naysay.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr("naysay.session.engine.turns.FIRST_BACKOFF_SECONDS", 0.001)

@@ -164,6 +164,8 @@ class Act:
 class End:
     """Close the session with its result, once the replies that are streaming have finished."""
 
+    by: Literal["human", "policy"] = "human"
+
 
 Command = (
     Pause

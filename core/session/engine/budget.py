@@ -1,0 +1,66 @@
+"""Keeping spending within a budget. A call counts at its worst case until its cost is known."""
+
+import asyncio
+
+from naysay.health import offers
+from naysay.session.events import EscalationRaised
+from naysay.session.state import State
+from naysay.session.values import Choice, Offer
+
+
+def spent(state: State) -> float:
+    return state.ledger.known_usd + state.ledger.unreported_usd
+
+
+def in_flight(state: State) -> float:
+    return sum(state.calls[id].worst_usd or 0 for id in state.open_calls)
+
+
+def _within(limit: float | None, used: float, worst: float | None) -> bool:
+    if limit is None or worst == 0:
+        return True
+    # A seat with no price may still report what it cost.
+    return used < limit if worst is None else used + worst <= limit
+
+
+def affordable(state: State, worst: float | None) -> bool:
+    return _within(state.budget_usd, spent(state) + in_flight(state), worst)
+
+
+def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
+    budget = state.budget_usd or 0
+    more = float(f"{2 * max(budget, spent(state) + (worst or 0)):.2g}")
+    detail = f"{state.ledger.label} is spent."
+    if state.ledger.unreported_usd:
+        detail += f" Calls that reported no cost may have taken up to ${state.ledger.unreported_usd:.4f} more."
+    if worst:
+        detail += f" Seat {seat}'s next call could cost up to ${worst:.4f}; a lower max_tokens lowers that."
+    recommended = Offer(f"Raise the budget to ${more:g}", Choice("raise", amount=more), automatic=False)
+    other = Offer("Raise the budget", Choice("raise", amount=more), ("amount",), automatic=False)
+    return offers.escalation(state, "budget", f"The budget of ${budget:g} is reached", detail, recommended, [other])
+
+
+class Purse:
+    """One budget over many sessions in one event loop. A session that it turns down parks."""
+
+    def __init__(self, limit: float | None, spent: float = 0.0) -> None:
+        self.limit, self.spent = limit, spent
+        self.exhausted = False
+        self._held: list[float] = []
+        self._released = asyncio.Event()
+
+    async def hold(self, worst: float | None) -> bool:
+        """Set a call's worst case aside, after waiting for calls in flight if that may make room."""
+        while not _within(self.limit, self.spent + sum(self._held), worst):
+            if not self._held:
+                self.exhausted = True
+                return False
+            self._released.clear()
+            await self._released.wait()
+        self._held.append(worst or 0)
+        return True
+
+    def release(self, worst: float | None, cost: float | None) -> None:
+        self._held.remove(worst or 0)
+        self.spent += (worst or 0) if cost is None else cost
+        self._released.set()
