@@ -93,7 +93,7 @@ class Step:
         reserved = 0
         if spec and prose and sitter.spec.record == "followup":
             reserved = window.tokens(spec.instruction) + 2 * window.reply_tokens(sitter.spec)
-        elif spec:
+        elif spec and spec.instruction:
             task.append(f"{self.render('inline_record', prose=prose)}\n{spec.instruction}")
         mask = mask_for(state)
         material = Material(

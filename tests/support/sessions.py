@@ -1,4 +1,4 @@
-"""Running sessions through the real engine and SQLite. The `database` fixture is the one that the CLI uses."""
+"""Running sessions through the real engine and SQLite. The CLI sees the `database` fixture too."""
 
 import asyncio
 
@@ -15,7 +15,9 @@ def session_spec(protocol="a2acw", seats=2, question=QUESTION, seed=1, **keys):
     if isinstance(seats, int):
         seats = [seat(f"model-{number}") for number in range(1, seats + 1)]
     settings = {key: keys.pop(key) for key in list(keys) if key not in SessionSpec.model_fields}
-    return SessionSpec(protocol=protocol, seats=seats, question=question, seed=seed, settings=settings, **keys)
+    return SessionSpec(
+        protocol=protocol, seats=seats, question=question, seed=seed, settings=settings, **keys
+    )
 
 
 def _models(seats):

@@ -42,7 +42,9 @@ def challenge(step: Step, claim: str | None, problem: str | None, evidence: str 
 
 
 def verify(step: Step, claim: str | None, source: str | None) -> None:
-    step.emit(e.ClaimVerified(id=find(step.state.claims, "claim", claim).id, source=written(source, "source")))
+    step.emit(
+        e.ClaimVerified(id=find(step.state.claims, "claim", claim).id, source=written(source, "source"))
+    )
 
 
 def order_attack(step: Step, choice: Choice) -> None:

@@ -30,4 +30,6 @@ def request_approval(state: State, check: Check, why: str) -> EscalationRaised:
     skip = Offer("Leave it not run", Choice("skip"))
     code = "\n\n".join(part for part in (check.body, check.tests) if part)
     detail = f"{why} Without it, this code can do whatever you can:\n\n{code}"
-    return offers.escalation(state, "code", f"Run check {check.id}?", detail, run, (run, skip), about=check.id)
+    return offers.escalation(
+        state, "code", f"Run check {check.id}?", detail, run, (run, skip), about=check.id
+    )

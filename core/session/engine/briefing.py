@@ -13,16 +13,24 @@ def briefing(state: State, turns: int | None) -> list[str]:
     lines = ["Scripted seats: their replies come from a file, not from a model."] if state.scripted else []
     priced = [seat for seat in seats if seat.spec.price and (seat.spec.price.input or seat.spec.price.output)]
     unpriced = ", ".join(f"{seat.letter} ({seat.spec.model})" for seat in seats if not seat.spec.price)
-    budget = f"The budget is ${state.budget_usd:g}." if state.budget_usd else "There is no budget; --budget sets one."
+    budget = (
+        f"The budget is ${state.budget_usd:g}."
+        if state.budget_usd
+        else "There is no budget; --budget sets one."
+    )
 
     if priced:
         a_turn = sum(_turn_cost(state, seat) for seat in priced) / len(seats)
         cost = f"${a_turn * turns:.2f} for {turns} turns" if turns else f"${a_turn:.4f} a turn"
-        lines.append(f"Estimated cost: about {cost}{', besides the unpriced seats' if unpriced else ''}. {budget}")
+        lines.append(
+            f"Estimated cost: about {cost}{', besides the unpriced seats' if unpriced else ''}. {budget}"
+        )
     elif not unpriced and not state.scripted:
         lines.append("Estimated cost: $0.")
     if unpriced:
-        consequence = "The budget cannot hold an unpriced seat" if state.budget_usd else "The cost will be unknown"
+        consequence = (
+            "The budget cannot hold an unpriced seat" if state.budget_usd else "The cost will be unknown"
+        )
         lines.append(f"No price is known for {unpriced}. {consequence}: give it a price in the session file.")
 
     specs = [seat.spec for seat in seats] + ([state.settings.embedder] if state.settings.embedder else [])
@@ -34,7 +42,9 @@ def briefing(state: State, turns: int | None) -> list[str]:
 
 def _turn_cost(state: State, seat: Seat) -> float:
     spec = seat.spec
-    material = len(state.question) + sum(len(source.digest or source.text) for source in state.sources.values())
+    material = len(state.question) + sum(
+        len(source.digest or source.text) for source in state.sources.values()
+    )
     read = min(window.room(spec), _TURN_INPUT + material // 4) * (2 if spec.record == "followup" else 1)
     wrote = min(window.reply_tokens(spec), _TURN_OUTPUT)
     return (read * spec.price.input + wrote * spec.price.output) / 1e6 if spec.price else 0.0

@@ -32,12 +32,16 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
     more = float(f"{2 * max(budget, spent(state) + (worst or 0)):.2g}")
     detail = f"{state.ledger.label} is spent."
     if state.ledger.unreported_usd:
-        detail += f" Calls that reported no cost may have taken up to ${state.ledger.unreported_usd:.4f} more."
+        detail += (
+            f" Calls that reported no cost may have taken up to ${state.ledger.unreported_usd:.4f} more."
+        )
     if worst:
         detail += f" Seat {seat}'s next call could cost up to ${worst:.4f}; a lower max_tokens lowers that."
     recommended = Offer(f"Raise the budget to ${more:g}", Choice("raise", amount=more), automatic=False)
     other = Offer("Raise the budget", Choice("raise", amount=more), ("amount",), automatic=False)
-    return offers.escalation(state, "budget", f"The budget of ${budget:g} is reached", detail, recommended, [other])
+    return offers.escalation(
+        state, "budget", f"The budget of ${budget:g} is reached", detail, recommended, [other]
+    )
 
 
 class Purse:

@@ -205,7 +205,9 @@ def _run_check(step: Step, command: c.RunCheck) -> None:
         return
     old = find(state.checks, "check", command.replaces)
     against = None if old.claim else old.against
-    id = step.check(command.kind, body, by=HUMAN, claim=old.claim, against=against, tests=old.tests, about=old.about)
+    id = step.check(
+        command.kind, body, by=HUMAN, claim=old.claim, against=against, tests=old.tests, about=old.about
+    )
     step.emit(e.CheckStruck(id=old.id, reason=f"edited, and run again as {id}"))
 
 

@@ -59,7 +59,9 @@ def filled(offer: Offer, given: Choice) -> Choice:
         return replace(offer.choice, seat=None, claim=given.claim)
     choice = replace(offer.choice, **values)
     if missing := [need for need in offer.needs if getattr(choice, need) in (None, "")]:
-        raise UsageError(f"'{choice.action}' ({offer.label}) needs {' and '.join(f'--{n}' for n in missing)}.")
+        raise UsageError(
+            f"'{choice.action}' ({offer.label}) needs {' and '.join(f'--{n}' for n in missing)}."
+        )
     return replace(choice, text=storable(choice.text)) if choice.text else choice
 
 
@@ -99,7 +101,9 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
 
 def _skip_checks(step: Step, ids: tuple[str, ...]) -> None:
     for id in ids:
-        step.emit(e.CheckEnded(id=id, result=CheckResult("not_run", "no sandbox, and the code was not approved")))
+        step.emit(
+            e.CheckEnded(id=id, result=CheckResult("not_run", "no sandbox, and the code was not approved"))
+        )
 
 
 def act(step: Step, given: Choice) -> None:

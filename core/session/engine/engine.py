@@ -58,17 +58,23 @@ class Engine:
         self._leaving = True
         if self._loop:
             self._loop.cancel()
+        else:
+            self._session.close()
 
     def allow_unsafe_code(self) -> None:
         """Where there is no sandbox, run code checks unasked."""
         self._dispatcher.unsafe_code = True
 
-    async def run(self, *, stay: bool = False, decide: Decider | None = None, purse: Purse | None = None) -> State:
+    async def run(
+        self, *, stay: bool = False, decide: Decider | None = None, purse: Purse | None = None
+    ) -> State:
         """Drive the session until it ends or parks, and then release it.
 
         Where it needs the human it asks `decide`, or else parks. With `stay` it waits for commands
         instead, even after the end, until `park`. Raises `StoreError` if the log could not be written.
         """
+        if self._leaving:
+            return self.state
         self._dispatcher.purse = purse or self._dispatcher.purse
         self._loop = asyncio.create_task(self._drive(stay, decide))
         try:

@@ -75,7 +75,10 @@ async def start(
 ) -> Launch:
     """`memory` stands in for the protocol's `recall`, and `attached` adds sources that are already read."""
     spec, protocol, settings = checked(spec)
-    sources = [*attached, *(await asyncio.to_thread(_read_sources, spec) if spec.sources or spec.subject else ())]
+    sources = [
+        *attached,
+        *(await asyncio.to_thread(_read_sources, spec) if spec.sources or spec.subject else ()),
+    ]
     memory = protocol.recall(database, settings) if memory is None else memory
     seed = secrets.randbelow(1_000_000) if spec.seed is None else spec.seed
 
@@ -115,7 +118,9 @@ async def start(
     return Launch(Engine(session, models, host), [*lines, *prepared.warnings])
 
 
-def _furnish(step: Step, seats: dict[str, SeatSpec], sources: Sequence[Source], claims: Sequence[str]) -> None:
+def _furnish(
+    step: Step, seats: dict[str, SeatSpec], sources: Sequence[Source], claims: Sequence[str]
+) -> None:
     for letter in sorted(seats):
         step.emit(e.SeatTaken(letter=letter, spec=seats[letter]))
     for source in sources:

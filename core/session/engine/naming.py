@@ -23,5 +23,7 @@ def written(text: str | None, noun: str) -> str:
     if not (text := storable(text or "").strip()):
         raise UsageError(f"The {noun} is empty. Write it out.")
     if len(text) > MAX_QUESTION_CHARS:
-        raise UsageError(f"The {noun} is past the limit of {MAX_QUESTION_CHARS:,} characters. Attach it as a source.")
+        raise UsageError(
+            f"The {noun} is past the limit of {MAX_QUESTION_CHARS:,} characters. Attach it as a source."
+        )
     return text

@@ -17,6 +17,8 @@ def policy(name: PolicyName) -> Decider:
         if name == "end":
             return End(by="policy")
         safe = all(waiting.recommended and waiting.recommended.automatic for waiting in state.waiting_on)
-        return Decide(Choice("approve"), by="policy") if name == "approve" and state.blocking and safe else None
+        return (
+            Decide(Choice("approve"), by="policy") if name == "approve" and state.blocking and safe else None
+        )
 
     return decide

@@ -49,7 +49,8 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
     record = said.record
     if spec := turn.record_spec:
         seat = step.state.seats[turn.seat].spec
-        wanted = (turn.prose and seat.record == "followup") or (record is None and not spec.optional)
+        always = turn.prose and seat.record == "followup" and spec.instruction
+        wanted = always or (record is None and not spec.optional)
         if wanted and len(finished) == 1:
             return _followup(step, turn, finished[0].text, said.fault if "```" in finished[0].text else "")
         second = _split(step, turn, finished[1].text) if len(finished) > 1 else said
@@ -70,7 +71,12 @@ def _split(step: Step, turn: Turn, text: str) -> Split:
 
 
 def _end(
-    step: Step, turn: Turn, outcome: Outcome, text: str = "", record: dict[str, Any] | None = None, reason: str = ""
+    step: Step,
+    turn: Turn,
+    outcome: Outcome,
+    text: str = "",
+    record: dict[str, Any] | None = None,
+    reason: str = "",
 ) -> NextCall | None:
     step.emit(e.TurnEnded(id=turn.id, outcome=outcome, text=text, record=record, reason=reason))
     return None
@@ -78,7 +84,9 @@ def _end(
 
 def _first_call(step: Step, turn: Turn) -> NextCall:
     record_only = not turn.prose and step.state.seats[turn.seat].spec.record == "followup"
-    return _call(step, turn, "record" if record_only and turn.record_spec else "prose", turn.prompt or Prompt("", ""))
+    return _call(
+        step, turn, "record" if record_only and turn.record_spec else "prose", turn.prompt or Prompt("", "")
+    )
 
 
 def _followup(step: Step, turn: Turn, reply: str, fault: str) -> NextCall:
@@ -105,11 +113,16 @@ def _after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, 
     fault, said = reply.fault, reply.fault.message if reply.fault else ""
     if reply.ending == "length":
         spent = "reasoning used up" if reply.reasoning and not reply.text.strip() else "the reply reached"
-        return "truncated", said or f"{spent} the cap of {window.reply_tokens(seat):,} tokens; raise max_tokens"
+        return (
+            "truncated",
+            said or f"{spent} the cap of {window.reply_tokens(seat):,} tokens; raise max_tokens",
+        )
     if reply.ending == "refused":
         return "refused", said or "the model or its provider declined"
     if reply.ending == "cut":
-        if sum(earlier.ending == "cut" for earlier in faulty) > _CUT_RETRIES or (fault and not fault.retryable):
+        if sum(earlier.ending == "cut" for earlier in faulty) > _CUT_RETRIES or (
+            fault and not fault.retryable
+        ):
             return "incomplete", said or "the stream was cut"
     elif fault and fault.kind == "overflow" and len(faulty) <= _OVERFLOW_RETRIES:
         _learn_window(step, turn, fault.context)

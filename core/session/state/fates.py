@@ -81,7 +81,11 @@ def _correct_claim(state: State, claim: Claim, before: Claim, change: str, by: s
         by = failed[0].by
     elif objection and by != HUMAN:
         by = objection.seat
-    add_correction(state, claim, change, "claim", by, claim.exchange, executed=bool(failed))
+    # A challenge can rest on code of its own, such as a null baseline.
+    backing = state.turns[objection.turn].checks if objection and objection.turn else ()
+    ran = any(state.checks[id].kind == "code" and state.checks[id].outcome == "passed" for id in backing)
+    executed = ran or any(check.kind != "quote" for check in failed)
+    add_correction(state, claim, change, "claim", by, claim.exchange, executed)
 
 
 def add_correction(
