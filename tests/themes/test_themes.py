@@ -17,7 +17,10 @@ def write(name, text, encoding="utf-8"):
 
 
 def luminance(colour):
-    linear = [v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in Color.parse(colour).triplet.normalized]
+    linear = [
+        v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4
+        for v in Color.parse(colour).triplet.normalized
+    ]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
@@ -28,7 +31,15 @@ def styles(ui):
 @pytest.mark.parametrize("name", ["dark", "light", "high-contrast", "colour-blind"])
 def test_every_ink_has_the_contrast_that_wcag_asks_for(name):
     palette = load_palettes()[0][name]
-    tones = (palette.text, palette.muted, palette.accent, palette.good, palette.caution, palette.warning, palette.bad)
+    tones = (
+        palette.text,
+        palette.muted,
+        palette.accent,
+        palette.good,
+        palette.caution,
+        palette.warning,
+        palette.bad,
+    )
     for ink in (*tones, *palette.seats):
         for ground in (palette.background, palette.surface):
             low, high = sorted((luminance(ink), luminance(ground)))

@@ -183,7 +183,9 @@ async def test_text_from_outside_is_only_text_wherever_it_shows():
         e.ClaimMade(id="C1", seat="A", text=HOSTILE, origin="organic", turn="T1"),
         e.CheckRequested(id="K1", kind="code", body=HOSTILE, against=HOSTILE, by="A", claim="C1", turn="T1"),
         e.QuestionQueued(id="Q1", asker="A", text=HOSTILE, turn="T1"),
-        e.EscalationRaised(id="E1", trigger="requested", exchange=1, hard=True, title=HOSTILE, detail=HOSTILE),
+        e.EscalationRaised(
+            id="E1", trigger="requested", exchange=1, hard=True, title=HOSTILE, detail=HOSTILE
+        ),
     )
     async with watching(log, WIDE) as ui:
         for key in ("f", "t", "l", "k", "q", "p", "enter"):

@@ -5,7 +5,9 @@ from rich.cells import cell_len
 from naysay.tui.widgets.blocks import BLOCK_LIMIT, GAP, Markdown, Plain, wrapped
 from naysay.tui.widgets.prose import ProseCutter
 
-PIECES = st.sampled_from(["word ", "\n", "\n\n", "```", "```json\n", "- ", "1. ", "日本語", "{}", "~~~\n", "  "])
+PIECES = st.sampled_from(
+    ["word ", "\n", "\n\n", "```", "```json\n", "- ", "1. ", "日本語", "{}", "~~~\n", "  "]
+)
 
 
 def cut(text, streaming=False):
@@ -13,7 +15,11 @@ def cut(text, streaming=False):
 
 
 def test_a_block_is_plain_until_it_closes():
-    assert cut("One **two**.\n\nThree **fo", streaming=True) == [Markdown("One **two**."), GAP, Plain("Three **fo")]
+    assert cut("One **two**.\n\nThree **fo", streaming=True) == [
+        Markdown("One **two**."),
+        GAP,
+        Plain("Three **fo"),
+    ]
 
 
 def test_code_keeps_its_empty_lines():

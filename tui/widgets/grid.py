@@ -16,7 +16,9 @@ from naysay.tui.wording import brief, seat_style, who
 
 _NARROWEST, _LOWEST = 26, 8
 # Past this size, more of the one is not worth less of the other.
-_AMPLE = (48, 16)
+_AMPLE = (40, 18)
+# Up to this many stand side by side if they can, so that an escalation does not rearrange them.
+_ABREAST = 3
 
 
 def arrange(count: int, width: int, height: int) -> tuple[int, int]:
@@ -25,6 +27,9 @@ def arrange(count: int, width: int, height: int) -> tuple[int, int]:
     fitting = [(c, r) for c, r in shapes if width // c >= _NARROWEST and (r == 1 or height // r >= _LOWEST)]
     if not fitting:
         return max(1, min(count, width // 38)), max(1, (height - 1) // 12)
+
+    if count <= _ABREAST and (count, 1) in fitting:
+        return count, 1
 
     def comfort(shape: tuple[int, int]) -> tuple[float, int]:
         columns, rows = shape
