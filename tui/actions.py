@@ -32,7 +32,7 @@ class Action:
     def key(self) -> str:
         """Its first key, as the human reads it."""
         key = self.keys.partition(" ")[0]
-        return _SHOWN.get(key, key)
+        return _SHOWN.get(key, key.replace("ctrl+", "^"))
 
     @property
     def method(self) -> str:
@@ -65,4 +65,4 @@ HELP = Action("help", "? f1", "help", "Show every key")
 PALETTE = Action("palette", "ctrl+p :", "", "Find any action by name")
 THEME = Action("theme", "", "", "Change the theme")
 COPY = Action("copy", "y", "", "Copy the selection, or else what is shown")
-QUIT = Action("quit", "ctrl+q ctrl+c", "", "Quit; a session is parked, and nothing is lost")
+QUIT = Action("quit", "ctrl+q ctrl+c", "quit", "Quit; a session is parked, and nothing is lost")

@@ -45,7 +45,7 @@ class NaysayApp(App[None], inherit_bindings=False):
         self.look = Look.of_user()
         self.animation_level = "none"
         self._first = first
-        self._driving: asyncio.Task[object] | None = None
+        self._driving: asyncio.Task[State] | None = None
         self._failure: BaseException | None = None
         self.console.push_theme(self.look.palette.for_text())
         for palette in self.look.palettes.values():
@@ -93,20 +93,24 @@ class NaysayApp(App[None], inherit_bindings=False):
         from naysay.tui.screens.opening import agrees_to_start, check_keys
         from naysay.tui.screens.session import SessionScreen
 
-        self.engine = launch.engine
+        self.engine, self._driving = launch.engine, None
         if not await agrees_to_start(self.stage, launch):
             await self.park()
             return False
         await self.push_screen(SessionScreen(EngineFeed(launch.engine), launch.briefing))
         check_keys(self.stage)
-        self._driving = asyncio.create_task(launch.engine.run(stay=True))
-        self._driving.add_done_callback(self._driven)
+        self._drive(launch.engine)
         # What is loaded by now lives as long as the app, and a full collection of it would stall the keys.
         if not self.is_headless:
             gc.freeze()
         return True
 
-    def _driven(self, task: asyncio.Task[object]) -> None:
+    def _drive(self, engine: Engine) -> asyncio.Task[State]:
+        self._driving = asyncio.create_task(engine.run(stay=True))
+        self._driving.add_done_callback(self._driven)
+        return self._driving
+
+    def _driven(self, task: asyncio.Task[State]) -> None:
         if not task.cancelled() and (error := task.exception()):
             self.fail(error)
 
@@ -114,8 +118,8 @@ class NaysayApp(App[None], inherit_bindings=False):
         """Stop driving the session, with nothing lost."""
         if self.engine:
             self.engine.park()
-        if self._driving:
-            await asyncio.wait([self._driving])
+            # An engine releases its session as `run` returns, so one that never ran must run too.
+            await asyncio.wait([self._driving or self._drive(self.engine)])
 
     def fail(self, error: BaseException) -> None:
         """Leave the screen, and have `serve` raise this."""

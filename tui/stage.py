@@ -43,6 +43,8 @@ class Stage(Screen[None]):
     }}
     """
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
+    # Marks and what they mean, for the help.
+    LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     if TYPE_CHECKING:
         app = getters.app(NaysayApp)
@@ -181,7 +183,7 @@ class Stage(Screen[None]):
         from naysay.tui.overlays.help import Help
 
         if not any(isinstance(overlay, Help) for overlay in self.overlays):
-            await self.open(Help(self.help_page()))
+            await self.open(Help(self.help_page(), self.LEGEND))
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
         """Headings, and the actions under each."""

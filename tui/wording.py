@@ -23,6 +23,20 @@ _QUESTIONS = {
     "dropped": ("✗", "muted"),
 }
 
+LEGEND = (
+    ("◆", "a claim, with its confidence; ✓ verified means by a check or by you, never by agreement"),
+    ("▲ △", "a challenge that counts, and one that does not"),
+    ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),
+    ("● ◌ ↻ ✗", "a seat that is speaking, queued, retrying, or failed"),
+    (
+        "CCH",
+        "the health of the argument, from 0 to 1; it does not say who is right, and its bands are nominal",
+    ),
+    ("AFR CF", "the share of exchanges with an ambiguity fork, and with a substantive challenge"),
+    ("EVR FDI", "the share of claims verified, and how far the seats' wording differs"),
+    ("━━[━·]··", "a part's value from 0 to 1, with its target in brackets"),
+)
+
 
 def brief(text: str, width: int = 200) -> str:
     """Text from outside, on one line and safe to show."""
@@ -62,8 +76,8 @@ def dotted(*parts: str | Text | None) -> Text:
 def claim_standing(claim: Claim) -> Text:
     """Short enough for a narrow pane: a claim that has a fate and no ✓ is unverified."""
     fate = Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None
-    verified = Text("✓ verified", "good") if claim.verified else None if fate else Text("unverified", "muted")
-    return dotted(Text(confidence(claim), "muted"), verified, fate)
+    verified = Text("✓ verified", "good") if claim.verified else None if fate else Text("unverified")
+    return dotted(Text(" ").join(filter(None, (Text(confidence(claim), "muted"), verified))), fate)
 
 
 def challenge_standing(challenge: Challenge) -> Text:

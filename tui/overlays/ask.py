@@ -11,7 +11,7 @@ from rich.text import Text
 
 from naysay.errors import UsageError
 from naysay.session.config import SeatSpec
-from naysay.session.state import State
+from naysay.session.state import Seat, State
 from naysay.session.values import Choice, Offer
 from naysay.tui.overlays.dialogs import Accept, ChoiceDialog, Confirm, Dialog, LineDialog, TextDialog
 from naysay.tui.overlays.progress import with_host
@@ -68,16 +68,15 @@ class Ask:
         return await self._answer(ChoiceDialog(title, about, rows, default))
 
     async def seat(
-        self, title: str, state: State, default: str | None = None, hub: bool = False
+        self, title: str, state: State, default: str | None = None, among: Sequence[Seat] | None = None
     ) -> str | None:
-        seats = [*state.roster, *([state.hub] if hub and state.hub else [])]
         rows = [
             Row(
                 seat.letter,
                 Text(seat_name(state, seat.letter), seat_style(seat.letter)),
                 Text("sits out" if seat.benched else brief(seat.role), "muted"),
             )
-            for seat in seats
+            for seat in (state.roster if among is None else among)
         ]
         return await self.choice(title, rows, default=default)
 
@@ -128,8 +127,8 @@ class Ask:
                 return
             choice = replace(choice, claim=claim)
         if "seat" in offer.needs:
-            hub = "model" in offer.needs or choice.action == "retry"
-            if (seat := await self.seat(f"{title}: which seat?", state, choice.seat, hub)) is None:
+            among = _seats_for(choice, state)
+            if (seat := await self.seat(f"{title}: which seat?", state, choice.seat, among)) is None:
                 return
             choice = replace(choice, seat=seat)
         if "model" in offer.needs:
@@ -154,6 +153,12 @@ class Ask:
             multiline=choice.action not in _LINES,
             accept=lambda text: accept(replace(choice, text=text)),
         )
+
+
+def _seats_for(choice: Choice, state: State) -> list[Seat]:
+    if choice.action == "attack" and (claim := state.claims.get(choice.claim or "")):
+        return [seat for seat in state.roster if seat.active and seat.letter != claim.seat]
+    return [*state.roster, state.hub] if state.hub and choice.action == "replace" else state.roster
 
 
 def _number(typed: str) -> float:

@@ -35,7 +35,8 @@ def path_of(typed: str) -> Path:
 
 class Dialog(Overlay):
     DEFAULT_CSS = """
-    Dialog { width: 76; max-width: 100%; height: auto; max-height: 90%; padding: 0 1; }
+    Dialog { width: 80; max-width: 100%; height: auto; max-height: 90%; padding: 0 1; background: $surface; }
+    Dialog Line, Dialog Line:focus { background: $background; }
     Dialog .about { height: auto; max-height: 50vh; margin-bottom: 1; scrollbar-size-vertical: 1; }
     Dialog .fault { color: $error; display: none; }
     """
@@ -120,10 +121,10 @@ class LineDialog(Typed):
 
 class TextDialog(Typed):
     DEFAULT_CSS = """
-    TextDialog { width: 110; height: 32; }
+    TextDialog { width: 110; height: 1fr; max-height: 34; }
     TextDialog .about { max-height: 4; }
     TextDialog TextArea, TextDialog TextArea:focus {
-        height: 1fr; border: none; padding: 0; background: $surface; scrollbar-size-vertical: 1;
+        height: 1fr; border: none; padding: 0; background: $background; scrollbar-size-vertical: 1;
     }
     """
     ACTIONS: ClassVar[tuple[Action, ...]] = (
@@ -182,6 +183,7 @@ class ChoiceDialog(Dialog):
         self._rows = rows
         self._list = RowList("Nothing matches.")
         self._list.can_focus = False
+        self._list.GROUND = "bar"
         self._list.styles.height = max(1, min(len(rows), 12))
         self._list.show(rows, default)
 

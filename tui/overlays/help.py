@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
@@ -9,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 
+from naysay.document import Block, Fields, Heading
 from naysay.text import printable
 from naysay.tui.actions import BACK, PALETTE, Action
 from naysay.tui.overlays.dialogs import ChoiceDialog
@@ -24,14 +26,27 @@ class Help(Overlay):
     DEFAULT_CSS = "Help { max-width: 100; }"
     TITLE = "Help"
 
-    def __init__(self, sections: list[tuple[str, list[Action]]]) -> None:
+    def __init__(self, sections: list[tuple[str, list[Action]]], legend: Sequence[tuple[str, str]]) -> None:
         super().__init__()
-        self._sections = sections
+        self._sections, self._legend = sections, legend
+
+    def actions(self) -> list[Action]:
+        reader = self.query(Reader)
+        return [
+            Action(
+                "help.more",
+                "pagedown space",
+                "read on",
+                "Read on",
+                run=lambda: reader.first().scroll_pages(1),
+            )
+        ]
 
     def compose(self) -> ComposeResult:
         page: list[RenderableType] = [_section(*section) for section in self._sections if section[1]]
         note = "To rebind a key, give it the name on the right, under [keys] in your config file."
-        yield Reader([*page, Text(note, "muted")])
+        legend: list[Block] = [Heading("Marks", 3), Fields(self._legend)] if self._legend else []
+        yield Reader([*page, Text(note, "muted"), *legend])
 
 
 def _section(heading: str, actions: list[Action]) -> Table:

@@ -47,7 +47,7 @@ class Bars(Canvas):
 
 
 class Progress(Overlay):
-    DEFAULT_CSS = "Progress { width: 76; max-width: 100%; height: auto; padding: 1 2; }"
+    DEFAULT_CSS = "Progress { width: 80; max-width: 100%; height: auto; padding: 1 2; }"
     TITLE = "Getting ready"
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class Progress(Overlay):
 
 async def with_host(stage: Stage, work: Callable[[Host], Awaitable[T]]) -> T | None:
     """Do the work behind a progress overlay. None if the human closed it, which cancels the work."""
-    progress, loop = Progress(), asyncio.get_running_loop()
+    progress, app, loop = Progress(), stage.app, asyncio.get_running_loop()
     await stage.open(progress)
     # Paint first: the work starts with slow imports.
     await progress.wait_for_refresh()
@@ -70,7 +70,7 @@ async def with_host(stage: Stage, work: Callable[[Host], Awaitable[T]]) -> T | N
         loop.call_soon_threadsafe(progress.bars.advance, label, done, total)
 
     host = Host(
-        consent=lambda question: stage.ask.confirm("Your consent", question, "agree"), progress=advance
+        consent=lambda question: app.stage.ask.confirm("Your consent", question, "agree"), progress=advance
     )
     working, closed = asyncio.ensure_future(work(host)), asyncio.ensure_future(progress.closed.wait())
     try:

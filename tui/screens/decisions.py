@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from naysay.errors import UsageError
+from naysay.health.offers import interventions
 from naysay.session.commands import Act, Decide
 from naysay.session.values import Choice, Offer
 from naysay.tui.actions import Action
@@ -14,7 +15,6 @@ from naysay.tui.screens.keys import BY_ID
 from naysay.tui.stage import Stage
 from naysay.tui.wording import brief
 
-_FREE_DISMISSALS = 3
 # A key this soon after a stray one is part of a sentence meant for the composer.
 _TYPING_SECONDS = 0.7
 _HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
@@ -62,14 +62,17 @@ class Decisions:
         feed = self._feed
         if not (feed.live and feed.protocol and feed.state.phase):
             return []
-        actions = _keyed(feed.protocol.actions(feed.state), self._act, feed.state.protocol)
+        state = feed.state
+        anytime = [] if state.over else [o for o in interventions(state) if o.choice.action == "attack"]
+        offers = {offer.choice.action: offer for offer in (*anytime, *feed.protocol.actions(state))}
+        actions = _keyed(offers.values(), self._act, state.protocol)
         # Digits change their meaning from one escalation to the next, so outside one they have none.
         return [replace(a, hint="", keys=a.keys if a.id in BY_ID else "") for a in actions]
 
     async def _act(self, offer: Offer) -> None:
         def submit(choice: Choice) -> None:
             self._feed.submit(Act(choice))
-            self._stage.tell(f"Ordered: {brief(offer.label)}.")
+            self._stage.tell(f"{brief(offer.label)}: ordered.")
 
         await self._stage.ask.needs(offer, self._feed.state, submit)
 
@@ -79,7 +82,7 @@ class Decisions:
 
     async def _remark(self) -> None:
         waiting = self._feed.state.blocking
-        about = "It is logged with your decision. No seat sees it."
+        about = "It is logged with your decision. Unless you dismiss or end, the seats read it too."
         note = await self._stage.ask.text(
             "Your note", self._notes.get(waiting, ""), about=about, optional=True
         )
@@ -87,6 +90,9 @@ class Decisions:
             self._notes = {waiting: note} if note else {}
 
     async def _take(self, offer: Offer, approving: bool = False) -> None:
+        # A replay loads this module, and no engine.
+        from naysay.session.engine.deciding import DISMISSALS_WITHOUT_REASON
+
         stage, state = self._stage, self._feed.state
         if time.monotonic() - stage.stray_key_at < _TYPING_SECONDS:
             stage.stray_key_at = time.monotonic()
@@ -95,7 +101,7 @@ class Decisions:
             )
         waiting = state.blocking
         note: str | None = self._notes.get(waiting, "")
-        if offer.choice.action == "dismiss" and state.dismissals >= _FREE_DISMISSALS and not note:
+        if offer.choice.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
             note = await stage.ask.text(
                 "Why dismiss it?", about=f"The last {state.dismissals} were dismissed too."
             )
@@ -114,9 +120,7 @@ class Decisions:
         if offer.choice.action == "end":
             return await confirm_end(self._stage)
         if offer.choice.action == "run":
-            checks = [state.checks[r.about] for r in state.waiting_on if r.about in state.checks]
-            code = "\n\n".join(part for check in checks for part in (check.body, check.tests) if part)
-            about = f"It can read and change whatever you can.\n\n{code}".strip()
+            about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
             return await self._stage.ask.confirm("Run this code with no sandbox?", about, "run it")
         return True
 

@@ -2,21 +2,21 @@
 
 from naysay.tui.actions import COPY, Action
 
-PAUSE = Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True)
 RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exchanges", live=True)
 DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
 REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
-CHALLENGE = Action("challenge", "c", "", "Challenge a claim yourself", live=True)
-VERIFY = Action("verify", "v", "", "Verify a claim with your own source", live=True)
-RESULT = Action("result", "O", "", "Read the result, or the result so far")
+RESULT = Action("result", "O", "result", "Read the result, or the result so far")
+
+# Their hints show in the dock when they are called for, and never on the hint line.
+DOCKED = (RAISE, DETAILS, REPLY, RESULT)
 
 STEER = (
-    PAUSE,
+    Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
     Action("step", "n", "step", "Take one step, and stay paused", live=True),
     Action("note", "i", "note", "Write a note to the seats", live=True),
     Action("pace", "w", "", "Wait for a key before each round, or stop waiting", live=True),
-    CHALLENGE,
-    VERIFY,
+    Action("challenge", "c", "", "Challenge a claim yourself", live=True),
+    Action("verify", "v", "", "Verify a claim with your own source", live=True),
     Action("claim", "C", "", "Enter a claim of your own", live=True),
     Action("attach", "A", "", "Attach a source", live=True),
     RAISE,

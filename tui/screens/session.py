@@ -26,6 +26,7 @@ from naysay.tui.widgets.grid import PaneGrid
 from naysay.tui.widgets.header import Header, PhaseLine, QuestionLine
 from naysay.tui.widgets.hints import HintLine
 from naysay.tui.widgets.side import Board, FoldedSide, Gauge, Queue
+from naysay.tui.wording import LEGEND
 
 _FRAME_SECONDS = 0.05
 _SLICE_SECONDS = 0.004
@@ -37,6 +38,9 @@ class SessionScreen(Stage):
     """A subclass can put its own widgets in the composer's place, with `foot`, and add `ACTIONS`."""
 
     DEFAULT_CSS = """
+    /* Containers are wholly covered. Hidden, they are left out of every repaint. */
+    SessionScreen #main, SessionScreen #composing { visibility: hidden; }
+    SessionScreen #main Canvas, SessionScreen #composing > * { visibility: visible; }
     SessionScreen #main { height: 1fr; }
     SessionScreen #floor { width: 1fr; }
     SessionScreen #side { width: 32; }
@@ -45,6 +49,7 @@ class SessionScreen(Stage):
     SessionScreen #composing:focus-within #caret { color: $accent; text-style: bold reverse; }
     """
     AUTO_FOCUS = ""
+    LEGEND = LEGEND
 
     def __init__(self, feed: Feed, briefing: Sequence[str] = ()) -> None:
         super().__init__()
@@ -167,8 +172,8 @@ class SessionScreen(Stage):
 
     def _bound(self, action: Action) -> Action:
         owner = next((o for o in (self._steering, self.reading) if hasattr(o, action.method)), self)
-        hint = "go on" if action is keys.PAUSE and self.feed.state.paused else action.hint
-        hint = "" if action in (keys.RAISE, keys.DETAILS, keys.REPLY) else hint
+        hints = {"pause": "go on"} if self.feed.state.paused else {"step": ""}
+        hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
         return replace(action, hint=hint, run=getattr(owner, action.method))
 
     def _applies(self, action: Action) -> bool:
@@ -182,16 +187,8 @@ class SessionScreen(Stage):
     def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
         if isinstance(self.focused, Composer):
             return f"Keys go to the composer. Press {self.key_for(BACK)} to leave it."
-        hinted = [
-            keys.RAISE,
-            keys.DETAILS,
-            keys.REPLY,
-            replace(keys.RESULT, hint="result"),
-            replace(QUIT, hint="quit"),
-        ]
-        by_id = {
-            action.id: action for action in rebound([*hinted, *self.decisions.actions()], self.app.look.keys)
-        }
+        hinted = [*keys.DOCKED, QUIT, *self.decisions.actions()]
+        by_id = {action.id: action for action in rebound(hinted, self.app.look.keys)}
         return [by_id[id] for id in dict.fromkeys(ids) if id in by_id and self._applies(by_id[id])]
 
     def show_hints(self) -> None:
@@ -212,7 +209,7 @@ class SessionScreen(Stage):
         ]
         here = self.overlays[-1].actions() if self.overlays else self.ACTIONS
         anywhere = [BACK, PALETTE, HELP, THEME, QUIT]
-        return sections({"Here": here, **keys.GROUPS, "This protocol": own, "Anywhere": anywhere})
+        return sections({"Here": here, "Anywhere": anywhere, **keys.GROUPS, "This protocol": own})
 
     def _composing(self) -> bool:
         return isinstance(self.focused, Composer)

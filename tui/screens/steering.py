@@ -89,8 +89,7 @@ class Steering:
             return self._grid.letter
         if len(letters) == 1:
             return letters[0]
-        options = [(letter, seat_name(self._feed.state, letter)) for letter in letters]
-        return await self._stage.ask.choice(title, options, default=self._grid.letter)
+        return await self._stage.ask.seat(title, self._feed.state, self._grid.letter, fit)
 
     def _seats(self) -> list[Seat]:
         return [seat for seat in self._feed.state.seats.values() if not seat.left]

@@ -67,10 +67,12 @@ class Tabs(Canvas):
 
 class PaneGrid(Widget):
     DEFAULT_CSS = """
-    PaneGrid { height: 1fr; }
+    PaneGrid { height: 1fr; visibility: visible; }
+    PaneGrid > Grid { visibility: hidden; }
     PaneGrid > Grid, PaneGrid > Transcript { height: 1fr; }
     PaneGrid SeatPane { width: 100%; height: 100%; }
     """
+    BLANK = True
 
     def __init__(self, feed: Feed) -> None:
         super().__init__()

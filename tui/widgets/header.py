@@ -24,7 +24,7 @@ def standing(feed: Feed) -> tuple[str, str]:
     if state.blocking or state.awaiting_paste:
         return "PAUSED: needs you" if feed.live else "PAUSED: needs the human", "warning"
     if state.paused:
-        return "PAUSING" if state.busy else "PAUSED", "caution"
+        return "PAUSING" if state.open_calls else "PAUSED", "caution"
     if state.ending:
         return "ENDING", "accent"
     if state.status != "running":

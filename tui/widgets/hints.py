@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 
-from naysay.tui.actions import BACK, HELP, Action
+from naysay.tui.actions import BACK, HELP, QUIT, Action
 from naysay.tui.widgets.canvas import Canvas, link
 
 if TYPE_CHECKING:
@@ -39,11 +39,12 @@ class HintLine(Canvas):
             if action.keys and not stage.edits(action.keys.split()[0]):
                 by_key.setdefault(action.key, action)
         actions = [action for action in by_key.values() if action.hint]
-        # The ways out and to the help are the last to be left off.
-        last = [hint(action) for action in actions if action.id in (BACK.id, HELP.id)]
+        # The way out and the help are the last to be left off.
+        out = BACK if any(action.id == BACK.id for action in actions) else QUIT
+        last = [hint(action) for action in actions if action.id in (out.id, HELP.id)]
         room = width - sum(text.cell_len + 2 for text in last)
         shown = [Text(note, "muted")] if (note := getattr(stage.focused, "hint", "")) else []
-        for text in [hint(action) for action in actions if action.id not in (BACK.id, HELP.id)]:
+        for text in [hint(action) for action in actions if action.id not in (BACK.id, HELP.id, QUIT.id)]:
             if sum(other.cell_len + 2 for other in [*shown, text]) <= room:
                 shown.append(text)
         return [Text.assemble(" ", Text("  ").join([*shown, *last]))]
