@@ -1,0 +1,95 @@
+"""The form that an answer must keep, and the final result that it states."""
+
+import re
+import textwrap
+from fractions import Fraction
+from typing import Literal
+
+from naysay.text import words
+
+Form = Literal["auto", "free", "final", "number", "code"]
+
+FORM_NAMES: dict[Form, str] = {
+    "final": "a FINAL line",
+    "number": "a FINAL line with one number",
+    "code": "a code block",
+}
+
+_FENCED = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[ \t]*\n(.*?)^[ \t]*\1[ \t]*$", re.DOTALL | re.MULTILINE)
+# In capitals it may follow a sentence. Otherwise it must open its line, unlike "the final: 3".
+_MARKER = re.compile(
+    r"(?:^[\s*_#>`-]{0,12}(?i:final(?: answer)?)|(?<![\w-])FINAL(?: ANSWER)?)[*_` ]{0,6}[:：]", re.MULTILINE
+)
+_LATEX = re.compile(r"\\(?:boxed|text|textbf|mathbf)\{([^{}]*)\}|\\[()\[\]]")
+_NUMBER = re.compile(
+    r"(?<![\w.])([-−]?)[$€£¥]?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(/[1-9]\d*|[eE][-+]?\d\d?\b)?"
+)
+_MOST_RESULT_CHARS = 500
+
+
+def final_of(text: str) -> str | None:
+    """What follows the last whole `FINAL:` marker, without decoration."""
+    markers = list(_MARKER.finditer(text))
+    if not markers:
+        return None
+    line = text[markers[-1].end() :].lstrip("*_ \t\n").partition("\n")[0][:_MOST_RESULT_CHARS]
+    result = _LATEX.sub(lambda found: found[1] or "", line).replace("\\$", "$").replace("**", "")
+    result = result.strip("*_` \t").rstrip(".*_` ")
+    if result.startswith("$") and result.endswith("$"):
+        result = result.strip("$ ")
+    # A small model may copy the instruction's placeholder.
+    return result if words(result) and not re.fullmatch(r"<[a-z ]+>|```.*", line.strip()) else None
+
+
+def number_of(result: str) -> Fraction | None:
+    """The one number in a final result. None if it has none, or several to choose from."""
+    found = {
+        Fraction(f"{'-' * len(sign)}{digits.replace(',', '')}{'' if tail[:1] == '/' else tail}")
+        / (int(tail[1:]) if tail[:1] == "/" else 1)
+        for sign, digits, tail in _NUMBER.findall(result[:_MOST_RESULT_CHARS])
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def code_of(text: str) -> str | None:
+    """The answer's Python: the blocks that define something, or else its last block."""
+    blocks = [
+        textwrap.dedent(body).strip()
+        for _, language, body in _FENCED.findall(text)
+        if language.lower() in ("", "py", "python", "python3") and body.strip()
+    ]
+    defining = [block for block in blocks if re.search(r"^(async def|def|class|import|from) ", block, re.M)]
+    return "\n\n".join(defining or blocks[-1:]) or None
+
+
+def has_form(text: str, form: Form) -> bool:
+    if form == "code":
+        return bool(_FENCED.search(text))
+    if form == "number":
+        return number_of(final_of(text) or "") is not None
+    return form != "final" or final_of(text) is not None
+
+
+def form_of(text: str) -> Form:
+    """The form that an answer has taken of its own accord."""
+    return "final" if has_form(text, "final") else "code" if has_form(text, "code") else "free"
+
+
+def result_of(text: str, form: Form) -> str | None:
+    """The part of an answer that may change only for a reason."""
+    return code_of(text) if form == "code" else final_of(text)
+
+
+def same_result(one: str, other: str, form: Form) -> bool:
+    mine, theirs = result_of(one, form) or "", result_of(other, form) or ""
+    if form == "code":
+        return mine.split() == theirs.split()
+    if (number := number_of(mine)) is not None and number != number_of(theirs):
+        return False
+    return (number is not None and form == "number") or _gist(mine) == _gist(theirs)
+
+
+def _gist(result: str) -> object:
+    """A short result with one number is that number, whatever its unit's spelling."""
+    number = number_of(result)
+    return number if number is not None and len(result.split()) <= 2 else words(result)

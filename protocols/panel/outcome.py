@@ -1,0 +1,86 @@
+"""What came of a panel: its `result`, and the points along the way that a study measures."""
+
+from typing import Any, NamedTuple
+
+from naysay.protocols.kit import State
+from naysay.protocols.panel.dispute import dispute, lost_positions
+from naysay.protocols.panel.duties import turns_in
+from naysay.protocols.panel.facts import VERSIONS, current, last_ballot, standing_ballot
+from naysay.protocols.panel.gates import gates
+from naysay.session.values import HUB
+
+
+class Attendance(NamedTuple):
+    answered: int
+    seats: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.answered} of {self.seats} answered"
+
+
+def attendance(state: State) -> Attendance:
+    """The seats that still sit and whose last vote was read. Before any vote, those that gave any reply."""
+    ended = [turn for turn in state.turns.values() if turn.outcome]
+    heard = {turn.seat: True for turn in ended if turn.ok}
+    heard |= {turn.seat: turn.ok for turn in ended if turn.phase == "vote"}
+    return Attendance(sum(heard.get(letter, False) for letter in state.active), len(state.roster))
+
+
+def final_answer(state: State) -> str | None:
+    """None if there is none yet, or if the panel ended without a quorum."""
+    version, ballot = current(state), last_ballot(state)
+    no_quorum = (ballot and not ballot.quorum) or (state.ending and state.ending.failed)
+    return version.text if version and not no_quorum else None
+
+
+def released(state: State) -> bool:
+    return final_answer(state) is not None and gates(state).passed
+
+
+def flagged(state: State) -> bool:
+    """There is an answer, but a gate is shut."""
+    return final_answer(state) is not None and not gates(state).passed
+
+
+def first_answer(state: State) -> str | None:
+    """As assembled, before any critique."""
+    return next((version.text for version in VERSIONS.all(state).values()), None)
+
+
+def answer_before_hub(state: State) -> str | None:
+    """As the hub first saw it. Where it never did, as it stands."""
+    seen = next((VERSIONS.get(state, turn.about) for turn in turns_in(state, "hub")), None)
+    return seen.text if seen else final_answer(state)
+
+
+def sent_back(state: State) -> bool:
+    """The hub asked a question, or a check failed on an answer that it saw."""
+    seen = {turn.about for turn in turns_in(state, "hub")}
+    failed = any(check.outcome == "failed" and check.about in seen for check in state.checks.values())
+    return failed or any(question.asker == HUB for question in state.questions.values())
+
+
+def deadlocked(state: State) -> bool:
+    """The rounds ran out without agreement, at any tier."""
+    ballot = standing_ballot(state)
+    return state.last_escalation("deadlock") is not None or bool(
+        state.over and ballot and ballot.quorum and not ballot.agreed
+    )
+
+
+def result(state: State) -> dict[str, Any]:
+    found, ballot, version = gates(state).by_name(), standing_ballot(state), current(state)
+    return {
+        "answered": attendance(state).label,
+        "answer": final_answer(state),
+        "released": released(state),
+        "gates": {name: gate.holds for name, gate in found.items()},
+        "gate_notes": {name: gate.reads for name, gate in found.items()},
+        "dispute": dispute(state),
+        "author": version.author if version else None,
+        "rounds": state.round,
+        "labs": ballot.labs if ballot else 0,
+        "votes": [vote.model_dump() for vote in ballot.votes] if ballot else [],
+        "lost_positions": [lost._asdict() for lost in lost_positions(state)],
+    }

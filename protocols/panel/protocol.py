@@ -1,0 +1,74 @@
+"""The panel as the engine sees it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
+from naysay.protocols.panel import drafting, hub, outcome, release, rounds
+from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves
+from naysay.protocols.panel.records import RECORDS
+from naysay.protocols.panel.settings import PanelSettings, check_session, panel_settings
+from naysay.session.config import SeatSpec, SessionSpec
+from naysay.session.state import Escalation
+from naysay.session.values import Choice
+
+_READERS: Mapping[str, Callable[[Step, Turn], None]] = {
+    "critique": rounds.read_critique,
+    "revise": rounds.read_revision,
+    "hub": hub.read_examination,
+    "reply": hub.read_reply,
+    "correct": hub.read_correction,
+}
+
+
+class Panel(Protocol):
+    name = "panel"
+    title = "Peer-critique panel"
+    summary = "Peers draft, critique and revise an answer, which has to earn its release."
+    credit = "After George W. Lott's peer-critique panel."
+    settings_model = PanelSettings
+    records = RECORDS
+    parts = ("cf", "evr", "fdi")
+    shuffle_letters = True
+    phases: ClassVar[Mapping[str, Callable[[Step], None]]] = {
+        "decompose": drafting.decompose,
+        "review": drafting.review,
+        "bid": drafting.bid,
+        "draft": drafting.draft,
+        "pick": drafting.pick,
+        "assemble": drafting.assemble,
+        "conclude": drafting.conclude,
+        "critique": rounds.critique,
+        "revise": rounds.revise,
+        "vote": rounds.vote,
+        "hub": hub.hub,
+        "reply": hub.reply,
+        "correct": hub.correct,
+        "release": release.release,
+        "ship": release.ship,
+    }
+
+    def validate(self, spec: SessionSpec, settings: PanelSettings) -> None:
+        check_session(spec, settings)
+
+    def expected_turns(self, spec: SessionSpec, settings: PanelSettings) -> int:
+        seats, parts = len(spec.seats), min(2, settings.max_parts)
+        drafting_turns = 2 + seats + 3 * parts + 1
+        return drafting_turns + min(2, settings.max_rounds) * 2 * seats + (3 if spec.hub else 0)
+
+    def reserves(self, settings: PanelSettings) -> Sequence[SeatSpec]:
+        return settings.tiers.seats()
+
+    def begin(self, step: Step, opening: Opening) -> None:
+        LEEWAY.put(step, Leeway(last_round=panel_settings(step.state).max_rounds))
+        RESERVES.put(step, Reserves(seats=tuple(opening.reserves)))
+
+    def read(self, step: Step, turn: Turn) -> None:
+        if reader := _READERS.get(turn.phase):
+            reader(step, turn)
+
+    def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
+        release.act(step, choice)
+
+    def result(self, state: State) -> dict[str, Any]:
+        return outcome.result(state)

@@ -1,0 +1,134 @@
+"""Release, or an escalation that says where the panel split and what the human can do about it."""
+
+from collections.abc import Iterator
+from string import ascii_uppercase
+
+from naysay.errors import UsageError
+from naysay.health.offers import replace_seat
+from naysay.protocols.kit import State, Step
+from naysay.protocols.panel import checking, hub
+from naysay.protocols.panel.dispute import dispute, positions
+from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway
+from naysay.protocols.panel.gates import Gates, gates
+from naysay.protocols.panel.outcome import attendance
+from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME
+from naysay.protocols.panel.rounds import open_challenges
+from naysay.protocols.panel.settings import panel_settings
+from naysay.session.config import SeatSpec
+from naysay.session.events import CheckStruck, HubBudgetSet, SeatLeft, SeatReturned, SeatTaken
+from naysay.session.values import HUB, HUMAN, Choice, Offer
+
+SHIP = Offer("Ship it flagged", Choice("ship"))
+WEIGH_AGAIN = Offer("Weigh the gates again", Choice("continue"), automatic=False)
+MORE_ROUNDS = Offer("Grant more rounds", Choice("rounds", amount=1), ("amount",), automatic=False)
+MORE_QUESTIONS = Offer(
+    "Grant more questions", Choice("questions", amount=QUESTIONS_AT_A_TIME), ("amount",), automatic=False
+)
+_MOST_GRANTED = 100
+
+
+def release(step: Step) -> None:
+    state = step.state
+    if _unheard_human_challenge(state):
+        step.goto("revise", round=state.round + 1)
+    elif hub.has_work(state):
+        step.goto("hub")
+    elif (found := gates(state)).passed:
+        step.finish("released")
+    else:
+        _escalate(step, found)
+
+
+def ship(step: Step) -> None:
+    step.finish("released" if gates(step.state).passed else "shipped flagged")
+
+
+def _unheard_human_challenge(state: State) -> bool:
+    put = {id for turn in state.turns.values() if turn.phase == "revise" for id in turn.shown}
+    return any(challenge.seat == HUMAN and challenge.id not in put for challenge in open_challenges(state))
+
+
+def _escalate(step: Step, found: Gates) -> None:
+    state = step.state
+    offers = list(_offers(state, found))
+    trigger, title = (
+        ("gates", "agreed, but a gate is shut") if found.agreed.holds else ("deadlock", "is split")
+    )
+    step.escalate(
+        trigger,
+        f"{attendance(state).label}. The panel {title}",
+        dispute(state) or "",
+        recommended=offers[0],
+        offers=offers,
+        positions=positions(state),
+    )
+
+
+def _offers(state: State, found: Gates) -> Iterator[Offer]:
+    """The recommended one comes first."""
+    if roster := _next_roster(state):
+        yield Offer(f"Move up to the {roster[0].tier} tier", Choice("tier"))
+    yield SHIP
+    yield MORE_ROUNDS
+    if state.hub:
+        yield MORE_QUESTIONS
+    if found.hub_clear.holds is False:
+        yield replace_seat(HUB)
+    if unpassed := [check.id for check in checking.standing(state) if check.outcome != "passed"]:
+        yield Offer(f"Strike {', '.join(unpassed)} as wrong", Choice("strike"), automatic=False)
+    yield WEIGH_AGAIN
+
+
+def act(step: Step, choice: Choice) -> None:
+    state = step.state
+    match choice.action:
+        case "tier":
+            _move_up(step)
+        case "ship":
+            step.goto("ship")
+        case "rounds":
+            _go_on(step, _granted(choice, MORE_ROUNDS))
+        case "questions":
+            limit = max(state.hub_limit, state.hub_used) + _granted(choice, MORE_QUESTIONS)
+            step.emit(HubBudgetSet(limit=limit, used=state.hub_used))
+            step.emit(SeatReturned(letter=HUB))
+            LEEWAY.put(step, leeway(state).model_copy(update={"since": state.seq}))
+        case "strike":
+            for check in checking.standing(state):
+                if check.outcome != "passed":
+                    step.emit(CheckStruck(id=check.id, reason=choice.text or "the human judged it wrong"))
+        case _:
+            raise UsageError(f"The panel has no action '{choice.action}'.")
+
+
+def _granted(choice: Choice, offer: Offer) -> int:
+    amount = offer.choice.amount if choice.amount is None else choice.amount
+    if amount is None or not 1 <= amount <= _MOST_GRANTED or amount != int(amount):
+        raise UsageError(f"Grant a whole number of {choice.action}, from 1 to {_MOST_GRANTED}.")
+    return int(amount)
+
+
+def _go_on(step: Step, rounds: int) -> None:
+    state = step.state
+    LEEWAY.put(step, Leeway(last_round=state.round + rounds, since=state.seq))
+    step.goto("critique", round=state.round + 1)
+
+
+def _next_roster(state: State) -> list[SeatSpec]:
+    seats = (RESERVES.get(state) or Reserves()).seats
+    return [seat for seat in seats if seat.tier == seats[0].tier]
+
+
+def _move_up(step: Step) -> None:
+    """New seats under new letters take over the answer and its disputes, with fresh allowances."""
+    state, settings = step.state, panel_settings(step.state)
+    roster, waiting = _next_roster(state), (RESERVES.get(state) or Reserves()).seats
+    RESERVES.put(step, Reserves(seats=waiting[len(roster) :]))
+    for seat in state.roster:
+        step.emit(SeatLeft(letter=seat.letter))
+    step.random("letters").shuffle(roster)
+    letters = [letter for letter in ascii_uppercase if letter not in state.seats]
+    for letter, spec in zip(letters, roster, strict=False):
+        step.emit(SeatTaken(letter=letter, spec=spec))
+    step.emit(HubBudgetSet(limit=settings.hub_budget))
+    _go_on(step, settings.max_rounds)

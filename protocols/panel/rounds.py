@@ -1,0 +1,176 @@
+"""A round: the non-authors critique, one of them revises, and all vote."""
+
+from naysay.checks.quotes import find_quote
+from naysay.health.gate import Verdict
+from naysay.protocols.kit import State, Step, Turn
+from naysay.protocols.kit.asking import mask_for
+from naysay.protocols.panel import answers, checking
+from naysay.protocols.panel.agreement import cast, tally
+from naysay.protocols.panel.duties import drawn, first_ok, longest_rested, this_round, turns_in, untried
+from naysay.protocols.panel.facts import BALLOTS, Cast, answer, last_ballot, leeway
+from naysay.protocols.panel.records import Critique, Revision, Vote
+from naysay.session.events import ChallengeAnswered, RolesAssigned
+from naysay.session.state import Challenge
+from naysay.session.values import ChallengeStatus
+from naysay.text import words
+
+
+def critique(step: Step) -> None:
+    state = step.state
+    if checking.bring_up_to_date(step):
+        return
+    if turns_in(state, "critique", this_round(state)):
+        step.goto("revise")
+        return
+    version = answer(state)
+    critics = drawn(step, "dissenter", but=[version.author])
+    roles = dict.fromkeys(sorted(critics), "CRITIC") | {
+        longest_rested(state, "DISSENTER", critics)[0]: "DISSENTER"
+    }
+    step.emit(RolesAssigned(roles=roles | {version.author: "AUTHOR"}))
+    for letter, role in roles.items():
+        step.ask(
+            letter,
+            "critique",
+            Critique,
+            content=True,
+            origin="adversarial" if role == "DISSENTER" else "organic",
+            about=this_round(state),
+            shown=[version.turn],
+            answer=version,
+            failures=checking.failures(state),
+            objections=_objections(state),
+        )
+
+
+def read_critique(step: Step, turn: Turn) -> None:
+    version = answer(step.state)
+    as_seen = mask_for(step.state)(version.text)
+    for challenge in step.record(turn, Critique).challenges:
+        quote = challenge.quote.strip("\"“”' ")
+        if _is_in(quote, as_seen) or _is_in(quote, version.text):
+            target, verdict = answers.passage_claim(step, version, quote), None
+        else:
+            reason = "its quotation is not in the answer" if quote else "it quotes nothing from the answer"
+            target, verdict = version.claim or "", Verdict(False, reason)
+        step.challenge(turn, target, challenge.problem, challenge.evidence, verdict)
+
+
+def _is_in(quote: str, text: str) -> bool:
+    """`find_quote` wants three words, and a disputed figure may be one."""
+    run = words(quote)
+    return bool(run) and (
+        f" {' '.join(run)} " in f" {' '.join(words(text))} " or find_quote(quote, text) is not None
+    )
+
+
+def revise(step: Step) -> None:
+    """It is skipped when nothing stands against the answer, since a needless revision can only do harm."""
+    state, version = step.state, answer(step.state)
+    asked = turns_in(state, "revise", this_round(state))
+    challenges = open_challenges(state)
+    others = longest_rested(state, "REVISER", drawn(step, "reviser", but=[version.author]))
+    # Where it can be helped, nobody rules on their own challenge.
+    others.sort(key=lambda letter: any(challenge.seat == letter for challenge in challenges))
+    seats = untried(state, asked, others)
+    if first_ok(asked) or not seats or not (challenges or _other_grounds(state)):
+        step.goto("vote")
+        return
+    step.ask(
+        seats[0],
+        "revise",
+        Revision,
+        content=True,
+        role="REVISER",
+        about=this_round(state),
+        ids={"decisions.challenge": [challenge.id for challenge in challenges]},
+        shown=[version.turn, *(challenge.id for challenge in challenges)],
+        answer=version,
+        challenges=[(challenge, state.claims[challenge.target].text) for challenge in challenges],
+        objections=_objections(state),
+        failures=checking.failures(state),
+        form=answers.required_form(state),
+    )
+
+
+def read_revision(step: Step, turn: Turn) -> None:
+    """A decision without a reason is none, and an acceptance counts only if the new text is adopted."""
+    state, revision = step.state, step.record(turn, Revision)
+    put = {challenge.id for challenge in open_challenges(state)} & set(turn.shown)
+    decided = {
+        id: decision
+        for decision in revision.decisions
+        if (id := decision.challenge.upper()) in put and words(decision.reason)
+    }
+    accepted = [id for id, decision in decided.items() if decision.verdict == "accept"]
+    if accepted:
+        why = revision.why or decided[accepted[0]].reason
+    else:
+        why = revision.why if _other_grounds(state) or put else ""
+    adopted = answers.propose(step, turn, "revised", why, accepted)
+    for id, decision in decided.items():
+        if id not in accepted or adopted:
+            status: ChallengeStatus = "accepted" if id in accepted else "rebutted"
+            step.emit(
+                ChallengeAnswered(id=id, by=turn.seat, status=status, text=decision.reason, turn=turn.id)
+            )
+
+
+def vote(step: Step) -> None:
+    state = step.state
+    if checking.bring_up_to_date(step):
+        return
+    version = answer(state)
+    about = f"{version.id}, {this_round(state)}"
+    asked = turns_in(state, "vote", about)
+    if seats := untried(state, asked, state.active):
+        disputes = [challenge for challenge in state.challenges.values() if _in_this_round(state, challenge)]
+        for letter in seats:
+            step.ask(
+                letter,
+                "vote",
+                Vote,
+                prose=False,
+                role="VOTER",
+                about=about,
+                shown=[version.turn],
+                answer=version,
+                disputes=disputes,
+                failures=checking.failures(state),
+            )
+        return
+    latest = {turn.seat: turn for turn in asked}
+    ballot = tally(state, version.id, [cast(seat, latest.get(seat.letter)) for seat in state.roster])
+    BALLOTS.put(step, ballot, about)
+    if not ballot.quorum:
+        step.fail(
+            f"{len(ballot.seats('ready', 'not ready'))} of {len(ballot.votes)} answered: no quorum",
+            "A vote needs two seats, and half of the panel.",
+        )
+    elif ballot.agreed or state.round >= leeway(state).last_round:
+        step.goto("hub")
+    else:
+        step.goto("critique", round=state.round + 1)
+
+
+def open_challenges(state: State) -> list[Challenge]:
+    return [c for c in state.challenges.values() if c.substantive and c.status == "open"]
+
+
+def _in_this_round(state: State, challenge: Challenge) -> bool:
+    fresh = challenge.turn is not None and state.turns[challenge.turn].round == state.round
+    return challenge.substantive and (
+        challenge.status == "open" or (fresh and challenge.status == "rebutted")
+    )
+
+
+def _objections(state: State) -> list[Cast]:
+    ballot = last_ballot(state)
+    return ballot.objections if ballot else []
+
+
+def _other_grounds(state: State) -> bool:
+    """Reasons to revise besides a challenge: an objection, a failed check, or a new note from the human."""
+    written = state.turns[answer(state).turn]
+    noted = any(note.to is None and note.id not in written.shown for note in state.notes.values())
+    return bool(_objections(state) or checking.failures(state) or noted)
