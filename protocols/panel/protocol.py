@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
-from naysay.protocols.panel import drafting, hub, outcome, release, rounds
+from naysay.protocols.panel import catalogue, drafting, hub, outcome, release, rounds
 from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves
 from naysay.protocols.panel.records import RECORDS
 from naysay.protocols.panel.settings import PanelSettings, check_session, panel_settings
 from naysay.session.config import SeatSpec, SessionSpec
 from naysay.session.state import Escalation
 from naysay.session.values import Choice
+from naysay.store.database import Database
 
 _READERS: Mapping[str, Callable[[Step, Turn], None]] = {
     "critique": rounds.read_critique,
@@ -59,9 +60,14 @@ class Panel(Protocol):
     def reserves(self, settings: PanelSettings) -> Sequence[SeatSpec]:
         return settings.tiers.seats()
 
+    def recall(self, database: Database, settings: PanelSettings) -> dict[str, Any]:
+        return catalogue.recall(database) if settings.catalogue else {}
+
     def begin(self, step: Step, opening: Opening) -> None:
         LEEWAY.put(step, Leeway(last_round=panel_settings(step.state).max_rounds))
         RESERVES.put(step, Reserves(seats=tuple(opening.reserves)))
+        if step.state.hub and panel_settings(step.state).catalogue:
+            catalogue.freeze_digests(step, opening)
 
     def read(self, step: Step, turn: Turn) -> None:
         if reader := _READERS.get(turn.phase):
