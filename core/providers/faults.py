@@ -115,7 +115,9 @@ def _advice(target: Target, kind: FaultKind, status: int, wait: float | None) ->
             )
         return "Add credit or wait for the quota to renew, or replace the seat."
     if kind == "model":
-        return f"Check the model's name, and that the address is {target.address}."
+        if target.preset.name == "compat" and not target.address.endswith("/v1"):
+            return "Check the model's name, and base_url, which for most servers ends in /v1."
+        return "Check the model's name; `naysay doctor` lists the models."
     if kind == "overflow":
         return "Lower the seat's context or max_tokens, or use shorter sources."
     if 300 <= status < 400:

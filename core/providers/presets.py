@@ -43,11 +43,6 @@ def complete(spec: SeatSpec) -> SeatSpec:
         raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
     if spec.upstream and spec.provider != "openrouter":
         raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
-    if spec.max_tokens and spec.context and spec.max_tokens >= spec.context:
-        raise UsageError(
-            f"'{spec.model}' has max_tokens of {spec.max_tokens:,} in a context of {spec.context:,}, "
-            "which leaves no room for a prompt. Lower max_tokens."
-        )
     defaults = _local_defaults(spec) if spec.provider == "local" else _defaults(spec)
     return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
 

@@ -56,7 +56,6 @@ def test_the_lab_is_the_maker_and_not_the_host(model, lab):
         ("compat/m", {"base_url": "file:///etc/hosts"}, "not a web address"),
         ("local/tiny", {"base_url": "http://127.0.0.1"}, "takes no base_url"),
         ("openai/m", {"upstream": "Azure"}, "only openrouter"),
-        ("openai/m", {"context": 1000, "max_tokens": 1000}, "no room"),
         ("openai/m", {"extra": {"max_completion_tokens": 9}}, "Use max_tokens"),
         ("ollama/m", {"extra": {"options": {"num_ctx": 9}}}, "Use context"),
         ("openai/m", {"extra": {"n": 4}}, "sets itself"),
