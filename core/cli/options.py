@@ -1,14 +1,16 @@
 """Flags and output that commands share."""
 
 import json
+import math
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from naysay.errors import UsageError
-from naysay.text import printable
+from naysay.text import decode, printable, read_text
 
 
 def _database_path(ctx: click.Context, param: click.Parameter, given: Path | None) -> Path:
@@ -44,3 +46,29 @@ def agree(question: str, yes: bool) -> bool:
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise UsageError(f"{question}\nNothing was done. Add --yes to agree.")
     return click.confirm(printable(question), err=True)
+
+
+class Dollars(click.ParamType[float]):
+    name = "dollars"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        with suppress(ValueError):
+            if 0 < (amount := float(str(value).removeprefix("$"))) < math.inf:
+                return amount
+        raise click.BadParameter(f"{value!r} is no amount of dollars above 0, such as 2.50.", ctx, param)
+
+
+budget_option = click.option("--budget", type=Dollars(), help="The most to spend, in dollars.")
+max_exchanges_option = click.option(
+    "--max-exchanges", type=click.IntRange(min=1), metavar="N", help="End after this many exchanges."
+)
+
+
+def read_input(path: str, limit: int) -> str:
+    """A file's text, or stdin's for `-`, in whatever encoding it was saved."""
+    if path != "-":
+        return read_text(Path(path), limit)
+    data = sys.stdin.buffer.read(limit + 1)
+    if len(data) > limit:
+        raise UsageError(f"The text on stdin is past the limit of {limit:,} bytes.")
+    return decode(data, "stdin")

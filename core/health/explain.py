@@ -60,7 +60,7 @@ def explain(state: State) -> Document:
         Paragraph(f"{headline}: {why(state)}.", strong=True),
         Paragraph(f"{span}{raw} {NOMINAL}"),
         Table(("Part", "Value", "Target", "Score"), [_part_row(state, part) for part in PARTS]),
-        *([Heading("What would raise it"), Bullets(advice)] if advice else []),
+        *((Heading("What would raise it"), Bullets(advice)) if advice else ()),
         Heading("Behind each number"),
         Fields([(part.upper(), _evidence(state, part)) for part in PARTS]),
         *heatmap(state),

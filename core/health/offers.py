@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from naysay.health.gauge import window, window_claims
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Claim, State
-from naysay.session.values import HUMAN, Choice, Offer, Position
+from naysay.session.values import Choice, Offer, Position
 from naysay.text import one_line
 
 END = Offer("End the session", Choice("end"))
@@ -58,8 +58,9 @@ def replace_seat(seat: str | None = None) -> Offer:
 
 def unchallenged(state: State) -> list[Claim]:
     """The window's untested claims and the human's, with most at stake first."""
-    human = [claim for claim, _ in zip(state.claims.values(), range(50), strict=False) if claim.seat == HUMAN]
-    claims = {claim.id: claim for claim in (*human, *window_claims(state)) if claim.fate == "untested"}
+    claims = {
+        claim.id: claim for claim in (*state.human_claims, *window_claims(state)) if claim.fate == "untested"
+    }
     return sorted(claims.values(), key=_at_stake, reverse=True)
 
 

@@ -47,6 +47,9 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
 class Purse:
     """One budget over many sessions in one event loop. A session that it turns down parks."""
 
+    # What such a session says that it waits on.
+    reason = "the shared budget"
+
     def __init__(self, limit: float | None, spent: float = 0.0) -> None:
         self.limit, self.spent = limit, spent
         self.exhausted = False

@@ -157,4 +157,4 @@ class Engine:
             return ", ".join(escalation.trigger for escalation in state.waiting_on)
         if state.awaiting_paste:
             return f"a reply from {', '.join(call.seat for call in state.awaiting_paste)}"
-        return "the shared budget" if self._dispatcher.penniless else "stopped"
+        return self._dispatcher.purse.reason if self._dispatcher.penniless else "stopped"

@@ -25,6 +25,8 @@ def _link(state: State, turn_id: str | None, name: str, id: str) -> None:
 def _claim_made(state: State, event: e.ClaimMade) -> None:
     state.claims[event.id] = Claim(**vars(event), seq=state.seq, exchange=state.exchange)
     _link(state, event.turn, "claims", event.id)
+    if event.seat == HUMAN:
+        state.human_claim_ids += (event.id,)
 
 
 @rule

@@ -108,6 +108,7 @@ class State:
     recovered_seq: int = 0
     hub_limit: int = 0
     hub_used: int = 0
+    human_claim_ids: tuple[str, ...] = ()
     # Question ids in the human's order.
     queue: tuple[str, ...] = ()
 
@@ -190,6 +191,10 @@ class State:
     def last_asked(self) -> list[Turn]:
         """The turns of the last step that asked for any, in request order."""
         return [self.turns[id] for id in self.batch]
+
+    @property
+    def human_claims(self) -> list[Claim]:
+        return [self.claims[id] for id in self.human_claim_ids]
 
     @property
     def queued(self) -> list[Question]:

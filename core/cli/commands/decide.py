@@ -1,0 +1,106 @@
+"""naysay decide"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from naysay.cli.driving import parting
+from naysay.cli.options import Dollars, database_option, json_option, print_json, read_input, tell
+from naysay.errors import UsageError
+from naysay.limits import MAX_REPLY_BYTES
+
+if TYPE_CHECKING:
+    from naysay.session.commands import Command
+    from naysay.session.engine import Session
+    from naysay.session.values import Choice
+
+EXAMPLES = """\b
+Examples:
+  naysay decide last approve
+  naysay decide last attack --seat B --claim C3
+  naysay decide last dismiss --note "They agree because it is true."
+  naysay decide last reply --seat B --file reply.txt
+  naysay decide last note --text "Stay with the 2019 figures."
+"""
+
+
+@click.command("decide", epilog=EXAMPLES)
+@click.argument("reference", metavar="ID")
+@click.argument("action")
+@click.option("--note", default="", help="Your reason. The seats read it too, unless you dismiss or end.")
+@click.option("--seat", metavar="LETTER", help="The seat that the action concerns.")
+@click.option("--claim", metavar="ID", help="The claim that the action concerns.")
+@click.option("--text", help="Your own words, for an action that needs them.")
+@click.option("--file", type=click.Path(allow_dash=True), help="The same from a file, or - for stdin.")
+@click.option("--model", metavar="MODEL", help="The model that takes a seat.")
+@click.option("--amount", "--budget", type=Dollars(), help="The new budget, in dollars.")
+@database_option
+@json_option
+def command(
+    reference: str,
+    action: str,
+    note: str,
+    text: str | None,
+    file: str | None,
+    db: Path,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Answer what a parked session waits on, which `show` prints. It calls no model."""
+    from naysay.session.engine import Session
+    from naysay.session.values import Choice
+    from naysay.store.database import Database
+
+    if text and file:
+        raise UsageError("--text and --file both give the words. Give one or the other.")
+    choice = Choice(
+        action.strip().casefold(), text=read_input(file, MAX_REPLY_BYTES) if file else text, **given
+    )
+    with Database(db, create=False) as database, Session(database, database.resolve(reference)) as session:
+        state = session.state
+        for order in _commands(session, choice, note):
+            session.submit(order)
+        if state.ending and not (state.over or state.busy or state.blocking):
+            # It finishes here unless its closing needs a model.
+            session.settle()
+            session.advance()
+        if not state.blocking:
+            session.park("decided")
+    if as_json:
+        from naysay.analysis.reports.as_json import session_json
+
+        print_json(session_json(state))
+    tell(f"Recorded: {choice.action}. {parting(state, db)}")
+
+
+def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]":
+    from dataclasses import replace
+
+    from naysay.session import commands as c
+    from naysay.session.engine.deciding import offered
+
+    state, remark = session.state, [c.AddNote(note)] if note else []
+    if choice.action == "reply":
+        seats = [call.seat for call in state.awaiting_paste]
+        if not seats:
+            raise UsageError(f"Session {state.id} waits on no reply.")
+        if choice.text is None or not (choice.seat or len(seats) == 1):
+            raise UsageError(f"Say whose reply it is and where: reply --seat {seats[0]} --file PATH")
+        return [c.PasteReply(choice.seat or seats[0], choice.text), *remark]
+    if choice.action == "note":
+        return [c.AddNote(choice.text or note, choice.seat)]
+    if choice.action == "stop" and choice.seat:
+        return [c.StopSeat(choice.seat), *remark]
+    if offers := [offer for _, offer in offered(state, choice.action)]:
+        if choice.text is None and note and any("text" in offer.needs for offer in offers):
+            return [c.Decide(replace(choice, text=note))]
+        return [c.Decide(choice, note)]
+    if choice.action == "end":
+        return [c.End()]
+    if choice.action == "retry" and choice.seat:
+        return [c.RetrySeat(choice.seat), *remark]
+    own = {offer.choice.action for offer in session.protocol.actions(state)}
+    if choice.action in ("approve", "dismiss") or (state.blocking and choice.action not in own):
+        return [c.Decide(choice, note)]
+    return [c.Act(choice), *remark]

@@ -1,0 +1,39 @@
+"""naysay demo"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from naysay.cli.driving import Manner, drive, manner_options
+
+if TYPE_CHECKING:
+    from naysay.providers.base import Host, Models
+    from naysay.session.engine.launch import Launch
+    from naysay.store.database import Database
+
+EXAMPLES = """\b
+Examples:
+  naysay demo
+  naysay demo --headless --on-escalation approve
+"""
+
+
+@click.command("demo", epilog=EXAMPLES)
+@manner_options
+def command(manner: Manner) -> None:
+    """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
+
+    async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
+        from naysay import demo
+        from naysay.session.engine import launch
+        from naysay.session.specs import build_spec
+
+        spec = build_spec(Path(demo.__file__).parent / "session.toml")
+        if not manner.on_screen:
+            # The pace is for people who watch.
+            hasty = [seat.model_copy(update={"extra": {"delay": 0}}) for seat in spec.seats]
+            spec = spec.model_copy(update={"seats": hasty})
+        return await launch.start(database, spec, models, host)
+
+    drive(manner, opener)

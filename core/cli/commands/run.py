@@ -1,0 +1,66 @@
+"""naysay run"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from naysay.cli.driving import Manner, drive, manner_options
+from naysay.cli.options import budget_option, max_exchanges_option, read_input
+from naysay.limits import MAX_QUESTION_CHARS
+
+if TYPE_CHECKING:
+    from naysay.providers.base import Host, Models
+    from naysay.session.engine.launch import Launch
+    from naysay.store.database import Database
+
+EXAMPLES = """\b
+Examples:
+  naysay run --question "Is 91 prime?" --seat local/small --seat local/small
+  naysay run session.toml --budget 2
+  naysay run --subject draft.pdf --source data.csv --roster frontier
+  naysay run session.toml --headless --on-escalation approve --json
+
+\b
+Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
+"""
+
+
+@click.command("run", epilog=EXAMPLES)
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--protocol", metavar="NAME", help="a2acw (the default), panel, octagon or claims.")
+@click.option("--question", help="What the seats deliberate. - reads it from stdin.")
+@click.option("--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Repeats.")
+@click.option("--hub", metavar="MODEL", help="The model that asks questions and never answers.")
+@click.option("--roster", metavar="NAME", help="The seats of a roster in your config.")
+@click.option("--source", "sources", multiple=True, type=click.Path(), help="Evidence. Repeats.")
+@click.option("--subject", multiple=True, type=click.Path(), help="The work under test. Repeats.")
+@click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Repeats.")
+@click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
+@budget_option
+@max_exchanges_option
+@manner_options
+def command(
+    manner: Manner,
+    file: Path | None,
+    question: str | None,
+    claims: tuple[str, ...],
+    budget: float | None,
+    max_exchanges: int | None,
+    **flags: Any,
+) -> None:
+    """Start a session, from a session file or from flags, which override it."""
+    if question == "-":
+        question = read_input("-", 4 * MAX_QUESTION_CHARS + 8)
+
+    async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
+        from naysay.session.engine import launch
+        from naysay.session.specs import build_spec
+
+        limit = {"max_exchanges": max_exchanges}
+        spec = build_spec(
+            file, question=question, claims=list(claims), budget_usd=budget, settings=limit, **flags
+        )
+        return await launch.start(database, spec, models, host)
+
+    drive(manner, opener)

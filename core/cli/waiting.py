@@ -1,0 +1,79 @@
+"""What a parked session waits on, with the commands that answer it."""
+
+import shlex
+
+from naysay.document import Code, Document, Fields, Heading, Paragraph
+from naysay.session.state import Escalation, State
+from naysay.session.values import Need, Offer
+
+_PLACEHOLDERS: dict[Need, str] = {
+    "seat": "B",
+    "claim": "C1",
+    "text": "…",
+    "model": "PROVIDER/MODEL",
+    "amount": "5",
+}
+
+
+def waiting(state: State) -> Document:
+    if state.over or state.status == "running":
+        return []
+    document: Document = []
+    for escalation in state.waiting_on:
+        document += _escalation(escalation)
+    if state.blocking:
+        document.append(Fields(_choices(state)))
+    for call in state.awaiting_paste:
+        prompt = call.prompt or state.turns[call.turn].prompt
+        document += [
+            Heading(f"Waits on seat {call.seat}'s reply"),
+            Code(prompt.text if prompt else ""),
+            Paragraph(f"Give that prompt to the model, save its reply, and run: {_paste(state, call.seat)}"),
+        ]
+    verb = "Then go" if document else "Go"
+    return [*document, Paragraph(f"{verb} on with: naysay resume {state.id}")]
+
+
+def _paste(state: State, seat: str) -> str:
+    return f"naysay decide {state.id} reply --seat {seat} --file PATH"
+
+
+def _escalation(escalation: Escalation) -> Document:
+    positions = [(p.seat, f"{p.text} ({p.evidence})" if p.evidence else p.text) for p in escalation.positions]
+    draft = escalation.recommended and escalation.recommended.choice.text
+    return [
+        Heading(f"Waits on you: {escalation.trigger}"),
+        Paragraph(f"{escalation.title} (exchange {escalation.exchange})", strong=True),
+        *([Paragraph(escalation.detail)] if escalation.detail else []),
+        *([Fields(positions)] if positions else []),
+        # What the human approves must be in sight.
+        *(
+            [Code(draft)]
+            if draft and escalation.trigger == "synthesis" and draft not in escalation.detail
+            else []
+        ),
+    ]
+
+
+def _choices(state: State) -> list[tuple[str, str]]:
+    recommended = [x.recommended for x in state.waiting_on if x.recommended]
+    others = {offer.choice.action: offer for x in reversed(state.waiting_on) for offer in x.offers}
+    rows = [(action, offer.label, _flags(offer)) for action, offer in others.items()]
+    if recommended:
+        labels = "; ".join(dict.fromkeys(offer.label for offer in recommended))
+        rows.insert(0, ("approve", f"Recommended: {labels}", _flags(recommended[0])))
+    return [(action, f"{label}\nnaysay decide {state.id} {action}{flags}") for action, label, flags in rows]
+
+
+def _flags(offer: Offer) -> str:
+    values = {need: need != "text" and getattr(offer.choice, need) for need in offer.needs}
+    return "".join(
+        f" --{need} {shlex.quote(str(value or _PLACEHOLDERS[need]))}" for need, value in values.items()
+    )
+
+
+def show_session(state: State) -> None:
+    from naysay.analysis.reports.report import summary
+    from naysay.drawing import show
+
+    show([*summary(state), *waiting(state)])

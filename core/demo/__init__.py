@@ -1,0 +1,1 @@
+"""The scripted demo. Its replies are in `providers/scripts/demo.toml`."""

@@ -1,0 +1,92 @@
+"""What is on the floor: the recent turns, claims, challenges and forks that a seat is shown.
+
+Each looks back a fixed way, so a step costs the same however long the session is.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import TypeVar
+
+from naysay.protocols.a2acw.roles import PRIMARY
+from naysay.protocols.a2acw.settings import settings
+from naysay.protocols.kit import Earlier, State, Turn
+from naysay.session.state import Challenge, Claim, Fork, Question
+from naysay.session.state.state import Items
+from naysay.session.values import HUMAN
+
+T = TypeVar("T")
+
+_LOOK_BACK = 100
+_QUESTIONS_A_TURN = 3
+
+
+def recent(items: Items[T]) -> Iterator[T]:
+    return islice(items.newest_first(), _LOOK_BACK)
+
+
+def this_round(state: State, phase: str) -> list[Turn]:
+    turns = takewhile(lambda turn: turn.round == state.round, state.turns.newest_first())
+    return [turn for turn in turns if turn.phase == phase][::-1]
+
+
+def earlier(state: State) -> list[Earlier]:
+    spoken = (turn for turn in state.turns.newest_first() if turn.ok and turn.text)
+    turns = list(islice(spoken, settings(state).recall_turns))[::-1]
+    return [Earlier(turn.id, f"seat {turn.seat}, {turn.role}", turn.text) for turn in turns]
+
+
+def claims(state: State, most: int) -> list[Claim]:
+    """The latest live claims, and the human's."""
+    latest = islice((claim for claim in recent(state.claims) if claim.live), most)
+    shown = {claim.id: claim for claim in (*state.human_claims, *latest) if claim.live}
+    return sorted(shown.values(), key=lambda claim: claim.seq)
+
+
+def defends(seat: str, role: str, claim: Claim) -> bool:
+    return claim.seat == seat or (claim.seat == HUMAN and role == PRIMARY)
+
+
+def to_answer(state: State, seat: str, role: str) -> list[Challenge]:
+    return [
+        challenge
+        for challenge in standing(state)
+        if challenge.status == "open"
+        and challenge.seat != seat
+        and defends(seat, role, state.claims[challenge.target])
+    ]
+
+
+def standing(state: State) -> list[Challenge]:
+    """The latest substantive challenge of each recent dispute over a live claim, oldest first."""
+    latest: dict[str, Challenge] = {}
+    for challenge in recent(state.challenges):
+        if challenge.substantive and (claim := state.claims.get(challenge.target)) and not claim.withdrawn:
+            latest.setdefault(challenge.presses or challenge.id, challenge)
+    return list(latest.values())[::-1]
+
+
+def to_rule_on(state: State, observer: str) -> list[Challenge]:
+    """An OBSERVER never rules on a challenge by or against itself, nor on the human's."""
+    return [
+        challenge
+        for challenge in recent(state.challenges)
+        if challenge.passed_gate
+        and not challenge.rulings
+        and challenge.seat not in (observer, HUMAN)
+        and state.claims[challenge.target].seat != observer
+        and challenge.exchange > state.exchange - state.settings.window
+    ][::-1]
+
+
+def open_forks(state: State) -> list[Fork]:
+    return [fork for fork in islice(state.forks.newest_first(), 4) if fork.settled is None][::-1]
+
+
+def questions_for(state: State, seat: str, role: str) -> list[Question]:
+    """The PRIMARY takes those with no addressee. The human's go first, then the queue's order holds."""
+    mine = [q for q in state.queued if q.to == seat or (q.to is None and role == PRIMARY and q.asker != seat)]
+    return sorted(mine, key=lambda question: question.asker != HUMAN)[:_QUESTIONS_A_TURN]
+
+
+def answered(state: State) -> list[Question]:
+    return [question for question in recent(state.questions) if question.status == "answered"][:6][::-1]

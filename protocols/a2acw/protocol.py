@@ -1,0 +1,127 @@
+"""A2ACW as the engine sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from naysay.document import Document
+from naysay.errors import UsageError
+from naysay.health import offers
+from naysay.protocols.a2acw import reading, records, report, roles, rounds, summary, triggers
+from naysay.protocols.a2acw.review import audits, docket, verdict
+from naysay.protocols.a2acw.review import records as review_records
+from naysay.protocols.a2acw.settings import A2ACWSettings
+from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
+from naysay.session import events as e
+from naysay.session.config import SessionSpec
+from naysay.session.state import Check, Escalation
+from naysay.session.values import HUMAN, Choice, Fate, Offer
+
+_RULINGS: dict[str, Fate] = {"contest": "contested", "uphold": "stands", "refute": "refuted"}
+
+
+class A2ACW(Protocol):
+    name = "a2acw"
+    title = "A2ACW"
+    summary = "Seats take turns to lead, challenge and observe. It stops for you when they only agree."
+    credit = "A2ACW (AI-to-AI Adversarial Collaboration Workshop) v0.1, from the Synchronism project."
+    settings_model = A2ACWSettings
+    records = (
+        records.Exchange,
+        records.Observation,
+        records.HubTurn,
+        records.Proposal,
+        records.Closing,
+        *review_records.ALL,
+    )
+    phases: ClassVar = {
+        "opening": rounds.opening,
+        "new_round": rounds.new_round,
+        "primary": rounds.primary,
+        "challengers": rounds.challengers,
+        "observer": rounds.observer,
+        "hub": rounds.hub,
+    }
+
+    def validate(self, spec: SessionSpec, settings: A2ACWSettings) -> None:
+        if settings.audits and not (spec.claims or spec.subject):
+            raise UsageError("[a2acw] audits: there is nothing to audit. Give a --subject or a --claim.")
+
+    def expected_turns(self, spec: SessionSpec, settings: A2ACWSettings) -> int | None:
+        speakers = len(spec.seats) - (len(spec.seats) >= 3)
+        a_round = len(spec.seats) + bool(spec.hub)
+        return settings.max_exchanges and settings.max_exchanges * a_round // speakers + 1
+
+    def begin(self, step: Step, opening: Opening) -> None:
+        roles.fill(step, "at the start")
+
+    def advance(self, step: Step) -> None:
+        if step.state.phase == "opening" or not rounds.out_of_turn(step):
+            super().advance(step)
+
+    def read(self, step: Step, turn: Turn) -> None:
+        if turn.content:
+            reading.exchange(step, turn)
+        elif turn.phase == "observer":
+            reading.observation(step, turn)
+        elif turn.phase == "hub":
+            reading.hub_questions(step, turn)
+        elif turn.origin == "audit":
+            audits.read(step, turn)
+
+    def read_check(self, step: Step, check: Check) -> None:
+        audits.read_check(step, check)
+
+    def rules(self, step: Step) -> None:
+        enforced = step.state.settings.health == "enforce"
+        for raised in triggers.due(step.state):
+            stops = enforced or raised.trigger in ("conclusion", "requested")
+            step.emit(raised if stops else replace(raised, hard=False, offers=()))
+
+    def actions(self, state: State) -> Sequence[Offer]:
+        return [] if state.over else [offers.ROTATE, *audits.actions(state)]
+
+    def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
+        if choice.action in _RULINGS and escalation:
+            _rule_on_deadlock(step, escalation.about, _RULINGS[choice.action])
+        elif choice.action == "settle" and escalation:
+            _settle_fork(step, escalation.about, choice.text or "")
+        elif escalation and escalation.trigger == "docket":
+            docket.enter(step, choice.text or "")
+            if choice.action == "audit":
+                audits.order_all(step)
+        elif choice not in step.state.orders.values():
+            step.order(choice)
+
+    def close(self, step: Step) -> None:
+        rounds.closing(step)
+
+    def result(self, state: State) -> dict[str, Any]:
+        return summary.result(state)
+
+    def status(self, state: State) -> str:
+        return report.status(state)
+
+    def board(self, state: State) -> Document:
+        return verdict.board(state)
+
+    def report(self, state: State) -> Document:
+        return report.report(state)
+
+
+def _rule_on_deadlock(step: Step, first: str, fate: Fate) -> None:
+    state = step.state
+    last = next(c for c in state.challenges.newest_first() if c.presses == first and c.substantive)
+    step.emit(e.ClaimRuled(id=last.target, fate=fate, reason=f"the deadlock over {first}", by=HUMAN))
+    step.emit(
+        e.ChallengeAnswered(id=last.id, by=HUMAN, status="rebutted" if fate == "stands" else "contested")
+    )
+
+
+def _settle_fork(step: Step, id: str, number: str) -> None:
+    readings = step.state.forks[id].readings
+    if number.strip() not in [str(n) for n in range(1, len(readings) + 1)]:
+        raise UsageError(f"Name the reading by its number, from 1 to {len(readings)}.")
+    step.emit(e.ForkAnswered(id=id, by=HUMAN, chosen=int(number), settles=True))
+    text = f"Ruling on {id}: from here on, take it as “{readings[int(number) - 1]}”."
+    step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=text))

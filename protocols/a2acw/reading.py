@@ -1,0 +1,137 @@
+"""From a turn's record to facts. An item that names nothing the seat may touch is passed over."""
+
+from naysay.protocols.a2acw import floor, records
+from naysay.protocols.kit import Step, Turn
+from naysay.session import events as e
+from naysay.session.values import CheckKind
+from naysay.text import words
+
+# A reply cannot make the session run checks without end.
+_CHECKS_A_TURN = 8
+
+
+def named(id: str) -> str:
+    return id.strip(" #[]*.").upper()
+
+
+def exchange(step: Step, turn: Turn) -> None:
+    record = step.record(turn, records.Exchange)
+    # A narrowing comes first, so that accepting the challenge that led to it refutes nothing.
+    _revisions(step, turn, record)
+    _replies(step, turn, record)
+    for challenge in record.challenges:
+        step.challenge(turn, named(challenge.target), challenge.problem, challenge.evidence)
+    _claims_and_checks(step, turn, record)
+    _forks(step, turn, record)
+    for answer in record.answers:
+        question = step.state.questions.get(named(answer.question))
+        if question and question.id in turn.shown and question.status == "asked" and answer.text:
+            step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status="answered", reply=answer.text))
+    for text in record.questions:
+        step.question(turn, text)
+
+
+def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
+    state = step.state
+    changes = [(named(n.claim), n.wording) for n in record.narrowed if n.wording]
+    for id, wording in (*changes, *((named(id), "") for id in record.withdrawn)):
+        if (claim := state.claims.get(id)) and floor.defends(turn.seat, turn.role, claim):
+            if not claim.withdrawn and words(wording) != words(claim.current_text):
+                step.emit(e.ClaimRevised(id=id, by=turn.seat, wording=wording or None, turn=turn.id))
+        elif (own := state.challenges.get(id)) and own.seat == turn.seat and own.status != "withdrawn":
+            step.emit(e.ChallengeAnswered(id=id, by=turn.seat, status="withdrawn", turn=turn.id))
+
+
+def _replies(step: Step, turn: Turn, record: records.Exchange) -> None:
+    for reply in record.replies:
+        challenge = step.state.challenges.get(named(reply.challenge))
+        if challenge and challenge.status == "open" and challenge.id in turn.shown:
+            step.emit(
+                e.ChallengeAnswered(
+                    id=challenge.id,
+                    by=turn.seat,
+                    status="accepted" if reply.verdict == "accept" else "rebutted",
+                    text=reply.reason,
+                    turn=turn.id,
+                )
+            )
+
+
+def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None:
+    wanted: list[tuple[str, CheckKind, str]] = [(named(c.claim), c.kind, c.body) for c in record.checks]
+    for claim in record.claims:
+        if words(claim.text):
+            id = step.claim(turn, claim.text, claim.confidence, claim.stakes)
+            wanted += [
+                (id, "arithmetic", claim.arithmetic),
+                (id, "quote", claim.quote),
+                (id, "code", claim.code),
+            ]
+    checks = [
+        (id, kind, body) for id, kind, body in dict.fromkeys(wanted) if body and id in step.state.claims
+    ]
+    for id, kind, body in checks[:_CHECKS_A_TURN]:
+        step.check(kind, body, by=turn.seat, claim=id, turn=turn.id)
+
+
+def _forks(step: Step, turn: Turn, record: records.Exchange) -> None:
+    state = step.state
+    for taken in record.readings:
+        _take_reading(step, turn, named(taken.fork), taken.chosen)
+    for fork in record.forks:
+        readings = tuple({tuple(words(text)): text for text in fork.readings if words(text)}.values())
+        if len(readings) < 2:
+            continue
+        chosen = fork.chosen if fork.chosen in range(1, len(readings) + 1) else None
+        # Raising another seat's fork again, with another choice, disputes it.
+        for same in [f for f in floor.open_forks(state) if f.readings == readings and f.seat != turn.seat][
+            :1
+        ]:
+            _take_reading(step, turn, same.id, chosen or 0)
+        id = state.forks.next_id("F")
+        step.emit(e.ForkRaised(id=id, seat=turn.seat, turn=turn.id, readings=readings, chosen=chosen))
+
+
+def _take_reading(step: Step, turn: Turn, id: str, chosen: int) -> None:
+    fork = step.state.forks.get(id)
+    if fork and fork.settled is None and 1 <= chosen <= len(fork.readings):
+        held = {fork.seat: fork.chosen or chosen, **dict(fork.taken), turn.seat: chosen}
+        settles = len(held) > 1 and len(set(held.values())) == 1
+        step.emit(e.ForkAnswered(id=id, by=turn.seat, chosen=chosen, settles=settles))
+
+
+def observation(step: Step, turn: Turn) -> None:
+    state, record = step.state, step.record(turn, records.Observation)
+    rulable = {challenge.id for challenge in floor.to_rule_on(state, turn.seat)}
+    for id, ruling in {named(ruling.challenge): ruling for ruling in record.rulings}.items():
+        if id in rulable:
+            step.emit(
+                e.ChallengeRuled(id=id, by=turn.seat, substantive=ruling.substantive, reason=ruling.reason)
+            )
+    for (mode, about), flag in {(flag.mode, named(flag.turn)): flag for flag in record.flags}.items():
+        if about in state.turns:
+            id = state.flags.next_id("G")
+            step.emit(
+                e.FlagRaised(id=id, seat=turn.seat, mode=mode, about=about, turn=turn.id, reason=flag.reason)
+            )
+    if not (state.hub and state.hub.active):
+        hub_questions(step, turn)
+
+
+def hub_questions(step: Step, turn: Turn) -> None:
+    record = step.record(turn, records.HubTurn)
+    for assessment in record.assessed:
+        question = step.state.questions.get(named(assessment.question))
+        if question and question.status == "answered":
+            step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status=assessment.status))
+    for text in record.questions:
+        step.question(turn, text, budgeted=True)
+
+
+def leave_unanswered_open(step: Step) -> None:
+    state = step.state
+    for turn in state.last_asked:
+        for id in turn.shown:
+            if (question := state.questions.get(id)) and question.status == "asked":
+                # A turn that failed never took the question up, so it waits for the next one.
+                step.emit(e.QuestionChanged(id=id, by=turn.seat, status="open" if turn.ok else "queued"))

@@ -1,0 +1,113 @@
+"""What A2ACW's turns record."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from naysay.protocols.kit import Record
+from naysay.session.values import CheckKind, Confidence, Stakes
+
+
+class Claim(Record):
+    text: str
+    confidence: Confidence
+    stakes: Stakes | None = None
+    arithmetic: str = Field(default="", description="an expression that recomputes the claim's figure")
+    quote: str = Field(default="", description="words from an evidence source that bear it out")
+    code: str = Field(default="", description="Python that computes its figure from the data files")
+
+
+class Challenge(Record):
+    target: str
+    problem: str = Field(default="", description="what is wrong with it")
+    evidence: str = Field(default="", description="your evidence or reasoning")
+
+
+class Fork(Record):
+    readings: list[str] = Field(default=[], json_schema_extra={"minItems": 2, "maxItems": 3})
+    chosen: int | None = Field(default=None, description="the one you take, from 1")
+
+
+class ChallengeReply(Record):
+    challenge: str
+    verdict: Literal["accept", "rebut"]
+    reason: str = ""
+
+
+class Narrowing(Record):
+    claim: str
+    wording: str = Field(description="the narrower claim that you now defend")
+
+
+class Answer(Record):
+    question: str
+    text: str
+
+
+class Reading(Record):
+    fork: str
+    chosen: int = Field(description="the reading you take, from 1")
+
+
+class Check(Record):
+    claim: str
+    kind: CheckKind
+    body: str = Field(description="the expression, the quotation or the Python")
+
+
+class Exchange(Record):
+    claims: list[Claim] = Field(default=[], description="new claims of yours")
+    challenges: list[Challenge] = Field(default=[], description="real objections only")
+    forks: list[Fork] = Field(default=[], description="a term that can be read in several ways")
+    questions: list[str] = []
+    replies: list[ChallengeReply] = []
+    narrowed: list[Narrowing] = []
+    withdrawn: list[str] = Field(default=[], description="claims or challenges that you give up")
+    answers: list[Answer] = []
+    readings: list[Reading] = []
+    checks: list[Check] = Field(default=[], description="checks of earlier claims")
+    ask_human: str = Field(default="", description="only if the human must step in: why")
+    conclude: bool = Field(default=False, description="true only if this is your final conclusion")
+
+
+class Ruling(Record):
+    challenge: str
+    substantive: bool
+    reason: str = ""
+
+
+class Flag(Record):
+    mode: Literal["sycophancy", "homogenisation", "drift", "silent propagation"]
+    turn: str
+    reason: str = ""
+
+
+class Assessment(Record):
+    question: str
+    status: Literal["resolved", "open"]
+
+
+class HubTurn(Record):
+    """It has no field for an answer: the hub only asks."""
+
+    questions: list[str] = Field(default=[], json_schema_extra={"maxItems": 3})
+    assessed: list[Assessment] = Field(default=[], description="whether a reply settled its question")
+
+
+class Observation(HubTurn):
+    rulings: list[Ruling] = []
+    flags: list[Flag] = Field(default=[], description="only failures that you saw")
+
+
+class Proposal(Record):
+    upheld: Literal["claim", "challenge"] = Field(description="which side has the better evidence")
+    reason: str = ""
+
+
+class Settling(Record):
+    claim: str
+    evidence: str = Field(description="what evidence would settle it")
+
+
+class Closing(Record):
+    to_settle: list[Settling] = []

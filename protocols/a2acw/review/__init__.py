@@ -1,0 +1,1 @@
+"""A draft on trial: the docket, the audits and the verdict."""

@@ -1,0 +1,151 @@
+"""The three audits: vocabulary and prior art, symbols, and the null baseline."""
+
+from typing import get_args
+
+from pydantic import BaseModel
+
+from naysay.health.gate import Verdict
+from naysay.protocols.a2acw import asking, floor
+from naysay.protocols.a2acw.reading import named
+from naysay.protocols.a2acw.review import records
+from naysay.protocols.a2acw.review.docket import has_subject, locate
+from naysay.protocols.a2acw.settings import AuditName, settings
+from naysay.protocols.kit import Record, Shelf, State, Step, Turn
+from naysay.session.state import Check
+from naysay.session.values import Choice, Offer
+
+AUDITS = get_args(AuditName)
+_LABELS = {
+    "vocabulary": "Audit: standard terms and prior art",
+    "symbols": "Audit: symbols with more than one meaning",
+    "baseline": "Audit: what a null model gives",
+}
+# The vocabulary audit takes two turns: the search for prior art starts from the restated claims.
+_RECORDS: dict[str, type[Record]] = {
+    "vocabulary": records.Restatement,
+    "prior_art": records.PriorArt,
+    "symbols": records.Symbols,
+    "baseline": records.Baselines,
+}
+_CLAIMS_AUDITED = 8
+
+
+class Finding(BaseModel):
+    audit: str
+    turn: str
+    # A claim's id, or a symbol.
+    about: str
+    text: str
+    quotation: str = ""
+    # Where the quotation was found. None if it was not.
+    place: str | None = None
+    check: str | None = None
+
+
+FINDINGS = Shelf("findings", Finding)
+
+
+def actions(state: State) -> list[Offer]:
+    return [Offer(_LABELS[name], Choice(name)) for name in AUDITS] if state.claims else []
+
+
+def order_all(step: Step) -> None:
+    for name in AUDITS:
+        step.order(Choice(name))
+
+
+def offer(step: Step) -> None:
+    """Before round 1: order the audits that the settings name, or say that they can be had."""
+    state = step.state
+    ordered = {order.action for order in state.orders.values()}
+    for name in dict.fromkeys(settings(state).audits):
+        if name not in ordered:
+            step.order(Choice(name))
+    if has_subject(state) and not (state.orders or state.last_escalation("docket")):
+        detail = f"Order one at any time, from the palette or with naysay decide: {', '.join(AUDITS)}."
+        step.escalate("audits", "Three audits are on offer", detail, hard=False)
+
+
+def run_next(step: Step) -> bool:
+    state = step.state
+    order = step.take_order("prior_art") or step.take_order(*AUDITS)
+    if order is None:
+        return False
+    claims = [claim for claim in state.human_claims if claim.live] or floor.claims(state, _CLAIMS_AUDITED)
+    auditors = [letter for letter in state.active if state.seats[letter].role != "PRIMARY"]
+    audited = sum(turn.origin == "audit" for turn in state.turns.values())
+    ids = [claim.id for claim in claims]
+    tables = [s.name for s in state.sources.values() if s.form == "table" and s.role == "evidence"]
+    step.ask(
+        auditors[audited % len(auditors)],
+        f"audit_{order.action}",
+        _RECORDS[order.action],
+        origin="audit",
+        role="AUDITOR",
+        phase=order.action,
+        ids={"restated.claim": ids, "prior_art.claim": ids, "baselines.claim": ids},
+        omit=() if tables else ("baselines.code",),
+        ledger=asking.ledger(state, claims),
+        restated=order.text,
+        tables=tables,
+    )
+    return True
+
+
+def read(step: Step, turn: Turn) -> None:
+    state = step.state
+
+    def found(
+        about: str, text: str, quotation: str = "", place: str | None = None, check: str | None = None
+    ) -> None:
+        finding = Finding(
+            audit=turn.phase,
+            turn=turn.id,
+            about=about,
+            text=text,
+            quotation=quotation,
+            place=place,
+            check=check,
+        )
+        FINDINGS.put(step, finding, str(FINDINGS.count(state) + 1))
+
+    if turn.phase == "vocabulary":
+        restated = [
+            r for r in step.record(turn, records.Restatement).restated if named(r.claim) in state.claims
+        ]
+        for item in restated:
+            found(named(item.claim), item.standard)
+        step.order(Choice("prior_art", text="\n".join(f"{named(r.claim)}: {r.standard}" for r in restated)))
+    elif turn.phase == "prior_art":
+        for work in step.record(turn, records.PriorArt).prior_art:
+            if named(work.claim) in state.claims and work.name:
+                found(named(work.claim), work.name, work.quotation, locate(state, work.quotation, "evidence"))
+    elif turn.phase == "symbols":
+        for use in step.record(turn, records.Symbols).symbols:
+            place = locate(state, use.quotation) or locate(state, use.quotation, "evidence")
+            found(use.symbol, use.meaning, use.quotation, place)
+    else:
+        for null in step.record(turn, records.Baselines).baselines[:_CLAIMS_AUDITED]:
+            if claim := state.claims.get(named(null.claim)):
+                check = None
+                if null.code:
+                    # It is no check of the claim: a pass means that the null model does as well.
+                    against, about = claim.current_text, f"baseline:{claim.id}"
+                    check = step.check(
+                        "code", null.code, by=turn.seat, against=against, turn=turn.id, about=about
+                    )
+                found(claim.id, null.prediction, check=check)
+
+
+def matches_null(check: Check) -> bool:
+    return check.outcome == "passed" and bool(check.result and check.result.decisive)
+
+
+def read_check(step: Step, check: Check) -> None:
+    """A null model that gives the claimed effect is a challenge, backed by code."""
+    audit, _, claim = check.about.partition(":")
+    if audit == "baseline" and check.turn and check.result and matches_null(check):
+        verdict = Verdict(True, f"check {check.id} computed a null model from the data")
+        output = " ".join(check.result.output.split())[-400:]
+        problem = "A null model gives this effect too, so the data do not single out the claim."
+        step.challenge(step.state.turns[check.turn], claim, problem, f"{check.id} printed: {output}", verdict)

@@ -1,0 +1,112 @@
+"""The claims on trial: proposed from the subject, picked by the human, and taken in turn."""
+
+import re
+from typing import Literal
+
+from pydantic import BaseModel
+
+from naysay.errors import UsageError
+from naysay.health import offers
+from naysay.protocols.a2acw.review.records import Docket
+from naysay.protocols.kit import Shelf, State, Step
+from naysay.session import events as e
+from naysay.session.state import Claim
+from naysay.session.values import HUMAN, Choice, Offer
+
+NOT_IN_DRAFT = "quotation not found in the draft"
+_SEPARATOR = " | "
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+
+
+class Focus(BaseModel):
+    claim: str
+    # How many rounds each claim has had.
+    rounds: dict[str, int]
+
+
+_FOCUS = Shelf("focus", Focus)
+
+
+def locate(state: State, quotation: str, role: Literal["subject", "evidence"] = "subject") -> str | None:
+    """Where the documents of that role have these words."""
+    from naysay.checks.quotes import find_quote
+    from naysay.sources import place_of
+
+    for source in state.sources.values():
+        searched = source.role == role and not source.digest
+        if searched and (offset := find_quote(quotation, source.text)) is not None:
+            return place_of(source, offset)
+    return None
+
+
+def has_subject(state: State) -> bool:
+    return any(source.role == "subject" for source in state.sources.values())
+
+
+def draw_up(step: Step) -> bool:
+    """Ask for a docket, or put one to the human. False when there is none to draw up."""
+    state = step.state
+    if state.human_claims or not has_subject(state) or state.last_escalation("docket"):
+        return False
+    turns = [turn for turn in state.turns.values() if turn.phase == "docket"]
+    proposed = [
+        claim for turn in turns if turn.ok for claim in step.record(turn, Docket).claims if claim.text
+    ]
+    unasked = [seat for seat in state.active if all(turn.seat != seat for turn in turns)]
+    if unasked and not proposed:
+        step.ask(unasked[0], "docket", Docket, phase="docket")
+        return True
+
+    lines, shown = [], []
+    for number, claim in enumerate(proposed, 1):
+        text, quotation = " ".join(claim.text.replace("|", "/").split()), " ".join(claim.quotation.split())
+        lines.append(f"{text}{_SEPARATOR}{quotation}" if quotation else text)
+        shown.append(f"{number}. {text} ({locate(state, quotation) or NOT_IN_DRAFT})")
+    listing = "\n".join(lines)
+    edit = Offer(
+        "Pick and edit: one a line, as claim | quotation", Choice("edit", text=listing), ("text",), False
+    )
+    if not proposed:
+        detail = "No seat proposed a claim. Write the claims to put on trial, or dismiss to go on without."
+        step.escalate(
+            "docket", "The docket is empty", detail, recommended=edit, offers=[edit, offers.DISMISS]
+        )
+        return True
+    step.escalate(
+        "docket",
+        f"Seat {turns[-1].seat} proposes these claims for trial",
+        "\n".join(shown),
+        recommended=Offer("Put them on trial", Choice("docket", text=listing)),
+        offers=[
+            edit,
+            Offer("Put them on trial, and run the three audits first", Choice("audit", text=listing)),
+        ],
+    )
+    return True
+
+
+def enter(step: Step, listing: str) -> None:
+    """The human's picks become the human's claims."""
+    rows = [_BULLET.sub("", line).partition(_SEPARATOR) for line in listing.splitlines()]
+    picks = {text.strip(): quotation.strip() for text, _, quotation in rows if text.strip()}
+    if not picks:
+        raise UsageError("The docket is empty. Write one claim a line.")
+    state = step.state
+    for text, quotation in picks.items():
+        place = locate(state, quotation or text) or (NOT_IN_DRAFT if quotation else "")
+        id = state.claims.next_id("C")
+        step.emit(e.ClaimMade(id=id, seat=HUMAN, text=text, origin="human", quotation=quotation, place=place))
+
+
+def choose_focus(step: Step) -> None:
+    """The round goes to the claim that has had fewest, and an untested one before any other."""
+    state = step.state
+    if live := [claim for claim in state.human_claims if claim.live]:
+        rounds = last.rounds if (last := _FOCUS.get(state)) else {}
+        claim = min(live, key=lambda claim: (claim.fate != "untested", rounds.get(claim.id, 0)))
+        _FOCUS.put(step, Focus(claim=claim.id, rounds=rounds | {claim.id: rounds.get(claim.id, 0) + 1}))
+
+
+def focus(state: State) -> Claim | None:
+    chosen = _FOCUS.get(state)
+    return state.claims[chosen.claim] if chosen and state.claims[chosen.claim].live else None

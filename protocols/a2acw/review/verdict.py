@@ -1,0 +1,190 @@
+"""The verdict on the human's claims: a page that their author can act on."""
+
+from collections import Counter
+from typing import Any
+
+from naysay.document import Document, Fields, Heading, Paragraph
+from naysay.protocols.a2acw.reading import named
+from naysay.protocols.a2acw.records import Closing
+from naysay.protocols.a2acw.review import docket
+from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, matches_null
+from naysay.protocols.kit import State, Step
+from naysay.session.state import Challenge, Check, Claim
+from naysay.session.state.fates import decisive_checks, strongest_objection
+from naysay.text import one_line, words
+
+RECALLED = "recalled, unchecked"
+_FATES = {
+    "stands": "It survived a substantive challenge.",
+    "narrowed": "Use the narrower wording.",
+    "withdrawn": "Its defender gave it up.",
+    "contested": "An objection to it is unresolved.",
+    "untested": "Nobody challenged it, so this says nothing for it.",
+}
+
+
+def board(state: State) -> Document:
+    focus = None if state.over else docket.focus(state)
+    rows = [
+        (
+            f"{'▸' if claim is focus else ''}{claim.id}",
+            f"{_standing(claim)}: {one_line(claim.current_text, 44)}",
+        )
+        for claim in state.human_claims
+    ]
+    return [Heading("Docket", 3), Fields(rows)] if rows else []
+
+
+def _standing(claim: Claim) -> str:
+    return f"{claim.fate}, verified" if claim.verified else claim.fate
+
+
+def page(state: State) -> Document:
+    if not state.human_claims:
+        return []
+    tally = Counter(claim.fate for claim in state.human_claims).most_common()
+    document: Document = [
+        Heading("Verdict" if state.over else "Verdict so far"),
+        Paragraph(f"Your claims: {', '.join(f'{count} {fate}' for fate, count in tally)}.", strong=True),
+    ]
+    for claim in state.human_claims:
+        objection = strongest_objection(state, claim)
+        checks = [
+            check
+            for check in state.checks.values()
+            if claim.id in (check.claim, check.about.partition(":")[2])
+        ]
+        fields = {
+            "Claim": claim.text,
+            "In the draft": " ".join(
+                filter(None, (place(state, claim), claim.quotation and f"“{claim.quotation}”"))
+            ),
+            "Fate": _fate(state, claim),
+            "Wording that survived": claim.current_text if claim.fate in ("stands", "narrowed") else "",
+            "Strongest objection": objection and _objection_line(objection),
+            "Checks": "\n".join(map(_check_line, checks)) or "none",
+            "What would settle it": to_settle(state, claim),
+        }
+        document += [
+            Heading(f"{claim.id}: {_standing(claim)}", 3),
+            Fields([(label, str(value)) for label, value in fields.items() if value]),
+        ]
+    return document + _parts_seen(state)
+
+
+def _fate(state: State, claim: Claim) -> str:
+    if claim.ruled:
+        said = f"You ruled it {claim.fate}."
+    elif claim.fate != "refuted":
+        said = _FATES[claim.fate]
+    elif failed := decisive_checks(state, claim, "failed"):
+        said = (
+            f"Check {failed[0].id} refuted it, by {'reading' if failed[0].kind == 'quote' else 'execution'}."
+        )
+    else:
+        said = "Its defender accepted a challenge. No check refuted it."
+    if claim.verified:
+        return f"{said} Verified by {f'your source: {claim.source}' if claim.source else 'a check'}."
+    return f"{said} It rests on models only." if claim.live else said
+
+
+def _objection_line(objection: Challenge) -> str:
+    return (
+        f"{objection.problem} {objection.evidence} ({objection.id} by {objection.seat}, {objection.status})"
+    )
+
+
+def _check_line(check: Check) -> str:
+    kind = "null baseline" if check.about.startswith("baseline") else check.kind
+    detail = check.struck or (check.result.detail if check.result else "")
+    return f"{check.id} {kind}, {_baseline_outcome(check) if kind != check.kind else check.outcome}: {detail}"
+
+
+def _baseline_outcome(check: Check) -> str:
+    if matches_null(check):
+        return "gives the same effect"
+    return "does not give the effect" if check.outcome == "failed" else f"not computed ({check.outcome})"
+
+
+def place(state: State, claim: Claim) -> str | None:
+    if claim.place or not docket.has_subject(state):
+        return claim.place or None
+    return docket.locate(state, claim.text) or "not located"
+
+
+def to_settle(state: State, claim: Claim) -> str:
+    """The closing turn's suggestion, or else what the claim's record lacks."""
+    for turn in state.last_asked:
+        if turn.phase == "closing" and turn.ok:
+            for item in Step.record(turn, Closing).to_settle:
+                if named(item.claim) == claim.id and item.evidence:
+                    return f"{item.evidence} (seat {turn.seat}'s suggestion)"
+    if failed := decisive_checks(state, claim, "failed"):
+        return f"Read check {failed[0].id}: if it is sound, correct the claim."
+    if (objection := strongest_objection(state, claim)) and claim.fate != "stands":
+        return f"Evidence that answers {objection.id}."
+    return "Nothing further." if claim.verified else "A check on data, or a source that bears it out."
+
+
+def _parts_seen(state: State) -> Document:
+    """A verdict from a seat that saw only part of the draft must say so."""
+    names = tuple(source.name for source in state.sources.values() if source.role == "subject")
+    cuts: dict[str, dict[str, None]] = {}
+    for turn in state.turns.values():
+        for cut in turn.left_out:
+            if cut.startswith(names):
+                cuts.setdefault(turn.seat, {})[cut.replace(", but for ", ": ")] = None
+    rows = [(f"Seat {seat} saw", "\n".join(parts)) for seat, parts in sorted(cuts.items())]
+    return [Heading("The draft did not fit every window", 3), Fields(rows)] if rows else []
+
+
+def overloaded_symbols(state: State) -> list[str]:
+    meanings: dict[str, set[tuple[str, ...]]] = {}
+    for finding in FINDINGS.all(state).values():
+        if finding.audit == "symbols":
+            meanings.setdefault(finding.about, set()).add(tuple(words(finding.text)))
+    return [symbol for symbol, found in meanings.items() if len(found) > 1]
+
+
+def _support(state: State, finding: Finding) -> str:
+    if finding.audit == "baseline":
+        return _baseline_outcome(state.checks[finding.check]) if finding.check else "not computed"
+    if finding.place:
+        return f"quoted from {finding.place}"
+    return {"prior_art": RECALLED, "symbols": docket.NOT_IN_DRAFT}.get(finding.audit, "")
+
+
+def audit_findings(state: State) -> list[dict[str, Any]]:
+    overloaded = overloaded_symbols(state)
+    return [
+        finding.model_dump()
+        | {
+            "support": _support(state, finding),
+            "flagged": finding.audit == "symbols" and finding.about in overloaded,
+        }
+        for finding in FINDINGS.all(state).values()
+    ]
+
+
+def audits(state: State) -> Document:
+    titles = {
+        "vocabulary": "In standard terms",
+        "prior_art": "Prior art",
+        "symbols": "Symbols",
+        "baseline": "Null baselines",
+    }
+    findings, document = audit_findings(state), Document()
+    for audit, title in titles.items():
+        turns = [turn for turn in state.turns.values() if turn.phase == audit and turn.outcome]
+        rows = [
+            (
+                f"{f['about']}{' (more than one meaning)' if f['flagged'] else ''}",
+                f"{f['text']} ({f['support']})" if f["support"] else f["text"],
+            )
+            for f in findings
+            if f["audit"] == audit
+        ]
+        if turns:
+            nothing = "Nothing found." if any(turn.ok for turn in turns) else f"Not done: {turns[-1].reason}."
+            document += [Heading(title, 3), Fields(rows) if rows else Paragraph(nothing)]
+    return [Heading("Audits"), *document] if document else []

@@ -1,0 +1,53 @@
+"""Who holds which role, and when they move on."""
+
+from pydantic import BaseModel
+
+from naysay.protocols.a2acw.settings import settings
+from naysay.protocols.kit import Shelf, State, Step
+from naysay.session import events as e
+
+PRIMARY, CHALLENGER, OBSERVER, COORDINATOR = "PRIMARY", "CHALLENGER", "OBSERVER", "COORDINATOR"
+
+
+class Tenure(BaseModel):
+    first_round: int
+
+
+_TENURE = Shelf("tenure", Tenure)
+
+
+def holders(state: State, role: str) -> list[str]:
+    return [seat.letter for seat in state.roster if seat.role == role and seat.active]
+
+
+def rounds_left(state: State) -> int:
+    """Rounds before the roles move on, this one among them."""
+    tenure = _TENURE.get(state) or Tenure(first_round=1)
+    return tenure.first_round + settings(state).rotate_every - max(state.round, 1)
+
+
+def rotate(step: Step, reason: str) -> None:
+    _assign(step, _primary_index(step.state) + 1, reason)
+    _TENURE.put(step, Tenure(first_round=step.state.round))
+    step.emit(e.HubBudgetSet(limit=step.state.settings.hub_budget))
+
+
+def fill(step: Step, reason: str) -> None:
+    """Deal the roles again from the same PRIMARY, in case a seat has gone or come back."""
+    _assign(step, _primary_index(step.state), reason)
+
+
+def _primary_index(state: State) -> int:
+    return next((index for index, seat in enumerate(state.roster) if seat.role == PRIMARY), 0)
+
+
+def _assign(step: Step, first: int, reason: str) -> None:
+    state = step.state
+    order = [seat.letter for seat in (*state.roster[first:], *state.roster[:first]) if seat.active]
+    roles = dict.fromkeys(order, CHALLENGER) | dict.fromkeys(order[:1], PRIMARY)
+    if len(order) >= 3:
+        roles[order[-1]] = OBSERVER
+    if len(order) >= 4 and settings(state).coordinator == "rotating":
+        roles[order[-2]] = COORDINATOR
+    if roles != {seat.letter: seat.role for seat in state.roster if seat.role}:
+        step.emit(e.RolesAssigned(roles=dict(sorted(roles.items())), reason=reason))

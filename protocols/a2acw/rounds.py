@@ -1,0 +1,102 @@
+"""A2ACW's phases, in order. A round is the PRIMARY, the CHALLENGERs together, the OBSERVER, then the hub."""
+
+from itertools import islice
+
+from naysay.health.gauge import challenged
+from naysay.protocols.a2acw import asking, floor, reading, roles, triggers
+from naysay.protocols.a2acw.review import audits, docket
+from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
+from naysay.protocols.a2acw.settings import settings
+from naysay.protocols.kit import Step
+from naysay.session import events as e
+
+
+def opening(step: Step) -> None:
+    if not docket.draw_up(step):
+        audits.offer(step)
+        step.goto("new_round")
+
+
+def new_round(step: Step) -> None:
+    """It asks nobody, so a note typed while the round is held reaches the round's first prompt."""
+    state = step.state
+    failed = [turn for turn in floor.this_round(state, "primary") if not turn.ok]
+    step.goto("primary", state.round + 1)
+    if failed:
+        roles.rotate(step, f"{failed[0].seat}'s turn as PRIMARY was {failed[0].outcome}")
+    elif roles.rounds_left(state) <= 0:
+        roles.rotate(step, "in turn")
+
+
+def primary(step: Step) -> None:
+    if step.take_order("rotate"):
+        roles.rotate(step, "on command")
+    roles.fill(step, "the seats changed")
+    docket.choose_focus(step)
+    _mark_quiet_seats(step)
+    asking.exchange(step, roles.holders(step.state, PRIMARY)[0], PRIMARY, "primary")
+    step.goto("challengers")
+
+
+def challengers(step: Step) -> None:
+    state = step.state
+    if not all(turn.ok for turn in floor.this_round(state, "primary")):
+        return step.goto("new_round")
+    limit = state.settings.max_exchanges
+    for seat in roles.holders(state, CHALLENGER)[: limit and limit - state.exchange]:
+        asking.exchange(step, seat, CHALLENGER, "challengers")
+    return step.goto("observer")
+
+
+def observer(step: Step) -> None:
+    for seat in roles.holders(step.state, OBSERVER):
+        asking.observation(step, seat)
+    step.goto("hub")
+
+
+def hub(step: Step) -> None:
+    if step.state.hub and step.state.hub.active:
+        asking.hub_questions(step)
+    step.goto("new_round")
+
+
+def out_of_turn(step: Step) -> bool:
+    """Ask for what comes before the round's next turn, if anything does."""
+    state = step.state
+    reading.leave_unanswered_open(step)
+    for id, order in list(state.orders.items()):
+        if order.action == "attack" and order.seat in state.active:
+            role = PRIMARY if state.seats[order.seat].role == PRIMARY else CHALLENGER
+            asking.exchange(step, order.seat, role, "attack")
+            return True
+        if order.action == "attack":
+            step.emit(e.OrderTaken(id=id))
+    for dispute in triggers.deadlocks(state):
+        for seat in roles.holders(state, COORDINATOR):
+            if triggers.awaits_proposal(state, dispute):
+                asking.proposal(step, seat, dispute)
+                return True
+    return audits.run_next(step)
+
+
+def closing(step: Step) -> None:
+    state = step.state
+    reading.leave_unanswered_open(step)
+    speakers = roles.holders(state, PRIMARY) or state.active
+    if not (speakers and state.exchanges) or state.last_asked[0].phase == "closing":
+        step.finish()
+    else:
+        asking.closing(step, speakers[0])
+
+
+def _mark_quiet_seats(step: Step) -> None:
+    """One busy seat must not hide a sycophant, so each is also judged on its own last turns."""
+    state, many = step.state, settings(step.state).nudge_alone_after
+    for seat in [seat for seat in state.roster if seat.active]:
+        exchanges = (state.turns[id] for id in reversed(state.exchanges))
+        turns = list(islice((t for t in exchanges if (t.seat, t.role) == (seat.letter, CHALLENGER)), many))
+        quiet = len(turns) == many and not any(challenged(state, turn) for turn in turns)
+        if quiet != seat.marked:
+            step.emit(e.SeatMarked(letter=seat.letter, marked=quiet))
+        if quiet and seat.role == CHALLENGER and not (seat.nudge_due or any(turn.nudged for turn in turns)):
+            step.emit(e.Nudged(seats=(seat.letter,), alone=True))

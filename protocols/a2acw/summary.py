@@ -1,0 +1,105 @@
+"""A2ACW's `result`: the conclusion, each claim's fate, and the session's counts."""
+
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+from naysay.health import triggers as gauge_triggers
+from naysay.protocols.a2acw import triggers
+from naysay.protocols.a2acw.review import verdict
+from naysay.protocols.kit import State
+from naysay.session.events import EscalationRaised
+from naysay.session.state import Claim
+from naysay.session.state.fates import strongest_objection
+from naysay.session.values import HUMAN
+
+
+def result(state: State) -> dict[str, Any]:
+    scores = [
+        reading.cch for reading in {r.exchange: r for r in state.readings}.values() if reading.cch is not None
+    ]
+    return {
+        "sat_out": {seat.letter: seat.benched for seat in state.seats.values() if seat.benched},
+        "claims": [_claim(state, claim) for claim in claims_in_order(state)],
+        "conclusion": conclusion(state),
+        "counts": counts(state),
+        "rates": rates(state),
+        "escalations": dict(Counter(escalation.trigger for escalation in state.escalations.values())),
+        "due": [{"trigger": raised.trigger, "title": raised.title} for raised in due_at_the_end(state)],
+        "cch": {"min": min(scores), "max": max(scores), "mean": round(fmean(scores), 4)} if scores else None,
+        "observer_agreement": observer_agreement(state),
+        "audits": verdict.audit_findings(state),
+    }
+
+
+def conclusion(state: State) -> str | None:
+    last = state.last_asked[0] if state.batch else None
+    return last.text or None if last and last.phase == "closing" and last.ok else None
+
+
+def claims_in_order(state: State) -> list[Claim]:
+    return sorted(state.claims.values(), key=lambda claim: claim.seat != HUMAN)
+
+
+def _claim(state: State, claim: Claim) -> dict[str, Any]:
+    objection = strongest_objection(state, claim)
+    return {
+        "id": claim.id,
+        "seat": claim.seat,
+        "text": claim.text,
+        "fate": claim.fate,
+        "wording": claim.wording,
+        "verified": claim.verified,
+        "objection": objection.problem if objection else None,
+    } | (
+        {"place": verdict.place(state, claim), "to_settle": verdict.to_settle(state, claim)}
+        if claim.seat == HUMAN
+        else {}
+    )
+
+
+def counts(state: State) -> dict[str, int]:
+    return {
+        "exchanges": state.exchange,
+        "rounds": state.round,
+        "claims": len(state.claims),
+        "verified": sum(claim.verified for claim in state.claims.values()),
+        "challenges": len(state.challenges),
+        "substantive": sum(challenge.substantive for challenge in state.challenges.values()),
+        "forks": len(state.forks),
+        "flags": len(state.flags),
+        "corrections": len(state.corrections),
+    }
+
+
+def rates(state: State) -> dict[str, float | None]:
+    """Over the whole session, where the gauge has only its window."""
+    turns = [state.turns[id] for id in state.exchanges]
+    marks = {
+        "afr": [bool(turn.forks) for turn in turns],
+        "cf": [any(state.challenges[id].counts for id in turn.challenges) for turn in turns],
+        "evr": [claim.verified for claim in state.claims.values() if state.settings.checkable],
+    }
+    return {part: round(fmean(values), 4) if values else None for part, values in marks.items()}
+
+
+def due_at_the_end(state: State) -> list[EscalationRaised]:
+    """What would have stopped the session, had it gone on."""
+    if not state.ending or state.ending.at_once:
+        return []
+    due = [
+        event
+        for event in (*gauge_triggers.due(state), *triggers.due(state))
+        if isinstance(event, EscalationRaised)
+    ]
+    return [raised for raised in due if raised.hard]
+
+
+def observer_agreement(state: State) -> dict[str, int]:
+    """Of the challenges that both the human and an OBSERVER ruled on, how many they ruled alike."""
+    alike = []
+    for challenge in state.challenges.values():
+        last = {ruling.by == HUMAN: ruling.substantive for ruling in challenge.rulings}
+        if len(last) == 2:
+            alike.append(last[True] == last[False])
+    return {"agreed": sum(alike), "both_ruled": len(alike)}
