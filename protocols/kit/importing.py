@@ -15,7 +15,13 @@ class Transcript:
     """Add seats, turns and, through `step`, their facts; then `finish`. Prompts and timing stay missing."""
 
     def __init__(
-        self, protocol: Protocol, question: str, name: str, at: float, settings: dict[str, Any] | None = None
+        self,
+        protocol: Protocol,
+        question: str,
+        name: str,
+        at: float,
+        settings: dict[str, Any] | None = None,
+        tags: Sequence[str] = (),
     ) -> None:
         """`name` is the file's or folder's, and `at` the time to file the session under."""
         self.step = Step(protocol, State(), at)
@@ -28,6 +34,7 @@ class Transcript:
                 seed=0,
                 settings=table,
                 parts=protocol.parts,
+                tags=tuple(tags),
                 imported_from=name,
             )
         )

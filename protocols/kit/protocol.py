@@ -67,6 +67,10 @@ class Protocol:
 
     # Before the first call
 
+    def default_question(self, settings: Any) -> str:
+        """The question of a session that gives none."""
+        return ""
+
     def validate(self, spec: SessionSpec, settings: Any) -> None:
         """Raise `UsageError` for a session that cannot work."""
 

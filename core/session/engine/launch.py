@@ -40,7 +40,7 @@ def checked(spec: SessionSpec) -> tuple[SessionSpec, Protocol, Settings]:
     """The spec with its question settled, its protocol and its settings. Raises `UsageError`."""
     protocol = registry.load(spec.protocol)
     settings = check_table(protocol.settings_model, spec.settings, f"[{protocol.name}]")
-    question = spec.question.strip()
+    question = spec.question.strip() or protocol.default_question(settings)
     if not question and spec.subject:
         question = f"Which claims of {', '.join(Path(path).name for path in spec.subject)} hold?"
     elif not question and spec.claims:
