@@ -7,8 +7,10 @@ from pathlib import Path
 
 from textual import events
 
+from naysay.session.engine import launch
 from naysay.tui.app import NaysayApp, session_app
 from naysay.tui.screens.session import SessionScreen
+from support.seats import Seats
 
 WIDE, MEDIUM, SMALL = (200, 50), (120, 35), (80, 24)
 PATIENCE = 60
@@ -43,16 +45,16 @@ class Driver:
     async def press(self, *keys):
         """Each is a character or a name such as `enter`. The screen settles after each."""
         for key in keys:
-            self._send(key)
+            self.send(key)
             await self.settle()
 
     async def type(self, text):
         """All at once, as a terminal delivers fast typing."""
         for character in text:
-            self._send(character)
+            self.send(character)
         await self.settle()
 
-    def _send(self, key):
+    def send(self, key):
         character = " " if key == "space" else key if len(key) == 1 else None
         self.app.post_message(events.Key("space" if key == " " else key, character))
 
@@ -118,3 +120,9 @@ async def moderating(opener, models, size=MEDIUM):
         driver.app.clear_notifications()
         await driver.settle()
         yield driver
+
+
+def live(database, spec, seats, size=MEDIUM):
+    """A new session on screen. `seats` is a function for `Seats`, or any `Models`."""
+    models = Seats(seats) if callable(seats) else seats
+    return moderating(lambda host: launch.start(database, spec, models, host), models, size)
