@@ -77,10 +77,12 @@ class NaysayApp(App[None], inherit_bindings=False):
         return [NoColor()] if self.no_color else super().get_line_filters()
 
     async def on_event(self, event: events.Event) -> None:
-        if not (
-            isinstance(event, events.Key) and not event.is_forwarded and await self.stage.take_key(event)
-        ):
-            await super().on_event(event)
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            # The composer loses the focus with the window, and must have it back before this key is read.
+            self.app_focus = True
+            if await self.stage.take_key(event):
+                return
+        await super().on_event(event)
 
     async def open_session(self, opener: Opener) -> bool:
         """Get a session ready over the present screen, and go to it. Call it from a worker or an action.

@@ -16,7 +16,8 @@ from textual.widgets import Input, TextArea
 
 from naysay.errors import NaysayError
 from naysay.text import count_of, printable
-from naysay.tui.actions import BACK, HELP, PALETTE, QUIT, THEME, Action, rebound
+from naysay.tui.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
+from naysay.tui.clipboard import copy_on_desktop
 from naysay.tui.overlays.overlay import Overlay
 from naysay.tui.widgets.canvas import Canvas, Followed
 from naysay.tui.widgets.hints import HintLine
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 _EDITING = {"left", "right", "home", "end", "backspace", "delete", "enter"}
 _MOVING = {"up", "down", "pageup", "pagedown"}
 _LAYERS = 6
+# A key this soon after a stray one is part of a sentence that was meant for the composer.
+_TYPING_SECONDS = 0.7
 # How long later keys wait for an action to finish or to open its overlay.
 _SETTLE_SECONDS = 2.0
 
@@ -53,7 +56,7 @@ class Stage(Screen[None]):
         super().__init__()
         self.overlays: list[Overlay] = []
         # When a character was last typed that nothing took.
-        self.stray_key_at = float("-inf")
+        self._stray_at = float("-inf")
         self._settled = asyncio.Event()
 
     @property
@@ -97,10 +100,15 @@ class Stage(Screen[None]):
             self.copy(selected)
             return True
         if action := next((action for action in self.offered() if key in action.keys.split()), None):
-            await self.perform(action)
+            if action.live and action.id != NOTE.id and time.monotonic() - self._stray_at < _TYPING_SECONDS:
+                self._stray_at = time.monotonic()
+                self.app.clear_notifications()
+                self.complain(f"That looked like typing, so nothing was done. {self.key_for(NOTE)} starts a note.")
+            else:
+                await self.perform(action)
             return True
         if event.is_printable:
-            self.stray_key_at = time.monotonic()
+            self._stray_at = time.monotonic()
         return False
 
     async def perform(self, action: Action) -> None:
@@ -151,7 +159,9 @@ class Stage(Screen[None]):
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(printable(text))
-        self.tell(f"Sent {count_of(len(text), 'character')} to the terminal's clipboard.")
+        if not self.app.is_headless:
+            self.run_worker(asyncio.to_thread(copy_on_desktop, printable(text)))
+        self.tell(f"Copied {count_of(len(text), 'character')}.")
 
     def show_hints(self) -> None:
         for line in self.query_children(HintLine):
@@ -164,6 +174,9 @@ class Stage(Screen[None]):
             overlay.restyle()
 
     def on_descendant_focus(self) -> None:
+        self.show_hints()
+
+    def on_text_selected(self) -> None:
         self.show_hints()
 
     def on_descendant_blur(self) -> None:

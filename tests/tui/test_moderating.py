@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from naysay.providers.gateway import Gateway
 from naysay.session.commands import AddNote, AskQuestion
@@ -20,7 +21,11 @@ from support.staged import seated
 from support.streams import Say
 
 CLAIM = {"text": "Crashes fell to 0.75 of their level.", "confidence": "high"}
-DOUBT = {"target": "C1", "problem": "Regression to the mean is ignored.", "evidence": "2021 was the worst year."}
+DOUBT = {
+    "target": "C1",
+    "problem": "Regression to the mean is ignored.",
+    "evidence": "2021 was the worst year.",
+}
 
 
 def agree(asked):
@@ -102,6 +107,8 @@ async def test_a_lapse_rings_and_no_key_for_the_composer_decides_it(database, mo
         await ui.press("i")
         gate.set()
         await ui.see("Escalation: No substantive challenge")
+        ui.app.post_message(events.AppBlur())
+        await ui.settle()
         await ui.type("a dread")
         assert not decided(ui) and bells == [1] and "Keys go to the composer" in ui.text
         await ui.press("escape", "a")
@@ -110,11 +117,11 @@ async def test_a_lapse_rings_and_no_key_for_the_composer_decides_it(database, mo
 
 
 async def test_a_sentence_typed_outside_the_composer_decides_nothing(database, monkeypatch):
-    monkeypatch.setattr("naysay.tui.screens.decisions._TYPING_SECONDS", 600)
+    monkeypatch.setattr("naysay.tui.stage._TYPING_SECONDS", 600)
     async with live(database, lapsing(), agree) as ui:
         await ui.see("a approve")
         await ui.press("h", "a", "d")
-        await ui.see("Nothing was decided")
+        await ui.see("That looked like typing")
         assert not decided(ui)
 
 

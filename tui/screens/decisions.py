@@ -15,8 +15,6 @@ from naysay.tui.screens.keys import BY_ID
 from naysay.tui.stage import Stage
 from naysay.tui.wording import brief
 
-# A key this soon after a stray one is part of a sentence meant for the composer.
-_TYPING_SECONDS = 0.7
 _HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
 
 
@@ -94,11 +92,6 @@ class Decisions:
         from naysay.session.engine.deciding import DISMISSALS_WITHOUT_REASON
 
         stage, state = self._stage, self._feed.state
-        if time.monotonic() - stage.stray_key_at < _TYPING_SECONDS:
-            stage.stray_key_at = time.monotonic()
-            raise UsageError(
-                f"Nothing was decided. To write a note, press {stage.key_for(BY_ID['note'])} first."
-            )
         waiting = state.blocking
         note: str | None = self._notes.get(waiting, "")
         if offer.choice.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:

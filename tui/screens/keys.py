@@ -1,6 +1,6 @@
 """Every action of the session screen. A key means the same under every protocol and in every escalation."""
 
-from naysay.tui.actions import COPY, Action
+from naysay.tui.actions import COPY, NOTE, Action
 
 RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exchanges", live=True)
 DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
@@ -13,7 +13,7 @@ DOCKED = (RAISE, DETAILS, REPLY, RESULT)
 STEER = (
     Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
     Action("step", "n", "step", "Take one step, and stay paused", live=True),
-    Action("note", "i", "note", "Write a note to the seats", live=True),
+    NOTE,
     Action("pace", "w", "", "Wait for a key before each round, or stop waiting", live=True),
     Action("challenge", "c", "", "Challenge a claim yourself", live=True),
     Action("verify", "v", "", "Verify a claim with your own source", live=True),

@@ -120,7 +120,7 @@ class PaneGrid(Widget):
         speaking = [state.turns[id].seat for id in state.streams if state.turns[id].seat in self.panes]
         if self._letter not in self.panes:
             self._letter = next(iter(self.panes), "")
-        if speaking and not self.picked and self._letter not in speaking:
+        if speaking and not self.picked and self._letter not in speaking and self.current.top is None:
             self._letter = speaking[0]
         self.fit()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 
-from naysay.tui.actions import BACK, HELP, QUIT, Action
+from naysay.tui.actions import BACK, COPY, HELP, QUIT, Action
 from naysay.tui.widgets.canvas import Canvas, link
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ class HintLine(Canvas):
         last = [hint(action) for action in actions if action.id in (out.id, HELP.id)]
         room = width - sum(text.cell_len + 2 for text in last)
         shown = [Text(note, "muted")] if (note := getattr(stage.focused, "hint", "")) else []
+        if stage.selections and COPY.id in (action.id for action in by_key.values()):
+            shown.append(Text.assemble((stage.key_for(COPY), "key"), " copy the selection"))
         for text in [hint(action) for action in actions if action.id not in (BACK.id, HELP.id, QUIT.id)]:
             if sum(other.cell_len + 2 for other in [*shown, text]) <= room:
                 shown.append(text)
