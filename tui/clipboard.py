@@ -19,5 +19,7 @@ def copy_on_desktop(text: str) -> None:
         if os.environ.get(variable) and shutil.which(command[0]):
             with suppress(OSError, subprocess.SubprocessError):
                 quiet = subprocess.DEVNULL
-                subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, timeout=2, check=True)
+                subprocess.run(
+                    command, input=text.encode(), stdout=quiet, stderr=quiet, timeout=2, check=True
+                )
                 return

@@ -1,9 +1,10 @@
 """Handing text to the user's own editor."""
 
+import asyncio
 import os
 import shlex
-import subprocess
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,23 +15,27 @@ from naysay.limits import MAX_REPLY_BYTES
 from naysay.text import read_text
 
 
-def edit_outside(app: App[Any], text: str) -> str:
+async def edit_outside(app: App[Any], text: str) -> str:
+    """The session goes on meanwhile, undrawn."""
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not editor:
         raise UsageError("No editor is named. Set $EDITOR before you start naysay, or type the text here.")
     with tempfile.TemporaryDirectory(prefix="naysay-") as folder:
         path = Path(folder, "text.md")
         path.write_text(text, encoding="utf-8")
-        fault = None
+        # Closed by hand, since an error that passed through `suspend` would leave the screen suspended.
+        away = ExitStack()
         try:
-            with app.suspend():
-                # An error must not pass through `suspend`, which would leave the screen suspended.
-                try:
-                    subprocess.run([*shlex.split(editor), str(path)], check=True)
-                except (OSError, ValueError, subprocess.CalledProcessError) as error:
-                    fault = getattr(error, "strerror", None) or "it ended with an error"
+            away.enter_context(app.suspend())
+            away.enter_context(app.batch_update())
+            process = await asyncio.create_subprocess_exec(*shlex.split(editor), path)
+            fault = "it ended with an error" if await process.wait() else None
         except SuspendNotSupported:
             fault = "this terminal cannot be handed over"
+        except (OSError, ValueError) as error:
+            fault = getattr(error, "strerror", None) or str(error)
+        finally:
+            away.close()
         if fault:
             raise UsageError(
                 f"The editor '{editor}' gave no text: {fault}. Check $EDITOR, or type the text here."

@@ -103,7 +103,9 @@ class Stage(Screen[None]):
             if action.live and action.id != NOTE.id and time.monotonic() - self._stray_at < _TYPING_SECONDS:
                 self._stray_at = time.monotonic()
                 self.app.clear_notifications()
-                self.complain(f"That looked like typing, so nothing was done. {self.key_for(NOTE)} starts a note.")
+                self.complain(
+                    f"That looked like typing, so nothing was done. {self.key_for(NOTE)} starts a note."
+                )
             else:
                 await self.perform(action)
             return True

@@ -153,8 +153,8 @@ class TextDialog(Typed):
 
         await self.ask.text("Read a file", about="The file's path", accept=load)
 
-    def action_edit(self) -> None:
-        self._area.text = printable(edit_outside(self.app, self._area.text))
+    async def action_edit(self) -> None:
+        self._area.text = printable(await edit_outside(self.app, self._area.text))
 
     async def action_back(self) -> None:
         await self._area.caught_up()

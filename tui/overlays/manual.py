@@ -56,7 +56,7 @@ class ByHand(PageView):
         )
 
     async def action_edit(self) -> None:
-        await self.action_paste(edit_outside(self.app, ""))
+        await self.action_paste(await edit_outside(self.app, ""))
 
     async def action_save(self) -> None:
         def save(typed: str) -> None:

@@ -1,6 +1,5 @@
 """Turning what escalations and protocols offer into keys, and keys into decisions."""
 
-import time
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
