@@ -11,7 +11,6 @@ import termios
 import time
 from pathlib import Path
 
-
 # Without its bytecode cache, Python starts several times slower than it does for a user.
 _UNUSUAL = ("COLUMNS", "LINES", "NO_COLOR", "PYTHONDONTWRITEBYTECODE")
 
@@ -20,9 +19,7 @@ class Terminal:
     def __init__(self, command, size=(200, 50), **environment):
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
-        kept = {
-            name: value for name, value in os.environ.items() if name not in _UNUSUAL
-        }
+        kept = {name: value for name, value in os.environ.items() if name not in _UNUSUAL}
         self.seen = bytearray()
         self.started = time.perf_counter()
         self.process = subprocess.Popen(

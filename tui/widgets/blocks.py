@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from naysay.document import Prose
 from naysay.text import printable
-from naysay.tui.widgets.canvas import clipped, link, strip_of
+from naysay.tui.widgets.canvas import NOTHING, clipped, link, strip_of
 
 # Past this many characters, text is cut into pieces and shown plain, so that no one block is slow.
 BLOCK_LIMIT = 4000
@@ -22,7 +22,7 @@ _WORDS = re.compile(r"\S+ *| +")
 class Block:
     def lines(self, console: Console, width: int) -> list[Strip]:
         """An empty line, unless a subclass has more to show."""
-        return [Strip([])]
+        return [NOTHING]
 
 
 GAP = Block()

@@ -12,10 +12,13 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.color import Color
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
+
+NOTHING = Strip([])
 
 
 @dataclass
@@ -91,21 +94,23 @@ class Canvas(Widget):
             self._drawn, self._painted_width = [], width
         console = self.app.console
         lines = [*self.draw(width, height)[:height]]
-        lines += [Strip([])] * (height - len(lines))
+        lines += [NOTHING] * (height - len(lines))
         drawn = [
             strip_of(clipped(line, width), console) if isinstance(line, Text) else line for line in lines
         ]
-        changed = [y for y, line in enumerate(drawn) if y >= len(self._drawn) or line != self._drawn[y]]
-        self._drawn = drawn
-        self._painted = self._painted[:height] + drawn[len(self._painted) :]
+        before = self._drawn
+        changed = [y for y, line in enumerate(drawn) if y >= len(before) or line != before[y]]
+        # Lines that only moved, as when text scrolls, are not painted again.
+        known = {id(line): painted for line, painted in zip(before, self._painted, strict=False)}
+        self._drawn, self._painted = drawn, self._painted[:height] + drawn[len(self._painted) :]
         if not changed:
             return
         ground, filters = console.get_style(self.GROUND), self.get_line_filters()
-        background = self.background_colors[1]
         for y in changed:
-            strip = Strip(Segment.apply_style(drawn[y].adjust_cell_length(width), ground), width)
-            for line_filter in filters:
-                strip = strip.apply_filter(line_filter, background)
+            if (strip := known.get(id(drawn[y]))) is None:
+                strip = Strip(Segment.apply_style(drawn[y].adjust_cell_length(width), ground), width)
+                for line_filter in filters:
+                    strip = strip.apply_filter(line_filter, Color.from_rich_color(ground.bgcolor))
             self._painted[y] = strip
         self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
 
@@ -134,7 +139,7 @@ class Canvas(Widget):
         return lines
 
     def render_line(self, y: int) -> Strip:
-        return self._painted[y] if y < len(self._painted) else Strip([])
+        return self._painted[y] if y < len(self._painted) else NOTHING
 
     def on_click(self, event: events.Click) -> None:
         if target := event.style.meta.get("leads", self.LEADS):

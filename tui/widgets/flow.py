@@ -16,7 +16,7 @@ from textual.selection import Selection
 from textual.strip import Strip
 
 from naysay.tui.widgets.blocks import Block
-from naysay.tui.widgets.canvas import Canvas
+from naysay.tui.widgets.canvas import NOTHING, Canvas
 
 _SPAN = 1 << 21
 _WHEEL_LINES = 3
@@ -53,6 +53,8 @@ class Flow(Canvas):
         self.top: Place | None = None if self.FOLLOWS else Place()
         self._rows: list[Row] = []
         self._lines: LRUCache[tuple[Block, int], list[Strip]] = LRUCache(160)
+        self._margined: dict[int, tuple[Strip, Strip]] = {}
+        self._margined_by: tuple[Segment, int] | None = None
 
     def entry_count(self) -> int:
         raise NotImplementedError
@@ -109,11 +111,17 @@ class Flow(Canvas):
         self._rows = self._in_view()
         selection, width, marked = self.text_selection, self.text_width, self._thumb_row()
         lines = [self._highlit(*row, selection) if selection else row[1] for row in self._rows]
-        lines += [Strip([])] * (self.room - len(lines))
-        return [
-            Strip([left, *line.adjust_cell_length(width), thumb if y == marked else right], self.size.width)
-            for y, line in enumerate(lines)
-        ]
+        lines += [NOTHING] * (self.room - len(lines))
+        before = self._margined if self._margined_by == (left, width) else {}
+        self._margined, self._margined_by = {}, (left, width)
+
+        def margined(line: Strip, end: Segment) -> Strip:
+            return Strip([left, *Segment.adjust_line_length(list(line), width), end], width + 2 * self.MARGIN[0])
+
+        for line in lines:
+            # The line is kept with it, so that its id stays its own.
+            self._margined[id(line)] = before.get(id(line)) or (line, margined(line, right))
+        return [margined(line, thumb) if y == marked else self._margined[id(line)][1] for y, line in enumerate(lines)]
 
     def _thumb_row(self) -> int | None:
         if self.top is None or not self._rows:
@@ -157,7 +165,7 @@ class Flow(Canvas):
     def render_line(self, y: int) -> Strip:
         """Textual calls this only to find the character under the mouse, so only this bears offsets."""
         if not self._rows:
-            return Strip([])
+            return NOTHING
         place, line = self._rows[max(0, min(y - self.MARGIN[1], len(self._rows) - 1))]
         margin = Strip([Segment(" ")]).apply_offsets(0, place.number)
         padded = Strip([*line, Segment(" ")]).apply_offsets(0, place.number)

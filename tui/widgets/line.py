@@ -1,6 +1,8 @@
 """One line to type on."""
 
 from textual import events
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from naysay.text import printable
@@ -11,6 +13,9 @@ class Line(Input):
     Line, Line:focus { height: 1; border: none; padding: 0 1; background: $surface; background-tint: 0%; }
     Line > .input--placeholder { color: $text-muted; }
     """
+
+    # Textual's own lays out the whole screen at every key.
+    virtual_size = Reactive(Size(0, 0))
 
     def __init__(
         self, value: str = "", *, placeholder: str = "", hint: str = "", id: str | None = None
