@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from pydantic import ValidationError
+
 from naysay.errors import UsageError
 from naysay.protocols.kit import Opening, Step
 from naysay.protocols.panel.entries import entries_of
@@ -26,15 +28,19 @@ class _Counts(Config):
 
 
 def entries(database: Database) -> list[Entry]:
-    """The whole catalogue, once it has taken in the sessions that have moved on since it was last read."""
+    catch_up(database)
+    return store.entries(database)
+
+
+def catch_up(database: Database) -> None:
+    """Take in the sessions that have moved on since the catalogue was last read."""
     for session in store.unread_sessions(database):
         # A session that cannot be read says so when it is opened, and must not stop the others.
-        with suppress(UsageError):
+        with suppress(UsageError, ValidationError):
             state = database.load(session)
             store.file_session(
                 database, session, state.seq, entries_of(state, store.mark_of(database, session))
             )
-    return store.entries(database)
 
 
 def mark(database: Database, session_id: str, wrong: bool = True, note: str = "") -> None:

@@ -47,12 +47,12 @@ def dispute(state: State) -> str | None:
     return " ".join(said) or None
 
 
-def positions(state: State) -> list[Position]:
+def positions(state: State, with_votes: bool = True) -> list[Position]:
     """What stands against the answer, and who holds it."""
     ballot = standing_ballot(state)
     votes = [
         Position(vote.seat, one_line(f"{vote.stance}: {vote.objection}".strip(": "), _SHOWN_CHARS))
-        for vote in (ballot.votes if ballot and not ballot.agreed else ())
+        for vote in (ballot.votes if with_votes and ballot and not ballot.agreed else ())
     ]
     questions = [
         Position(

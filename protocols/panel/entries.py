@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel.answers import required_form
-from naysay.protocols.panel.facts import BALLOTS, VERSIONS, current, standing_ballot
+from naysay.protocols.panel.facts import BALLOTS, PILOT, VERSIONS, current, standing_ballot
 from naysay.protocols.panel.forms import same_result
 from naysay.protocols.panel.records import Bid
 from naysay.session.values import HUB, Origin
@@ -29,6 +29,8 @@ class _Finding(NamedTuple):
 def entries_of(state: State, wrong: str | None) -> list[Entry]:
     """`wrong` is the note with which its answer was marked so, if it was."""
     findings = [*_sittings(state), *_challenges(state), *_rewrites(state), *_setbacks(state)]
+    if wrong is None and (run := PILOT.get(state)) and run.correct is False:
+        wrong = f"By the pilot's key: {run.detail}"
     if wrong is not None:
         findings += _backers(state, wrong)
     return [_entry(state, found, state.turns[found.turn]) for found in findings if found.turn]
@@ -88,7 +90,7 @@ def _backers(state: State, note: str) -> Iterator[_Finding]:
 def _entry(state: State, found: _Finding, turn: Turn) -> Entry:
     served = _served(state, turn)
     # An import is filed under its file's time, which differs from copy to copy.
-    when = state.start.imported_from or state.started_at
+    when = PILOT.get(state) or state.started_at
     sitting = _hash(when, state.start.seed, state.question, turn.seat, turn.model, served)
     return Entry(
         id=_hash(sitting, found.kind, found.by, turn.id, turn.text, turn.record),

@@ -85,6 +85,18 @@ class Digest(Config):
     text: str
 
 
+class PilotRun(Config):
+    """What an imported pilot record says of itself. Its gates stand, as its harness had other rules."""
+
+    gates: dict[str, bool]
+    correct: bool | None
+    detail: str | None
+    calls: int | None
+    tokens: int | None
+    cost: float | None
+    seconds: float | None
+
+
 PARTS = Shelf("panel.parts", Part)
 VERSIONS = Shelf("panel.versions", Version)
 BALLOTS = Shelf("panel.ballots", Ballot)
@@ -94,6 +106,7 @@ RESERVES = Shelf("panel.reserves", Reserves)
 RESTATEMENTS = Shelf("panel.restatements", Restatement)
 # By model.
 DIGESTS = Shelf("panel.digests", Digest)
+PILOT = Shelf("panel.pilot", PilotRun)
 
 
 def adopted(state: State) -> list[Version]:
@@ -117,7 +130,8 @@ def last_ballot(state: State) -> Ballot | None:
 def standing_ballot(state: State) -> Ballot | None:
     """The last vote, if it was this roster's and on the answer as it stands."""
     ballot, version = last_ballot(state), current(state)
-    if not ballot or not version or ballot.version != version.id:
+    # The pilot did not vote again on a corrected answer.
+    if not ballot or not version or (ballot.version != version.id and not PILOT.get(state)):
         return None
     return ballot if all(not state.seats[vote.seat].left for vote in ballot.votes) else None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from naysay.protocols.kit import State
 from naysay.protocols.panel import checking
-from naysay.protocols.panel.facts import Ballot, current, standing_ballot
+from naysay.protocols.panel.facts import PILOT, Ballot, current, standing_ballot
 from naysay.protocols.panel.hub import examinations
 from naysay.text import count_of
 
@@ -35,7 +35,14 @@ class Gates(NamedTuple):
 
 
 def gates(state: State) -> Gates:
-    return Gates(_agreed(standing_ballot(state)), _hub_clear(state), _checks_ok(state))
+    found = Gates(_agreed(standing_ballot(state)), _hub_clear(state), _checks_ok(state))
+    if run := PILOT.get(state):
+        return Gates(*(_as_recorded(gate, run.gates[name]) for name, gate in found.by_name().items()))
+    return found
+
+
+def _as_recorded(gate: Gate, holds: bool) -> Gate:
+    return gate if gate.holds in (None, holds) else Gate(holds, "as the pilot recorded it")
 
 
 def support(ballot: Ballot) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from naysay.protocols.kit import State
 from naysay.protocols.panel.dispute import dispute, lost_positions
 from naysay.protocols.panel.duties import turns_in
-from naysay.protocols.panel.facts import VERSIONS, current, last_ballot, standing_ballot
+from naysay.protocols.panel.facts import PILOT, VERSIONS, current, last_ballot, standing_ballot
 from naysay.protocols.panel.gates import gates
 from naysay.session.values import HUB
 
@@ -83,4 +83,4 @@ def result(state: State) -> dict[str, Any]:
         "labs": ballot.labs if ballot else 0,
         "votes": [vote.model_dump() for vote in ballot.votes] if ballot else [],
         "lost_positions": [lost._asdict() for lost in lost_positions(state)],
-    }
+    } | ({"pilot": run.model_dump(exclude={"gates"})} if (run := PILOT.get(state)) else {})

@@ -1,10 +1,12 @@
 """The panel as the engine sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
-from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
-from naysay.protocols.panel import catalogue, drafting, hub, outcome, release, rounds
+from naysay.document import Document
+from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
+from naysay.protocols.panel import catalogue, drafting, hub, outcome, release, report, rounds
 from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves
 from naysay.protocols.panel.records import RECORDS
 from naysay.protocols.panel.settings import PanelSettings, check_session, panel_settings
@@ -78,3 +80,17 @@ class Panel(Protocol):
 
     def result(self, state: State) -> dict[str, Any]:
         return outcome.result(state)
+
+    def status(self, state: State) -> str:
+        return report.status(state)
+
+    def board(self, state: State) -> Document:
+        return report.board(state)
+
+    def report(self, state: State) -> Document:
+        return report.report(state)
+
+    def read_foreign(self, path: Path) -> Foreign | None:
+        from naysay.protocols.panel.pilot import read_pilot
+
+        return read_pilot(self, path)

@@ -1,0 +1,137 @@
+"""A result file of the pilot's harness (github.com/glott1993/peer-critique-panel)."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+
+from naysay.errors import UsageError
+from naysay.jsonfile import checked_json, parse_json
+from naysay.limits import MAX_SEATS, MAX_SOURCE_BYTES
+from naysay.session.config import Config
+from naysay.session.values import CheckKind
+from naysay.text import read_text
+
+Letter = Annotated[str, Field(pattern="^[A-Z]$")]
+Round = Annotated[int, Field(ge=0, le=1000)]
+
+
+class Written(Config):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Component(Written):
+    id: str
+    title: str = ""
+    what: str = ""
+
+
+class Decomposed(Written):
+    who: Letter
+    components: list[Component]
+
+
+class Awarded(Written):
+    bids: dict[str, list[Letter]]
+
+
+class Drafted(Written):
+    author: Letter
+    draft: str
+
+
+class Raised(Written):
+    seat: Letter = Field(alias="from")
+    problem: str
+
+
+class Critiqued(Written):
+    round: Round
+    challenges: list[Raised]
+
+
+class Revised(Written):
+    round: Round
+    reviser: Letter
+    accepted: int
+    rejected: int
+    answer: str
+
+
+class Voted(Written):
+    round: Round
+    votes: dict[Letter, bool | None]
+    agreed: bool
+
+
+class Examined(Written):
+    asked: list[str]
+    replies: list[str] = Field(default=[])
+    open: list[Any] = Field(default=[])
+
+
+Entry = Decomposed | Awarded | Drafted | Critiqued | Revised | Voted | Examined
+# Entries have no tag: each is known by a key that no other has.
+_BY_KEY: dict[str, type[Entry]] = {
+    "components": Decomposed,
+    "bids": Awarded,
+    "draft": Drafted,
+    "challenges": Critiqued,
+    "reviser": Revised,
+    "votes": Voted,
+    "asked": Examined,
+}
+
+
+class Checked(Written):
+    kind: CheckKind
+    expr: str = ""
+    claimed: Any = None
+    value: Any = None
+    valid: bool
+    ok: bool | None = None
+
+
+class PilotGates(Written):
+    agreed: bool
+    hub_clear: bool
+    checks_ok: bool
+
+
+class PilotRecord(Written):
+    task_id: str
+    type: str = ""
+    condition: str
+    seats: dict[Letter, str] = Field(min_length=1, max_length=MAX_SEATS)
+    log: list[dict[str, Any]] = Field(max_length=1000)
+    checks: list[Checked] = Field(default=[], max_length=1000)
+    gates: PilotGates
+    answer: str
+    author: Letter
+    correct: bool | None = None
+    detail: str | None = None
+    calls: int | None = None
+    tokens: int | None = None
+    cost: float | None = None
+    seconds: float | None = None
+
+
+def read_record(path: Path) -> tuple[PilotRecord, list[Entry | None]] | None:
+    """The record and its log's entries, None for one of no known kind. None if it is no pilot's file."""
+    try:
+        text = read_text(path, MAX_SOURCE_BYTES) if path.is_file() else ""
+    except UsageError:
+        return None
+    if not (text.lstrip().startswith("{") and '"task_id"' in text and '"condition"' in text):
+        return None
+    document = parse_json(text, path)
+    if "task_id" not in document:
+        return None
+    if document.get("condition") in ("a", "b") and not document.get("seats"):
+        raise UsageError(f"{path} is a single model's run. Only the panel's, conditions c and d, import.")
+    record = checked_json(PilotRecord, document, path)
+    entries: list[Entry | None] = []
+    for index, entry in enumerate(record.log):
+        model = next((model for key, model in _BY_KEY.items() if key in entry), None)
+        entries.append(checked_json(model, entry, path, f"log[{index}]") if model else None)
+    return record, entries
