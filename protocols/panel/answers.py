@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel.facts import VERSIONS, How, Version, answer, current
-from naysay.protocols.panel.forms import FORM_NAMES, Form, final_of, form_of, has_form, same_result
+from naysay.protocols.panel.forms import FORM_NAMES, Form, final_of, form_of, has_form, same_result, same_text
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.text import one_line, words
@@ -35,7 +35,7 @@ def adopt(step: Step, turn: Turn, text: str, how: How, why: str = "", accepted: 
 def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] = ()) -> bool:
     """Make the turn's text the answer, unless it changes nothing or a guard refuses it."""
     state, before = step.state, answer(step.state)
-    if turn.text.split() == before.text.split():
+    if same_text(turn.text, before.text):
         return False
     form = required_form(state)
     if has_form(before.text, form) and not has_form(turn.text, form):

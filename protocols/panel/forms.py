@@ -80,10 +80,16 @@ def result_of(text: str, form: Form) -> str | None:
     return code_of(text) if form == "code" else final_of(text)
 
 
+def same_text(one: str, other: str) -> bool:
+    """Blank lines and trailing spaces apart. Indentation counts, as it does in code."""
+    mine, theirs = ([line.rstrip() for line in text.splitlines() if line.strip()] for text in (one, other))
+    return mine == theirs
+
+
 def same_result(one: str, other: str, form: Form) -> bool:
     mine, theirs = result_of(one, form) or "", result_of(other, form) or ""
     if form == "code":
-        return mine.split() == theirs.split()
+        return same_text(mine, theirs)
     if (number := number_of(mine)) is not None and number != number_of(theirs):
         return False
     return (number is not None and form == "number") or _gist(mine) == _gist(theirs)

@@ -11,6 +11,7 @@ from naysay.protocols.panel import answers
 from naysay.protocols.panel import pilot_record as pilot
 from naysay.protocols.panel.agreement import cast, tally
 from naysay.protocols.panel.facts import BALLOTS, PARTS, PILOT, How, Part, PilotRun, Version, current
+from naysay.protocols.panel.forms import same_text
 from naysay.protocols.panel.rounds import open_challenges
 from naysay.providers.labs import lab_of
 from naysay.session import events as e
@@ -32,8 +33,9 @@ def read_pilot(protocol: Protocol, path: Path) -> Foreign | None:
 class _Import:
     def __init__(self, protocol: Protocol, path: Path, record: pilot.PilotRecord) -> None:
         title = f"Pilot task {record.task_id}, condition {record.condition} (the request was not recorded)"
+        tags = (record.type,) if record.type else ()
         self.path, self.record, self.warnings = path, record, [_LACKS]
-        self.transcript = Transcript(protocol, title, path.name, path.stat().st_mtime)
+        self.transcript = Transcript(protocol, title, path.name, path.stat().st_mtime, tags=tags)
         self.parts: dict[str, Part] = {}
 
     @property
@@ -50,7 +52,7 @@ class _Import:
         for index, entry in enumerate(entries):
             self._add(entry, index)
         last = current(self.state)
-        if not last or last.text.split() != record.answer.split():
+        if not last or not same_text(last.text, record.answer):
             self._write(
                 "correct" if last else "assemble",
                 record.author,
@@ -139,7 +141,7 @@ class _Import:
         status: ChallengeStatus = "accepted" if entry.accepted else "rebutted"
         for id in ids if entry.accepted or entry.rejected else ():
             step.emit(e.ChallengeAnswered(id=id, by=turn.seat, status=status, turn=turn.id))
-        if entry.answer.split() != before.text.split():
+        if not same_text(entry.answer, before.text):
             answers.adopt(step, turn, entry.answer, "revised", accepted=ids if entry.accepted else ())
 
     def _vote(self, entry: pilot.Voted) -> None:

@@ -20,7 +20,6 @@ from naysay.protocols.panel.facts import (
     leeway,
 )
 from naysay.protocols.panel.gates import Gate, gates, support
-from naysay.text import count_of
 
 GATE_NAMES = {"agreed": "Agreed", "hub_clear": "Hub clear", "checks_ok": "Checks ok"}
 VOTE_MARKS = {"ready": "✓", "not ready": "✗", "unreadable": "?", "abstained": "–"}
@@ -41,17 +40,17 @@ def stage(state: State) -> str:
     return "held" if state.phase == "release" and state.blocking else state.phase
 
 
-def _attendance(state: State) -> list[str]:
+def attendance(state: State) -> list[str]:
     return [outcome.attendance(state).label] if state.over or state.blocking or last_ballot(state) else []
 
 
 def status(state: State) -> str:
     marks = " ".join(f"{mark(gate)} {name.split('_')[0]}" for name, gate in gates(state).by_name().items())
-    return " · ".join([*_attendance(state), stage(state), marks])
+    return " · ".join([*attendance(state), stage(state), marks])
 
 
 def board(state: State) -> Document:
-    lines = _attendance(state)
+    lines = attendance(state)
     if version := current(state):
         lines.append(f"{version.id} by {version.author}, {version.how}")
     if ballot := last_ballot(state):
@@ -72,24 +71,29 @@ def verdict(state: State) -> str:
 
 
 def report(state: State) -> Document:
-    answer = outcome.final_answer(state)
     return [
         Heading("Result"),
-        Paragraph(". ".join([*_attendance(state), verdict(state)]), strong=True),
+        Paragraph(". ".join([*attendance(state), verdict(state)]), strong=True),
         Fields(
             [
                 (GATE_NAMES[name], f"{mark(gate)} {gate.reads}")
                 for name, gate in gates(state).by_name().items()
             ]
         ),
-        *([Heading("Answer", 3), Prose(answer)] if answer else []),
+        *_answer(state),
         *split(state),
         *lost(state),
         *_votes(state),
+        *parts(state),
         *_history(state),
         *digest(state),
         *_pilot(state),
     ]
+
+
+def _answer(state: State) -> Iterator[Block]:
+    if answer := outcome.final_answer(state):
+        yield from (Heading("Answer", 3), Prose(answer))
 
 
 def split(state: State) -> Iterator[Block]:
@@ -109,10 +113,11 @@ def lost(state: State) -> Iterator[Block]:
 
 def ballot_line(ballot: Ballot) -> str:
     ending = "agreed" if ballot.agreed else "not agreed" if ballot.quorum else "no quorum"
-    return f"Round {ballot.round}, on {ballot.version}: {ending}; {support(ballot)}; {ballot.share:.0%} of the weight"
+    weight = f"{ballot.share:.0%} of the weight"
+    return f"Round {ballot.round}, on {ballot.version}: {ending}; {support(ballot)}; {weight}"
 
 
-def ballot_table(state: State, ballot: Ballot) -> Table:
+def _ballot_table(state: State, ballot: Ballot) -> Table:
     rows = [
         [
             f"{vote.seat} {(spec := state.seats[vote.seat].spec).label}",
@@ -129,7 +134,7 @@ def ballot_table(state: State, ballot: Ballot) -> Table:
 def _votes(state: State) -> Iterator[Block]:
     if ballots := list(BALLOTS.all(state).values()):
         yield from (Heading("Votes", 3), Bullets([ballot_line(ballot) for ballot in ballots]))
-        yield ballot_table(state, ballots[-1])
+        yield _ballot_table(state, ballots[-1])
 
 
 def version_line(version: Version) -> str:
@@ -138,7 +143,7 @@ def version_line(version: Version) -> str:
     )
 
 
-def diff(before: Version, after: Version) -> str:
+def _diff(before: Version, after: Version) -> str:
     return "\n".join(
         unified_diff(before.text.splitlines(), after.text.splitlines(), before.id, after.id, n=1, lineterm="")
     )
@@ -150,17 +155,18 @@ def parts(state: State) -> Iterator[Block]:
         for part in PARTS.all(state).values()
     ]
     if rows:
+        yield Heading("How the work was split", 3)
         yield Table(["Part", "What", "Drafters", "Kept"], rows)
 
 
 def _history(state: State) -> Iterator[Block]:
     versions = VERSIONS.all(state)
-    if PARTS.count(state):
-        yield from (Heading("How the answer was made", 3), *parts(state))
+    if versions:
+        yield Heading("The answer's versions", 3)
     for version in versions.values():
         yield Paragraph(f"{version_line(version)} ({version.turn}).")
         if before := versions.get(version.follows or ""):
-            yield Code(diff(before, version), "diff")
+            yield Code(_diff(before, version), "diff")
 
 
 def digest(state: State) -> Iterator[Block]:
@@ -177,7 +183,7 @@ def _pilot(state: State) -> Iterator[Block]:
         yield Fields(
             [
                 ("By its key", f"{key} ({run.detail})" if run.detail else key),
-                ("Calls", "missing" if run.calls is None else count_of(run.calls, "call")),
+                ("Calls", "missing" if run.calls is None else f"{run.calls:,}"),
                 ("Tokens", "missing" if run.tokens is None else f"{run.tokens:,}"),
                 ("Cost", "missing" if run.cost is None else f"${run.cost:.4f}"),
                 ("Time", "missing" if run.seconds is None else f"{run.seconds:g} s in all"),

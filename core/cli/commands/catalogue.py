@@ -55,10 +55,9 @@ def command(
         elif screen:
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise UsageError("--screen needs a terminal. Leave it out to print the catalogue.")
-            from naysay.tui.app import NaysayApp
-            from naysay.tui.screens.catalogue import CatalogueScreen
+            from naysay.tui.overlays.catalogue import catalogue_app
 
-            NaysayApp(lambda: CatalogueScreen(database, entries)).serve()
+            catalogue_app(database, entries).serve()
         else:
             show([*catalogue_report.overview(tallies(entries)), *catalogue_report.listing(entries * listed)])
 

@@ -1,0 +1,108 @@
+"""The failure catalogue: each model's counts, then its entries, then the turn behind one."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+
+from naysay.document import Fields, Heading, Paragraph, Prose
+from naysay.protocols.panel import catalogue, catalogue_report
+from naysay.session.state import State
+from naysay.store.catalogue import FAILURES, Entry, Tally, tallies
+from naysay.store.database import Database
+from naysay.text import count_of
+from naysay.tui.actions import Action
+from naysay.tui.app import NaysayApp
+from naysay.tui.feed import Feed
+from naysay.tui.overlays.browser import Browser
+from naysay.tui.screens.opening import OpeningScreen
+from naysay.tui.widgets.reader import Page
+from naysay.tui.widgets.rows import Row
+from naysay.tui.wording import brief
+
+
+class Catalogue(Browser):
+    TITLE = "Failure catalogue"
+    EMPTY = catalogue_report.EMPTY
+    ACTIONS: ClassVar[tuple[Action, ...]] = (
+        Action("catalogue.entries", "enter", "its entries", "List this model's entries, each with its turn"),
+    )
+
+    def __init__(self, database: Database, entries: Sequence[Entry] | None = None) -> None:
+        super().__init__(Feed(State(), None))
+        self._database = database
+        self._tallies = tallies(catalogue.entries(database) if entries is None else entries)
+
+    def actions(self) -> list[Action]:
+        return super().actions() if self.selected else []
+
+    def rows(self, state: State) -> list[Row]:
+        return [
+            Row(
+                str(index),
+                Text(brief(catalogue_report.name_of(tally))),
+                Text(count_of(tally.sittings, "sitting"), "muted"),
+            )
+            for index, tally in enumerate(self._tallies)
+        ]
+
+    def detail(self, state: State, id: str) -> Page:
+        return [catalogue_report.counts(self._tallies[int(id)]), Paragraph(catalogue_report.READING)]
+
+    async def action_entries(self) -> None:
+        await self.stage.open(_Entries(self._database, self._tallies[int(self.selected or 0)]))
+
+
+class _Entries(Browser):
+    EMPTY = "Nothing has gone wrong for this model."
+
+    def __init__(self, database: Database, tally: Tally) -> None:
+        super().__init__(Feed(State(), None))
+        self.retitle(catalogue_report.name_of(tally))
+        self._database = database
+        self._entries = {entry.id: entry for entry in reversed(tally.entries) if entry.kind in FAILURES}
+
+    def rows(self, state: State) -> list[Row]:
+        return [
+            Row(
+                id,
+                Text.assemble((f"{FAILURES[entry.kind]:<16}", "warning"), brief(entry.text)),
+                Text(brief(catalogue_report.place_of(entry), 30), "muted"),
+            )
+            for id, entry in self._entries.items()
+        ]
+
+    def detail(self, state: State, id: str) -> Page:
+        entry = self._entries[id]
+        facts = {
+            "What": entry.text,
+            "Where": f"session {entry.session}, turn {entry.turn}, seat {entry.seat}",
+            "Tags": ", ".join(entry.tags),
+            "Origin": entry.origin,
+        }
+        fields = Fields([pair for pair in facts.items() if pair[1]])
+        if entry.merged:
+            return [fields, Paragraph("It was merged in. Import its session to read the turn.")]
+        rows = self._database.query(
+            "SELECT text, record FROM turns WHERE session = ? AND id = ?", [entry.session, entry.turn]
+        )
+        return [
+            fields,
+            *(
+                block
+                for text, record in rows
+                for block in (Heading("The turn", 3), Prose(text or record or ""))
+            ),
+        ]
+
+
+def catalogue_app(database: Database, entries: Sequence[Entry]) -> NaysayApp:
+    """An app that shows only the catalogue."""
+
+    async def browse() -> None:
+        await app.stage.open(overlay := Catalogue(database, entries))
+        await overlay.closed.wait()
+        app.exit()
+
+    app = NaysayApp(lambda: OpeningScreen(browse))
+    return app

@@ -1,0 +1,40 @@
+"""An answer in full, with the lines and words that a revision changed."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from rich.text import Text
+
+from naysay.text import printable
+
+# Comparing takes quadratic time at worst.
+_MOST_CHARS = 40_000
+_MOST_WORDS = 1500
+
+
+def changes(before: str, after: str) -> list[Text] | None:
+    """None for texts that are too long to compare while keys wait."""
+    if len(before) + len(after) > _MOST_CHARS:
+        return None
+    old, new = printable(before).splitlines(), printable(after).splitlines()
+    lines: list[Text] = []
+    for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        gone, come = "\n".join(old[i:j]), "\n".join(new[k:m])
+        if tag == "equal":
+            lines += [Text(f"  {line}") for line in new[k:m]]
+        else:
+            lines += _side("-", gone, come, "bad") if j > i else ()
+            lines += _side("+", come, gone, "good") if m > k else ()
+    return lines
+
+
+def _side(sign: str, text: str, other: str, tone: str) -> Iterator[Text]:
+    mine, theirs = (re.findall(r"\w+|\s+|.", each) for each in (text, other))
+    marked = Text(text, tone)
+    if theirs and len(mine) + len(theirs) <= _MOST_WORDS:
+        for tag, i, j, _, _ in SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes():
+            if tag != "equal":
+                marked.stylize("bold underline", len("".join(mine[:i])), len("".join(mine[:j])))
+    for line in marked.split("\n", allow_blank=True):
+        yield Text.assemble((f"{sign} ", tone), line)
