@@ -1,6 +1,7 @@
 """A new session that shares another's beginning."""
 
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from naysay.errors import UsageError
@@ -32,8 +33,13 @@ def fork_point(history: History, seq: int) -> int:
     return point
 
 
-def fork(database: Database, parent: Recording, seq: int) -> str:
-    """Store a parked copy of the parent up to `fork_point`, and return its id."""
+def fork(
+    database: Database, parent: Recording, seq: int, amend: Callable[[State], Iterable[Logged]] | None = None
+) -> str:
+    """Store a parked copy of the parent up to `fork_point`, and return its id.
+
+    `amend` gives the events in which the fork differs. If it raises, nothing is stored.
+    """
     if parent.state.start.imported_from:
         raise UsageError(f"Session {parent.id} was imported without its prompts, so it cannot be forked.")
     if parent.state.withheld:
@@ -46,13 +52,15 @@ def fork(database: Database, parent: Recording, seq: int) -> str:
     if parent.state.start.study:
         # A fork is the user's own, and must not count among a study's runs.
         stored[0] = encode(parent.history.log[0]._replace(event=replace(parent.state.start, study=None)))
-    commit, then = stored[-1].commit + 1, stored[-1].at
+    commit, then = point + 1, stored[-1].at
     stored += [
         # It is parked as of then, so that the time since does not count as its own.
         encode(Logged(point + 1, commit, then, e.StatusChanged(status="parked", reason="forked"))),
         encode(Logged(point + 2, commit, time.time(), e.Forked(parent=parent.id, seq=point))),
     ]
     branch = checked(database.new_id(), stored)
+    if amend:
+        branch = checked(branch.id, [*stored, *map(encode, amend(branch.state))])
     with database.transaction() as connection:
         recordings.write(connection, branch.id, branch)
     return branch.id

@@ -104,7 +104,7 @@ def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
     for seq, event in enumerate(stored, 1):
         if event.seq != seq:
             raise UnreadableEventError(f"is damaged: event {seq} is missing or out of place.")
-        if not (commit <= event.commit < 2**62 and 0 <= event.at < _YEAR_3000 and 0 < event.version < 2**31):
+        if not (commit <= event.commit <= seq and 0 <= event.at < _YEAR_3000 and 0 < event.version < 2**31):
             raise UnreadableEventError(
                 f"is damaged at event {seq}: its commit, time or version is not valid."
             )

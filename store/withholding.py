@@ -57,10 +57,8 @@ def withhold(recording: Recording, what: Collection[Withholdable]) -> Recording:
         return recording
     censor = _Censor(new, _notes(state) if "notes" in new else [])
     stored = [censor.event(event) for event in recording.stored]
-    seq, commit, at = stored[-1][:3]
-    stored += [
-        encode(Logged(seq + n, commit + 1, at, e.Withheld(what=kind))) for n, kind in enumerate(new, 1)
-    ]
+    seq, at = stored[-1].seq, stored[-1].at
+    stored += [encode(Logged(seq + n, seq + 1, at, e.Withheld(what=kind))) for n, kind in enumerate(new, 1)]
     copy = checked(recording.id, stored, recording.annotations)
     copy.state.status = state.status
     return copy

@@ -1,5 +1,6 @@
 """A session's report: what a reader must know first, the protocol's result, and then the evidence."""
 
+import re
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from naysay.protocols.kit import Protocol
 
 _TITLE_CHARS = 160
+_OWN_COUNT = re.compile(r"(\d+) of (\d+) answered")
 
 
 def protocol_of(state: State) -> "Protocol | None":
@@ -104,9 +106,12 @@ def _caveats(state: State) -> list[str]:
         elif letter in last_turns and letter not in answered:
             cause = last_turns[letter].reason.rstrip(".") or last_turns[letter].outcome
             absent.append(f"{letter} ({seat.spec.label}) gave no usable reply: {cause}.")
-    if absent:
-        letters = {seat.letter for seat in state.roster}
-        caveats.append("\n".join([f"{len(letters & answered)} of {len(letters)} seats answered.", *absent]))
+    letters = {seat.letter for seat in state.roster}
+    count = f"{len(letters & answered)} of {len(letters)} answered"
+    # A protocol may count more strictly, as a panel does at its vote.
+    stated = _OWN_COUNT.fullmatch(str((state.result or {}).get("answered")))
+    if absent or (stated and stated[1] != stated[2]):
+        caveats.append("\n".join([f"{stated[0] if stated else count}.", *absent]))
     if state.scripted:
         caveats.append("Scripted: replies in this session come from a script, not from a model.")
     if state.start.imported_from:

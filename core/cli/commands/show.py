@@ -32,7 +32,11 @@ def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
         print_json(session_json(recording.state))
         return
 
-    from naysay.analysis.reports.report import report, summary
+    from naysay.analysis.reports.report import report
+    from naysay.cli.waiting import show_session, waiting
     from naysay.drawing import show
 
-    show(report(recording) if full else summary(recording.state))
+    if full:
+        show([*report(recording), *waiting(recording.state)])
+    else:
+        show_session(recording.state)

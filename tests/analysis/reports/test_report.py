@@ -21,10 +21,21 @@ def test_seats_that_did_not_answer_come_first():
     log.commit(e.TurnEnded(id=log.ask("C"), outcome="failed", reason="no funds"))
     log.commit(e.SeatBenched(letter="B", reason="its key was refused"))
     assert report_of(log)[1].text.split("\n") == [
-        "1 of 3 seats answered.",
+        "1 of 3 answered.",
         "B (birch) sits out: its key was refused.",
         "C (cedar) gave no usable reply: no funds.",
     ]
+
+
+def test_a_protocols_own_count_of_answers_is_the_one_that_leads():
+    log = Log(protocol="delphi").turn("No.").turn("No.", seat="B")
+    assert (
+        report_of(log.commit(e.ResultRecorded(result={"answered": "1 of 2 answered"})))[1].text
+        == "1 of 2 answered."
+    )
+    assert "answered." not in to_markdown(
+        report_of(log.commit(e.ResultRecorded(result={"answered": "2 of 2 answered"})))
+    )
 
 
 def test_a_scripted_session_says_so_under_its_title():

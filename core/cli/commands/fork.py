@@ -1,0 +1,77 @@
+"""naysay fork"""
+
+from pathlib import Path
+
+import click
+
+from naysay.cli.options import database_option, json_option, print_json, tell
+
+EXAMPLES = """\b
+Examples:
+  naysay fork last --at 212                      then decide otherwise, or resume
+  naysay fork k7m2 --at 80 --seat B=local/small --note "Take the 2019 figures as given."
+  naysay fork k7m2 --at 80 --set lapse_after=8 --set weights.evr=0.5
+"""
+
+
+@click.command("fork", epilog=EXAMPLES)
+@click.argument("reference", metavar="ID|FILE")
+@click.option(
+    "--at",
+    "seq",
+    type=int,
+    required=True,
+    metavar="SEQ",
+    help="An event's number, from replay or show --full.",
+)
+@click.option(
+    "--seat",
+    "seats",
+    multiple=True,
+    metavar="[LETTER=]MODEL",
+    help="Another model for a seat. With no letter: A, then B.",
+)
+@click.option("--hub", metavar="MODEL", help="Another model for the hub.")
+@click.option("--note", "notes", multiple=True, help="A note to every seat.")
+@click.option("--budget", type=float, metavar="DOLLARS", help="The budget, with what is already spent.")
+@click.option("--max-exchanges", type=int, metavar="N", help="The limit of exchanges.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting of the protocol.")
+@database_option
+@json_option
+def command(
+    reference: str,
+    seq: int,
+    seats: tuple[str, ...],
+    hub: str | None,
+    notes: tuple[str, ...],
+    budget: float | None,
+    max_exchanges: int | None,
+    settings: tuple[str, ...],
+    db: Path,
+    as_json: bool,
+) -> None:
+    """Start a new session from a point in a recorded one. It calls no model until you resume it."""
+    from naysay.analysis.reports.as_json import session_json
+    from naysay.cli.amendments import Amendments
+    from naysay.store.database import Database
+    from naysay.store.forking import fork
+    from naysay.store.transfer import open_recording
+
+    amendments = Amendments(seats, hub, notes, budget, max_exchanges, settings)
+    with Database(db, create=False) as database:
+        parent = open_recording(reference, database)
+    with Database(db) as database:
+        state = database.load(fork(database, parent, seq, amendments.events))
+    assert state.forked
+    moved = f", the last point up to {seq} from which it can go on" if state.forked.seq < seq else ""
+    tell(f"Forked {parent.id} as {state.id}, after event {state.forked.seq}{moved}.")
+    for letter, seat in state.seats.items():
+        tell(f"  {letter}  {seat.spec.model}")
+    if state.blocking:
+        tell(f"It waits on a decision. See the choices with: naysay show {state.id}")
+    else:
+        tell(f"Go on with: naysay resume {state.id}")
+    if as_json:
+        print_json(session_json(state))
+    else:
+        click.echo(state.id)
