@@ -39,7 +39,7 @@ class Driver:
     async def settle(self):
         for _ in range(2):
             await self.pilot.pause(0.01)
-            if isinstance(self.screen, SessionScreen):
+            if isinstance(self.screen, SessionScreen) and self.screen.is_mounted:
                 self.screen.draw_now()
 
     async def press(self, *keys):

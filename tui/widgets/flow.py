@@ -116,12 +116,17 @@ class Flow(Canvas):
         self._margined, self._margined_by = {}, (left, width)
 
         def margined(line: Strip, end: Segment) -> Strip:
-            return Strip([left, *Segment.adjust_line_length(list(line), width), end], width + 2 * self.MARGIN[0])
+            return Strip(
+                [left, *Segment.adjust_line_length(list(line), width), end], width + 2 * self.MARGIN[0]
+            )
 
         for line in lines:
             # The line is kept with it, so that its id stays its own.
             self._margined[id(line)] = before.get(id(line)) or (line, margined(line, right))
-        return [margined(line, thumb) if y == marked else self._margined[id(line)][1] for y, line in enumerate(lines)]
+        return [
+            margined(line, thumb) if y == marked else self._margined[id(line)][1]
+            for y, line in enumerate(lines)
+        ]
 
     def _thumb_row(self) -> int | None:
         if self.top is None or not self._rows:
