@@ -25,7 +25,7 @@ warnings.filterwarnings("ignore", module="<unknown>")
 
 def check_code(check: Check, sources: Sequence[Source], sandbox: Sandbox, unsafe: bool) -> CheckResult:
     code, tests = _unfenced(check.body), _unfenced(check.tests or "")
-    if flaw := _flaw_in_tests(tests) if tests else None:
+    if flaw := flaw_in_tests(tests) if tests else None:
         return CheckResult("invalid", f"The tests {flaw}.")
     if not (code or tests):
         return CheckResult("invalid", "There is no code to run.")
@@ -97,7 +97,7 @@ def _parsed(code: str) -> ast.Module | None:
         return None
 
 
-def _flaw_in_tests(tests: str) -> str | None:
+def flaw_in_tests(tests: str) -> str | None:
     tree = _parsed(tests)
     if tree is None:
         return "are not valid Python"

@@ -84,11 +84,11 @@ def _check_rosters(spec: SessionSpec, rosters: Rosters) -> None:
 
 
 def _check_tests(tests: str, form: Form) -> None:
-    from naysay.checks.code import _flaw_in_tests
+    from naysay.checks.code import flaw_in_tests
 
     if form not in ("auto", "code"):
         raise UsageError(
             f"[panel] has tests, which need an answer in code, but form is '{form}'. Remove one."
         )
-    if flaw := _flaw_in_tests(tests):
+    if flaw := flaw_in_tests(tests):
         raise UsageError(f"The tests in [panel] {flaw}. Write Python, such as: assert double(2) == 4")
