@@ -165,9 +165,10 @@ async def test_a_record_is_asked_for_by_its_schema(gateway, server, seat):
         "properties": {
             "vote": {"type": "string", "enum": ["yes", "no"]},
             "maxLength": {"type": "string"},
+            "to": {"anyOf": [{"type": "string", "enum": ["A", "B"]}, {"type": "null"}]},
             "ids": {"type": "array", "items": {"type": "integer"}},
         },
-        "required": ["vote", "maxLength", "ids"],
+        "required": ["vote", "maxLength", "to", "ids"],
         "additionalProperties": False,
     }
     assert server.calls[0].schema == (SCHEMA if seat.provider == "ollama" else portable)

@@ -10,6 +10,7 @@ SCHEMA = {
     "properties": {
         "vote": {"type": "string", "enum": ["yes", "no"]},
         "maxLength": {"type": "string", "maxLength": 80, "default": ""},
+        "to": {"type": "string", "enum": ["A", "B"]},
         "ids": {"type": "array", "items": {"type": "integer", "minimum": 1}, "maxItems": 3},
     },
     "required": ["vote"],

@@ -106,10 +106,15 @@ class ModelServer:
         return self
 
     async def __aexit__(self, *error):
+        await self.vanish()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def vanish(self):
+        """Stop listening and drop every connection. `respond` may await it."""
         self._server.close()
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.sleep(0)
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()

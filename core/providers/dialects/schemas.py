@@ -22,7 +22,18 @@ def portable(schema: Json) -> Json:
     if isinstance(schema.get("items"), dict):
         plain["items"] = portable(schema["items"])
     if "properties" in schema:
-        plain["properties"] = {name: portable(inner) for name, inner in schema["properties"].items()}
+        plain["properties"] = {
+            name: portable(inner) if name in schema.get("required", ()) else _omissible(portable(inner))
+            for name, inner in schema["properties"].items()
+        }
         plain["required"] = list(schema["properties"])
         plain["additionalProperties"] = False
     return plain
+
+
+def _omissible(schema: Json) -> Json:
+    """A model must be able to leave an optional key blank, or it would have to invent a value."""
+    can_be_empty = schema.get("type") in ("string", "array") and "enum" not in schema
+    null = {"type": "null"}
+    options = schema.get("anyOf", [schema])
+    return schema if can_be_empty or null in options else {"anyOf": [*options, null]}
