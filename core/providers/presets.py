@@ -30,19 +30,8 @@ def complete(spec: SeatSpec) -> SeatSpec:
     spec = spec.model_copy(update={"model": _model_name(spec.model)})
     _check_key_variable(spec)
     _check_extra(spec)
-    preset = PRESETS.get(spec.provider)
-    if preset is None and spec.base_url:
-        raise UsageError(f"'{spec.model}' takes no base_url. For a server, use compat/MODEL or ollama/MODEL.")
-    if preset and spec.base_url:
-        tidy(spec.base_url, preset, f"base_url of '{spec.model}'")
-    elif spec.provider == "compat":
-        address_of(spec)
-    if _KEY.search(spec.base_url or ""):
-        raise UsageError(f"base_url of '{spec.model}' has a key in it. Name its variable with api_key_env.")
-    if spec.api_version and not re.fullmatch(r"[\w.-]+", spec.api_version, re.ASCII):
-        raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
-    if spec.upstream and spec.provider != "openrouter":
-        raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
+    _check_address(spec)
+    _check_options(spec)
     defaults = _local_defaults(spec) if spec.provider == "local" else _defaults(spec)
     return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
 
@@ -115,6 +104,28 @@ def _likely(model: str) -> str:
     lab = lab_of(model)
     provider = "gemini" if model.casefold().startswith("gemini") else lab
     return f"{provider if provider in PRESETS and ':' not in model else 'ollama'}/{model}"
+
+
+def _check_address(spec: SeatSpec) -> None:
+    preset = PRESETS.get(spec.provider)
+    if preset is None and spec.base_url:
+        raise UsageError(f"'{spec.model}' takes no base_url. For a server, use compat/MODEL or ollama/MODEL.")
+    if preset and spec.base_url:
+        tidy(spec.base_url, preset, f"base_url of '{spec.model}'")
+    elif spec.provider == "compat":
+        address_of(spec)
+    if _KEY.search(spec.base_url or ""):
+        raise UsageError(f"base_url of '{spec.model}' has a key in it. Name its variable with api_key_env.")
+
+
+def _check_options(spec: SeatSpec) -> None:
+    if spec.api_version and not re.fullmatch(r"[\w.-]+", spec.api_version, re.ASCII):
+        raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
+    delay = spec.extra.get("delay", 0) if spec.provider == "script" else 0
+    if not isinstance(delay, int | float) or delay < 0:
+        raise UsageError(f"extra.delay of '{spec.model}' must be a number of seconds a word, such as 0.05.")
+    if spec.upstream and spec.provider != "openrouter":
+        raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
 
 
 def _check_key_variable(spec: SeatSpec) -> None:

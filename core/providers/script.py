@@ -52,7 +52,7 @@ class Line(Config):
 class Script(Config):
     model_config = ConfigDict(extra="forbid")
 
-    # Seconds a word.
+    # Seconds a word. A seat's `extra` may set its own.
     delay: float = Field(default=0, ge=0)
     replies: list[Line] = Field(min_length=1)
 
@@ -76,13 +76,14 @@ class Script(Config):
         record_only = request.schema is not None
         text = line.written(record_only)
         sieve = Sieve(on_text)
-        if record_only or not self.delay:
+        delay = float(request.seat.extra.get("delay", self.delay))
+        if record_only or not delay:
             sieve.pour(text, "" if record_only else line.reasoning)
         else:
             sieve.pour("", line.reasoning)
             prose, fence, record = text.partition("```json")
             for word in re.findall(r"\S+\s*|\s+", prose):
-                await asyncio.sleep(self.delay)
+                await asyncio.sleep(delay)
                 sieve.pour(word, "")
             sieve.pour(fence + record, "")
         # Even an instant reply lets other tasks run, as a real call does.

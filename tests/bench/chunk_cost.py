@@ -20,7 +20,7 @@ from support.seats import say
 from support.servers import streaming_process
 from support.sessions import run, session_spec
 
-SEATS, WORDS, CHUNKS_A_SECOND, ROUNDS, RUNS = 8, 400, 400, 3, 3
+SEATS, WORDS, RUNS = 8, 400, 3
 # In a round one seat leads, all but two challenge together, and one observes.
 STEPS = (1, SEATS - 2, 1)
 TEXT = say(" ".join(f"word{number}" + "\n\n" * (number % 50 == 49) for number in range(WORDS)))
@@ -57,13 +57,17 @@ def microseconds_a_chunk(client, url, rounds):
     return (time.process_time() - before) / (calls * WORDS) * 1e6
 
 
-def measure():
-    with streaming_process(TEXT) as url:
-        # Imports and templates are paid for once, and not by the chunk.
-        for client in (session, bare):
-            microseconds_a_chunk(client, url, 1)
-    with streaming_process(TEXT, CHUNKS_A_SECOND) as url:
-        pairs = [[microseconds_a_chunk(client, url, ROUNDS) for client in (session, bare)] for _ in range(RUNS)]
+def compare(label, chunks_a_second, rounds):
+    with streaming_process(TEXT, chunks_a_second) as url:
+        pairs = [
+            [microseconds_a_chunk(client, url, rounds) for client in (session, bare)] for _ in range(RUNS)
+        ]
     ours, theirs = sorted(pairs, key=lambda pair: pair[0] / pair[1])[RUNS // 2]
     figures = f"{ours:.0f} µs against {theirs:.0f} µs"
-    return [Row("Headless CPU a streamed chunk", "a bare httpx loop", figures, ours / theirs, target=2)]
+    return Row(f"Headless CPU a chunk, {label}", "a bare httpx loop", figures, ours / theirs, target=2)
+
+
+def measure():
+    # Imports and templates are paid for once, and not by the chunk.
+    compare("warming up", None, 1)
+    return [compare("400 a second", 400, 2), compare("unpaced", None, 10)]

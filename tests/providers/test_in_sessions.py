@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from naysay.cli.main import main
+from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
@@ -39,7 +39,9 @@ def council(server, seats=3, providers=("compat",), seat=None, **keys):
 
 
 def billed(server):
-    tokens_in, tokens_out = (sum(getattr(s, f"{way}_tokens") for s in server.billed) for way in ("input", "output"))
+    tokens_in, tokens_out = (
+        sum(getattr(s, f"{way}_tokens") for s in server.billed) for way in ("input", "output")
+    )
     return tokens_in, tokens_out, pytest.approx((tokens_in * 2 + tokens_out * 10) / 1e6)
 
 
@@ -86,7 +88,9 @@ async def test_the_dearest_replies_never_pass_the_budget_and_raising_it_goes_on(
         return failing(call) if call.number % 5 == 2 else answer(call, input_tokens=size, output_tokens=200)
 
     server.respond, first, second = dearest, Gateway(), Gateway()
-    state = await run(database, council(server, 12, DIALECTS, max_exchanges=22, budget_usd=budget), first, "approve")
+    state = await run(
+        database, council(server, 12, DIALECTS, max_exchanges=22, budget_usd=budget), first, "approve"
+    )
     assert (state.status, [each.trigger for each in state.waiting_on]) == ("parked", ["budget"])
     assert billed(server)[2].expected <= budget
     assert bool(server.calls) == (budget > 0.01)
@@ -111,13 +115,17 @@ async def test_follow_ups_and_embeddings_are_in_the_ledger(database, gateway, se
     assert state.health.distance_by == "embeddings"
 
 
-async def test_streams_without_usage_have_an_unknown_cost_and_still_use_up_the_budget(database, gateway, server):
+async def test_streams_without_usage_have_an_unknown_cost_and_still_use_up_the_budget(
+    database, gateway, server
+):
     server.respond = lambda call: answer(call, usage=False)
     state = await run(database, council(server, max_exchanges=40, budget_usd=0.05), gateway)
     assert (state.ledger.cost_usd, state.waiting_on[0].trigger) == (None, "budget")
 
 
-async def test_the_briefing_names_the_cost_the_unpriced_seat_and_who_gets_the_sources(database, gateway, server):
+async def test_the_briefing_names_the_cost_the_unpriced_seat_and_who_gets_the_sources(
+    database, gateway, server
+):
     Path("notes.txt").write_text("Crashes fell from 120 to 90.")
     seats = [server.seat(price=PRICE), server.seat(model="mystery")]
     spec = session_spec(seats=seats, sources=["notes.txt"], budget_usd=1)
@@ -140,7 +148,7 @@ async def test_no_funds_shows_its_cause_keeps_the_work_and_can_be_retried(databa
     server.respond = lambda call: answer(call) if call.number < 2 else Fail(402, "no funds")
     state = await run(database, council(server, 2), gateway, "approve")
     assert (state.status, state.waiting_on[0].trigger, state.exchange) == ("parked", "failure", 2)
-    assert "402: no funds" in state.waiting_on[0].detail
+    assert "402: no funds" in state.waiting_on[0].positions[0].text
     server.respond = answer
     state = await resume(database, state.id, gateway, Decide(Choice("retry")))
     assert (state.status, ledger(state)) == ("finished", billed(server))
@@ -165,7 +173,9 @@ async def test_a_council_that_is_mostly_silent_gives_no_result(database, gateway
         (Fail(404, "No such model"), "failed", "404"),
     ],
 )
-async def test_a_hopeless_call_is_not_repeated_and_the_others_go_on(database, gateway, server, reply, outcome, reason):
+async def test_a_hopeless_call_is_not_repeated_and_the_others_go_on(
+    database, gateway, server, reply, outcome, reason
+):
     server.respond = lambda call: reply if call.model == "m0" else answer(call)
     state = await run(database, council(server), gateway)
     turns = turns_of(state, "A")
@@ -221,7 +231,9 @@ async def test_a_key_or_network_lost_in_mid_run_pauses_and_burns_nothing(databas
 
 
 async def test_a_prompt_past_the_window_is_fitted_and_says_what_was_left_out(database, gateway, server):
-    Path("long.txt").write_text("".join(f"Camera {n} saw {n % 7} crashes in that year.\n\n" for n in range(900)))
+    Path("long.txt").write_text(
+        "".join(f"Camera {n} saw {n % 7} crashes in that year.\n\n" for n in range(900))
+    )
     overflow = Fail(400, "This model's maximum context length is 2048 tokens.")
     server.respond = lambda call: overflow if len(call.prompt) > 2048 * 4 else answer(call)
     state = await run(database, council(server, 2, seat={"max_tokens": 4096}, sources=["long.txt"]), gateway)
@@ -277,8 +289,10 @@ def test_a_key_reaches_no_message_database_or_export(tmp_path):
         seat = f'{{ model = "compat/m", base_url = "{server.url}/v1", api_key_env = "TEST_API_KEY" }}'
         Path("session.toml").write_text(f'question = "Is it so?"\nseats = [{seat}, {seat}]')
         commands = ["run session.toml --json", "show last", "search key"]
-        commands += [f"export last --format {form} -o out.{form}" for form in ("md", "html", "jsonl", "csv", "db")]
-        results = [CliRunner().invoke(main, command) for command in commands]
+        commands += [
+            f"export last --format {form} -o out.{form}" for form in ("md", "html", "jsonl", "csv", "db")
+        ]
+        results = [CliRunner().invoke(cli, command) for command in commands]
     assert [result.exit_code for result in results] == [3] + [0] * 7
     files = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
     everything = b"".join([*files, *(result.output.encode() for result in results)])

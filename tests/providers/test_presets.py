@@ -60,6 +60,7 @@ def test_the_lab_is_the_maker_and_not_the_host(model, lab):
         ("ollama/m", {"extra": {"options": {"num_ctx": 9}}}, "Use context"),
         ("openai/m", {"extra": {"n": 4}}, "sets itself"),
         ("openai/m", {"extra": {"day": date(2026, 1, 1)}}, "such as a date"),
+        ("script/demo", {"extra": {"delay": "slow"}}, "number of seconds"),
         ("anthropic/m", {"api_version": "2023\n"}, "api_version"),
     ],
 )
