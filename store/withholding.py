@@ -28,9 +28,9 @@ _SHORTEST_TRACED_NOTE = 16
 
 
 def _notes(state: State) -> list[str]:
-    """The notes to seats, and those on decisions."""
-    decisions = {escalation.note: None for escalation in state.escalations.values() if escalation.note}
-    return [*(note.text for note in state.notes.values()), *decisions]
+    """The notes to seats, and those on decisions. A decision's note may also have gone to the seats."""
+    sent = [note.text for note in state.notes.values()]
+    return [*sent, *sorted({escalation.note for escalation in state.escalations.values()} - {"", *sent})]
 
 
 def holdings(state: State, source_text: bool = True) -> str:

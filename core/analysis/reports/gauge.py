@@ -46,11 +46,8 @@ def section(recording: Recording) -> Document:
         "It measures the friction in a session, not whether its conclusions are true, and its bands are "
         f"nominal.{_reservations(state)}"
     )
-    if reruled:
-        summary += (
-            f" Under the readers' rulings it would end at {_figure(reruled[-1].cch)}, "
-            f"against the recorded {_figure(readings[-1].cch)}."
-        )
+    if rescored := [reading.cch for reading in reruled if reading.cch is not None]:
+        summary += f" Under the readers' rulings its mean would be {fmean(rescored):.2f}."
     caption = "CCH after each exchange, dashed while its window fills. Upright lines mark hard escalations."
     rows = [
         [

@@ -100,7 +100,7 @@ def _seats(recording: Recording) -> str:
                 "with a persona" if spec.persona else "",
             ]
             sitters[taken.letter].append(f"{spec.model} ({'; '.join(filter(None, details))})")
-    scripted = " Seats named script/… read their replies from a file." if recording.state.scripted else ""
+    scripted = " Seats named script/… are scripts, not models." if recording.state.scripted else ""
     return (
         " ".join(
             f"{'The hub' if letter == HUB else f'Seat {letter}'} was {', then '.join(models)}."
