@@ -24,7 +24,7 @@ def _turn(state: State, turn: Turn) -> Document:
     labels = [
         f"{turn.seat} ({turn.model})",
         turn.role,
-        turn.phase if turn.phase.casefold() != turn.role.casefold() else "",
+        turn.phase if turn.phase.casefold().rstrip("s") != turn.role.casefold() else "",
         turn.origin if turn.origin != "organic" else "",
         f"exchange {turn.exchange}" if turn.exchange else "",
         f"{turn.id}, event {turn.seq}",

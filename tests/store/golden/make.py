@@ -49,7 +49,12 @@ async def record(database, folder):
     (folder / "memo.txt").write_text("Made-up memo: the junctions were chosen for their record counts.")
     seats = [SeatSpec(model="script/golden", price=Price(input=1, output=5))] * 2
     spec = session_spec(
-        seats=seats, sources=[str(folder / "memo.txt")], max_exchanges=8, window=4, nudge_after=2, lapse_after=3
+        seats=seats,
+        sources=[str(folder / "memo.txt")],
+        max_exchanges=8,
+        window=4,
+        nudge_after=2,
+        lapse_after=3,
     )
     state = await run(database, spec, respond)
     commands = [
@@ -59,7 +64,11 @@ async def record(database, folder):
     ]
     await resume(database, state.id, respond, *commands, on_escalation="approve")
     seq = state.challenges["X1"].seq
-    annotate(database, state.id, Annotation(kind="ruling", target="X1", seq=seq, author="reader", substantive=False))
+    annotate(
+        database,
+        state.id,
+        Annotation(kind="ruling", target="X1", seq=seq, author="reader", substantive=False),
+    )
     return recording_of(database, state.id)
 
 
