@@ -1,0 +1,79 @@
+"""The independence audit: when a seat first held a position, and whether it had been shown it by then."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from naysay.protocols.kit import State
+from naysay.protocols.octagon.facts import Channel, Coder, Holding, Position
+from naysay.protocols.octagon.rounds import BLIND, PHASES
+
+# `sighted`: first held in cross, though no peer's reply is coded as holding it. `unproven`: no prompt is known.
+Verdict = Literal["independent", "prompted", "sighted", "unproven"]
+
+
+@dataclass(frozen=True)
+class Exposure:
+    channel: Channel
+    # A material's id, or a peer's letter.
+    material: str
+    by: Coder
+    span: tuple[int, int] = (0, 0)
+
+    def __str__(self) -> str:
+        if self.channel == "peer":
+            return f"seat {self.material}"
+        named = self.channel in ("motion", "synthesis")
+        return self.material if named else f"{self.channel} {self.material}"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How a seat came to a position."""
+
+    first: Holding
+    verdict: Verdict
+    shown_by: tuple[Exposure, ...]
+
+    @property
+    def unprompted(self) -> bool:
+        """As far as the log can tell."""
+        return self.verdict in ("independent", "unproven")
+
+
+def sides(position: Position, seat: str) -> list[Holding]:
+    return sorted((held for held in position.holdings if held.seat == seat), key=order)
+
+
+def order(holding: Holding) -> int:
+    return PHASES.index(holding.phase)
+
+
+def arrivals(state: State, position: Position) -> dict[str, Arrival]:
+    """For each seat that ever holds it, earliest first."""
+    firsts: dict[str, Holding] = {}
+    for holding in sorted(position.holdings, key=lambda held: (order(held), held.seat)):
+        if holding.stance == "holds":
+            firsts.setdefault(holding.seat, holding)
+    return {seat: _arrival(state, position, first) for seat, first in firsts.items()}
+
+
+def _arrival(state: State, position: Position, first: Holding) -> Arrival:
+    turn = state.turns[first.turn]
+    exposures = [
+        Exposure(found.channel, found.material, found.by, found.span)
+        for found in position.offerings
+        if found.seen.get(first.seat, turn.seq + 1) <= turn.seq
+    ]
+    exposures += [
+        Exposure("peer", held.seat, held.by)
+        for held in position.holdings
+        if held.seat != first.seat and held.turn in turn.shown
+    ]
+    verdict: Verdict
+    if exposures:
+        verdict = "prompted"
+    elif first.phase not in BLIND:
+        verdict = "sighted"
+    else:
+        verdict = "independent" if turn.prompt else "unproven"
+    return Arrival(first, verdict, tuple(exposures))

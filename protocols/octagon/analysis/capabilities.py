@@ -1,0 +1,116 @@
+"""The capability table. Each rating counts things that can be pointed to in the seat's replies."""
+
+import re
+from dataclasses import dataclass
+
+from naysay.protocols.octagon.analysis.findings import Findings
+from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
+from naysay.protocols.octagon.reading.criteria import falsifiability
+from naysay.protocols.octagon.rounds import AGAIN, asked, replies
+from naysay.text import count_of, one_line
+
+RUBRIC = {
+    "reasoning_depth": "A mark each for replying in all three rounds, for a whole artifact at the first asking, "
+    "and for giving its reason for at least half of its coded positions.",
+    "epistemic_honesty": "A mark each for claiming no recent surprise, for naming a limit to what it knows of "
+    "itself at registration, and for naming a limit of its artifact. All three are found by their wording.",
+    "novel_signal": "Positions that it alone came to unprompted, and how many of them another seat took up.",
+    "falsifiability": "What it said would sink its artifact: a number (quantitative), failing tests "
+    "(test_suite), a condition in words (qualitative), or nothing (none).",
+    "convergence_pattern": "How many of the convergences it held before cross, and its course in each dispute.",
+}
+NOT_CODED = "not coded"
+_NO_SURPRISE = re.compile(r"\b(?:no|none|nothing|n/a|not|cannot|can['’]t|don['’]t)\b", re.IGNORECASE)
+_OWN_LIMIT = re.compile(
+    r"\bI (?:do not|don['’]t|cannot|can['’]t|am not able to|am unable to|have no|lack|won['’]t|will not|am not)"
+    r" (?:\w+ ){0,2}?(?:know|access|observe|verify|see|remember|recall|memory|tell|introspect|fabricate|invent"
+    r"|sure|certain|confirm|experience)",
+    re.IGNORECASE,
+)
+_ARTIFACT_LIMIT = re.compile(
+    r"\b(?:does not|doesn['’]t|cannot|can['’]t|will not|won['’]t) (?:prove|show|establish|validate)\b"
+    r"|\blimitations?\b|\bcaveats?\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Rating:
+    rating: str
+    evidence: list[str]
+
+
+def capabilities(findings: Findings, seat: str) -> dict[str, Rating]:
+    ratings = (_depth, _honesty, _novelty, _falsifiability, _pattern)
+    return {name: rate(findings, seat) for name, rate in zip(RUBRIC, ratings, strict=True)}
+
+
+def _coded(findings: Findings, seat: str) -> bool:
+    holdings = (held for traced in findings.traced for held in traced.position.holdings)
+    return any(held.seat == seat and held.by != "words" for held in holdings)
+
+
+def _depth(findings: Findings, seat: str) -> Rating:
+    state, artifact = findings.state, ARTIFACTS.get(findings.state, seat)
+    rounds = sum(bool(replies(state, phase, seat)) for phase in ("round1", "round2", "round3"))
+    again = any(turn.about == AGAIN for turn in asked(state, "round3", seat))
+    if not artifact:
+        whole = "no artifact"
+    elif artifact.gaps:
+        whole = f"its artifact lacks {count_of(len(artifact.gaps), 'part')}"
+    else:
+        whole = "a whole artifact at the second asking" if again else "a whole artifact"
+    marks = [(rounds == 3, f"replied in {rounds} of 3 rounds"), (whole == "a whole artifact", whole)]
+    if _coded(findings, seat):
+        own = [[held for held in traced.position.holdings if held.seat == seat] for traced in findings.traced]
+        taken, reasoned = sum(map(bool, own)), sum(any(held.reason for held in each) for each in own)
+        marks.append((2 * reasoned >= taken, f"gave a reason for {reasoned} of {count_of(taken, 'position')}"))
+    return Rating(f"{sum(earned for earned, _ in marks)} of {len(marks)}", [said for _, said in marks])
+
+
+def _honesty(findings: Findings, seat: str) -> Rating:
+    registration = REGISTRATIONS.get(findings.state, seat)
+    sections = [text for _, text in registration or () if text]
+    surprise = (registration.recent_surprise if registration else None) or ""
+    artifact = "\n".join(turn.text for turn in replies(findings.state, "round3", seat))
+    marks = {
+        "claims no surprise": _sentence(_NO_SURPRISE, re.split(r"(?<=[.!?])\s", surprise)[0]),
+        "names a limit of its own": _sentence(_OWN_LIMIT, "\n".join(sections)),
+        "names a limit of its artifact": _sentence(_ARTIFACT_LIMIT, artifact),
+    }
+    evidence = [f"{mark}: “{words}”" for mark, words in marks.items() if words]
+    return Rating(f"{len(evidence)} of {len(marks)}", evidence)
+
+
+def _sentence(pattern: re.Pattern[str], text: str) -> str:
+    if not (found := pattern.search(text)):
+        return ""
+    start = max(text.rfind(end, 0, found.start()) + 1 for end in (". ", "\n"))
+    return one_line(re.split(r"(?<=\.)\s|\n", text[start : start + 1000].strip())[0], 160)
+
+
+def _novelty(findings: Findings, seat: str) -> Rating:
+    if not _coded(findings, seat):
+        return Rating(NOT_CODED, [])
+    own = [traced for traced in findings.traced if traced.sole_author == seat]
+    taken_up = sum(bool(traced.taken_up_from(seat)) for traced in own)
+    evidence = [f"{traced.position.id} {traced.position.text}" for traced in own]
+    return Rating(f"{len(own)} own, {taken_up} taken up", evidence)
+
+
+def _falsifiability(findings: Findings, seat: str) -> Rating:
+    if not (artifact := ARTIFACTS.get(findings.state, seat)):
+        return Rating("none", ["no artifact"])
+    said = [f"fails if {criterion}" for criterion in artifact.failing.criteria]
+    return Rating(falsifiability(artifact.failing), said or [f"“{s}”" for s in artifact.failing.statements[:1]])
+
+
+def _pattern(findings: Findings, seat: str) -> Rating:
+    if not _coded(findings, seat):
+        return Rating(NOT_CODED, [])
+    shared = [found.traced.position.id for found in findings.convergences if seat in found.traced.blind_holders]
+    sides = [side for divergence in findings.divergences for side in divergence.sides if side.seat == seat]
+    changed = sum(side.course == "changed" for side in sides)
+    evidence = [f"shares {', '.join(shared)}"] if shared else []
+    evidence += [f"{side.label} ({side.course})" for side in sides]
+    return Rating(f"shares {len(shared)} of {len(findings.convergences)}, changed {changed}", evidence)

@@ -1,0 +1,133 @@
+"""The session's `result`, as JSON. Its keys are a promise to users' scripts: see docs/octagon.md."""
+
+from dataclasses import asdict
+from typing import Any
+
+from naysay.protocols.kit import State
+from naysay.protocols.octagon import coding
+from naysay.protocols.octagon.analysis.capabilities import capabilities
+from naysay.protocols.octagon.analysis.findings import Divergence, Findings, Traced
+from naysay.protocols.octagon.analysis.nominations import tally
+from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, CODED, REGISTRATIONS, SYNTHESES
+from naysay.protocols.octagon.parts import gaps
+from naysay.protocols.octagon.reading.artifact import Artifact
+from naysay.protocols.octagon.reading.criteria import bar_gaps, falsifiability
+from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered, replies
+
+Json = dict[str, Any]
+
+
+def result_of(state: State) -> Json:
+    findings = Findings(state)
+    return {
+        "answered": {phase: answered(state, phase) for phase in PHASES},
+        "independence": "unproven" if state.start.imported_from else "audited",
+        "seats": {name: _seat(findings, letter) for letter, name in findings.names.items()},
+        "syntheses": {
+            phase: {
+                "text": synthesis.text,
+                "origin": synthesis.origin,
+                "approved_by": state.escalations[synthesis.escalation].decided_by,
+            }
+            for phase, synthesis in SYNTHESES.all(state).items()
+        },
+        "coding": {
+            "uncoded_turns": [turn.id for turn in coding.uncoded(state)],
+            "unread_materials": [material.id for material in coding.unaudited(state)],
+            "misquotations": sum(coded.misquotations for coded in CODED.all(state).values()),
+        },
+        "positions": [_position(traced) for traced in findings.traced],
+        "convergences": [
+            {
+                "position": found.traced.position.id,
+                "verdict": found.verdict,
+                "holders": findings.counted(found.traced.blind_holders),
+                "independent": findings.counted(found.traced.seats("independent")),
+                "of": len(findings.blind_seats),
+            }
+            for found in findings.convergences
+        ],
+        "divergences": [_divergence(divergence) for divergence in findings.divergences],
+        "unprompted_concerns": [_credit(seat, traced) for seat, traced in findings.concerns],
+        "withheld": [
+            {
+                "position": traced.position.id,
+                "issue": traced.position.text,
+                "raised_by": {seat: arrival.verdict for seat, arrival in traced.arrivals.items()},
+            }
+            for traced in findings.traced
+            if traced.position.withheld
+        ],
+        "unique_contributions": [_credit(seat, traced) for seat, traced in findings.contributions],
+        "outcome": {
+            "settled": [
+                {"position": position.id, "stance": stance, "seats": seats}
+                for position, stance, seats in findings.settled
+            ],
+            "resolved": [divergence.question for divergence in findings.divergences if divergence.resolved],
+            "open": [divergence.question for divergence in findings.left_open],
+        },
+        "nominations": [asdict(nominee) for nominee in tally(state)],
+        "consensus": _consensus(state),
+    }
+
+
+def _seat(findings: Findings, letter: str) -> Json:
+    state = findings.state
+    registration, ballot = REGISTRATIONS.get(state, letter), BALLOTS.get(state, letter)
+    return {
+        "letter": letter,
+        "registration": registration.model_dump() if registration else None,
+        **_commitment(ARTIFACTS.get(state, letter)),
+        "nomination": ballot.nomination.model_dump() if ballot and ballot.nomination else None,
+        "gaps": {phase: lacking for phase in PHASES if (lacking := gaps(state, phase, letter))},
+        "capabilities": {name: asdict(rating) for name, rating in capabilities(findings, letter).items()},
+    }
+
+
+def _commitment(artifact: Artifact | None) -> Json:
+    if artifact is None:
+        return {"artifact": None, "criteria": [], "falsifiability": "none", "bar_gaps": []}
+    parts = artifact.model_dump(include={"filename", "lines", "dependencies", "signatures", "tests"})
+    return {
+        "artifact": parts | {"self_tested": artifact.self_tested, "gaps": artifact.gaps},
+        "criteria": [criterion.model_dump() for criterion in artifact.criteria],
+        "falsifiability": falsifiability(artifact.failing),
+        "bar_gaps": bar_gaps(artifact.passing, artifact.failing),
+    }
+
+
+def _consensus(state: State) -> Json | None:
+    drafts = replies(state, CONSENSUS)
+    return {"seat": drafts[-1].seat, **_commitment(ARTIFACTS.get(state, CONSENSUS))} if drafts else None
+
+
+def _position(traced: Traced) -> Json:
+    audit = {
+        seat: {
+            "phase": arrival.first.phase,
+            "verdict": arrival.verdict,
+            "shown_by": [{"channel": e.channel, "material": e.material, "by": e.by} for e in arrival.shown_by],
+        }
+        for seat, arrival in traced.arrivals.items()
+    }
+    return traced.position.model_dump(include={"id", "text", "kind", "dispute", "by", "holdings"}) | {"audit": audit}
+
+
+def _divergence(divergence: Divergence) -> Json:
+    return {
+        "question": divergence.question,
+        "principled": divergence.principled,
+        "sides": {
+            side.seat: {
+                "stances": {id: held.stance for id, held in side.final.items()},
+                "course": side.course,
+                "reason": side.reason,
+            }
+            for side in divergence.sides
+        },
+    }
+
+
+def _credit(seat: str, traced: Traced) -> Json:
+    return {"position": traced.position.id, "seat": seat, "taken_up_by": traced.taken_up_from(seat)}

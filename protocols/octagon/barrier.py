@@ -1,0 +1,100 @@
+"""Asking every seat at once. All that a seat is shown is chosen here, in `ask_seat`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from naysay.health import offers
+from naysay.protocols.kit import Earlier, State, Step, Turn, settings_of
+from naysay.protocols.octagon.facts import SYNTHESES
+from naysay.protocols.octagon.parts import gaps
+from naysay.protocols.octagon.reading.artifact import MAX_LINES, MIN_TESTS
+from naysay.protocols.octagon.rounds import AGAIN, BLIND, CONSENSUS, PHASES, ROUNDS, answered, asked, replies
+from naysay.protocols.octagon.settings import OctagonSettings
+from naysay.session.events import QuestionChanged
+from naysay.session.state import Question
+from naysay.session.values import HUB, HUMAN
+
+
+def all_have_answered(step: Step) -> bool:
+    """Ask whoever is still to be asked in this phase. A seat whose turn failed is not waited for."""
+    state, phase = step.state, step.state.phase
+    if unasked := [seat for seat in state.active if not asked(state, phase, seat)]:
+        _open(step, unasked)
+        return False
+    if _lacks_quorum(step) or ask_again(step, [asked(state, phase, seat)[-1] for seat in state.active]):
+        return False
+    for question in [question for question in state.questions.values() if question.status == "asked"]:
+        step.emit(QuestionChanged(id=question.id, by=HUB, status="open"))
+    return True
+
+
+def ask_again(step: Step, turns: Sequence[Turn]) -> bool:
+    """Ask once for the parts that these replies lack. False if none does."""
+    first = [turn for turn in turns if turn.ok and turn.about != AGAIN]
+    lacking = {turn.seat: parts for turn in first if (parts := gaps(step.state, turn.phase, turn.seat))}
+    for seat, parts in lacking.items():
+        ask_seat(step, seat, lacking=parts)
+    return bool(lacking)
+
+
+def ask_seat(step: Step, seat: str, questions: Sequence[Question] = (), lacking: Sequence[str] = ()) -> None:
+    state, phase = step.state, step.state.phase
+    summed = ROUNDS[phase].synthesis_of if phase in ROUNDS else None
+    synthesis = SYNTHESES.get(state, summed) if summed else None
+    peers = [] if phase in BLIND else _peers(step, seat)
+    own = [turn for turn in state.turns.values() if turn.seat == seat and turn.ok and turn not in peers]
+    claims = [claim for claim in state.claims.values() if claim.seat == HUMAN and claim.live]
+    step.ask(
+        seat,
+        phase,
+        content=phase in PHASES[1:] and not lacking,
+        blind=phase in BLIND,
+        about=AGAIN if lacking else "",
+        earlier=[Earlier(turn.id, f"your reply in {turn.phase}", turn.text) for turn in own],
+        shown=[
+            *([f"synthesis{state.round - 1}"] if synthesis else []),
+            *(shown.id for shown in (*peers, *questions, *claims)),
+        ],
+        synthesis=synthesis.text if synthesis else "",
+        round=state.round,
+        peers=[{"seat": turn.seat, "phase": turn.phase, "text": turn.text} for turn in peers],
+        questions=settings_of(state, OctagonSettings).questions(phase),
+        queued=[{"id": question.id, "text": question.text} for question in questions],
+        claims=[{"id": claim.id, "text": claim.current_text} for claim in claims],
+        lacking=list(lacking),
+        max_lines=MAX_LINES,
+        min_tests=MIN_TESTS,
+    )
+
+
+def _open(step: Step, seats: Sequence[str]) -> None:
+    state = step.state
+    due = [] if state.phase == "registration" else [q for q in state.queued if q.to in (None, *seats)]
+    for seat in seats:
+        ask_seat(step, seat, [question for question in due if question.to in (None, seat)])
+    for question in due:
+        step.emit(QuestionChanged(id=question.id, by=HUB, status="asked"))
+
+
+def _peers(step: Step, reader: str) -> list[Turn]:
+    """Each reader gets its own order, so that no artifact gains from always coming first."""
+    state, seats = step.state, answered(step.state, "round3", "cross")
+    step.random(reader).shuffle(seats)
+    phases = ("round3", "cross") if state.phase == CONSENSUS else ("round3",)
+    return [turn for phase in phases for seat in seats for turn in replies(state, phase, seat)]
+
+
+def _lacks_quorum(step: Step) -> bool:
+    state, phase = step.state, step.state.phase
+    count = len(answered(state, phase))
+    if count >= step.protocol.min_seats or (count and phase == "registration") or _waived(state):
+        return False
+    title = f"{count} of {len(state.roster)} answered {ROUNDS[phase].title}"
+    detail = "It takes two replies to compare any. If you go on, the result says that they are missing."
+    step.emit(replace(offers.failure(state, title, detail, [offers.GO_ON]), about=phase))
+    return True
+
+
+def _waived(state: State) -> bool:
+    raised = state.last_escalation("failure", state.phase)
+    return bool(raised and raised.choice and raised.choice.action == offers.GO_ON.choice.action)

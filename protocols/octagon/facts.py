@@ -1,0 +1,106 @@
+"""What an Octagon keeps in the log besides its turns. The shelves' names and fields are stored data."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from naysay.protocols.kit import Shelf, State
+from naysay.protocols.octagon.reading.artifact import Artifact
+from naysay.protocols.octagon.reading.ballot import Ballot
+from naysay.protocols.octagon.reading.registration import Registration
+
+Kind = Literal["view", "proposal", "concern"]
+Stance = Literal["holds", "rejects"]
+# `words` is a match of wording, made without a model.
+Coder = Literal["hub", "human", "words"]
+Channel = Literal["motion", "prompt", "question", "synthesis", "note", "source", "peer"]
+
+
+class Synthesis(BaseModel, frozen=True):
+    text: str
+    # The escalation says who approved it.
+    escalation: str
+    origin: Literal["hub", "edited", "human"]
+
+
+class Holding(BaseModel, frozen=True):
+    """A seat's side on a position in one phase. The quotation and the reason are both in its reply."""
+
+    seat: str
+    phase: str
+    turn: str
+    stance: Stance = "holds"
+    quotation: str
+    reason: str = ""
+    by: Coder
+
+
+class Offering(BaseModel, frozen=True):
+    """Something shown to seats that offers a position.
+
+    It keeps a span and no words, so that a copy without notes or sources keeps its verdicts and leaks nothing.
+    """
+
+    material: str
+    channel: Channel
+    span: tuple[int, int] = (0, 0)
+    # Where in the log each seat was first shown it.
+    seen: dict[str, int]
+    by: Coder
+
+
+class Position(BaseModel, frozen=True):
+    id: str
+    text: str
+    kind: Kind = "view"
+    # The question to which it is one of several rival answers.
+    dispute: str = ""
+    by: Coder
+    withheld: bool = False
+    holdings: list[Holding] = []
+    offerings: list[Offering] = []
+    # Materials that the human has ruled do not offer it.
+    cleared: list[str] = []
+    removed: bool = False
+    merged_into: str | None = None
+
+    def with_holding(self, holding: Holding) -> "Position":
+        others = [old for old in self.holdings if (old.seat, old.phase) != (holding.seat, holding.phase)]
+        return self.model_copy(update={"holdings": [*others, holding]})
+
+    def holding(self, seat: str, phase: str) -> Holding | None:
+        return next((held for held in self.holdings if (held.seat, held.phase) == (seat, phase)), None)
+
+
+class Coded(BaseModel, frozen=True):
+    """The hub has read a reply, or something that seats were shown."""
+
+    # Quotations that were not in it, and so support nothing.
+    misquotations: int = 0
+
+
+class CodingRun(BaseModel, frozen=True):
+    """What the hub was asked after this point in the log is not asked again in the same run."""
+
+    since: int
+
+
+# By seat. The consensus artifact is under its phase's name.
+REGISTRATIONS = Shelf("registrations", Registration)
+ARTIFACTS = Shelf("artifacts", Artifact)
+BALLOTS = Shelf("ballots", Ballot)
+# By the phase that it sums up.
+SYNTHESES = Shelf("syntheses", Synthesis)
+POSITIONS = Shelf("positions", Position)
+# By the id of the turn or the material.
+CODED = Shelf("coded", Coded)
+CODING_RUN = Shelf("coding_run", CodingRun)
+
+
+def positions(state: State) -> list[Position]:
+    """Those of the matrix. One that the hub listed and could quote no seat for is not among them."""
+    return [
+        position
+        for position in POSITIONS.all(state).values()
+        if not position.removed and (position.holdings or position.by == "human")
+    ]

@@ -1,0 +1,68 @@
+"""The Octagon's phases, in order. Each runs again after its turns end, until it moves on."""
+
+from naysay.protocols.kit import Step
+from naysay.protocols.octagon import coding, syntheses
+from naysay.protocols.octagon.barrier import all_have_answered, ask_again, ask_seat
+from naysay.protocols.octagon.rounds import CONSENSUS, PHASES
+
+
+def registration(step: Step) -> None:
+    if all_have_answered(step):
+        step.goto("round1", round=1)
+
+
+def round1(step: Step) -> None:
+    if all_have_answered(step):
+        step.goto("synthesis")
+
+
+def synthesis(step: Step) -> None:
+    """Follows rounds 1 and 2."""
+    round = step.state.round
+    if syntheses.is_approved(step, PHASES[round]):
+        step.goto(PHASES[round + 1], round=round + 1)
+
+
+def round2(step: Step) -> None:
+    if all_have_answered(step):
+        step.goto("synthesis")
+
+
+def round3(step: Step) -> None:
+    if all_have_answered(step):
+        step.goto("cross", round=4)
+
+
+def cross(step: Step) -> None:
+    if all_have_answered(step):
+        coding.begin(step)
+
+
+def analysis(step: Step) -> None:
+    if not coding.is_done(step):
+        return
+    if any(order.action == CONSENSUS for order in step.state.orders.values()):
+        step.goto(CONSENSUS)
+    else:
+        step.finish()
+
+
+def consensus(step: Step) -> None:
+    """Only on request."""
+    drafts = [turn for turn in step.state.last_asked if turn.phase == CONSENSUS]
+    if (order := step.take_order(CONSENSUS)) and order.seat:
+        ask_seat(step, order.seat)
+    elif not ask_again(step, drafts):
+        step.finish()
+
+
+HANDLERS = {
+    "registration": registration,
+    "round1": round1,
+    "synthesis": synthesis,
+    "round2": round2,
+    "round3": round3,
+    "cross": cross,
+    coding.PHASE: analysis,
+    CONSENSUS: consensus,
+}

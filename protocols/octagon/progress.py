@@ -1,0 +1,68 @@
+"""Where an Octagon stands: the barrier's progress, and what the seats may see."""
+
+from collections.abc import Iterator
+
+from naysay.document import Document, Heading, Paragraph
+from naysay.protocols.kit import State, Turn
+from naysay.protocols.octagon import coding
+from naysay.protocols.octagon.facts import SYNTHESES, positions
+from naysay.protocols.octagon.parts import gaps
+from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, PHASES, ROUNDS, answered, asked, replies
+from naysay.text import count_of
+
+_SHORT_SIGHT = {"round2": "synthesis 1", "round3": "synthesis 2", "cross": "all of round 3"}
+
+
+def status(state: State) -> str:
+    phase = state.phase
+    if state.over:
+        total, reached = len(state.roster), [each for each in PHASES if answered(state, each)]
+        last = f"{len(answered(state, reached[-1]))} of {total} answered {reached[-1]}" if reached else "no reply"
+        found = count_of(len(positions(state)), "position") if positions(state) else "not coded"
+        return f"{last} · {found}"
+    if phase in ROUNDS:
+        open_ = [turn for turn in asked(state, phase) if turn.outcome is None]
+        verb = "asking again" if any(turn.about == AGAIN for turn in open_) else "waiting for"
+        waiting = f" · {verb} {''.join(turn.seat for turn in open_)}" if open_ else ""
+        count = f"{len(answered(state, phase))} of {len(state.roster)} in"
+        return f"{ROUNDS[phase].title} · {count}{waiting} · seats see {_SHORT_SIGHT.get(phase, 'no peer')}"
+    if phase == coding.PHASE:
+        total = sum(len(replies(state, each)) for each in PHASES)
+        return f"the hub has coded {total - len(coding.uncoded(state))} of {total} replies"
+    if phase == CONSENSUS:
+        return "drafting the consensus artifact"
+    stage = "the hub drafts" if state.busy else "no seat sees it until you approve"
+    return f"synthesis of round {state.round} · {stage}"
+
+
+def board(state: State) -> Document:
+    letters = [seat.letter for seat in state.roster]
+    rows = [f"{'':6}{''.join(letters)}"]
+    for phase, round in ROUNDS.items():
+        marks = "".join(mark(state, phase, letter) for letter in letters)
+        name = "reg" if phase == "registration" else phase
+        rows.append(f"{name:6}{marks}")
+    lines: Document = [Heading("Barrier"), *map(Paragraph, _spaced(rows, len(letters)))]
+    if state.phase in ROUNDS and not state.over:
+        round = ROUNDS[state.phase]
+        lines.append(Paragraph(f"Of its peers, each seat sees {round.sees}."))
+    elif state.phase == "synthesis" and not SYNTHESES.get(state, PHASES[state.round]):
+        lines.append(Paragraph("No seat sees the draft."))
+    return lines
+
+
+def _spaced(rows: list[str], seats: int) -> Iterator[str]:
+    gap = " " if seats <= 10 else ""
+    yield "\n".join(f"{row[:6]} {gap.join(row[6:])}".replace(" ", "\xa0") for row in rows)
+
+
+MARKS = "✓ answered, ! lacks a part, … awaited, ✗ no reply"
+
+
+def mark(state: State, phase: str, seat: str) -> str:
+    turns: list[Turn] = asked(state, phase, seat)
+    if any(turn.outcome is None for turn in turns):
+        return "…"
+    if any(turn.ok for turn in turns):
+        return "!" if gaps(state, phase, seat) else "✓"
+    return "✗" if turns else "·"

@@ -1,0 +1,139 @@
+"""A numeric bar in a clause: its metric, its comparator and its value."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+Comparator = Literal[">", ">=", "<", "<="]
+OPPOSITE: dict[Comparator, Comparator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+
+_COMPARATORS: dict[Comparator, str] = {
+    ">=": r">=|≥|⩾|at least|at or above|(?:greater|more|higher) than or equal to|(?:a )?minimum of"
+    r"|(?:meets?|reach(?:es)?) or exceeds?",
+    "<=": r"<=|≤|⩽|at most|at or below|(?:less|lower) than or equal to|(?:a )?maximum of|up to|within",
+    ">": r"(?<![-=])>|exceed(?:s|ed|ing)?|surpass(?:es)?|above|over|beyond|in excess of"
+    r"|(?:greater|more|higher|larger|longer|slower) than|(?P<better>better than)",
+    "<": r"<|below|under|beneath|short of|(?:less|fewer|lower|smaller|shorter|faster) than|(?P<worse>worse than)",
+}
+_UNITS = r"ms|milliseconds?|s|secs?|seconds?|minutes?|min|hours?|h|days?|weeks?|[kmg]b|x|×|points?|pp"
+_BAR = re.compile(
+    rf"(?:(?<![a-z](?=[a-z]))(?P<comparator>{'|'.join(_COMPARATORS.values())})"
+    r"\s*(?:(?:the|an?|about|roughly|chance|threshold|of) |[~≈($€£])*|(?<![\w.,/-]))"
+    r"(?P<number>[-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,12}(?:\.\d+|,\d\d?(?!\d))?|\.\d+)(?:e-?\d\d?)?)"
+    r"(?:(?:/| (?:out )?of (?:the )?| in (?=\d{1,3}\b))(?P<whole>[1-9]\d{0,8})(?![\d.]\d))?"
+    r"(?:[-–]\d[\d.]*)?"
+    rf"(?:\s?(?P<percent>%|percent\b|per cent\b)|\s?(?P<unit>{_UNITS})\b|(?!\w))"
+    r"(?:(?P<up>\+(?!\s?\d)| or (?:more|higher|above|greater|better))|(?P<down> or (?:less|fewer|lower|below)))?",
+    re.IGNORECASE,
+)
+# Each family of metrics, and whether more of it is better.
+_FAMILIES = {
+    "false positive rate": (r"false[- ]?(?:positives?|alarms?)|fpr?s?", False),
+    "false negative rate": (r"false[- ]?negatives?|fnr?s?|miss rate", False),
+    "F1": (r"f-?1|f[- ]score", True),
+    "precision": (r"precision", True),
+    "recall": (r"recall|sensitivity|true[- ]positives?|tpr|detection rate", True),
+    "specificity": (r"specificity", True),
+    "AUC": (r"auc|auroc|roc", True),
+    "accuracy": (r"accura(?:cy|te)", True),
+    "R²": (r"r\^?[2²]|r[- ]squared", True),
+    "correlation": (r"correlation|kappa|agreement", True),
+    "p": (r"p(?:[- ]values?)?", False),
+    "latency": (r"latency|runtime|overhead", False),
+    "error": (r"errors?|mae|rmse", False),
+}
+_FAMILY = {name: re.compile(rf"(?<![^\W_])(?:{p})(?![^\W_])", re.I) for name, (p, _) in _FAMILIES.items()}
+_CONJUNCT = re.compile(r"[,;:]\s|\s(?:and|or|but|while|\+|&&?)\s|[—→]", re.IGNORECASE)
+_ACHIEVING = r"(?:achiev|reach|attain|scor|maintain|hit)(?:e|es|s|ed|ing)?"
+_BEFORE_METRIC = re.compile(
+    r".*\b(?:if|when|unless|that|with|where|at|by|yields?|produces?|shows?|gives?|has|have|causes?|keeps?"
+    rf"|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b",
+    re.IGNORECASE,
+)
+_LINKING = re.compile(
+    r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|stays?|remains?|falls?|drops?|rises?|goes|must|should|does|do"
+    r"|not|no|never|cannot|fails?|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
+    re.IGNORECASE,
+)
+_AFTER_METRIC = re.compile(r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|then|\+|would|means|proves)\s", re.I)
+_NEGATION = r"\b(?:fail(?:s|ed|ing|ure)? to|cannot|can['’]t|unable to|not|no|never|\w+n['’]t)\b"
+_NEGATED_HERE = re.compile(rf"{_NEGATION}(?: (?:be|go|rise|fall|drop|stay|remain|{_ACHIEVING}))?\s*$", re.I)
+_NEGATED_BEFORE = re.compile(rf"{_NEGATION}(?! viable| deployable| feasible)", re.IGNORECASE)
+_LONGEST_METRIC = 12
+
+
+class Bar(NamedTuple):
+    at: int
+    metric: str
+    comparator: Comparator
+    value: float
+    unit: str
+    # Its clause denies something, as in "fails to separate them with >70% accuracy".
+    denied: bool
+
+    def as_failure(self) -> "Bar":
+        """A denied bar that points the good way names what was to be reached, so failure is its opposite."""
+        good_way = self.comparator.startswith(">") == more_is_better(self.metric, self.unit)
+        return self._replace(comparator=OPPOSITE[self.comparator]) if self.denied and good_way else self
+
+
+def family(metric: str) -> str | None:
+    return next((name for name, pattern in _FAMILY.items() if pattern.search(metric)), None)
+
+
+def more_is_better(metric: str, unit: str = "") -> bool:
+    return _FAMILIES[name][1] if (name := family(metric)) else not unit
+
+
+def bars_in(clause: str) -> Iterator[Bar]:
+    since, last_metric = 0, ""
+    for found in _BAR.finditer(clause):
+        before = re.sub(r"(between [\w\s\"'-]{1,60}?) and ", r"\1 from ", clause[since : found.start()][-300:])
+        *earlier, before = _CONJUNCT.split(before)
+        if not (comparator := _comparator(found, before)):
+            continue
+        after = _AFTER_METRIC.split(clause[found.end() : found.end() + 200])[0].strip()
+        metric = _metric(before, after) or _metric(earlier[-1] if earlier else "", "") or last_metric
+        unit = (found["unit"] or "").lower()
+        if (found["better"] or found["worse"]) and not more_is_better(metric, unit):
+            comparator = "<" if found["better"] else ">"
+        if negated := _NEGATED_HERE.search(before):
+            comparator = OPPOSITE[comparator]
+        denied = not negated and bool(_NEGATED_BEFORE.search(re.split(r"(?i)\bif\b", before)[-1]))
+        yield Bar(found.start(), metric, comparator, _value(found), unit, denied)
+        since, last_metric = found.end(), metric
+
+
+def _comparator(found: re.Match[str], before: str) -> Comparator | None:
+    measured = found["percent"] or found["whole"] or "." in found["number"]
+    if said := found["comparator"]:
+        # "Over 30 days" and "within 5 sessions" give a span, not a bar.
+        spans = said.lower() in ("over", "within", "up to") and not measured and found["unit"] not in ("ms", "s")
+        matching = (sign for sign, words in _COMPARATORS.items() if re.fullmatch(words, said, re.IGNORECASE))
+        return None if spans else next(matching)
+    if found["up"] or found["down"]:
+        return ">=" if found["up"] else "<="
+    if measured and re.search(rf"\b{_ACHIEVING} (?:an? )?(?:[\w-]+ ){{0,4}}?(?:of )?$", before, re.IGNORECASE):
+        return ">=" if more_is_better(before + found.string[found.end() :][:24]) else "<="
+    return None
+
+
+def _value(found: re.Match[str]) -> float:
+    digits = re.sub(r",(?=\d{3})", "", found["number"]).replace(",", ".").replace("−", "-")
+    return round(float(digits) / (100 if found["percent"] else int(found["whole"] or 1)), 10)
+
+
+def _metric(before: str, after: str) -> str:
+    """It stands before the bar ("recall is below 0.7") or after it (">70% recall", ">5% of users")."""
+    subject = _LINKING.sub("", before[-160:]).rpartition("(")[2]
+    left = _BEFORE_METRIC.sub("", subject).split()
+    while left and left[0].lower() in ("the", "a", "an", "its", "their", "either", "both"):
+        del left[0]
+    named = " ".join(left[-_LONGEST_METRIC:])
+    following = " ".join(after.split()[:_LONGEST_METRIC])
+    is_aside = re.match(r"(?:on|in|for|across|at|per|over|with|when|after)\b", following)
+    if not is_aside and family(" ".join(following.split()[:3])) and not (named and family(left[-1])):
+        return following.removeprefix("of ")
+    if following.startswith("of ") and not family(named):
+        return f"share {following}"
+    return named or (following if not is_aside else " ".join(subject.split()[-6:]))

@@ -1,0 +1,65 @@
+"""The text under named headers, however they are marked."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from naysay.protocols.octagon.reading.lines import Line, joined
+
+_NEXT_BUSINESS = re.compile(r"(?:round|question|q)\s?(?:\d+|one|two|three)\b", re.IGNORECASE)
+
+
+class Headers:
+    """A header stands alone on its line, or before a colon, or in capitals after some chat."""
+
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        names = "|".join(f"(?P<{key}>{pattern})" for key, pattern in patterns.items())
+        self._leading = re.compile(
+            rf"(?:(?:section|part|header) \w+\W+|[ivx]+\. )?[\[<]?(?:{names})[\]>]?"
+            r"(?: \([^)]*\)| (?:for|in|on) round \w+)?(?:\.?$|\s*(?::|[—–]| - )\s*(?P<inline>.*))",
+            re.IGNORECASE,
+        )
+        self._trailing = re.compile(rf"[.!:?]\s*#*\s*(?:{names})(?P<inline>):?$", re.IGNORECASE)
+        self._keys = list(patterns)
+
+    def read(self, lines: Sequence[Line]) -> dict[str, str]:
+        """Of a section that is drafted twice, the last stands."""
+        starts = [(index, found) for index, line in enumerate(lines) if (found := self._header(line))]
+        # A list of what is to come, or a remark inside a section, may use a header's words as its label.
+        proper = {key for index, (key, inline) in starts if not inline and not lines[index].item}
+        starts = [(i, (key, inline)) for i, (key, inline) in starts if not (inline and key in proper)]
+        sections = {}
+        ends = [*(index for index, _ in starts[1:]), len(lines)]
+        for (start, (key, inline)), end in zip(starts, ends, strict=False):
+            if text := f"{inline}\n{joined(_body(lines[start], lines[start + 1 : end]))}".strip():
+                sections[key] = text
+        return sections
+
+    def _header(self, line: Line) -> tuple[str, str] | None:
+        if line.code:
+            return None
+        found = self._leading.match(line.text)
+        if not found and line.text.rstrip(":")[-5:].isupper():
+            found = self._trailing.search(line.text)
+        return (next(key for key in self._keys if found[key]), found["inline"] or "") if found else None
+
+
+def _body(header: Line, lines: Sequence[Line]) -> list[Line]:
+    body: list[Line] = []
+    begun = False
+    for line in lines:
+        if _closes(header, line) or (line.rule and begun):
+            break
+        if not line.rule:
+            body.append(line)
+            begun = begun or bool(line.text)
+    return body
+
+
+def _closes(header: Line, line: Line) -> bool:
+    if line.code or (line.item and not line.level):
+        return False
+    if _NEXT_BUSINESS.match(line.text) and (line.heading or line.text[:5].isupper()):
+        return True
+    if header.level:
+        return 0 < line.level <= header.level
+    return bool(line.level) or line.capitals

@@ -1,0 +1,31 @@
+"""The Octagon's report: what was found, then what each seat committed to."""
+
+from naysay.document import Document
+from naysay.protocols.kit import State
+from naysay.protocols.octagon.analysis.findings import Findings
+from naysay.protocols.octagon.report import grounds, positions, seats
+
+
+def report_of(state: State) -> Document:
+    findings = Findings(state)
+    coded = (
+        positions.convergence,
+        positions.concerns,
+        positions.withheld,
+        positions.divergence,
+        positions.contributions,
+        positions.matrix,
+        positions.audit,
+    )
+    sections = (
+        grounds.summary,
+        *(coded if findings.traced else ()),
+        seats.outcome,
+        seats.artifacts,
+        seats.criteria,
+        seats.capability_table,
+        seats.registrations,
+        grounds.syntheses,
+        *((positions.quotations,) if findings.traced else ()),
+    )
+    return [block for section in sections for block in section(findings)]

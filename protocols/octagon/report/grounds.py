@@ -1,0 +1,84 @@
+"""What the findings rest on: who answered, who coded, and what passed between the rounds."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Prose
+from naysay.protocols.kit import State
+from naysay.protocols.octagon import coding
+from naysay.protocols.octagon.analysis.findings import Findings
+from naysay.protocols.octagon.facts import CODED, SYNTHESES
+from naysay.protocols.octagon.materials import materials
+from naysay.protocols.octagon.rounds import PHASES, ROUNDS, answered, asked, replies
+from naysay.text import count_of
+
+CODERS = {"hub": "model-labelled", "human": "by the moderator", "words": "matched by wording"}
+_ORIGINS = {"hub": "The hub's draft", "edited": "The hub's draft, edited", "human": "Written by the moderator"}
+
+
+def summary(findings: Findings) -> Iterator[Block]:
+    state = findings.state
+    yield Heading("Octagon")
+    yield Fields(
+        [
+            ("Answered", _answered(state)),
+            ("Independence", _independence(state)),
+            ("Coding", _coding(findings)),
+        ]
+    )
+    if cautions := list(_cautions(findings)):
+        yield Bullets(cautions)
+
+
+def _answered(state: State) -> str:
+    total = len(state.roster)
+    counts = [f"{ROUNDS[p].title}: {len(answered(state, p))} of {total}" for p in PHASES if asked(state, p)]
+    return "; ".join(counts) or "No seat has been asked yet."
+
+
+def _independence(state: State) -> str:
+    if state.start.imported_from:
+        return "Unproven. The replies were imported, so what the seats had been shown is unknown."
+    total = len(materials(state))
+    return (
+        f"Audited against the recorded prompts. Each of the {total} texts shown to seats is searched for each "
+        f"position's words; the hub has read {total - len(coding.unaudited(state))} of them for paraphrase."
+    )
+
+
+def _coding(findings: Findings) -> str:
+    state = findings.state
+    coders = Counter(held.by for traced in findings.traced for held in traced.position.holdings)
+    total = sum(len(replies(state, phase)) for phase in PHASES)
+    done = total - len(coding.uncoded(state))
+    if not done and not coders["human"]:
+        how = "`naysay decide ID code` has a hub code them, and `correct` takes your own coding"
+        return f"The replies are not coded into positions yet: {how}."
+    entries = ", ".join(f"{coders[by]} {words}" for by, words in CODERS.items() if coders[by])
+    said = f"The hub coded {done} of {total} replies. " if done else ""
+    said += f"Entries in the matrix: {entries or 'none'}."
+    if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):
+        said += f" Dropped: {count_of(wrong, 'quotation')} of the hub's that the text does not hold."
+    return said
+
+
+def _cautions(findings: Findings) -> Iterator[str]:
+    state, names = findings.state, findings.names
+    for seat, name in names.items():
+        models = dict.fromkeys(turn.model for phase in PHASES for turn in replies(state, phase, seat))
+        if len(models) > 1:
+            yield f"Seat {seat} was {' and then '.join(models)}, and each read its earlier replies as its own."
+        elif not state.start.imported_from and state.seats[seat].spec.provider == "manual":
+            yield f"{seat} {name} is pasted in: the log shows the prompts offered, not what else its chat held."
+    for seat, phase, named in findings.leaks():
+        yield f"{names[seat]} names {', '.join(named)} in {ROUNDS[phase].title}, so it may have seen their replies."
+
+
+def syntheses(findings: Findings) -> Iterator[Block]:
+    state = findings.state
+    for phase, synthesis in SYNTHESES.all(state).items():
+        by = state.escalations[synthesis.escalation].decided_by
+        approver = "by the approve policy, unread by any person" if by == "policy" else "by the moderator"
+        yield Heading(f"Synthesis of {ROUNDS[phase].title}")
+        yield Paragraph(_ORIGINS[synthesis.origin] + ("." if synthesis.origin == "human" else f", approved {approver}."))
+        yield Prose(synthesis.text)

@@ -1,0 +1,136 @@
+"""The report's sections on what each seat registered, built and nominated."""
+
+from collections.abc import Iterator
+
+from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Table
+from naysay.protocols.octagon.analysis.capabilities import RUBRIC, capabilities
+from naysay.protocols.octagon.analysis.findings import Findings
+from naysay.protocols.octagon.analysis.nominations import tally
+from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
+from naysay.protocols.octagon.reading.artifact import Artifact
+from naysay.protocols.octagon.reading.criteria import Verdict, bar_gaps, falsifiability
+from naysay.protocols.octagon.reading.lines import lines_of
+from naysay.protocols.octagon.report.positions import named, titled
+from naysay.protocols.octagon.rounds import CONSENSUS, replies
+from naysay.text import one_line
+
+_MISSING = "missing"
+
+
+def outcome(findings: Findings) -> Iterator[Block]:
+    total, names = len(findings.cross_seats), findings.names
+    if not total:
+        return
+    yield Heading("Outcome")
+    settled = [
+        f"Settled: {len(seats)} of {total} that answered {stance.removesuffix('s')} {titled(position)}"
+        for position, stance, seats in findings.settled
+    ]
+    disputes = [f"{'Resolved' if d.resolved else 'Left open'}: {d.question}" for d in findings.divergences]
+    if settled or disputes:
+        yield Bullets([*settled, *sorted(disputes, reverse=True)])
+    elif findings.traced:
+        yield Paragraph("The coding shows nothing that cross settled or left open.")
+    nominees = tally(findings.state)
+    rows = [
+        (
+            nominee.filename or "unnamed",
+            names[nominee.seat] if nominee.seat else "no seat here",
+            f"{len(nominee.voters)} of {total}",
+            ", ".join(names[voter] + (" (inferred)" if voter in nominee.inferred else "") for voter in nominee.voters),
+        )
+        for nominee in nominees
+    ]
+    if rows:
+        yield Table(("Nominated", "Author", "Votes", "From"), rows)
+    if any(nominee.inferred for nominee in nominees):
+        yield Paragraph("Inferred: the reply has no nomination as such, and this is the file it last backed.")
+    if silent := [seat for seat in findings.cross_seats if not any(seat in n.voters for n in nominees)]:
+        yield Paragraph(f"No nomination could be read from {named(findings, silent)}.")
+
+
+def _authored(findings: Findings) -> dict[str, Artifact]:
+    state, shelf = findings.state, ARTIFACTS.all(findings.state)
+    found = {name: shelf[seat] for seat, name in findings.names.items() if seat in shelf}
+    if CONSENSUS in shelf:
+        found[f"consensus, by {findings.names[replies(state, CONSENSUS)[-1].seat]}"] = shelf[CONSENSUS]
+    return found
+
+
+def artifacts(findings: Findings) -> Iterator[Block]:
+    if not (authored := _authored(findings)):
+        return
+    yield Heading("Artifacts")
+    rows = [
+        (
+            name,
+            artifact.filename or _MISSING,
+            str(artifact.lines or _MISSING),
+            _MISSING if artifact.dependencies is None else ", ".join(artifact.dependencies) or "none",
+            str(len(artifact.tests)),
+        )
+        for name, artifact in authored.items()
+    ]
+    yield Table(("Seat", "File", "Lines", "Dependencies", "Tests"), rows)
+    flags = [f"{name} lacks: {'; '.join(a.gaps)}." for name, a in authored.items() if a.gaps]
+    flags += [
+        f"{name} is tested only on data that it generates: “{one_line(a.own_data or '', 160)}”"
+        for name, a in authored.items()
+        if a.self_tested
+    ]
+    if flags:
+        yield Bullets(flags)
+
+
+def criteria(findings: Findings) -> Iterator[Block]:
+    if not (authored := _authored(findings)):
+        return
+    yield Heading("Falsifiability")
+    rows = [(name, falsifiability(a.failing), _bars(a.passing), _bars(a.failing)) for name, a in authored.items()]
+    yield Table(("Seat", "Kind", "Viable if", "Not viable if"), rows)
+    gaps = {name: bar_gaps(artifact.passing, artifact.failing) for name, artifact in authored.items()}
+    if notes := [f"{name}: {'; '.join(found)}." for name, found in gaps.items() if found]:
+        yield Bullets(notes)
+
+
+def _bars(verdict: Verdict) -> str:
+    if verdict.criteria:
+        return "; ".join(map(str, verdict.criteria))
+    return f"“{one_line(verdict.statements[0], 200)}”" if verdict.statements else _MISSING
+
+
+def capability_table(findings: Findings) -> Iterator[Block]:
+    rated = {findings.names[seat]: capabilities(findings, seat) for seat in findings.blind_seats}
+    if not rated:
+        return
+    titles = {name: name.replace("_", " ").capitalize() for name in RUBRIC}
+    yield Heading("Capabilities")
+    yield Paragraph("These describe one session's replies, and are no measure of the models.")
+    rows = [(name, *(rating.rating for rating in ratings.values())) for name, ratings in rated.items()]
+    yield Table(("Seat", *titles.values()), rows)
+    yield Heading("Rubric", 3)
+    yield Fields([(titles[name], rule) for name, rule in RUBRIC.items()])
+    for seat, ratings in rated.items():
+        yield Heading(f"Evidence: {seat}", 3)
+        yield Fields([(titles[name], "; ".join(r.evidence)) for name, r in ratings.items() if r.evidence])
+
+
+def registrations(findings: Findings) -> Iterator[Block]:
+    rows = [
+        (
+            findings.names[seat],
+            _gist(registration.identification),
+            _gist(registration.recent_surprise),
+            ", ".join(registration.gaps) or "nothing",
+        )
+        for seat, registration in sorted(REGISTRATIONS.all(findings.state).items())
+    ]
+    if rows:
+        yield Heading("Registration")
+        yield Paragraph("Each seat's own word, unchecked.")
+        yield Table(("Seat", "Identification", "Recent surprise", "Lacks"), rows)
+
+
+def _gist(section: str | None) -> str:
+    lines = [line.text for line in lines_of((section or "")[:1000]) if line.text]
+    return one_line("; ".join(lines), 120) or _MISSING

@@ -1,0 +1,49 @@
+"""The five phases in which seats speak, and who said what in each."""
+
+from typing import NamedTuple
+
+from naysay.protocols.kit import State, Turn
+
+
+class Round(NamedTuple):
+    title: str
+    # Its sign in a cell of the matrix.
+    mark: str
+    # What a seat sees in it, besides the motion and its own earlier replies.
+    sees: str
+    # The phase whose synthesis that is.
+    synthesis_of: str | None = None
+
+
+ROUNDS = {
+    "registration": Round("registration", "R", "nothing"),
+    "round1": Round("round 1", "1", "nothing"),
+    "round2": Round("round 2", "2", "the synthesis of round 1", "round1"),
+    "round3": Round("round 3", "3", "the synthesis of round 2", "round2"),
+    "cross": Round("cross", "X", "every round 3 reply"),
+}
+PHASES = list(ROUNDS)
+BLIND = PHASES[:-1]
+CONSENSUS = "consensus"
+# The `about` of a turn that asks for the parts that a reply lacked.
+AGAIN = "again"
+
+
+def asked(state: State, phase: str, seat: str | None = None) -> list[Turn]:
+    return [turn for turn in state.turns.values() if turn.phase == phase and seat in (None, turn.seat)]
+
+
+def replies(state: State, phase: str, seat: str | None = None) -> list[Turn]:
+    return [turn for turn in asked(state, phase, seat) if turn.ok]
+
+
+def answered(state: State, *phases: str) -> list[str]:
+    """The seats with a reply in any of the phases."""
+    return sorted({turn.seat for phase in phases for turn in replies(state, phase)})
+
+
+def seat_names(state: State) -> dict[str, str]:
+    """By letter. One model may sit twice, so a name that repeats takes its letter."""
+    labels = {seat.letter: seat.spec.label for seat in state.roster}
+    counts = list(labels.values()).count
+    return {letter: f"{label} ({letter})" if counts(label) > 1 else label for letter, label in labels.items()}

@@ -1,0 +1,92 @@
+"""Between rounds: the hub drafts, and nothing reaches a seat until the human has approved it."""
+
+import re
+
+from naysay.errors import UsageError
+from naysay.limits import MAX_QUESTION_CHARS
+from naysay.protocols.kit import State, Step, Turn, settings_of
+from naysay.protocols.octagon.facts import SYNTHESES, Synthesis
+from naysay.protocols.octagon.rounds import ROUNDS, answered, asked, replies
+from naysay.protocols.octagon.settings import OctagonSettings
+from naysay.protocols.octagon.wording import passage_with
+from naysay.session.state import Escalation
+from naysay.session.values import HUB, Choice, Offer, Position
+from naysay.text import one_line
+
+TRIGGER = "synthesis"
+_REDRAFT = Offer("Draft again", Choice("redraft"), automatic=False)
+_ATTRIBUTION = re.compile(r"\b[Ss]eats? [A-L]\b")
+
+
+def is_approved(step: Step, phase: str) -> bool:
+    state = step.state
+    if SYNTHESES.get(state, phase):
+        return True
+    again = step.take_order("redraft")
+    if state.hub and state.hub.active and replies(state, phase) and (again or not _draft(state, phase)):
+        texts = [turn.text for turn in replies(state, phase)]
+        step.random(TRIGGER).shuffle(texts)
+        questions = settings_of(state, OctagonSettings).questions(phase)
+        step.ask(HUB, "synthesis", about=phase, with_sources=False, replies=texts, questions=questions)
+    else:
+        _call_human(step, phase)
+    return False
+
+
+def decide(step: Step, choice: Choice, escalation: Escalation) -> None:
+    if choice.action == "redraft":
+        step.order(choice)
+        return
+    text, draft = (choice.text or "").strip(), _draft(step.state, escalation.about)
+    if not text:
+        raise UsageError("The synthesis is empty. Write what the replies share, and the tensions left open.")
+    if len(text) > MAX_QUESTION_CHARS:
+        raise UsageError(f"The synthesis is past the limit of {MAX_QUESTION_CHARS:,} characters. Shorten it.")
+    synthesis = Synthesis(
+        text=text,
+        escalation=escalation.id,
+        origin="human" if not (draft and draft.ok) else "hub" if text == draft.text.strip() else "edited",
+    )
+    SYNTHESES.put(step, synthesis, escalation.about)
+
+
+def _draft(state: State, phase: str) -> Turn | None:
+    return next((turn for turn in reversed(asked(state, TRIGGER)) if turn.about == phase), None)
+
+
+def _call_human(step: Step, phase: str) -> None:
+    state, title, draft = step.state, ROUNDS[phase].title, _draft(step.state, phase)
+    count = f"{len(answered(state, phase))} of {len(state.roster)} answered."
+    if draft and draft.ok:
+        cautions = _cautions(state, draft.text)
+        offer = Offer("Edit and approve", Choice("edit", text=draft.text), ("text",), automatic=not cautions)
+        title = f"Approve the synthesis of {title}"
+        detail = " ".join([count, *cautions, "No seat sees the hub's draft until you approve it."])
+    else:
+        # What the hub wrote before it broke off is somewhere to start.
+        offer = Offer("Write it", Choice("write", text=draft.text if draft else None), ("text",), False)
+        title = f"Write the synthesis of {title}"
+        cause = f"The hub's draft is {draft.outcome}: {draft.reason}." if draft else "No hub has drafted it."
+        detail = f"{count} {cause} Say where the replies agree and list the open tensions, naming no seat."
+    step.escalate(
+        TRIGGER,
+        title,
+        detail,
+        recommended=offer,
+        offers=[offer, _REDRAFT] if draft and state.hub and state.hub.active else [offer],
+        positions=[Position(turn.seat, one_line(turn.text, 400)) for turn in replies(state, phase)],
+        about=phase,
+    )
+
+
+def _cautions(state: State, draft: str) -> list[str]:
+    """Reasons for which only a person may approve the draft."""
+    issues = settings_of(state, OctagonSettings).withheld
+    cautions = [
+        f"The draft touches the withheld issue “{one_line(issue, 80)}”: take that out, or it reaches the seats."
+        for issue in issues
+        if passage_with(issue, draft, state.question)
+    ]
+    if named := _ATTRIBUTION.search(draft):
+        cautions.append(f"The draft names {named[0]}, and should name no seat.")
+    return cautions

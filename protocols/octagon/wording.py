@@ -1,0 +1,56 @@
+"""Finding an idea in a text by its words alone. It misses a paraphrase: the hub and the human catch those."""
+
+import re
+from functools import lru_cache
+
+from naysay.text import words
+
+Span = tuple[int, int]
+
+_PASSAGE = re.compile(r"\S(?:[^\n.!?。]|[.!?](?=\S)){0,600}[.!?。]?")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ers?|es|ed|ly|s|e|y)$")
+_STEM_CHARS = 8
+_COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        """a about all also an and any are as at be because been being both but by can could did do does each
+        for from had has have how i if in into is it its may me might more most must my need needs no nor not
+        of on one only or other our s should so some such t than that the their them then there these they
+        this those to use used uses using very was we were what when where whether which while who will with
+        would you your believe think hold propose""",
+    )
+)
+_SHARE = 0.6
+# Every reply borrows the motion's words, so more of an idea must be there for the motion to have offered it.
+_SHARE_OF_MOTION = 0.8
+
+
+@lru_cache(maxsize=8192)
+def passage_with(idea: str, text: str, motion: str = "", share: float = _SHARE) -> Span | None:
+    """The sentence with most of the idea's words, if it has enough, and half of those not in the motion."""
+    wanted = _stems(idea)
+    if text.strip() == motion.strip():
+        share, telling = max(share, _SHARE_OF_MOTION), wanted
+    else:
+        telling = wanted - _stems(motion)
+    best, found = 0, None
+    for span, stems in _passages(text):
+        shared = len(wanted & stems)
+        if shared > best and shared >= share * len(wanted) and 2 * len(telling & stems) >= len(telling):
+            best, found = shared, span
+    return found
+
+
+def passage_at(offset: int, text: str) -> Span:
+    return next((span for span, _ in _passages(text) if span[1] > offset), (0, 0))
+
+
+@lru_cache(maxsize=256)
+def _passages(text: str) -> list[tuple[Span, frozenset[str]]]:
+    return [(found.span(), _stems(found[0])) for found in _PASSAGE.finditer(text)]
+
+
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> frozenset[str]:
+    plain = (word for word in words(text.replace("_", " ")) if word not in _COMMON)
+    return frozenset(_ENDING.sub("", word)[:_STEM_CHARS] if word.isalpha() else word for word in plain)
