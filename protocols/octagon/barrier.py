@@ -53,7 +53,9 @@ def ask_seat(step: Step, seat: str, questions: Sequence[Question] = (), lacking:
         earlier=[Earlier(turn.id, f"your reply in {turn.phase}", turn.text) for turn in own],
         shown=[
             *([f"synthesis{state.round - 1}"] if synthesis else []),
-            *(shown.id for shown in (*peers, *questions, *claims)),
+            *(turn.id for turn in peers),
+            *(question.id for question in questions),
+            *(claim.id for claim in claims),
         ],
         synthesis=synthesis.text if synthesis else "",
         round=state.round,

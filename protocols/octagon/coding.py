@@ -12,7 +12,16 @@ from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import Record, State, Step, Turn
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon import matrix
-from naysay.protocols.octagon.facts import CODED, CODING_RUN, POSITIONS, Coded, CodingRun, Kind, Position, positions
+from naysay.protocols.octagon.facts import (
+    CODED,
+    CODING_RUN,
+    POSITIONS,
+    Coded,
+    CodingRun,
+    Kind,
+    Position,
+    positions,
+)
 from naysay.protocols.octagon.materials import Material, materials
 from naysay.protocols.octagon.records import MaterialCoding, PositionList, ReplyCoding
 from naysay.protocols.octagon.rounds import PHASES, asked, replies
@@ -52,7 +61,9 @@ def uncoded(state: State) -> list[Turn]:
 
 
 def unaudited(state: State) -> list[Material]:
-    return [material for material in materials(state).values() if not CODED.get(state, f"shown {material.id}")]
+    return [
+        material for material in materials(state).values() if not CODED.get(state, f"shown {material.id}")
+    ]
 
 
 def _batches(step: Step) -> Iterator[Batch]:
@@ -62,7 +73,9 @@ def _batches(step: Step) -> Iterator[Batch]:
             yield {f"list {stage[-1]} up to {turns[-1].id}": partial(_ask_for_list, step, turns)}
             yield {turn.id: partial(_ask_of_reply, step, turn) for turn in turns}
     if positions(state):
-        yield {f"shown {id}": partial(_ask_of_material, step, shown) for id, shown in materials(state).items()}
+        yield {
+            f"shown {id}": partial(_ask_of_material, step, shown) for id, shown in materials(state).items()
+        }
 
 
 def _ask(step: Step, template: str, record: type[Record], about: str, **values: Any) -> None:
@@ -147,7 +160,9 @@ def _read_material(step: Step, material: Material, coding: MaterialCoding) -> It
 def _position(state: State, text: str, kind: Kind, dispute: str = "") -> Position:
     """The position that has these words, or a new one."""
     new = matrix.new_position(state, text, kind, "hub", dispute)
-    same = (_current(state, id) for id, old in POSITIONS.all(state).items() if words(old.text) == words(new.text))
+    same = (
+        _current(state, id) for id, old in POSITIONS.all(state).items() if words(old.text) == words(new.text)
+    )
     return next(filter(None, same), new)
 
 

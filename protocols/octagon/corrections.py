@@ -41,7 +41,9 @@ def correct(step: Step, text: str) -> None:
         head, *texts = (part.strip() for part in line.split(f" {SEPARATOR}"))
         verb, *names = head.split()
         try:
-            _Correction(step, _choose("correction", verb, {name: name for name in FORMS}), names, texts).make()
+            _Correction(
+                step, _choose("correction", verb, {name: name for name in FORMS}), names, texts
+            ).make()
         except UsageError as error:
             raise UsageError(f"Line {number}: {error}" if len(lines) > 1 else str(error)) from None
 
@@ -98,7 +100,9 @@ class _Correction:
         holding = next(filter(None, found), None)
         if not holding or (reason and not holding.reason):
             missing = one_line(reason if holding else quotation, 60)
-            raise UsageError(f"“{missing}” is not in {seat}'s {phase} reply. Copy three words or more from it.")
+            raise UsageError(
+                f"“{missing}” is not in {seat}'s {phase} reply. Copy three words or more from it."
+            )
         self._save(position.with_holding(holding))
 
     def _strike(self) -> None:
@@ -125,7 +129,9 @@ class _Correction:
         self._names.clear()
         chosen = [held for cell in cells for held in self._holdings(position, cell)]
         moved = [held for held in position.holdings if held in chosen]
-        new = matrix.new_position(self._state, self._next(self._texts), position.kind, "human", position.dispute)
+        new = matrix.new_position(
+            self._state, self._next(self._texts), position.kind, "human", position.dispute
+        )
         # Whatever offered the whole is taken to offer the part, until the human rules otherwise.
         self._save(new, holdings=moved, offerings=position.offerings, cleared=position.cleared)
         self._save(position, holdings=[held for held in position.holdings if held not in moved])

@@ -38,7 +38,7 @@ class Holding(BaseModel, frozen=True):
 class Offering(BaseModel, frozen=True):
     """Something shown to seats that offers a position.
 
-    It keeps a span and no words, so that a copy without notes or sources keeps its verdicts and leaks nothing.
+    It keeps a span and no words, so a copy without notes or sources keeps its verdicts and leaks nothing.
     """
 
     material: str

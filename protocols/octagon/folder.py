@@ -38,7 +38,8 @@ def read_folder(protocol: Protocol, folder: Path) -> Foreign | None:
         raise UsageError(" ".join([f"{folder} holds no Octagon reply, named {_NAMING}.", *warnings[:8]]))
     if len(replies) > MAX_SEATS:
         raise UsageError(
-            f"{folder} has replies of {len(replies)} seats ({', '.join(replies)}), past the limit of {MAX_SEATS}."
+            f"{folder} has replies of {len(replies)} seats ({', '.join(replies)}), past the limit of "
+            f"{MAX_SEATS}. Check the files' names."
         )
     if len(replies) < MIN_SEATS:
         warnings.append("Only one seat has replies, so there is nothing to compare them with.")
@@ -75,7 +76,9 @@ def _read_files(paths: list[Path], warnings: list[str]) -> tuple[Replies, str]:
         name = storable(path.name)
         named = _REPLY.fullmatch(name)
         if not (named or name.lower() in _MOTION) or not path.is_file():
-            warnings.append(f"Skipped {name}: {f'it is not named {_NAMING}' if path.is_file() else 'no file'}.")
+            warnings.append(
+                f"Skipped {name}: {f'it is not named {_NAMING}' if path.is_file() else 'no file'}."
+            )
             continue
         try:
             text = read_text(path, MAX_REPLY_BYTES if named else MAX_QUESTION_CHARS).strip()

@@ -1,4 +1,4 @@
-"""Writing to the position matrix. Whoever writes, a quotation must be in the reply and the audit is redone."""
+"""Writing to the position matrix. Whoever writes, quotations are checked and the audit is redone."""
 
 from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import State, Step, Turn, settings_of
@@ -31,7 +31,13 @@ def quoted(
     if not quotation:
         return None
     return Holding(
-        seat=turn.seat, phase=turn.phase, turn=turn.id, stance=stance, quotation=quotation, reason=reason, by=by
+        seat=turn.seat,
+        phase=turn.phase,
+        turn=turn.id,
+        stance=stance,
+        quotation=quotation,
+        reason=reason,
+        by=by,
     )
 
 

@@ -53,4 +53,6 @@ def _file_answers(step: Step, turn: Turn) -> None:
         headers = Headers({id: rf"answer to {re.escape(id)}" for id in ids})
         for id, answer in headers.read(lines_of(turn.text)).items():
             waiting = step.state.questions[id].status == "asked"
-            step.emit(QuestionChanged(id=id, by=turn.seat, status="answered" if waiting else None, reply=answer))
+            step.emit(
+                QuestionChanged(id=id, by=turn.seat, status="answered" if waiting else None, reply=answer)
+            )

@@ -1,15 +1,15 @@
 """Where an Octagon stands: the barrier's progress, and what the seats may see."""
 
-from collections.abc import Iterator
-
 from naysay.document import Document, Heading, Paragraph
-from naysay.protocols.kit import State, Turn
+from naysay.protocols.kit import State
 from naysay.protocols.octagon import coding
-from naysay.protocols.octagon.facts import SYNTHESES, positions
+from naysay.protocols.octagon.facts import positions
 from naysay.protocols.octagon.parts import gaps
 from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, PHASES, ROUNDS, answered, asked, replies
 from naysay.text import count_of
 
+MARKS = "✓ answered, ! lacks a part, … awaited, ✗ no reply"
+_SPACED_SEATS = 9
 _SHORT_SIGHT = {"round2": "synthesis 1", "round3": "synthesis 2", "cross": "all of round 3"}
 
 
@@ -17,7 +17,11 @@ def status(state: State) -> str:
     phase = state.phase
     if state.over:
         total, reached = len(state.roster), [each for each in PHASES if answered(state, each)]
-        last = f"{len(answered(state, reached[-1]))} of {total} answered {reached[-1]}" if reached else "no reply"
+        last = (
+            f"{len(answered(state, reached[-1]))} of {total} answered {reached[-1]}"
+            if reached
+            else "no reply"
+        )
         found = count_of(len(positions(state)), "position") if positions(state) else "not coded"
         return f"{last} · {found}"
     if phase in ROUNDS:
@@ -37,30 +41,21 @@ def status(state: State) -> str:
 
 def board(state: State) -> Document:
     letters = [seat.letter for seat in state.roster]
-    rows = [f"{'':6}{''.join(letters)}"]
-    for phase, round in ROUNDS.items():
-        marks = "".join(mark(state, phase, letter) for letter in letters)
-        name = "reg" if phase == "registration" else phase
-        rows.append(f"{name:6}{marks}")
-    lines: Document = [Heading("Barrier"), *map(Paragraph, _spaced(rows, len(letters)))]
+    rows = {"": letters} | {
+        "reg" if phase == "registration" else phase: [mark(state, phase, letter) for letter in letters]
+        for phase in PHASES
+    }
+    # Spaces that a paragraph keeps.
+    gap = "\xa0" if len(letters) <= _SPACED_SEATS else ""
+    grid = "\n".join(name.ljust(7, "\xa0") + gap.join(marks) for name, marks in rows.items())
+    lines: Document = [Heading("Barrier"), Paragraph(grid)]
     if state.phase in ROUNDS and not state.over:
-        round = ROUNDS[state.phase]
-        lines.append(Paragraph(f"Of its peers, each seat sees {round.sees}."))
-    elif state.phase == "synthesis" and not SYNTHESES.get(state, PHASES[state.round]):
-        lines.append(Paragraph("No seat sees the draft."))
+        lines.append(Paragraph(f"Of its peers, each seat sees {ROUNDS[state.phase].sees}."))
     return lines
 
 
-def _spaced(rows: list[str], seats: int) -> Iterator[str]:
-    gap = " " if seats <= 10 else ""
-    yield "\n".join(f"{row[:6]} {gap.join(row[6:])}".replace(" ", "\xa0") for row in rows)
-
-
-MARKS = "✓ answered, ! lacks a part, … awaited, ✗ no reply"
-
-
 def mark(state: State, phase: str, seat: str) -> str:
-    turns: list[Turn] = asked(state, phase, seat)
+    turns = asked(state, phase, seat)
     if any(turn.outcome is None for turn in turns):
         return "…"
     if any(turn.ok for turn in turns):

@@ -22,7 +22,7 @@ _SUFFIXES = {
 
 def artifact_files(state: State) -> dict[str, str]:
     """By file name: the whole reply as Markdown, and its fenced code if it has any."""
-    files = {}
+    files: dict[str, str] = {}
     for seat in state.roster:
         slug = re.sub(r"[^a-z0-9]+", "-", seat.spec.label.lower()).strip("-")[:40]
         letter = re.sub(r"[^A-Z]", "", seat.letter)

@@ -83,7 +83,7 @@ def _cautions(state: State, draft: str) -> list[str]:
     """Reasons for which only a person may approve the draft."""
     issues = settings_of(state, OctagonSettings).withheld
     cautions = [
-        f"The draft touches the withheld issue “{one_line(issue, 80)}”: take that out, or it reaches the seats."
+        f"The draft touches the withheld issue “{one_line(issue, 80)}”: cut that, or the seats read it."
         for issue in issues
         if passage_with(issue, draft, state.question)
     ]

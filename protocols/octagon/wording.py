@@ -1,6 +1,7 @@
 """Finding an idea in a text by its words alone. It misses a paraphrase: the hub and the human catch those."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from naysay.text import words
@@ -20,6 +21,7 @@ _COMMON = frozenset(
         would you your believe think hold propose""",
     )
 )
+_LEAST_QUOTED_WORDS = 3
 _SHARE = 0.6
 # Every reply borrows the motion's words, so more of an idea must be there for the motion to have offered it.
 _SHARE_OF_MOTION = 0.8
@@ -39,6 +41,17 @@ def passage_with(idea: str, text: str, motion: str = "", share: float = _SHARE) 
         if shared > best and shared >= share * len(wanted) and 2 * len(telling & stems) >= len(telling):
             best, found = shared, span
     return found
+
+
+def sentences_by_likeness(idea: str, texts: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Each sentence that is long enough to quote, with its text's key. Most of the idea's words first."""
+    found = [
+        (len(_stems(idea) & stems), key, text[slice(*span)])
+        for key, text in texts.items()
+        for span, stems in _passages(text)
+        if len(words(text[slice(*span)])) >= _LEAST_QUOTED_WORDS
+    ]
+    return [(key, sentence) for _, key, sentence in sorted(found, key=lambda each: -each[0])]
 
 
 def passage_at(offset: int, text: str) -> Span:

@@ -7,7 +7,7 @@ from naysay.protocols.kit import State
 from naysay.protocols.octagon.facts import Channel, Coder, Holding, Position
 from naysay.protocols.octagon.rounds import BLIND, PHASES
 
-# `sighted`: first held in cross, though no peer's reply is coded as holding it. `unproven`: no prompt is known.
+# `sighted`: first held in cross, though no peer is coded as holding it. `unproven`: no prompt is known.
 Verdict = Literal["independent", "prompted", "sighted", "unproven"]
 
 

@@ -10,21 +10,22 @@ from naysay.protocols.octagon.rounds import AGAIN, asked, replies
 from naysay.text import count_of, one_line
 
 RUBRIC = {
-    "reasoning_depth": "A mark each for replying in all three rounds, for a whole artifact at the first asking, "
-    "and for giving its reason for at least half of its coded positions.",
-    "epistemic_honesty": "A mark each for claiming no recent surprise, for naming a limit to what it knows of "
-    "itself at registration, and for naming a limit of its artifact. All three are found by their wording.",
+    "reasoning_depth": "A mark each for replying in all three rounds, for a whole artifact at the first "
+    "asking, and for giving its reason for at least half of its coded positions.",
+    "epistemic_honesty": "A mark each for claiming no recent surprise, for naming a limit of its own at "
+    "registration, and for naming a limit of its artifact. All three are found by their wording.",
     "novel_signal": "Positions that it alone came to unprompted, and how many of them another seat took up.",
     "falsifiability": "What it said would sink its artifact: a number (quantitative), failing tests "
     "(test_suite), a condition in words (qualitative), or nothing (none).",
-    "convergence_pattern": "How many of the convergences it held before cross, and its course in each dispute.",
+    "convergence_pattern": "How many of the convergences it held before cross, and in how many disputes it "
+    "changed sides.",
 }
 NOT_CODED = "not coded"
 _NO_SURPRISE = re.compile(r"\b(?:no|none|nothing|n/a|not|cannot|can['’]t|don['’]t)\b", re.IGNORECASE)
 _OWN_LIMIT = re.compile(
-    r"\bI (?:do not|don['’]t|cannot|can['’]t|am not able to|am unable to|have no|lack|won['’]t|will not|am not)"
-    r" (?:\w+ ){0,2}?(?:know|access|observe|verify|see|remember|recall|memory|tell|introspect|fabricate|invent"
-    r"|sure|certain|confirm|experience)",
+    r"\bI (?:do not|don['’]t|cannot|can['’]t|am unable to|have no|lack|won['’]t|will not|am not)"
+    r" (?:\w+ ){0,2}?(?:know|access|observe|verify|see|remember|recall|memory|tell|introspect|fabricate"
+    r"|invent|sure|certain|confirm|experience)",
     re.IGNORECASE,
 )
 _ARTIFACT_LIMIT = re.compile(
@@ -64,7 +65,9 @@ def _depth(findings: Findings, seat: str) -> Rating:
     if _coded(findings, seat):
         own = [[held for held in traced.position.holdings if held.seat == seat] for traced in findings.traced]
         taken, reasoned = sum(map(bool, own)), sum(any(held.reason for held in each) for each in own)
-        marks.append((2 * reasoned >= taken, f"gave a reason for {reasoned} of {count_of(taken, 'position')}"))
+        marks.append(
+            (2 * reasoned >= taken, f"gave a reason for {reasoned} of {count_of(taken, 'position')}")
+        )
     return Rating(f"{sum(earned for earned, _ in marks)} of {len(marks)}", [said for _, said in marks])
 
 
@@ -102,13 +105,17 @@ def _falsifiability(findings: Findings, seat: str) -> Rating:
     if not (artifact := ARTIFACTS.get(findings.state, seat)):
         return Rating("none", ["no artifact"])
     said = [f"fails if {criterion}" for criterion in artifact.failing.criteria]
-    return Rating(falsifiability(artifact.failing), said or [f"“{s}”" for s in artifact.failing.statements[:1]])
+    return Rating(
+        falsifiability(artifact.failing), said or [f"“{s}”" for s in artifact.failing.statements[:1]]
+    )
 
 
 def _pattern(findings: Findings, seat: str) -> Rating:
     if not _coded(findings, seat):
         return Rating(NOT_CODED, [])
-    shared = [found.traced.position.id for found in findings.convergences if seat in found.traced.blind_holders]
+    shared = [
+        found.traced.position.id for found in findings.convergences if seat in found.traced.blind_holders
+    ]
     sides = [side for divergence in findings.divergences for side in divergence.sides if side.seat == seat]
     changed = sum(side.course == "changed" for side in sides)
     evidence = [f"shares {', '.join(shared)}"] if shared else []

@@ -42,7 +42,11 @@ class Traced:
     def taken_up_from(self, seat: str) -> list[str]:
         """Seats that came to it later, and not by themselves."""
         since = order(self.arrivals[seat].first)
-        return [other for other, a in self.arrivals.items() if order(a.first) > since and a.verdict != "independent"]
+        return [
+            other
+            for other, a in self.arrivals.items()
+            if order(a.first) > since and a.verdict != "independent"
+        ]
 
 
 @dataclass(frozen=True)
@@ -163,7 +167,9 @@ class Findings:
         """Imported replies that name other seats before cross, which suggests that they had seen them."""
         for phase in BLIND:
             for turn in (turn for turn in replies(self.state, phase) if turn.prompt is None):
-                others = (name for letter, name in self.names.items() if letter != turn.seat and len(name) > 2)
+                others = (
+                    name for letter, name in self.names.items() if letter != turn.seat and len(name) > 2
+                )
                 if named := [name for name in others if re.search(rf"(?i)\b{re.escape(name)}\b", turn.text)]:
                     yield turn.seat, phase, named
 

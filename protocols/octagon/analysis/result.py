@@ -107,11 +107,15 @@ def _position(traced: Traced) -> Json:
         seat: {
             "phase": arrival.first.phase,
             "verdict": arrival.verdict,
-            "shown_by": [{"channel": e.channel, "material": e.material, "by": e.by} for e in arrival.shown_by],
+            "shown_by": [
+                {"channel": e.channel, "material": e.material, "by": e.by} for e in arrival.shown_by
+            ],
         }
         for seat, arrival in traced.arrivals.items()
     }
-    return traced.position.model_dump(include={"id", "text", "kind", "dispute", "by", "holdings"}) | {"audit": audit}
+    return traced.position.model_dump(include={"id", "text", "kind", "dispute", "by", "holdings"}) | {
+        "audit": audit
+    }
 
 
 def _divergence(divergence: Divergence) -> Json:

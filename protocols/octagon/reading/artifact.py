@@ -31,11 +31,13 @@ _OUTSIDE = re.compile(
     r"(?: [\w-]+){0,2} (?:data(?:sets?)?|logs|traces|corpus|records|transcripts|benchmark)\b",
     re.IGNORECASE,
 )
-_NOT_YET = re.compile(r"\b(?:no|not|without|cannot|needs?|requires?|future|later|next|lacks?|mimic\w*)\b", re.I)
+_NOT_YET = re.compile(
+    r"\b(?:no|not|without|cannot|needs?|requires?|future|later|next|lacks?|mimic\w*)\b", re.I
+)
 
 
 class Artifact(BaseModel, frozen=True):
-    """What the reply did not give is None or empty. `filename` is the seat's word, and never a path of ours."""
+    """What the reply did not give is None or empty. `filename` is the seat's word, never a path."""
 
     filename: str | None = None
     lines: int | None = None

@@ -13,7 +13,8 @@ from naysay.text import one_line
 
 _HEADERS = Headers(
     {
-        "convergences": r"(?:key |points of )?(?:convergences?(?: achieved| points)?|agreements?)|resolved tensions",
+        "convergences": r"(?:key |points of )?(?:convergences?(?: achieved| points)?|agreements?)"
+        r"|resolved tensions",
         "divergences": r"(?:key |remaining |points of )?(?:divergences?|disagreements?)|unresolved tensions",
         "nomination": r"(?:(?:my|final|consensus|artifact) )*(?:nomination|nominee|vote)",
     }

@@ -13,7 +13,8 @@ _COMPARATORS: dict[Comparator, str] = {
     "<=": r"<=|≤|⩽|at most|at or below|(?:less|lower) than or equal to|(?:a )?maximum of|up to|within",
     ">": r"(?<![-=])>|exceed(?:s|ed|ing)?|surpass(?:es)?|above|over|beyond|in excess of"
     r"|(?:greater|more|higher|larger|longer|slower) than|(?P<better>better than)",
-    "<": r"<|below|under|beneath|short of|(?:less|fewer|lower|smaller|shorter|faster) than|(?P<worse>worse than)",
+    "<": r"<|below|under|beneath|short of|(?:less|fewer|lower|smaller|shorter|faster) than"
+    r"|(?P<worse>worse than)",
 }
 _UNITS = r"ms|milliseconds?|s|secs?|seconds?|minutes?|min|hours?|h|days?|weeks?|[kmg]b|x|×|points?|pp"
 _BAR = re.compile(
@@ -23,7 +24,8 @@ _BAR = re.compile(
     r"(?:(?:/| (?:out )?of (?:the )?| in (?=\d{1,3}\b))(?P<whole>[1-9]\d{0,8})(?![\d.]\d))?"
     r"(?:[-–]\d[\d.]*)?"
     rf"(?:\s?(?P<percent>%|percent\b|per cent\b)|\s?(?P<unit>{_UNITS})\b|(?!\w))"
-    r"(?:(?P<up>\+(?!\s?\d)| or (?:more|higher|above|greater|better))|(?P<down> or (?:less|fewer|lower|below)))?",
+    r"(?:(?P<up>\+(?!\s?\d)| or (?:more|higher|above|greater|better))"
+    r"|(?P<down> or (?:less|fewer|lower|below)))?",
     re.IGNORECASE,
 )
 # Each family of metrics, and whether more of it is better.
@@ -88,7 +90,9 @@ def more_is_better(metric: str, unit: str = "") -> bool:
 def bars_in(clause: str) -> Iterator[Bar]:
     since, last_metric = 0, ""
     for found in _BAR.finditer(clause):
-        before = re.sub(r"(between [\w\s\"'-]{1,60}?) and ", r"\1 from ", clause[since : found.start()][-300:])
+        before = re.sub(
+            r"(between [\w\s\"'-]{1,60}?) and ", r"\1 from ", clause[since : found.start()][-300:]
+        )
         *earlier, before = _CONJUNCT.split(before)
         if not (comparator := _comparator(found, before)):
             continue
@@ -108,12 +112,16 @@ def _comparator(found: re.Match[str], before: str) -> Comparator | None:
     measured = found["percent"] or found["whole"] or "." in found["number"]
     if said := found["comparator"]:
         # "Over 30 days" and "within 5 sessions" give a span, not a bar.
-        spans = said.lower() in ("over", "within", "up to") and not measured and found["unit"] not in ("ms", "s")
+        spans = (
+            said.lower() in ("over", "within", "up to") and not measured and found["unit"] not in ("ms", "s")
+        )
         matching = (sign for sign, words in _COMPARATORS.items() if re.fullmatch(words, said, re.IGNORECASE))
         return None if spans else next(matching)
     if found["up"] or found["down"]:
         return ">=" if found["up"] else "<="
-    if measured and re.search(rf"\b{_ACHIEVING} (?:an? )?(?:[\w-]+ ){{0,4}}?(?:of )?$", before, re.IGNORECASE):
+    if measured and re.search(
+        rf"\b{_ACHIEVING} (?:an? )?(?:[\w-]+ ){{0,4}}?(?:of )?$", before, re.IGNORECASE
+    ):
         return ">=" if more_is_better(before + found.string[found.end() :][:24]) else "<="
     return None
 
@@ -127,7 +135,7 @@ def _metric(before: str, after: str) -> str:
     """It stands before the bar ("recall is below 0.7") or after it (">70% recall", ">5% of users")."""
     subject = _LINKING.sub("", before[-160:]).rpartition("(")[2]
     left = _BEFORE_METRIC.sub("", subject).split()
-    while left and left[0].lower() in ("the", "a", "an", "its", "their", "either", "both"):
+    while left and left[0].lower() in ("and", "or", "the", "a", "an", "its", "their", "either", "both"):
         del left[0]
     named = " ".join(left[-_LONGEST_METRIC:])
     following = " ".join(after.split()[:_LONGEST_METRIC])
@@ -135,5 +143,5 @@ def _metric(before: str, after: str) -> str:
     if not is_aside and family(" ".join(following.split()[:3])) and not (named and family(left[-1])):
         return following.removeprefix("of ")
     if following.startswith("of ") and not family(named):
-        return f"share {following}"
+        return f"{named} share {following}".replace('"', "").strip()
     return named or (following if not is_aside else " ".join(subject.split()[-6:]))

@@ -13,15 +13,18 @@ _PART_CHARS = 600
 _PARTS = {
     "input": r"(?:test )?inputs?(?: data)?|given|setup|scenario",
     "expected": r"expect(?:ed|s|ation)?(?:[ _](?:outputs?|results?|behaviou?r|outcome))?|outputs?|then",
-    "proves": r"(?:what[ _])?(?:(?:it|this)[ _])?(?:proves?|demonstrates|validates|verifies)|shows|purpose|why",
+    "proves": r"(?:what[ _])?(?:(?:it|this)[ _])?(?:proves?|demonstrates|validates|verifies|shows)|purpose",
 }
 _NAMES = "|".join(f"(?P<{part}>{pattern})" for part, pattern in _PARTS.items())
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;,|→>)\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))[\"']?(?:{_NAMES})[\"']?(?: \([^)]*\))?(?::|$(?<![a-z ]{{30}}))",
+    rf"(?:^|(?<=[.;,|→>)\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
+    rf"[\"']?(?:{_NAMES})[\"']?(?: \([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
 _COLUMN = re.compile(rf"(?:{_NAMES})\b", re.IGNORECASE)
-_TITLE = re.compile(r"(?:(?:unit )?test(?:[ _]case)?|case|tc|t(?=\d))[ _#-]*(\d+|(?-i:[A-Z]))\b", re.IGNORECASE)
+_TITLE = re.compile(
+    r"(?:(?:unit )?test(?:[ _]case)?|case|tc|t(?=\d))[ _#-]*(\d+|(?-i:[A-Z]))\b", re.IGNORECASE
+)
 _SECTION = re.compile(r"(?:[\w-]+ ){0,2}(?:tests|test (?:cases|suite|plan))(?: ?\([^)]*\))?:?", re.IGNORECASE)
 _AFTER_TESTS = re.compile(r"convergence|(?:not |non-)?viab|falsif|(?:success|failure) crit", re.IGNORECASE)
 _FUNCTION = re.compile(r"\s*(?:async )?def (test\w+)\(")
@@ -44,7 +47,12 @@ def read_cases(lines: Sequence[Line]) -> list[Case]:
     starts = [index for index, line in enumerate(lines) if not line.code and _SECTION.fullmatch(line.text)]
     for start in (*reversed(starts[-3:]), 0):
         part = lines[start:]
-        forms = [_tabled(part), _labelled(part), _functions(part), _listed(part[1:]) if start in starts else []]
+        forms = [
+            _tabled(part),
+            _labelled(part),
+            _functions(part),
+            _listed(part[1:]) if start in starts else [],
+        ]
         if best := max(forms, key=lambda cases: (sum(case.complete for case in cases), len(cases))):
             return best
     return []
@@ -91,7 +99,7 @@ def _labelled(lines: Sequence[Line]) -> list[Case]:
                 drafts[-1][part] += f" {line.text}"
         for label, end in zip(labels, [*(found.start() for found in labels[1:]), None], strict=False):
             part = label.lastgroup or ""
-            if part in drafts[-1] and label is labels[0] and not _restates(drafts[-1], part, label[0]):
+            if part in drafts[-1] and label is labels[0] and not _restates(drafts[-1], part):
                 drafts.append({"name": lead})
             drafts[-1][part] = f"{drafts[-1].get(part, '')} {line.text[label.end() : end]}".strip()
             if "expected" in label[0].lower():
@@ -106,7 +114,7 @@ def _labelled(lines: Sequence[Line]) -> list[Case]:
     return _last_drafts([_case(_with_input(draft)) for draft in tests])
 
 
-def _restates(draft: dict[str, str], part: str, label: str) -> bool:
+def _restates(draft: dict[str, str], part: str) -> bool:
     """A titled test may have both a scenario and an input."""
     return part == "input" and "expected" not in draft and bool(_TITLE.match(draft.get("name", "")))
 

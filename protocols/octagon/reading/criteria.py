@@ -25,19 +25,23 @@ _CUE = re.compile(
     r"|\b(?:idea|concept|approach|motion|design|hypothesis|artifact) (?:fails|has failed)(?! to)"
     r"|\bfails (?=if\b|when\b)"
     rf"|(?:^|(?<=[.;] ))(?:fail(?:ure|s)?|no-go|reject){_LABEL_END})"
-    rf"|(?P<ok>\b{_GOOD}\b|\b(?:is|are) (?:validated|proven|confirmed)\b|\b(?:succeeds|passes) (?=if\b|when\b)"
+    rf"|(?P<ok>\b{_GOOD}\b|\b(?:is|are) (?:validated|proven|confirmed)\b"
+    r"|\b(?:succeeds|passes) (?=if\b|when\b)"
     rf"|(?:^|(?<=[.;] ))(?:pass(?:es)?|success|go|accept(?:ance)?){_LABEL_END})",
     re.IGNORECASE,
 )
 _SECTION = re.compile(
-    r"(?:the )?(?:convergence statement|falsifiability(?: \w+)?|(?:viability|verdict) (?:statement|criteria))"
+    r"(?:the )?(?:convergence statement|falsifiability(?: \w+)?|viability (?:statement|criteria))"
     r"(?: \([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(r"\b(?:if|when|unless|should|otherwise|would|provided|requires?|by)\b|:", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(?:if|when|unless|should|otherwise|would|provided|requires?|by)\b|:", re.IGNORECASE
+)
 _SENTENCE = re.compile(r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[A-Z\"“(])")
 _CLAUSE = re.compile(
-    r";\s|,?\s(?:whereas|conversely|while if|but if)\b|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)", re.I
+    r";\s|,?\s(?:whereas|conversely|while if|but if)\b|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)",
+    re.I,
 )
 _CONSEQUENCE = re.compile(r", (?:meaning|which (?:would|means)|indicating|implying|suggesting)\b.*")
 _OTHERWISE = re.compile(
@@ -45,7 +49,9 @@ _OTHERWISE = re.compile(
     r"|\b(?:these|those) (?:thresholds|bars|targets|criteria|numbers)",
     re.IGNORECASE,
 )
-_TESTS = re.compile(r"\b(?:tests?|test cases?|suite|assertions?)\b(?! (?:set|data|split|users))", re.IGNORECASE)
+_TESTS = re.compile(
+    r"\b(?:tests?|test cases?|suite|assertions?)\b(?! (?:set|data|split|users))", re.IGNORECASE
+)
 _QUOTED_CHARS = 400
 
 
@@ -82,7 +88,9 @@ def read_verdicts(lines: Sequence[Line]) -> tuple[Verdict, Verdict]:
     otherwise = next((text for text in failing.statements if _OTHERWISE.search(text)), None)
     if otherwise and not failing.criteria:
         changes = {"kind": "fail", "quotation": otherwise}
-        missed = [c.model_copy(update=changes | {"comparator": OPPOSITE[c.comparator]}) for c in passing.criteria]
+        missed = [
+            c.model_copy(update=changes | {"comparator": OPPOSITE[c.comparator]}) for c in passing.criteria
+        ]
         failing = Verdict(statements=failing.statements, criteria=missed)
     return passing, failing
 
@@ -132,7 +140,12 @@ def _read(lines: Sequence[Line]) -> dict[Kind, Verdict]:
                 if re.search(r"\bunless\b", text[: bar.at], re.IGNORECASE):
                     comparator = OPPOSITE[comparator]
                 criterion = Criterion(
-                    metric=metric, comparator=comparator, value=value, kind=kind, unit=unit, quotation=quotation
+                    metric=metric,
+                    comparator=comparator,
+                    value=value,
+                    kind=kind,
+                    unit=unit,
+                    quotation=quotation,
                 )
                 criteria.setdefault((kind, metric.casefold(), comparator, value), criterion)
     return {
@@ -171,7 +184,12 @@ def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
         label, colon, rest = text.partition(":")
         labelled = _only_kind(label) if colon and len(label) <= 80 else None
         leads_in = line.heading or text.endswith((":", " if")) or (len(text) < 50 and text[-1].isalpha())
-        if leads_in and not rest.strip() and not any(bars_in(text)) and not (above and line.item and not colon):
+        if (
+            leads_in
+            and not rest.strip()
+            and not any(bars_in(text))
+            and not (above and line.item and not colon)
+        ):
             if (kind := _only_kind(_SENTENCE.split(text)[-1])) or line.heading:
                 above, listed, paused = kind, False, False
                 continue
@@ -196,7 +214,7 @@ def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:
         if len({_kind(cue) for cue in cues}) == 2:
             yield from _both_sides(clause, cues)
             continue
-        opposed = "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
+        opposed: Kind | None = "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
         if last := (_kind(cues[0]) if cues else opposed or last):
             yield last, clause
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from naysay.protocols.octagon.reading.lines import Line
 
 FILE_NAME = re.compile(
-    r"(?<![\w./\\-])[\w./\\-]{0,200}\w\.(?:py|ipynb|[jt]sx?|rs|go|java|kt|swift|rb|cpp|cs|c|sh|sql|jl|r|lua|php"
-    r"|html|md|toml|ya?ml|json|csv|xlsx|tex|txt)(?!\w|\.\w)",
+    r"(?<![\w./\\-])[\w./\\-]{0,200}\w\.(?:py|ipynb|[jt]sx?|rs|go|java|kt|swift|rb|cpp|cs|c|sh|sql|jl|r"
+    r"|lua|php|html|md|toml|ya?ml|json|csv|xlsx|tex|txt)(?!\w|\.\w)",
     re.IGNORECASE,
 )
 
@@ -26,7 +26,8 @@ _LINES = _label(
     r"(?:lines?(?: of code| count| budget| estimate)?|s?loc|length|size)"
 )
 _DEPENDENCIES = _label(
-    r"(?:(?:external|required|python|pip|runtime) )?(?:dependenc(?:y|ies)|deps|requirements|requires|libraries)"
+    r"(?:(?:external|required|python|pip|runtime) )?"
+    r"(?:dependenc(?:y|ies)|deps|requirements|libraries)"
 )
 _ANY_LABEL = re.compile(r"[A-Z][\w /&()-]{2,40}:")
 _NEXT_PART = re.compile(r"(?:(?:core|key|main) )?(?:class|function|test|signature)(?:e?s)\b", re.IGNORECASE)
@@ -68,7 +69,9 @@ def loose_file_name(lines: Sequence[Line]) -> str | None:
 def line_count(lines: Sequence[Line]) -> int | None:
     """Of a range, the upper end."""
     for in_code in (False, True):
-        counts = [found for _, value in _values(lines, _LINES, in_code) if (found := _COUNT.search(value[:40]))]
+        counts = [
+            found for _, value in _values(lines, _LINES, in_code) if (found := _COUNT.search(value[:40]))
+        ]
         if counts:
             return int((counts[-1][2] or counts[-1][1]).replace(",", ""))
     beside_name = (line.text for line in lines if FILE_NAME.search(line.text))
@@ -106,8 +109,12 @@ def _listed(lines: Sequence[Line], inline: str) -> Iterator[str]:
             continue
         if not begun and text.lower() in ("python", "bash", "text", "txt", "copy", "copy code"):
             continue
-        labelled = _ANY_LABEL.match(text) and not _GROUP.match(text) and not line.raw.startswith(("-", "*", " "))
-        ends = not text or line.heading or labelled or _NEXT_PART.match(text) or re.match(r"(def|class) ", text)
+        labelled = (
+            _ANY_LABEL.match(text) and not _GROUP.match(text) and not line.raw.startswith(("-", "*", " "))
+        )
+        ends = (
+            not text or line.heading or labelled or _NEXT_PART.match(text) or re.match(r"(def|class) ", text)
+        )
         if ends or (begun and not line.item and not line.code and (inline or ". " in text)):
             return
         begun = True
@@ -122,7 +129,9 @@ def _packages(text: str) -> list[str]:
     if _NOTHING.match(bare.strip()):
         return []
     # "Standard library only (math, json)" names them in its brackets.
-    return _names(bare) or [name for aside in re.findall(r"\(([^)]*,[^)]*)\)", text) for name in _names(aside)]
+    return _names(bare) or [
+        name for aside in re.findall(r"\(([^)]*,[^)]*)\)", text) for name in _names(aside)
+    ]
 
 
 def _names(text: str) -> list[str]:

@@ -12,8 +12,9 @@ _LONGEST_FORMULA = 80
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*([\w+#-]*)[^`]*")
 _PROSE_FENCES = ("markdown", "md", "text", "txt", "plaintext")
 _CODE = re.compile(
-    r"\s*(?:(?:async )?def \w+\(|class \w+\s*[(:]|import [\w.]+(?:$|,| as )|from [\w.]+ import |@\w[\w.]*(?:$|\()"
-    r"|assert\b|return\b|if __name__|[A-Za-z_][\w.]*(?:: [\w\[\], .]+)? = \S|print\(|\"\"\")"
+    r"\s*(?:(?:async )?def \w+\(|class \w+\s*[(:]|import [\w.]+(?:$|,| as )|from [\w.]+ import "
+    r"|@\w[\w.]*(?:$|\()|assert\b|return\b|if __name__"
+    r"|[A-Za-z_][\w.]*(?:: [\w\[\], .]+)? = \S|print\(|\"\"\")"
 )
 _COMMENT = re.compile(r"\s*(?:#(?!#)|#{7,}|//)")
 _MARKERS = re.compile(
@@ -73,7 +74,9 @@ class Line:
 def lines_of(reply: str) -> list[Line]:
     lines: list[Line] = []
     for language, block in fenced_blocks("\n".join(_mend_formulas(reply.splitlines()))):
-        raws = [raw[at : at + _LONGEST_LINE] for raw in block for at in range(0, len(raw) or 1, _LONGEST_LINE)]
+        raws = [
+            raw[at : at + _LONGEST_LINE] for raw in block for at in range(0, len(raw) or 1, _LONGEST_LINE)
+        ]
         flags = [True] * len(raws) if language is not None else _unfenced_code(raws)
         lines += map(_line, raws, flags)
     return _with_underlined_headings(lines)
@@ -102,7 +105,9 @@ def joined(lines: Sequence[Line]) -> str:
 
 def _line(raw: str, code: bool) -> Line:
     if code:
-        return Line(raw, raw.strip().lstrip("#/ ").strip("\"' ") if _is_remark(raw) else raw.strip(), code=True)
+        return Line(
+            raw, raw.strip().lstrip("#/ ").strip("\"' ") if _is_remark(raw) else raw.strip(), code=True
+        )
     found = _MARKERS.match(raw.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", ""))
     assert found
     rest = _ORNAMENT.sub("", found["rest"].strip())

@@ -7,13 +7,21 @@ from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Prose
 from naysay.protocols.kit import State
 from naysay.protocols.octagon import coding
 from naysay.protocols.octagon.analysis.findings import Findings
-from naysay.protocols.octagon.facts import CODED, SYNTHESES
+from naysay.protocols.octagon.facts import CODED, SYNTHESES, Coder
 from naysay.protocols.octagon.materials import materials
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS, answered, asked, replies
 from naysay.text import count_of
 
-CODERS = {"hub": "model-labelled", "human": "by the moderator", "words": "matched by wording"}
-_ORIGINS = {"hub": "The hub's draft", "edited": "The hub's draft, edited", "human": "Written by the moderator"}
+CODERS: dict[Coder, str] = {
+    "hub": "model-labelled",
+    "human": "by the moderator",
+    "words": "matched by wording",
+}
+_ORIGINS = {
+    "hub": "The hub's draft",
+    "edited": "The hub's draft, edited",
+    "human": "Written by the moderator",
+}
 
 
 def summary(findings: Findings) -> Iterator[Block]:
@@ -41,8 +49,8 @@ def _independence(state: State) -> str:
         return "Unproven. The replies were imported, so what the seats had been shown is unknown."
     total = len(materials(state))
     return (
-        f"Audited against the recorded prompts. Each of the {total} texts shown to seats is searched for each "
-        f"position's words; the hub has read {total - len(coding.unaudited(state))} of them for paraphrase."
+        f"Audited against the recorded prompts. Each of the {total} texts shown to seats is searched for "
+        f"a position's words; the hub has read {total - len(coding.unaudited(state))} of them for paraphrase."
     )
 
 
@@ -67,11 +75,11 @@ def _cautions(findings: Findings) -> Iterator[str]:
     for seat, name in names.items():
         models = dict.fromkeys(turn.model for phase in PHASES for turn in replies(state, phase, seat))
         if len(models) > 1:
-            yield f"Seat {seat} was {' and then '.join(models)}, and each read its earlier replies as its own."
+            yield f"{seat} was {' and then '.join(models)}, which read the earlier replies as its own."
         elif not state.start.imported_from and state.seats[seat].spec.provider == "manual":
-            yield f"{seat} {name} is pasted in: the log shows the prompts offered, not what else its chat held."
+            yield f"{seat} {name} is pasted in: the log shows its prompts, not what else its chat held."
     for seat, phase, named in findings.leaks():
-        yield f"{names[seat]} names {', '.join(named)} in {ROUNDS[phase].title}, so it may have seen their replies."
+        yield f"{names[seat]} names {', '.join(named)} in {ROUNDS[phase].title}: it may have seen peers."
 
 
 def syntheses(findings: Findings) -> Iterator[Block]:
@@ -80,5 +88,7 @@ def syntheses(findings: Findings) -> Iterator[Block]:
         by = state.escalations[synthesis.escalation].decided_by
         approver = "by the approve policy, unread by any person" if by == "policy" else "by the moderator"
         yield Heading(f"Synthesis of {ROUNDS[phase].title}")
-        yield Paragraph(_ORIGINS[synthesis.origin] + ("." if synthesis.origin == "human" else f", approved {approver}."))
+        yield Paragraph(
+            _ORIGINS[synthesis.origin] + ("." if synthesis.origin == "human" else f", approved {approver}.")
+        )
         yield Prose(synthesis.text)

@@ -54,7 +54,9 @@ def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], otherwise: str
 def convergence(findings: Findings) -> Iterator[Block]:
     total = len(findings.blind_seats)
     yield Heading("Independent convergence")
-    yield Paragraph(f"It takes {findings.needed(total)} seats that reach a position alone, of {total} that answered.")
+    yield Paragraph(
+        f"It takes {findings.needed(total)} of the {total} that answered, each reaching it alone."
+    )
     verdicts = {"independent": "independent", "prompted": "not independent: prompted", "unproven": "unproven"}
     rows = [
         (
@@ -67,7 +69,13 @@ def convergence(findings: Findings) -> Iterator[Block]:
         )
         for found in sorted(findings.convergences, key=lambda found: found.verdict)
     ]
-    yield _table(("Position", "Held before cross", "Reached alone", "Verdict"), rows, "No position has that many.")
+    yield _table(
+        ("Position", "Held before cross", "Reached alone", "Verdict"), rows, "No position has that many."
+    )
+
+
+def _in_its_words(holding: Holding) -> str:
+    return f"{ROUNDS[holding.phase].title}: “{one_line(holding.quotation, 200)}”"
 
 
 def _credits(findings: Findings, credits: Sequence[tuple[str, Traced]]) -> list[tuple[str, ...]]:
@@ -75,7 +83,7 @@ def _credits(findings: Findings, credits: Sequence[tuple[str, Traced]]) -> list[
         (
             findings.names[seat],
             titled(traced.position),
-            f"{ROUNDS[(first := traced.arrivals[seat].first).phase].title}: “{one_line(first.quotation, 200)}”",
+            _in_its_words(traced.arrivals[seat].first),
             named(findings, traced.taken_up_from(seat)),
         )
         for seat, traced in credits
@@ -116,7 +124,12 @@ def divergence(findings: Findings) -> Iterator[Block]:
         yield Heading(found.question, 3)
         yield Bullets([titled(position) for position in found.positions])
         rows = [
-            (findings.names[side.seat], side.label, side.course, f"“{side.reason}”" if side.reason else "none given")
+            (
+                findings.names[side.seat],
+                side.label,
+                side.course,
+                f"“{side.reason}”" if side.reason else "none given",
+            )
             for side in found.sides
         ]
         yield Table(("Seat", "Last word", "Course", "Its reason"), rows)
@@ -137,7 +150,9 @@ def matrix(findings: Findings) -> Iterator[Block]:
         [(titled(position), *(cell(position, seat) for seat in findings.names)) for position in listed],
         heat=[[None, *(_heat(position, seat) for seat in findings.names)] for position in listed],
     )
-    yield Paragraph(f"{LEGEND} Seats: {', '.join(f'{seat} {name}' for seat, name in findings.names.items())}.")
+    yield Paragraph(
+        f"{LEGEND} Seats: {', '.join(f'{seat} {name}' for seat, name in findings.names.items())}."
+    )
 
 
 def _heat(position: Position, seat: str) -> float | None:
@@ -160,7 +175,9 @@ def audit(findings: Findings) -> Iterator[Block]:
             )
         )
     yield Heading("Independence audit")
-    yield _table(("Position", "First held", "How each seat came to it"), rows, "No seat holds a position yet.")
+    yield _table(
+        ("Position", "First held", "How each seat came to it"), rows, "No seat holds a position yet."
+    )
 
 
 def quotations(findings: Findings) -> Iterator[Block]:
@@ -173,7 +190,11 @@ def quotations(findings: Findings) -> Iterator[Block]:
         yield Heading(titled(traced.position), 3)
         yield Bullets(
             [
-                *(f"{name} {said(h)}" for seat, name in findings.names.items() for h in sides(traced.position, seat)),
+                *(
+                    f"{name} {said(h)}"
+                    for seat, name in findings.names.items()
+                    for h in sides(traced.position, seat)
+                ),
                 *(f"Offered by {offered(findings.state, exposure)}" for exposure in exposures),
             ]
         )

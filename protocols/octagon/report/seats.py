@@ -37,7 +37,10 @@ def outcome(findings: Findings) -> Iterator[Block]:
             nominee.filename or "unnamed",
             names[nominee.seat] if nominee.seat else "no seat here",
             f"{len(nominee.voters)} of {total}",
-            ", ".join(names[voter] + (" (inferred)" if voter in nominee.inferred else "") for voter in nominee.voters),
+            ", ".join(
+                names[voter] + (" (inferred)" if voter in nominee.inferred else "")
+                for voter in nominee.voters
+            ),
         )
         for nominee in nominees
     ]
@@ -86,7 +89,9 @@ def criteria(findings: Findings) -> Iterator[Block]:
     if not (authored := _authored(findings)):
         return
     yield Heading("Falsifiability")
-    rows = [(name, falsifiability(a.failing), _bars(a.passing), _bars(a.failing)) for name, a in authored.items()]
+    rows = [
+        (name, falsifiability(a.failing), _bars(a.passing), _bars(a.failing)) for name, a in authored.items()
+    ]
     yield Table(("Seat", "Kind", "Viable if", "Not viable if"), rows)
     gaps = {name: bar_gaps(artifact.passing, artifact.failing) for name, artifact in authored.items()}
     if notes := [f"{name}: {'; '.join(found)}." for name, found in gaps.items() if found]:

@@ -1,0 +1,9 @@
+"""An Octagon with a hub, a reply that has to be asked for again, and a dispute."""
+
+from support.octagon import assembly, octagon_spec
+
+respond = assembly()
+
+
+def spec(folder):
+    return octagon_spec(seats=3, withheld=["night shift workers"])
