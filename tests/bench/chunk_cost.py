@@ -23,7 +23,8 @@ from support.sessions import run, session_spec
 SEATS, WORDS, RUNS = 8, 400, 3
 # In a round one seat leads, all but two challenge together, and one observes.
 STEPS = (1, SEATS - 2, 1)
-TEXT = say(" ".join(f"word{number}" + "\n\n" * (number % 50 == 49) for number in range(WORDS)))
+# No two replies are the same, so that no cache flatters the session.
+TEXT = say(" ".join(f"word{number}" + "\n\n" * (number % 50 == 49) for number in range(WORDS)) + "#N")
 
 
 async def bare(url, rounds):

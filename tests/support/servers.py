@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -206,7 +206,10 @@ def _head(status, headers):
 
 @contextmanager
 def streaming_process(text, rate=None):
-    """The address of a server in another process, which answers every call with `text`, a word to a frame."""
+    """The address of a server in another process, which answers every call with `text`, a word to a frame.
+
+    `#N` in the text becomes the call's number.
+    """
     command = [sys.executable, "-m", "support.servers"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=Path(__file__).parent.parent, text=True, **pipes) as process:
@@ -216,6 +219,8 @@ def streaming_process(text, rate=None):
 
 if __name__ == "__main__":
     script = Say(**json.loads(sys.stdin.readline()))
-    with ModelServer(lambda call: script) as running:
+    with ModelServer(
+        lambda call: replace(script, text=script.text.replace("#N", str(call.number)))
+    ) as running:
         print(running.url, flush=True)
         sys.stdin.read()
