@@ -1,6 +1,7 @@
 """A session's spec, from its file, the flags or arguments that override it, and the user's defaults."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,8 @@ def build_spec(
     seats: Sequence[SeatLike] = (),
     hub: SeatLike | None = None,
     roster: str | None = None,
-    sources: Sequence[str | Path] = (),
-    subject: Sequence[str | Path] = (),
+    sources: Sequence[str | PathLike[str]] = (),
+    subject: Sequence[str | PathLike[str]] = (),
     settings: dict[str, Any] | None = None,
     **others: Any,
 ) -> SessionSpec:

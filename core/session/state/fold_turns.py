@@ -15,7 +15,12 @@ RULES = rule = Rules()
 def _turn_requested(state: State, event: e.TurnRequested) -> None:
     seat = state.seats[event.seat]
     state.turns[event.id] = Turn(
-        **vars(event), seq=state.seq, at=state.at, round=state.round, model=seat.spec.model
+        **vars(event),
+        seq=state.seq,
+        at=state.at,
+        round=state.round,
+        model=seat.spec.model,
+        ledger=Ledger(metered=not state.start.imported_from),
     )
     state.seats[event.seat] = replace(seat, last_turn=event.id, nudge_due=seat.nudge_due and not event.nudged)
     state.streams[event.id] = Stream()

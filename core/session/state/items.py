@@ -34,11 +34,13 @@ class Ledger:
     broken_calls: int = 0
     # The worst case of both kinds, where a price gives one. The budget counts it as spent.
     unreported_usd: float = 0.0
+    # False where the work was done elsewhere, and no call was recorded.
+    metered: bool = True
 
     @property
     def cost_usd(self) -> float | None:
         """None when unknown. With `broken_calls`, the true cost may be up to `unreported_usd` more."""
-        if self.unpriced_calls or (self.calls and not self.priced_calls):
+        if not self.metered or self.unpriced_calls or (self.calls and not self.priced_calls):
             return None
         return round(self.known_usd, 10)
 
