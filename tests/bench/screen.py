@@ -20,14 +20,13 @@ from naysay.store.database import Database
 from support.seats import Seats
 from support.servers import streaming_process
 from support.sessions import session_spec
-from support.terminal import Terminal
+from support.terminal import NAYSAY, Terminal
 
 CHUNKS_A_SECOND = 100
 # Long enough for the panes to fill and scroll before the first key.
 WARM_UP_SECONDS = 5
 KEYS = 120
 PATIENCE_SECONDS = 40
-NAYSAY = str(Path(sys.executable).with_name("naysay"))
 MINIMAL = """
 from textual.app import App
 from textual.widgets import Static

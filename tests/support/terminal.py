@@ -7,10 +7,12 @@ import select
 import signal
 import struct
 import subprocess
+import sys
 import termios
 import time
 from pathlib import Path
 
+NAYSAY = str(Path(sys.executable).with_name("naysay"))
 # Without its bytecode cache, Python starts several times slower than it does for a user.
 _UNUSUAL = ("COLUMNS", "LINES", "NO_COLOR", "PYTHONDONTWRITEBYTECODE")
 

@@ -5,7 +5,7 @@ from rich.text import Text
 from naysay.session.state import State
 from naysay.tui.feed import Feed
 from naysay.tui.widgets.canvas import Canvas, first_fitting, link, spread
-from naysay.tui.wording import brief, clock, dotted, who
+from naysay.tui.wording import brief, clock, dotted, seat_style, who
 
 
 class FeedCanvas(Canvas):
@@ -75,7 +75,7 @@ class QuestionLine(FeedCanvas):
 
 
 class PhaseLine(FeedCanvas):
-    """The protocol's own line, and the notes that have yet to reach the seats."""
+    """The roles, the protocol's own line, and the notes that have yet to reach the seats."""
 
     DEFAULT_CSS = "PhaseLine { height: 1; }"
 
@@ -86,9 +86,21 @@ class PhaseLine(FeedCanvas):
         notes = Text()
         if queued:
             more = f" +{len(queued) - 1}" if len(queued) > 1 else ""
-            said = brief(queued[-1].text, max(8, width // 5))
-            notes = Text(f"✎ queued for {who(queued[-1].to)}: {said}{more}", "accent")
+            words = brief(queued[-1].text, max(8, width // 5))
+            notes = Text(f"✎ queued for {who(queued[-1].to)}: {words}{more}", "accent")
         right = dotted(notes, Text("holds each round", "caution") if feed.hold_rounds else None)
-        left = Text(" " + brief(status, 400), "muted")
-        left.highlight_regex(r"\b[A-Z]{4,}\b", "page")
+        said = Text(brief(status, 400), "muted")
+        roles = _roles(state)
+        yours = [Text.assemble("you", (" ▸ ", "muted"), "COORDINATOR")] if roles else []
+        forms = (dotted(Text("  ").join(shown), said) for shown in ([*roles, *yours], roles, roles[:1], []))
+        left = Text.assemble(" ", first_fitting(forms, width - right.cell_len - 3))
         return [spread(left, Text.assemble(right, " "), width)]
+
+
+def _roles(state: State) -> list[Text]:
+    """Each role with the seats that hold it, the PRIMARY first."""
+    holders: dict[str, list[Text]] = {}
+    for seat in sorted(state.roster, key=lambda seat: (seat.role != "PRIMARY", seat.role)):
+        if seat.role:
+            holders.setdefault(seat.role, []).append(Text(seat.letter, seat_style(seat.letter)))
+    return [Text.assemble(Text(" ").join(seats), (" ▸ ", "muted"), brief(role)) for role, seats in holders.items()]
