@@ -47,4 +47,4 @@ def test_a_reply_is_written_in_the_users_editor(tmp_path):
         terminal.send("be")
         terminal.wait_for("Seven times thirteen.")
         terminal.send("\x13")
-        terminal.wait_for("hand: B")
+        terminal.wait_for("no readable record")

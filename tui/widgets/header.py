@@ -103,4 +103,6 @@ def _roles(state: State) -> list[Text]:
     for seat in sorted(state.roster, key=lambda seat: (seat.role != "PRIMARY", seat.role)):
         if seat.role:
             holders.setdefault(seat.role, []).append(Text(seat.letter, seat_style(seat.letter)))
-    return [Text.assemble(Text(" ").join(seats), (" ▸ ", "muted"), brief(role)) for role, seats in holders.items()]
+    return [
+        Text.assemble(Text(" ").join(seats), (" ▸ ", "muted"), brief(role)) for role, seats in holders.items()
+    ]
