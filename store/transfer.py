@@ -27,8 +27,13 @@ MAX_JSONL_BYTES = 2 * 1024**3
 _SQLITE = b"SQLite format 3\x00"
 
 
-def _head(path: Path) -> bytes:
+def _head(path: Path) -> bytes | None:
+    """A file's first bytes. None for a pipe, which can be read only once."""
     try:
+        if path.is_fifo():
+            return None
+        if path.is_dir():
+            return b""
         with path.open("rb") as file:
             return file.read(4096)
     except OSError:
@@ -38,16 +43,21 @@ def _head(path: Path) -> bytes:
 
 def is_recording(path: Path) -> bool:
     """It is meant to be one of our exports, though it may be damaged."""
-    return not path.is_dir() and ((head := _head(path)).startswith(_SQLITE) or looks_like_jsonl(head))
+    head = _head(path)
+    return head is None or head.startswith(_SQLITE) or looks_like_jsonl(head)
 
 
 def read_recordings(path: Path) -> list[Recording]:
     """Every session in a `jsonl` or `db` file, checked whole. The file is only read."""
-    if not is_recording(path):
-        cause = "a folder" if path.is_dir() else "not a naysay recording" if _head(path) else "empty"
-        raise UsageError(f"{path} is {cause}. Use a file from: naysay export ID --format jsonl (or db)")
-    if not _head(path).startswith(_SQLITE):
-        return [from_jsonl(read_bytes(path, MAX_JSONL_BYTES), path)]
+    head = _head(path)
+    if head is None or not head.startswith(_SQLITE):
+        data = read_bytes(path, MAX_JSONL_BYTES) if head is None or looks_like_jsonl(head) else head
+        if data.startswith(_SQLITE):
+            raise UsageError("A database cannot be read from a pipe. Name its file.")
+        if not looks_like_jsonl(data[:4096]):
+            cause = "a folder" if path.is_dir() else "not a naysay recording" if data else "empty"
+            raise UsageError(f"{path} is {cause}. Use a file from: naysay export ID --format jsonl (or db)")
+        return [from_jsonl(data, path)]
     try:
         with opening(path), closing(open_existing(path)) as connection:
             found = _read_database(connection, path) if format_of(connection, path) else []

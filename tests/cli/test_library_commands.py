@@ -96,6 +96,11 @@ def test_an_export_never_overwrites_unasked_nor_ever_the_database(session, tmp_p
     assert not list(tmp_path.glob(".naysay-*"))
 
 
+@pytest.mark.parametrize("command", ["import", "show", "export last -o"])
+def test_a_name_that_no_file_can_have_is_the_users_mistake(session, command):
+    refused("cannot be (read|written)", *command.split(), "a" * 300 + ".jsonl")
+
+
 def test_a_mistaken_export_names_the_nearest_spelling(session):
     refused("Did you mean 'jsonl'", "export", "last", "--format", "json")
     refused("Did you mean 'sources'", "export", "last", "--withhold", "source")

@@ -1,6 +1,8 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
+from threading import Thread
 
 import pytest
 
@@ -64,6 +66,13 @@ def test_a_file_replays_without_being_imported(colleague, recording, tmp_path):
     assert not colleague.holds("s1")
     with pytest.raises(UsageError, match=r"Did you mean 'out\.jsonl'"):
         open_recording(str(tmp_path / "otu.jsonl"), colleague)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_json_lines_can_come_through_a_pipe(recording, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    Thread(target=export, args=(recording, pipe), daemon=True).start()
+    assert read_recordings(pipe)[0].state == recording.state
 
 
 def test_a_longer_copy_extends_the_session_and_a_shorter_one_changes_nothing(database, colleague, tmp_path):

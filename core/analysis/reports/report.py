@@ -91,7 +91,8 @@ def _result(state: State) -> Document:
 
 def _work(state: State) -> str:
     ledger = state.ledger
-    return f"{count_of(state.exchange, 'exchange')} · {count_of(ledger.calls, 'call')} · {ledger.label}"
+    calls = [count_of(ledger.calls, "call")] if ledger.calls or not state.start.imported_from else []
+    return " · ".join([count_of(state.exchange, "exchange"), *calls, ledger.label])
 
 
 def _caveats(state: State) -> list[str]:

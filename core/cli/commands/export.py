@@ -1,5 +1,6 @@
 """naysay export"""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,7 +63,6 @@ def command(
     if output is None or str(output) in ("-", "/dev/stdout"):
         click.echo(exports.as_text(recording, format).encode(errors="replace"), nl=False)
     else:
-        output = output.expanduser()
         _check_target(output, db, force)
         exports.save(recording, format, output)
         tell(f"Wrote {output}.")
@@ -80,9 +80,9 @@ def _check_target(path: Path, db: Path, force: bool) -> None:
     own_files = [Path(f"{db.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
     if path.resolve() in own_files:
         raise UsageError(f"{path} is the database itself. Choose another name.")
-    if Path(f"{path.resolve()}-wal").exists():
+    if os.access(f"{path.resolve()}-wal", os.F_OK):
         raise UsageError(f"{path} is a database that is in use. Choose another name.")
-    if path.is_file() and not force:
+    if os.access(path, os.F_OK) and path.is_file() and not force:
         can_ask = sys.stdin.isatty() and sys.stderr.isatty()
         if not (can_ask and click.confirm(f"{path} exists. Replace it?", err=True)):
             raise UsageError(f"{path} exists, and was left as it is. Choose another name, or add --force.")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\b
 Examples:
   naysay import shared.jsonl
+  gunzip -c shared.jsonl.gz | naysay import -
   naysay import replies/         a folder of Octagon replies
 """
 
@@ -35,7 +36,7 @@ def command(path: Path, db: Path, as_json: bool) -> None:
     from naysay.store import transfer
     from naysay.store.database import Database
 
-    path = path.expanduser()
+    path = Path("/dev/stdin") if str(path) == "-" else path
     recordings, warnings = (
         (transfer.read_recordings(path), ()) if transfer.is_recording(path) else _foreign(path)
     )
