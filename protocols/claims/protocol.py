@@ -1,0 +1,145 @@
+"""The claim graph's state machine: seats work on the graph, and the human decides."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from naysay.document import Document
+from naysay.errors import UsageError
+from naysay.protocols.claims import graphfile, inheriting, questions, report, resolution, steering, stored
+from naysay.protocols.claims.asking import ask
+from naysay.protocols.claims.graph import Graph
+from naysay.protocols.claims.kinds import ASSIGNMENTS
+from naysay.protocols.claims.merging import merge
+from naysay.protocols.claims.records import Delta, SmallDelta
+from naysay.protocols.claims.schedule import Schedule, turns_left
+from naysay.protocols.claims.settings import ClaimsSettings, Seed, settings
+from naysay.protocols.claims.vetting import Vetted
+from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
+from naysay.session.config import SessionSpec
+from naysay.session.events import EndOrdered
+from naysay.session.state import Escalation
+from naysay.session.values import Choice, Offer
+from naysay.text import count_of
+
+if TYPE_CHECKING:
+    from naysay.store.database import Database
+
+_GOING_ON = "What do the open questions of the earlier graph come to?"
+
+
+def work(step: Step) -> None:
+    """Let in the questions that may enter, and give out the next turns."""
+    state = step.state
+    questions.admit_due(step, seeds_covered=not Schedule(state, stored.take_in_ledger(step)).uncovered)
+    graph = stored.graph_of(state)
+    assignments = Schedule(state, graph).plan()
+    if not assignments:
+        # As an order, so that the session can be extended.
+        reason = "every question is closed" if turns_left(state) > 0 else "its turns are used up"
+        step.emit(EndOrdered(reason=reason))
+        step.finish()
+        return
+    step.goto("work", state.round + 1)
+    for assignment in assignments:
+        if assignment.kind == "resolution":
+            resolution.take_order(step, assignment.question)
+        ask(step, graph, assignment)
+
+
+def decide(step: Step) -> None:
+    """Put a resolution turn's proposal to the human."""
+    if proposal := resolution.unasked(step.state):
+        resolution.put_to_human(step, proposal)
+    step.goto("work")
+
+
+def _as_file(state: State) -> str:
+    return graphfile.write(stored.graph_of(state), list(stored.LOG.all(state).values()))
+
+
+class Claims(Protocol):
+    name = "claims"
+    title = "Claim graph"
+    summary = "Seats build one shared graph, work where it is most contested, and propose decisions."
+    credit = "After Perdura's claim graph, boarding modes and Phase 0 experiments."
+    settings_model = ClaimsSettings
+    phases: ClassVar[Mapping[str, Callable[[Step], None]]] = {"work": work, "decide": decide}
+    records = (Delta, SmallDelta)
+    parts = ("cf", "fdi")
+    exports: ClassVar[Mapping[str, Callable[[State], str]]] = {"graph": _as_file}
+
+    def default_question(self, settings: ClaimsSettings) -> str:
+        seeds = settings.questions
+        if len(seeds) == 1:
+            return seeds[0].text
+        if seeds:
+            return (
+                f"What are the best answers to these {count_of(len(seeds), 'question')}, taken one at a time?"
+            )
+        return _GOING_ON if settings.continues else ""
+
+    def expected_turns(self, spec: SessionSpec, settings: ClaimsSettings) -> int:
+        return min(settings.turns, settings.max_exchanges or settings.turns)
+
+    def recall(self, database: "Database", settings: ClaimsSettings) -> dict[str, Any]:
+        if settings.continues is None:
+            return {}
+        try:
+            return inheriting.recall(database, settings.continues).model_dump(mode="json")
+        except UsageError as error:
+            raise UsageError(f"[claims] continues: {error}") from None
+
+    def begin(self, step: Step, opening: Opening) -> None:
+        state, graph = step.state, Graph()
+        if opening.memory:
+            graph = inheriting.inherit(step, inheriting.Inheritance.model_validate(opening.memory))
+        own = [] if state.question == _GOING_ON else [Seed(text=state.question)]
+        questions.plant(step, graph, settings(state).questions or own)
+        if not questions.open_questions(state, stored.take_in_ledger(step)):
+            raise UsageError(
+                "[claims] continues: that graph has no open question. Give a new one with --question, "
+                "or repeat one of its own to open it again."
+            )
+
+    def read(self, step: Step, turn: Turn) -> None:
+        assignment = ASSIGNMENTS.all(step.state)[turn.id]
+        vetted = Vetted(step, stored.take_in_ledger(step), turn, assignment)
+        stored.LOG.put(step, vetted.entry, turn.id)
+        if assignment.kind != "resolution":
+            merge(step, turn, assignment, vetted)
+        elif vetted.decision:
+            resolution.propose(step, turn, assignment, vetted, vetted.decision)
+            step.goto("decide")
+
+    def actions(self, state: State) -> Sequence[Offer]:
+        return steering.offers(state)
+
+    def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
+        if escalation is None:
+            steering.carry_out(step, choice)
+        else:
+            amended = steering.wording(choice.text) if choice.action == "amend" else None
+            resolution.adopt(step, escalation.about, amended)
+
+    def close(self, step: Step) -> None:
+        """A proposal made with the last exchange is still put to the human."""
+        if turns_left(step.state) < 1 and resolution.unasked(step.state):
+            decide(step)
+        else:
+            step.finish()
+
+    def result(self, state: State) -> dict[str, Any]:
+        return report.result(state)
+
+    def status(self, state: State) -> str:
+        return report.status(state)
+
+    def board(self, state: State) -> Document:
+        return report.board(state)
+
+    def report(self, state: State) -> Document:
+        return report.report(state)
+
+    def read_foreign(self, path: Path) -> Foreign | None:
+        return inheriting.as_recording(self, path)

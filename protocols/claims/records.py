@@ -1,0 +1,65 @@
+"""A turn's record: a delta. Its items are kept as written, so that a bad one costs only itself."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, field_validator
+
+from naysay.protocols.claims.graph import EdgeType, NodeType
+from naysay.protocols.kit import Record
+
+_CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3}
+
+
+class NewNode(Record):
+    ref: str = Field(default="", description="a new label, such as n1, for this record's edges")
+    type: NodeType
+    text: str = Field(min_length=1, description="one sentence that stands alone")
+    confidence: float | None = Field(default=None, ge=0, le=1, description="0 to 1")
+    domain_tags: list[str] = []
+
+    @field_validator("confidence", mode="before")
+    @classmethod
+    def _from_words(cls, given: Any) -> Any:
+        return _CONFIDENCE_WORDS.get(given.strip().casefold(), given) if isinstance(given, str) else given
+
+
+class NewEdge(Record):
+    type: EdgeType
+    src: str = Field(description="the id or ref that acts")
+    dst: str = Field(description="the id or ref that it acts on")
+    reason: str = Field(default="", description="why, for a contradiction")
+
+
+class Supersession(Record):
+    old: str
+    new: str = Field(description="the id or ref that takes its place")
+
+
+class SmallNode(Record):
+    ref: str
+    type: NodeType
+    text: str
+    confidence: Literal["medium", "high", "low"]
+
+
+def _asked_as(shape: type) -> BeforeValidator:
+    """Puts `shape` in the schema, and accepts anything."""
+    return BeforeValidator(lambda item: item, json_schema_input_type=shape)
+
+
+class Delta(Record):
+    new_nodes: list[Annotated[Any, _asked_as(NewNode)]] = []
+    new_edges: list[Annotated[Any, _asked_as(NewEdge)]] = []
+    supersedes: list[Annotated[Any, _asked_as(Supersession)]] = []
+    resolve_questions: list[Annotated[Any, _asked_as(str)]] = []
+
+
+class SmallDelta(Delta):
+    """The same record, asked of a small model: one node, with its confidence as a word."""
+
+    new_nodes: list[Annotated[Any, _asked_as(SmallNode)]] = Field(
+        default=[], json_schema_extra={"minItems": 1, "maxItems": 1}
+    )
+    supersedes: list[Annotated[Any, _asked_as(Supersession)]] = Field(
+        default=[], json_schema_extra={"maxItems": 1}
+    )

@@ -1,0 +1,116 @@
+"""Decisions. A seat proposes one, and nothing of it enters the graph until the human approves."""
+
+from naysay.errors import UsageError
+from naysay.protocols.claims import stored
+from naysay.protocols.claims.graph import PEOPLE, Graph, Item, Node
+from naysay.protocols.claims.kinds import ASSIGNMENTS, Assignment
+from naysay.protocols.claims.merging import merge
+from naysay.protocols.claims.vetting import Vetted
+from naysay.protocols.kit import Shelf, State, Step, Turn
+from naysay.session.events import OrderTaken
+from naysay.session.values import HUMAN, Choice, Offer, Position
+from naysay.text import one_line
+
+TRIGGER = "resolution"
+CLAIMS_TO_RESOLVE, SEATS_TO_RESOLVE = 3, 2
+
+
+class Proposal(Item):
+    turn: str
+    question: str
+    text: str
+    rests_on: tuple[str, ...]
+    supersedes: tuple[str, ...]
+    # How many nodes the question had. It is not proposed on again until it has more.
+    nodes: int
+    # The decision that it became.
+    decision: str | None = None
+
+
+# By the turn's id.
+PROPOSALS = Shelf("claims.proposals", Proposal)
+
+
+def standing_claims(state: State, graph: Graph, question: str) -> list[Node]:
+    """Its live claims, less those that the human or a check has refuted."""
+    return [claim for claim in graph.claims_under(question) if state.claims[claim.id].live]
+
+
+def ripe(state: State, graph: Graph, question: str) -> bool:
+    claims = standing_claims(state, graph, question)
+    seats = {claim.created_by for claim in claims}.difference(PEOPLE)
+    if len(claims) < CLAIMS_TO_RESOLVE or len(seats) < SEATS_TO_RESOLVE:
+        return False
+    earlier = (proposal for proposal in PROPOSALS.all(state).values() if proposal.question == question)
+    return all(len(graph.under(question)) > proposal.nodes for proposal in earlier)
+
+
+def take_order(step: Step, question: str) -> None:
+    """The human's request for a proposal on this question, if there is one, has been met."""
+    for id, order in list(step.state.orders.items()):
+        if order == Choice("resolve", claim=question):
+            step.emit(OrderTaken(id=id))
+
+
+def propose(step: Step, turn: Turn, assignment: Assignment, vetted: Vetted, decision: Node) -> None:
+    draft = vetted.draft
+    ends = (draft.graph.nodes.get(edge.other(decision.id)) for edge in draft.touching(decision.id))
+    proposal = Proposal(
+        turn=turn.id,
+        question=assignment.question,
+        text=decision.text,
+        rests_on=tuple(dict.fromkeys(node.id for node in ends if node and node.type != "question")),
+        supersedes=tuple(id for id, node in draft.nodes.items() if not node.live and id in draft.graph.nodes),
+        nodes=len(draft.graph.under(assignment.question)),
+    )
+    PROPOSALS.put(step, proposal, turn.id)
+
+
+def unasked(state: State) -> Proposal | None:
+    """The last step's proposal, if the human has not seen it and its question is still open."""
+    for turn in state.last_asked:
+        proposal = PROPOSALS.get(state, turn.id)
+        if proposal and not state.last_escalation(TRIGGER, turn.id):
+            return proposal if stored.graph_of(state).nodes[proposal.question].status == "open" else None
+    return None
+
+
+def put_to_human(step: Step, proposal: Proposal) -> None:
+    nodes, claims = stored.graph_of(step.state).nodes, step.state.claims
+    positions = [
+        Position(
+            claims[id].seat if id in claims else nodes[id].created_by,
+            f"{bearing} {id}: {one_line(nodes[id].text, 240)}",
+        )
+        for bearing, ids in (("it rests on", proposal.rests_on), ("it supersedes", proposal.supersedes))
+        for id in ids
+    ]
+    question = one_line(nodes[proposal.question].text, 120)
+    step.escalate(
+        TRIGGER,
+        f"{step.state.turns[proposal.turn].seat} proposes a decision on {proposal.question}: {question}",
+        proposal.text if proposal.rests_on else f"{proposal.text} (It names no claim that it rests on.)",
+        recommended=Offer("Adopt the decision", Choice("adopt")),
+        offers=[
+            Offer("Reword and adopt it", Choice("amend", text=proposal.text), ("text",), automatic=False),
+            Offer("Leave the question open", Choice("dismiss")),
+        ],
+        positions=positions,
+        about=proposal.turn,
+    )
+
+
+def adopt(step: Step, turn_id: str, wording: str | None) -> None:
+    """The delta is vetted again, since the human may have changed the graph while it waited."""
+    graph, turn = stored.take_in_ledger(step), step.state.turns[turn_id]
+    proposal, assignment = PROPOSALS.all(step.state)[turn_id], ASSIGNMENTS.all(step.state)[turn_id]
+    if graph.nodes[proposal.question].status != "open":
+        raise UsageError(
+            f"You have decided {proposal.question} since this was proposed. Dismiss the proposal."
+        )
+    vetted = Vetted(step, graph, turn, assignment)
+    assert vetted.decision
+    if wording and wording != proposal.text:
+        vetted.draft.change(vetted.decision.id, text=wording, created_by=HUMAN, origin="human")
+    merge(step, turn, assignment, vetted)
+    PROPOSALS.put(step, proposal.model_copy(update={"decision": vetted.decision.id}), turn_id)
