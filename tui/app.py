@@ -159,20 +159,24 @@ class NaysayApp(App[None], inherit_bindings=False):
         self.exit()
 
 
-def session_app(opener: Opener, models: Models) -> NaysayApp:
-    """An app that goes straight to one session."""
+def session_app(opener: Opener, models: Models | Callable[[], Models]) -> NaysayApp:
+    """An app that goes straight to one session. A function for `models` is called after the first frame."""
+
+    def open_with_models(host: Host) -> Awaitable[Launch]:
+        app.models = models() if callable(models) else models
+        return opener(host)
 
     async def begin() -> None:
         try:
-            if not await app.open_session(opener):
+            if not await app.open_session(open_with_models):
                 app.exit()
         except NaysayError as error:
             app.fail(error)
 
-    app = NaysayApp(lambda: OpeningScreen(begin), models)
+    app = NaysayApp(lambda: OpeningScreen(begin))
     return app
 
 
-def run_session(opener: Opener, models: Models) -> State | None:
+def run_session(opener: Opener, models: Models | Callable[[], Models]) -> State | None:
     """Moderate one session on screen, and close `models` after it. None if it never started."""
     return session_app(opener, models).serve()

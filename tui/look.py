@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from naysay.errors import UsageError, suggest
+from naysay.paths import config_folder
 from naysay.themes import DEFAULT, Palette, load_palettes
-from naysay.userconfig import UserConfig, config_path, load_user_config
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class Look:
     @classmethod
     def of_user(cls) -> "Look":
         palettes, problems = load_palettes()
+        # Reading a config loads pydantic, which takes a third of the time to the first frame.
+        if not any(config_folder().glob("*.toml")):
+            return cls(palettes, palettes[DEFAULT], {}, problems)
+        from naysay.userconfig import UserConfig, config_path, load_user_config
+
         try:
             config = load_user_config()
         except UsageError as error:

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events, getters
 from textual.screen import Screen
-from textual.widgets import Input, TextArea
 
 from naysay.errors import NaysayError
 from naysay.text import count_of, printable
@@ -80,9 +79,10 @@ class Stage(Screen[None]):
 
     def edits(self, key: str) -> bool:
         """The key belongs to the text that is being typed."""
-        if not isinstance(self.focused, Input | TextArea):
+        if not (self.focused and self.focused.check_consume_key("a", "a")):
             return False
-        moving = isinstance(self.focused, TextArea) and key in _MOVING
+        # An area of many lines, known without the slow import of its class.
+        moving = hasattr(self.focused, "document") and key in _MOVING
         return len(key) == 1 or key == "space" or key in _EDITING or moving
 
     async def take_key(self, event: events.Key) -> bool:

@@ -58,7 +58,7 @@ class Terminal:
         del self.seen[: -(1 << 18)]
         return painted
 
-    def wait_for(self, words, patience=120):
+    def wait_for(self, words, patience=60):
         """Seconds from the program's start until the words were painted."""
         deadline = time.perf_counter() + patience
         while words.encode() not in self.seen:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from naysay.document import Block, Heading, Paragraph, Prose
+from naysay.document import Block, Fields, Heading, Paragraph, Prose
 from naysay.session.state import Escalation, State
 from naysay.tui.actions import Action
 from naysay.tui.feed import Feed
@@ -25,7 +25,10 @@ class EscalationView(PageView):
     def page(self, state: State) -> Page:
         if not state.blocking:
             self.close()
-        return [block for raised in state.waiting_on for block in _page(state, raised)]
+            return ()
+        keys = [(self.stage.key_for(action), action.help) for action in self._decisions()]
+        choices: list[Block] = [Heading("Your choices"), Fields(keys)] if keys else []
+        return [*(block for raised in state.waiting_on for block in _page(state, raised)), *choices]
 
 
 def _page(state: State, raised: Escalation) -> Iterator[Block]:

@@ -13,7 +13,6 @@ from naysay.tui.actions import BACK, HELP, PALETTE, QUIT, THEME
 from naysay.tui.screens.keys import BY_ID
 from naysay.tui.stage import Stage
 from naysay.tui.widgets.hints import HintLine
-from naysay.userconfig import config_path
 
 if TYPE_CHECKING:
     from naysay.session.engine.launch import Launch
@@ -54,6 +53,8 @@ async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
 
 def check_keys(stage: Stage) -> None:
     """An id with a dot belongs to one overlay or screen, which may not be loaded."""
+    from naysay.userconfig import config_path
+
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
     for id in stage.app.look.keys:
         if "." not in id and id not in known:

@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
-from naysay.tui.actions import BACK, HELP, PALETTE, QUIT, THEME, Action, rebound
+from naysay.tui.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
 from naysay.tui.feed import Feed
 from naysay.tui.overlays.view import View
 from naysay.tui.screens import keys
@@ -84,6 +84,7 @@ class SessionScreen(Stage):
     def on_mount(self) -> None:
         self.feed.subscribe(self._changed)
         self._fit(*self.app.size)
+        self.show_hints()
         self.run_worker(self._keep_up())
 
     def on_unmount(self) -> None:
@@ -159,6 +160,8 @@ class SessionScreen(Stage):
         if state.over and not self._was_over and not self.overlays and not self._composing():
             self.run_worker(self.reading.action_result())
         self._was_over = state.over
+        for row in self.query("#composing"):
+            row.display = not state.over or self._composing()
 
     # Keys
 
@@ -194,6 +197,8 @@ class SessionScreen(Stage):
     def show_hints(self) -> None:
         super().show_hints()
         self._dock.redraw()
+        for composer in self.query(Composer):
+            composer.invite(None if self._composing() else self.key_for(NOTE))
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
         def sections(groups: dict[str, Sequence[Action]]) -> list[tuple[str, list[Action]]]:
@@ -247,6 +252,6 @@ class SessionScreen(Stage):
         )
 
     def on_paste(self, event: events.Paste) -> None:
-        if self.feed.live and not self.overlays and not self.focused:
+        if self._applies(NOTE) and not self.overlays and not self.focused:
             self.action_note()
             self.query_one(Composer).post_message(events.Paste(event.text))

@@ -82,13 +82,16 @@ class Canvas(Widget):
         self._drawn: Sequence[Strip] = []
         self._painted: list[Strip] = []
         self._painted_width = 0
+        # It was asked to redraw while it had no place on screen.
+        self._owed = False
 
     def draw(self, width: int, height: int) -> Sequence[Text | Strip]:
         raise NotImplementedError
 
     def redraw(self) -> None:
         width, height = self.size
-        if not (width and height and self.is_attached):
+        self._owed = not (width and height and self.is_attached)
+        if self._owed:
             return
         if width != self._painted_width:
             self._drawn, self._painted_width = [], width
@@ -131,7 +134,7 @@ class Canvas(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         width, height = self.size
-        if (self._painted_width, len(self._painted)) != (width, height):
+        if self._owed or (self._painted_width, len(self._painted)) != (width, height):
             self.redraw()
         lines = self._painted[crop.y : crop.bottom]
         if crop.x or crop.width != width:

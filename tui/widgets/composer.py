@@ -7,6 +7,7 @@ from naysay.session.commands import AddNote, AskQuestion
 from naysay.session.state import State
 from naysay.tui.widgets.line import Line
 
+_INVITATION = "note to all…  (@B to one seat, ?text to the queue)"
 _ADDRESSED = re.compile(r"(\?)?\s*(?:@(\w+)[:,]?\s*)?(\?)?\s*(.*)", re.DOTALL)
 
 
@@ -28,6 +29,8 @@ class Composer(Line):
     DEFAULT_CSS = "Composer, Composer:focus { width: 1fr; padding: 0; background: $background; }"
 
     def __init__(self) -> None:
-        super().__init__(
-            placeholder="note to all…  (@B to one seat, ?text to the queue)", hint="enter to send"
-        )
+        super().__init__(placeholder=_INVITATION, hint="enter to send")
+
+    def invite(self, key: str | None) -> None:
+        """Name the key that leads here, unless the cursor is here already."""
+        self.placeholder = f"press {key} for a {_INVITATION}" if key else _INVITATION

@@ -41,7 +41,9 @@ def notice(feed: Feed, decisions: Sequence[str] = ()) -> Notice | None:
         seats = ", ".join(dict.fromkeys(seat_name(state, call.seat) for call in calls))
         detail = "Give the prompt to the model yourself, and bring back what it says." if feed.live else ""
         if detail and any(call.purpose == "record" and state.streams[call.turn].text for call in calls):
-            detail = "The reply had no readable record. Give the model the follow-up prompt, which asks for it."
+            detail = (
+                "The reply had no readable record. Give the model the follow-up prompt, which asks for it."
+            )
         return Notice(f"Waiting for a reply by hand: {seats}", "warning", detail, actions=["reply"])
     return None
 

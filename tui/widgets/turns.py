@@ -48,15 +48,17 @@ class TurnBlocks:
 
 
 def heading(state: State, turn: Turn, named: bool) -> Text:
-    role = turn.role if turn.role.casefold() != turn.phase.casefold() and named else ""
+    # A phase that is named for the role says nothing more.
+    phase = turn.role if turn.role and turn.phase.casefold().startswith(turn.role.casefold()) else turn.phase
+    role = turn.role if named and turn.role != phase else ""
+    ordered = "nudged" if turn.nudged else turn.origin if turn.origin in ("adversarial", "audit") else ""
     name = seat_name(state, turn.seat) if turn.model == state.seats[turn.seat].spec.model else ""
     return dotted(
         Text(name or brief(f"{turn.seat} {turn.model}"), seat_style(turn.seat)) if named else None,
         Text(f"round {turn.round}", "muted") if turn.round else None,
-        Text(turn.origin, "warning") if turn.origin in ("adversarial", "audit") else None,
-        Text("nudged", "caution") if turn.nudged else None,
+        Text(ordered, "warning"),
         Text(brief(role), "muted"),
-        Text(brief(turn.phase.replace("_", " ")), "muted"),
+        Text(brief(phase.replace("_", " ")), "muted"),
         Text("blind", "muted") if turn.blind else None,
     )
 
@@ -142,7 +144,7 @@ def figures(state: State, seat: Seat, now: float) -> list[str]:
     calls = [state.calls[id] for id in turn.calls] if turn else []
     if calls and calls[-1].id in state.open_calls:
         found.append(f"{max(0, now - calls[-1].at):.0f} s")
-    elif turn and turn.outcome and (seconds := sum(call.seconds or 0 for call in calls)):
+    elif turn and turn.outcome and (seconds := sum(call.seconds or 0 for call in calls)) >= 0.05:
         found.append(f"{seconds:.1f} s")
     if seat.ledger.calls and seat.ledger.cost_usd != 0:
         found.append(seat.ledger.label)
