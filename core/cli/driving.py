@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -82,11 +82,15 @@ class _Driven:
     """The database and the engine load only once the screen has been painted."""
 
     def __init__(self, manner: Manner, opener: Opener) -> None:
-        from naysay.providers.gateway import Gateway
-
-        self._manner, self._opener, self._models = manner, opener, Gateway()
+        self._manner, self._opener = manner, opener
         self._database: Database | None = None
         self.state: State | None = None
+
+    @cached_property
+    def _models(self) -> "Models":
+        from naysay.providers.gateway import Gateway
+
+        return Gateway()
 
     def close(self) -> None:
         if self._database:
@@ -111,7 +115,7 @@ class _Driven:
     def on_screen(self) -> None:
         from naysay.tui.app import run_session
 
-        run_session(self._open, self._models)
+        run_session(self._open, lambda: self._models)
 
     def headless(self) -> None:
         import asyncio

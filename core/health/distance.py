@@ -15,6 +15,8 @@ RECENT_CHARS = 3000
 Vector = Mapping[Any, float]
 
 
+# The gauge is read after every turn, and one turn changes few of the pairs.
+@lru_cache(maxsize=256)
 def distance(first: str, second: str) -> float:
     return _apart(_word_vector(first), _word_vector(second))
 
@@ -24,14 +26,15 @@ def distances(
 ) -> tuple[dict[str, float], Literal["words", "embeddings"]]:
     """Each pair's distance, by the embedder where it gave a vector for every turn concerned."""
     recent = _recent_turns(window)
-    by: Literal["words", "embeddings"] = "embeddings"
-    vectors = _embedded(state, recent) if state.settings.embedder else None
-    if vectors is None:
-        by = "words"
-        texts = {seat: "\n".join(t.text[-RECENT_CHARS:] for t in turns) for seat, turns in recent.items()}
-        vectors = {seat: _word_vector(text[-RECENT_CHARS:]) for seat, text in texts.items()}
-    speakers = sorted(seat for seat, vector in vectors.items() if vector)
-    return {a + b: round(_apart(vectors[a], vectors[b]), 4) for a, b in combinations(speakers, 2)}, by
+    if state.settings.embedder and (vectors := _embedded(state, recent)) is not None:
+        pairs = combinations(sorted(seat for seat, vector in vectors.items() if vector), 2)
+        return {a + b: round(_apart(vectors[a], vectors[b]), 4) for a, b in pairs}, "embeddings"
+    texts = {
+        seat: "\n".join(turn.text[-RECENT_CHARS:] for turn in turns)[-RECENT_CHARS:]
+        for seat, turns in recent.items()
+    }
+    pairs = combinations(sorted(seat for seat, text in texts.items() if _word_vector(text)), 2)
+    return {a + b: round(distance(texts[a], texts[b]), 4) for a, b in pairs}, "words"
 
 
 def _recent_turns(window: Sequence[Turn]) -> dict[str, list[Turn]]:

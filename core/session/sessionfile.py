@@ -32,10 +32,14 @@ def load_session_file(
         in_file = SessionSpec().protocol if protocol or written is None else _installed(written, protocols)
     chosen = _installed(protocol, protocols) if protocol else in_file
 
-    model = _file_model(protocols, chosen, settings_models(chosen) or Settings)
+    # `claims` names both a protocol's table and the human's list of claims. Its form tells which is meant.
+    tables = {spelling(key) for key, value in file.table.items() if isinstance(value, dict)}
+    tabled = [name for name in protocols if name not in SessionSpec.model_fields or name in tables]
+    model = _file_model(tabled, chosen, settings_models(chosen) or Settings)
     checked = place_seats(file, file.check(model))
     given = checked.model_dump(mode="json", exclude_unset=True)
-    given["protocol"], given["settings"] = chosen, _settings(file, given, chosen)
+    own = {name: given.pop(name, {}) for name in tabled}.get(chosen, {})
+    given["protocol"], given["settings"] = chosen, _settings(file, given, own, chosen)
     for key in {"sources", "subject"} & set(given):
         given[key] = [file.beside(written) for written in given[key]]
     if given.get("prompts"):
@@ -58,16 +62,19 @@ def _installed(name: object, protocols: Sequence[str]) -> str:
 
 def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]) -> type[BaseModel]:
     """Every key that the file may hold. The tables of the other protocols are not looked into."""
-    fields: dict[str, Any] = {name: (dict[str, Any], {}) for name in protocols}
-    fields |= {chosen: (settings | None, None), "roster": (str | None, None)}
+    fields: dict[str, Any] = {"roster": (str | None, None)}
     for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED)):
         declared = model.model_fields
         fields |= {name: (declared[name].annotation, declared[name]) for name in names if name != "settings"}
+    fields |= {
+        name: (settings | None, None) if name == chosen else (dict[str, Any], {}) for name in protocols
+    }
     return create_model("SessionFile", __config__=SessionSpec.model_config, **fields)
 
 
-def _settings(file: TomlFile, given: dict[str, Any], protocol: str) -> dict[str, Any]:
-    settings: dict[str, Any] = given.get(protocol, {})
+def _settings(
+    file: TomlFile, given: dict[str, Any], settings: dict[str, Any], protocol: str
+) -> dict[str, Any]:
     for key in _SHARED:
         if key in given:
             if key in settings:
@@ -78,4 +85,7 @@ def _settings(file: TomlFile, given: dict[str, Any], protocol: str) -> dict[str,
         beside = file.beside(python)
         if Path(python).name != python or Path(beside).exists():
             settings["sandbox"]["python"] = beside
+    # The claim graph goes on from a session's id, or from a file.
+    if (earlier := settings.get("continues")) and Path(file.beside(earlier)).is_file():
+        settings["continues"] = file.beside(earlier)
     return settings

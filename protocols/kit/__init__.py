@@ -8,10 +8,13 @@ from naysay.protocols.kit.shelf import Shelf
 from naysay.protocols.kit.step import Step
 from naysay.session.config import Settings
 from naysay.session.state import State, Turn
+from naysay.session.values import Choice, Offer
 
 __all__ = [
+    "Choice",
     "Earlier",
     "Foreign",
+    "Offer",
     "Opening",
     "Protocol",
     "Record",

@@ -56,6 +56,8 @@ def block(tag: str, text: str, **attributes: str) -> str:
 
 def shrink(prompt: Prompt, limit: int) -> tuple[Prompt, tuple[str, ...]]:
     """Cut a finished prompt's blocks, longest first and the human's notes last, and say what went."""
+    if tokens(prompt.system + prompt.user) <= limit:
+        return prompt, ()
     user, said = prompt.user, []
     for tags, what in (
         (("earlier", "source"), "earlier turns and sources"),

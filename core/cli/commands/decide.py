@@ -93,7 +93,11 @@ def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]
     if choice.action == "stop" and choice.seat:
         return [c.StopSeat(choice.seat), *remark]
     if offers := [offer for _, offer in offered(state, choice.action)]:
-        if choice.text is None and note and any("text" in offer.needs for offer in offers):
+        if (
+            choice.text is None
+            and note
+            and any("text" in offer.needs and not offer.choice.text for offer in offers)
+        ):
             return [c.Decide(replace(choice, text=note))]
         return [c.Decide(choice, note)]
     if choice.action == "end":

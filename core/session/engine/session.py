@@ -66,7 +66,8 @@ class Session:
         """Raises `UsageError`, with nothing changed, for a command that cannot be carried out."""
         with self.step() as step:
             commanding.carry_out(step, command)
-            step.measure()
+            if step.commit:
+                step.measure()
             stepping.refresh_result(step)
         self.writer.flush()
 
