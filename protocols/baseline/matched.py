@@ -1,0 +1,106 @@
+"""One model with a panel's budget: samples, a majority vote or a pick, then a critique of its own answer."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from naysay.document import Document, Heading, Table
+from naysay.protocols.baseline import finals
+from naysay.protocols.baseline.answers import AnswerType, ballot_in
+from naysay.protocols.baseline.solo import SEAT, Solo
+from naysay.protocols.kit import Earlier, Record, State, Step, Turn, settings_of
+from naysay.session.config import SessionSpec
+from naysay.session.events import SeatReturned
+from naysay.text import one_line
+
+
+class MatchedSettings(finals.AnswerSettings):
+    samples: int = Field(default=5, ge=1)
+
+
+class Pick(Record):
+    best: str = Field(description="the id of the candidate most likely to be right")
+
+
+def sample(step: Step) -> None:
+    for _ in range(settings_of(step.state, MatchedSettings).samples):
+        step.ask(SEAT, "answer", content=True, blind=True)
+    step.goto("pick")
+
+
+def pick(step: Step) -> None:
+    """Two programs seldom match letter for letter, so code is picked by reading and not by vote."""
+    state = step.state
+    finals.ask_where_missing(step, _said(state, "sample"), _type(state))
+    rivals = [Earlier(turns[0].id, "candidate", code) for code, turns in _by_answer(state).items()]
+    if _type(state) == "code" and len(rivals) > 1:
+        step.random("order").shuffle(rivals)
+        step.ask(SEAT, "pick", Pick, prose=False, earlier=rivals, ids={"best": [each.id for each in rivals]})
+    step.goto("critique")
+
+
+def critique(step: Step) -> None:
+    if chosen := _chosen(step.state):
+        answer = finals.completed(step.state, chosen)
+        step.ask(SEAT, "critique", content=True, blind=True, shown=[chosen.id], answer=answer)
+    step.goto("close")
+
+
+def _type(state: State) -> AnswerType:
+    return settings_of(state, MatchedSettings).answer_type or "string"
+
+
+def _said(state: State, phase: str) -> list[Turn]:
+    return [turn for turn in state.turns.values() if turn.ok and turn.phase == phase]
+
+
+def _by_answer(state: State) -> dict[str, list[Turn]]:
+    """The samples behind each answer, the commonest first. A tie goes to the one sampled first."""
+    voters: dict[str, list[Turn]] = {}
+    for turn in _said(state, "sample"):
+        if ballot := ballot_in(finals.completed(state, turn), _type(state)):
+            voters.setdefault(ballot, []).append(turn)
+    return dict(sorted(voters.items(), key=lambda entry: -len(entry[1])))
+
+
+def _chosen(state: State) -> Turn | None:
+    samples = _said(state, "sample")
+    picks = {Step.record(turn, Pick).best.upper() for turn in _said(state, "pick")}
+    ranked = [turns[0] for turns in _by_answer(state).values()]
+    return next(iter([turn for turn in samples if turn.id in picks] or ranked or samples), None)
+
+
+class Matched(Solo):
+    name = "matched"
+    title = "Samples and self-critique"
+    credit = "The compute-matched baseline of George W. Lott's peer-critique panel pilot."
+    settings_model = MatchedSettings
+    phases: ClassVar = {"sample": sample, "pick": pick, "critique": critique, "close": Step.finish}
+    records = (Pick, finals.StatedAnswer, finals.StatedNumber)
+
+    def expected_turns(self, spec: SessionSpec, settings: MatchedSettings) -> int:
+        return settings.samples + (2 if settings.answer_type == "code" else 1)
+
+    def read(self, step: Step, turn: Turn) -> None:
+        # Samples are independent: those that fail must not bench a seat that has given a good one.
+        if step.state.seats[SEAT].failures:
+            step.emit(SeatReturned(letter=SEAT))
+
+    def result(self, state: State) -> dict[str, Any]:
+        chosen = _chosen(state)
+        # A critique that commits to nothing leaves the chosen answer standing.
+        last = next((turn for turn in _said(state, "critique") if ballot_in(turn.text, _type(state))), chosen)
+        return {
+            "answer": finals.completed(state, last) if last else None,
+            "samples": settings_of(state, MatchedSettings).samples,
+            "votes": {ballot: len(turns) for ballot, turns in _by_answer(state).items()},
+            "chosen": chosen.id if chosen else None,
+        }
+
+    def report(self, state: State) -> Document:
+        rows = [
+            (one_line(ballot, 60), ", ".join(turn.id for turn in turns))
+            for ballot, turns in _by_answer(state).items()
+        ]
+        tally: Document = [Heading("Samples"), Table(("Answer", "Given in"), rows)] if rows else []
+        return [*super().report(state), *tally]
