@@ -3,12 +3,15 @@
 import math
 import random
 from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, product
 
 Z = 1.96
 TAIL = 0.025
 RESAMPLES = 5_000
+_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -104,10 +107,28 @@ def paired_bootstrap(
     if mirrored > differences:
         flipped = paired_bootstrap(b, a, seed=seed, resamples=resamples)
         return Estimate(0.0 - flipped.value, 0.0 - flipped.high, 0.0 - flipped.low)
-    count, draw = len(differences), random.Random(seed).choices
-    means = sorted(sum(draw(differences, k=count)) / count for _ in range(resamples))
+    count, resample = len(differences), _resampler(differences, random.Random(seed))
+    means = sorted(resample() / count for _ in range(resamples))
     edge = int(TAIL * resamples)
     return Estimate(sum(differences) / count, means[edge], means[-1 - edge])
+
+
+def _resampler(values: Sequence[float], source: random.Random) -> Callable[[], float]:
+    """Each call gives the sum of one resample.
+
+    Right-or-wrong pairs differ by -1, 0 or 1, so the sum of a block of draws takes few values, with
+    chances that can be worked out. Drawing whole blocks gives the same distribution many times faster.
+    """
+    blocks, rest = divmod(len(values), _BLOCK) if set(values) <= {-1, 0, 1} else (0, len(values))
+    counts, sums = Counter(values), {0.0: 1.0}
+    for _ in range(_BLOCK if blocks else 0):
+        grown: dict[float, float] = defaultdict(float)
+        for (total, chance), (value, count) in product(sums.items(), counts.items()):
+            grown[total + value] += chance * count / len(values)
+        sums = grown
+    totals, chances = list(sums), list(accumulate(sums.values()))
+    draw = source.choices
+    return lambda: sum(draw(totals, cum_weights=chances, k=blocks)) + sum(draw(values, k=rest))
 
 
 def _share(successes: int, trials: int) -> float:

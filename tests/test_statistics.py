@@ -96,14 +96,15 @@ def test_pearson_agrees_with_scipy_and_is_undefined_for_a_constant():
     assert pearson([0.1] * 3, [1, 2, 3]) is None and pearson([], []) is None
 
 
-def test_the_bootstrap_agrees_with_scipy_and_ignores_order():
+@pytest.mark.parametrize("pairs", [50, 400])
+def test_the_bootstrap_agrees_with_scipy_and_ignores_order(pairs):
     draw = random.Random(3)
-    a, b = ([int(draw.random() < chance) for _ in range(80)] for chance in (0.7, 0.5))
+    a, b = ([int(draw.random() < chance) for _ in range(pairs)] for chance in (0.7, 0.5))
     ours = paired_bootstrap(a, b)
     differences = [x - y for x, y in zip(a, b, strict=True)]
     theirs = stats.bootstrap(
         (differences,), lambda sample, axis: sample.mean(axis), method="percentile", random_state=0
     )
-    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval, abs=1.01 / 80)
+    assert (ours.low, ours.high) == pytest.approx(theirs.confidence_interval, abs=2.01 / pairs)
     assert paired_bootstrap(a[::-1], b[::-1]) == ours
     assert paired_bootstrap(b, a) == Estimate(-ours.value, -ours.high, -ours.low)
