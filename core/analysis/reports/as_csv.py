@@ -11,7 +11,7 @@ _OF_LEDGER = ("input_tokens", "output_tokens", "cost_usd")
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
-def _cell(value: object) -> object:
+def inert_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = printable(value)
@@ -28,5 +28,5 @@ def to_csv(state: State) -> str:
             *(getattr(turn, name) for name in _OF_TURN),
             *(getattr(turn.ledger, name) for name in _OF_LEDGER),
         ]
-        writer.writerow(map(_cell, [state.id, *values, turn.text]))
+        writer.writerow(map(inert_cell, [state.id, *values, turn.text]))
     return output.getvalue()

@@ -1,0 +1,1 @@
+"""Studies: the same tasks under several conditions, graded against keys and compared."""

@@ -1,0 +1,103 @@
+"""A study's report: the answer first, then the figures behind it, then the runs behind those."""
+
+import json
+
+from naysay.analysis.study import sections
+from naysay.analysis.study.comparisons import Readout
+from naysay.analysis.study.findings import Findings
+from naysay.analysis.study.outcometable import write_outcomes
+from naysay.analysis.study.report_json import findings_json, replay_command
+from naysay.analysis.study.wording import VERDICTS, points
+from naysay.document import Bullets, Document, Fields, Heading, Paragraph, Table
+from naysay.statistics import RESAMPLES
+from naysay.text import count_of, one_line
+
+_MISSES_IN_BRIEF = 20
+_QUESTIONS = {
+    "panel": "Does the panel beat one model on the same budget?",
+    "hub": "Does the hub add anything?",
+}
+
+
+def text_of(findings: Findings, format: str) -> str:
+    """`format` is md, html, json or csv."""
+    from naysay.analysis.reports.as_html import to_html
+    from naysay.analysis.reports.as_markdown import to_markdown
+
+    if format == "json":
+        return json.dumps(findings_json(findings), indent=2, allow_nan=False) + "\n"
+    if format == "csv":
+        return write_outcomes(findings.outcomes)
+    return (to_html if format == "html" else to_markdown)(document_of(findings))
+
+
+def document_of(findings: Findings, brief: bool = False) -> Document:
+    """A `brief` one, for a terminal, lists only the first of the answers that were not right."""
+    tasks = len(findings.plan.tasks if findings.plan else findings.arms[0].outcomes)
+    title = f"Study {findings.name}" if findings.plan else findings.name
+    document: Document = [Heading(f"{title}: {count_of(tasks, 'task')}", 1), *map(_answer, findings.readouts)]
+    if warnings := findings.warnings:
+        document += [Heading("Warnings"), Bullets(warnings)]
+    if findings.arms:
+        for section in sections.IN_ORDER:
+            document += section(findings)
+    return [*document, *_misses(findings, brief), *_method(findings)]
+
+
+def _answer(readout: Readout) -> Paragraph:
+    difference = readout.difference
+    figure = f"{difference.a.name} − {difference.b.name} is {points(difference.estimate)} points"
+    because = "no wrong answer reached the hub" if readout.finding == "not_testable" else figure
+    finding = readout.finding.replace("_", " ").capitalize()
+    return Paragraph(f"{_QUESTIONS[readout.tests]} {finding}: {because}.", strong=True)
+
+
+def _misses(findings: Findings, brief: bool) -> Document:
+    misses = [each for each in findings.outcomes if each.session and not each.right]
+    if not (misses and findings.plan):
+        return []
+    keys = {task.id: task.expected for task in findings.plan.tasks}
+    order = {task: number for number, task in enumerate(keys)}
+    misses.sort(key=lambda each: order[each.task])
+    said = [
+        (each.given or VERDICTS[each.verdict]) + (" (flagged)" if each.flagged else "") for each in misses
+    ]
+    if not brief:
+        rows = [
+            (each.task, each.arm, given, keys[each.task], replay_command(findings, each))
+            for each, given in zip(misses, said, strict=True)
+        ]
+        return [
+            Heading("Answers that were not right"),
+            Table(("Task", "Condition", "Gave", "Key", "To see why"), rows),
+        ]
+    # Not a table, whose cells would fold the command that is there to be copied.
+    pairs = [
+        (
+            replay_command(findings, each),
+            f"{one_line(given, 40)}" + (f", not {keys[each.task]}" if keys[each.task] and each.given else ""),
+        )
+        for each, given in zip(misses[:_MISSES_IN_BRIEF], said, strict=False)
+    ]
+    width = max(len(command) for command, _ in pairs)
+    lines = [f"{command:{width}}  # {one_line(given, 60)}" for command, given in pairs]
+    if len(misses) > len(pairs):
+        lines.append(f"and {len(misses) - len(pairs):,} more, which --format md, html or csv lists.")
+    return [Heading("Answers that were not right"), Paragraph("\n".join(lines))]
+
+
+def _method(findings: Findings) -> Document:
+    plan = findings.plan
+    seed, resamples = (plan.seed, plan.resamples) if plan else (0, RESAMPLES)
+    pairs = [(arm.name, arm.models) for arm in plan.arms] if plan else []
+    intervals = (
+        f"95%. Wilson for rates; a percentile bootstrap over tasks for differences ({resamples:,} resamples, "
+        f"seed {seed}). None is corrected for the number of comparisons."
+    )
+    pairs.append(("Intervals", intervals))
+    if plan:
+        pairs.append(("Plan", "Frozen before the first call, with the keys and the catalogue."))
+        pairs.append(
+            ("Escalations", "Decided by the approve policy. A flagged answer is graded like any other.")
+        )
+    return [Heading("Method"), Fields(pairs)]
