@@ -1,0 +1,54 @@
+"""A fifth protocol from outside the package, found through the entry point alone."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from naysay.analysis.reports.exports import as_text
+from naysay.protocols import registry
+from naysay.session.commands import Decide
+from naysay.session.values import Choice
+from naysay.store.recording import recording_of
+from naysay.tui.feed import Feed
+from support.arguments import prose
+from support.screen import live, showing
+from support.seats import Seats, say
+from support.sessions import resume, session_spec
+
+PLUGIN = Path(__file__).parents[2] / "examples" / "plugin"
+
+
+@pytest.fixture(autouse=True)
+def installed(tmp_path, monkeypatch):
+    """What installing the example would write."""
+    declared = tomllib.loads((PLUGIN / "pyproject.toml").read_text())["project"]["entry-points"]
+    metadata = tmp_path / "site" / "straw_poll-1.0.dist-info"
+    metadata.mkdir(parents=True)
+    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: straw-poll\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text(
+        f"[naysay.protocols]\npoll = {declared['naysay.protocols']['poll']}\n"
+    )
+    monkeypatch.syspath_prepend(PLUGIN)
+    monkeypatch.syspath_prepend(metadata.parent)
+
+
+def vote(asked):
+    return say(f"Seat {asked.seat} votes. {prose(asked)}", vote="no", reason="It is 7 × 13.")
+
+
+async def test_it_gets_panes_the_gauge_resume_and_replay(database):
+    async with live(database, session_spec("poll"), vote) as ui:
+        for words in ("Seat A votes", "Seat B votes", "CCH 0.", "The count is"):
+            await ui.see(words)
+        session_id, counted_at = ui.state.id, ui.state.seq
+
+    seats = Seats(vote)
+    state = await resume(database, session_id, seats, Decide(Choice("continue")), on_escalation="approve")
+    assert (state.status, state.result, len(seats.asked)) == ("finished", {"no": 2}, 2)
+
+    recording = recording_of(database, session_id)
+    async with showing(Feed(recording.history.state_at(counted_at), registry.load("poll"))) as ui:
+        await ui.see("The count is")
+        assert "exchange 2" in ui.text
+    assert "Seat B votes" in as_text(recording, "md")
