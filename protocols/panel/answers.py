@@ -10,6 +10,8 @@ from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.text import one_line, words
 
 _CLAIM_CHARS = 240
+# Fewer is a stock phrase, such as "None" or "Fixed it".
+_LEAST_REASON_WORDS = 3
 
 
 def required_form(state: State) -> Form:
@@ -40,7 +42,7 @@ def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] 
     form = required_form(state)
     if has_form(before.text, form) and not has_form(turn.text, form):
         refused = f"it lost the answer's required form, {FORM_NAMES[form]}"
-    elif has_form(before.text, form) and not same_result(before.text, turn.text, form) and not words(why):
+    elif has_form(before.text, form) and not same_result(before.text, turn.text, form) and not _explains(why):
         refused = "it changed the final result without showing why"
     else:
         adopt(step, turn, turn.text, how, why, accepted)
@@ -65,6 +67,10 @@ def passage_claim(step: Step, version: Version, passage: str) -> str:
         return version.claim
     turn = state.turns[version.turn]
     return next((id for id in turn.claims if state.claims[id].text == text), None) or step.claim(turn, text)
+
+
+def _explains(why: str) -> bool:
+    return len(words(why)) >= _LEAST_REASON_WORDS
 
 
 def _version(state: State, turn: Turn, text: str, how: How, why: str) -> Version:

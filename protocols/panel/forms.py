@@ -24,6 +24,8 @@ _LATEX = re.compile(r"\\(?:boxed|text|textbf|mathbf)\{([^{}]*)\}|\\[()\[\]]")
 _NUMBER = re.compile(
     r"(?<![\w.])([-−]?)[$€£¥]?((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)(/[1-9]\d*|[eE][-+]?\d\d?\b)?"
 )
+_TOKEN = re.compile(r"\w+|[<>≤≥≠%+/^]|-(?=\d)")
+_QUALIFIERS = frozenset(_TOKEN.findall("< > ≤ ≥ ≠ % not no under over thousand million billion trillion"))
 _MOST_RESULT_CHARS = 500
 
 
@@ -90,12 +92,12 @@ def same_result(one: str, other: str, form: Form) -> bool:
     mine, theirs = result_of(one, form) or "", result_of(other, form) or ""
     if form == "code":
         return same_text(mine, theirs)
-    if (number := number_of(mine)) is not None and number != number_of(theirs):
+    if number_of(mine) != number_of(theirs):
         return False
-    return (number is not None and form == "number") or _gist(mine) == _gist(theirs)
-
-
-def _gist(result: str) -> object:
-    """A short result with one number is that number, whatever its unit's spelling."""
-    number = number_of(result)
-    return number if number is not None and len(result.split()) <= 2 else words(result)
+    said = [_TOKEN.findall(result.casefold()) for result in (mine, theirs)]
+    if number_of(mine) is None:
+        return said[0] == said[1]
+    # Around one number, a unit may come or go, but not a word that changes what the number says.
+    around = [{token for token in tokens if not token.isdigit()} for tokens in said]
+    differing = around[0] ^ around[1]
+    return not differing & _QUALIFIERS and (form == "number" or not all(around) or not differing)

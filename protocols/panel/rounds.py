@@ -1,8 +1,10 @@
 """A round: the non-authors critique, one of them revises, and all vote."""
 
+import re
+
 from naysay.checks.quotes import find_quote
 from naysay.health.gate import Verdict
-from naysay.protocols.kit import State, Step, Turn
+from naysay.protocols.kit import State, Step, Turn, window
 from naysay.protocols.kit.asking import mask_for
 from naysay.protocols.panel import answers, checking
 from naysay.protocols.panel.agreement import cast, tally
@@ -13,6 +15,8 @@ from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.session.state import Challenge
 from naysay.session.values import ChallengeStatus
 from naysay.text import words
+
+_QUOTABLE, _QUOTED_WORDS = 5, 10
 
 
 def critique(step: Step) -> None:
@@ -36,11 +40,21 @@ def critique(step: Step) -> None:
             content=True,
             origin="adversarial" if role == "DISSENTER" else "organic",
             about=this_round(state),
+            ids=_quotable(state, letter),
             shown=[version.turn],
             answer=version,
             failures=checking.failures(state),
             objections=_objections(state),
         )
+
+
+def _quotable(state: State, letter: str) -> dict[str, list[str]]:
+    """A small model cannot copy words out, so it chooses among the openings of the answer's last lines."""
+    if not window.is_small(state.seats[letter].spec):
+        return {}
+    lines = re.split(r"\n|(?<=[.!?]) ", mask_for(state)(answer(state).text))
+    openings = [" ".join(line.split()[:_QUOTED_WORDS]) for line in lines if words(line) and "```" not in line]
+    return {"challenges.quote": [window.defuse(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
 
 
 def read_critique(step: Step, turn: Turn) -> None:

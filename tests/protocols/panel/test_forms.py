@@ -1,0 +1,62 @@
+from fractions import Fraction
+
+import pytest
+
+from naysay.protocols.panel.forms import code_of, final_of, has_form, number_of, same_result
+
+
+@pytest.mark.parametrize(
+    ("text", "final"),
+    [
+        ("FINAL: **12**", "12"),
+        ("**Final answer:** `12`.", "12"),
+        ("## FINAL:\n\n$\\boxed{12}$", "12"),
+        ("So it is twelve. FINAL: 12", "12"),
+        ("FINAL: 11\nOr rather:\nFINAL: 12\n\nThank you.", "12"),
+        ("FINAL: Both have merit", "Both have merit"),
+        ("FINAL: -3", "-3"),
+        ("semifinal: 3", None),
+        ("SEMI-FINAL: 3", None),
+        ("They lost the final: 3 to 1", None),
+        ("FINAL:", None),
+        ("FINAL: <answer>", None),
+    ],
+)
+def test_only_a_whole_marker_gives_a_result(text, final):
+    assert final_of(text) == final
+
+
+@pytest.mark.parametrize(
+    ("final", "number"),
+    [
+        ("$13,078.46", Fraction("13078.46")),
+        ("−3 degrees", -3),
+        ("3/4", Fraction(3, 4)),
+        ("1.5e3", 1500),
+        ("12 or 13", None),
+        ("Both have merit", None),
+    ],
+)
+def test_a_result_is_a_number_only_if_it_has_just_one(final, number):
+    assert number_of(final) == number
+    assert has_form(f"FINAL: {final}", "number") is (number is not None)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("1,000", "1000.0 pens", True),
+        ("3", "-3", False),
+        ("Yes", "yes.", True),
+        ("x > 3", "x < 3", False),
+        ("3 million", "3 billion", False),
+    ],
+)
+def test_results_are_compared_by_what_they_say(one, other, same):
+    assert same_result(f"FINAL: {one}", f"FINAL: {other}", "final") is same
+
+
+def test_the_code_is_what_defines_something_and_not_its_example():
+    text = "Run:\n```sh\npip list\n```\n```python\ndef f():\n    return 1\n```\nUse:\n```\n>>> f()\n```"
+    assert code_of(text) == "def f():\n    return 1"
+    assert code_of("No code.") is None
