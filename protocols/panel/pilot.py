@@ -130,7 +130,7 @@ class _Import:
                 step.challenge(turn, version.claim or "", problem, "", _KEPT)
 
     def _revise(self, entry: pilot.Revised) -> None:
-        step, before = self.transcript.next_step("revise", entry.round), self._answer()
+        step = self.transcript.next_step("revise", entry.round)
         turn = self._turn(entry.reviser, "REVISER", entry.answer)
         ids = [
             c.id for c in open_challenges(self.state) if self.state.turns[c.turn or ""].round == entry.round
@@ -141,8 +141,7 @@ class _Import:
         status: ChallengeStatus = "accepted" if entry.accepted else "rebutted"
         for id in ids if entry.accepted or entry.rejected else ():
             step.emit(e.ChallengeAnswered(id=id, by=turn.seat, status=status, turn=turn.id))
-        if not same_text(entry.answer, before.text):
-            answers.adopt(step, turn, entry.answer, "revised", accepted=ids if entry.accepted else ())
+        answers.adopt(step, turn, entry.answer, "revised", accepted=ids if entry.accepted else ())
 
     def _vote(self, entry: pilot.Voted) -> None:
         step, version = self.transcript.next_step("vote", entry.round), self._answer()

@@ -17,9 +17,7 @@ class Split(Record):
 
 
 class Bid(Record):
-    parts: list[str] = Field(
-        default=[], description="the parts you bid for, best first", json_schema_extra={"maxItems": 4}
-    )
+    parts: list[str] = Field(default=[], description="the parts you bid for, best first")
 
 
 class Pick(Record):

@@ -165,7 +165,7 @@ def _history(state: State) -> Iterator[Block]:
         yield Heading("The answer's versions", 3)
     for version in versions.values():
         yield Paragraph(f"{version_line(version)} ({version.turn}).")
-        if before := versions.get(version.follows or ""):
+        if (before := versions.get(version.follows or "")) and before.text != version.text:
             yield Code(_diff(before, version), "diff")
 
 

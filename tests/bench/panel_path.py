@@ -14,7 +14,7 @@ from support.sessions import run
 DELAY = 0.5
 # The calls that must follow each other, by the protocol. It is stated, not read from the log, so that
 # calls which ran one after another without need would show.
-PATH = "decompose review bid draft pick assemble critique revise vote hub reply correct vote hub".split()
+PATH = "decompose review bid draft pick assemble critique revise vote hub reply correct vote hub"
 
 
 async def delayed(asked):
@@ -26,12 +26,12 @@ async def timed(database, seats):
     started = time.perf_counter()
     state = await run(database, panel_spec(seats, hub=HUB_SEAT), delayed)
     seconds = time.perf_counter() - started
-    assert state.result["released"] and {turn.phase for turn in state.turns.values()} == set(PATH)
+    assert state.result["released"] and {turn.phase for turn in state.turns.values()} == set(PATH.split())
     return seconds, state.ledger.calls
 
 
 def measure():
-    rows, path = [], len(PATH) * DELAY
+    rows, path = [], len(PATH.split()) * DELAY
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "bench.db") as database:
         for seats in (4, 12):
             seconds, calls = asyncio.run(timed(database, seats))

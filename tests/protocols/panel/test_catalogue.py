@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from naysay.cli.main import cli
+from naysay.errors import UsageError
 from naysay.protocols.panel import catalogue
 from naysay.protocols.panel.facts import VERSIONS
 from naysay.session.commands import StrikeCheck
@@ -29,10 +30,8 @@ from support.sessions import run, submit
 MENDED = {"draft": WRONG, "critique": dissent, "revise": revision(RIGHT, "accept")}
 
 
-def naysay(*arguments, status=0):
-    result = CliRunner().invoke(cli, list(map(str, arguments)))
-    assert result.exit_code == status, result.output
-    return result
+def naysay(*arguments):
+    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 def shown(*flags):
@@ -131,7 +130,8 @@ async def test_a_wrong_answer_counts_once_against_its_author_and_those_who_voted
 
 async def test_an_unfinished_session_cannot_be_marked(database):
     await convene(database, {"vote": NOT_READY}, max_rounds=1)
-    assert "Finish it first" in naysay("catalogue", "mark", "last", "wrong", status=2).stderr
+    with pytest.raises(UsageError, match="Finish it first"):
+        naysay("catalogue", "mark", "last", "wrong")
 
 
 async def test_it_is_shared_without_text_and_merges_without_duplicates(database, tmp_path):
@@ -164,7 +164,7 @@ async def test_a_fork_does_not_repeat_its_parents_entries(database):
         (lambda text: text[:-30], "not valid JSON"),
         (lambda text: "", "no catalogue file"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer release"),
-        (lambda text: text.replace('"corrected"', '"maligned"'), r"].kind"),
+        (lambda text: text.replace('"corrected"', '"maligned"'), r"entries\[\d\].kind"),
     ],
 )
 async def test_a_bad_file_is_refused_and_nothing_is_merged(database, tmp_path, spoil, message):
@@ -172,7 +172,8 @@ async def test_a_bad_file_is_refused_and_nothing_is_merged(database, tmp_path, s
     good = naysay("catalogue", "export").stdout
     (tmp_path / "good.json").write_text(good)
     (tmp_path / "bad.json").write_text(spoil(good))
-    assert message in naysay("catalogue", "merge", "good.json", "bad.json", "--db", "new.db", status=2).stderr
+    with pytest.raises(UsageError, match=message):
+        naysay("catalogue", "merge", "good.json", "bad.json", "--db", "new.db")
     assert shown("--db", "new.db") == {"models": [], "entries": []}
 
 
@@ -180,4 +181,5 @@ async def test_it_narrows_by_tag_and_names_the_nearest_one(database):
     await convene(database, seats=2, tags=["math"])
     await convene(database, seats=2, tags=["code"])
     assert [row["sittings"] for row in shown("--tag", "Math")["models"]] == [1, 1]
-    assert "Did you mean 'math'?" in naysay("catalogue", "--tag", "maths", status=2).stderr
+    with pytest.raises(UsageError, match="Did you mean 'math'?"):
+        naysay("catalogue", "--tag", "maths")
