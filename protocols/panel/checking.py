@@ -123,7 +123,7 @@ def _run(step: Step, key: Identity, by: str, turn: str | None = None) -> str:
     (kind, body, as_tests), version = key, answer(step.state)
     return step.check(
         kind,
-        code_of(version.text) or "" if as_tests else body,
+        (code_of(version.text) or version.text) if as_tests else body,
         tests=body if as_tests else None,
         by=by,
         claim=_figure_claim(step, version, body) if kind == "arithmetic" else version.claim,

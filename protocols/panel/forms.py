@@ -15,7 +15,7 @@ FORM_NAMES: dict[Form, str] = {
     "code": "a code block",
 }
 
-_FENCED = re.compile(r"^[ \t]*(`{3,})[ \t]*([\w+#-]*)[ \t]*\n(.*?)^[ \t]*\1[ \t]*$", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"\s*+(`{3,}+)\s*+([\w+#-]*+)[^`]*")
 # In capitals it may follow a sentence. Otherwise it must open its line, unlike "the final: 3".
 _MARKER = re.compile(
     r"(?:^[\s*_#>`-]{0,12}(?i:final(?: answer)?)|(?<![\w-])FINAL(?: ANSWER)?)[*_` ]{0,6}[:：]", re.MULTILINE
@@ -55,18 +55,31 @@ def number_of(result: str) -> Fraction | None:
 
 def code_of(text: str) -> str | None:
     """The answer's Python: the blocks that define something, or else its last block."""
-    blocks = [
-        textwrap.dedent(body).strip()
-        for _, language, body in _FENCED.findall(text)
-        if language.lower() in ("", "py", "python", "python3") and body.strip()
-    ]
+    blocks = [code for language, code in _code_blocks(text) if language in ("", "py", "python", "python3")]
     defining = [block for block in blocks if re.search(r"^(async def|def|class|import|from) ", block, re.M)]
     return "\n\n".join(defining or blocks[-1:]) or None
 
 
+def _code_blocks(text: str) -> list[tuple[str, str]]:
+    """Each fenced block's language and code. One that is never closed runs to the end."""
+    blocks: list[tuple[str, list[str]]] = []
+    opening = ""
+    for line in text.split("\n"):
+        fence = _FENCE.fullmatch(line)
+        if fence and not opening:
+            opening = fence[1]
+            blocks.append((fence[2].lower(), []))
+        elif fence and not fence[2] and fence[1].startswith(opening):
+            opening = ""
+        elif opening:
+            blocks[-1][1].append(line)
+    found = ((language, textwrap.dedent("\n".join(lines)).strip()) for language, lines in blocks)
+    return [(language, code) for language, code in found if code]
+
+
 def has_form(text: str, form: Form) -> bool:
     if form == "code":
-        return bool(_FENCED.search(text))
+        return bool(_code_blocks(text))
     if form == "number":
         return number_of(final_of(text) or "") is not None
     return form != "final" or final_of(text) is not None
@@ -77,9 +90,11 @@ def form_of(text: str) -> Form:
     return "final" if has_form(text, "final") else "code" if has_form(text, "code") else "free"
 
 
-def result_of(text: str, form: Form) -> str | None:
+def _result_of(text: str, form: Form) -> str | None:
     """The part of an answer that may change only for a reason."""
-    return code_of(text) if form == "code" else final_of(text)
+    if form == "code":
+        return code_of(text) or "\n".join(code for _, code in _code_blocks(text))
+    return final_of(text)
 
 
 def same_text(one: str, other: str) -> bool:
@@ -89,7 +104,7 @@ def same_text(one: str, other: str) -> bool:
 
 
 def same_result(one: str, other: str, form: Form) -> bool:
-    mine, theirs = result_of(one, form) or "", result_of(other, form) or ""
+    mine, theirs = _result_of(one, form) or "", _result_of(other, form) or ""
     if form == "code":
         return same_text(mine, theirs)
     if number_of(mine) != number_of(theirs):

@@ -8,7 +8,7 @@ from naysay.health.offers import replace_seat
 from naysay.protocols.kit import State, Step
 from naysay.protocols.panel import checking, hub
 from naysay.protocols.panel.dispute import dispute, positions
-from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway
+from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway, standing_ballot
 from naysay.protocols.panel.gates import Gates, gates
 from naysay.protocols.panel.outcome import attendance
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME
@@ -31,6 +31,9 @@ def release(step: Step) -> None:
     state = step.state
     if _unheard_human_challenge(state):
         step.goto("revise", round=state.round + 1)
+    elif standing_ballot(state) is None:
+        # A fork can change the roster after the vote.
+        step.goto("vote")
     elif hub.has_work(state):
         step.goto("hub")
     elif (found := gates(state)).passed:

@@ -14,15 +14,18 @@ from naysay.protocols.panel.facts import (
     PILOT,
     VERSIONS,
     Ballot,
+    Cast,
     Version,
     current,
     last_ballot,
     leeway,
 )
 from naysay.protocols.panel.gates import Gate, gates, support
+from naysay.session.config import SeatSpec
 
 GATE_NAMES = {"agreed": "Agreed", "hub_clear": "Hub clear", "checks_ok": "Checks ok"}
 VOTE_MARKS = {"ready": "✓", "not ready": "✗", "unreadable": "?", "abstained": "–"}
+_MOST_COMPARED_CHARS = 60_000
 _IN_A_ROUND = ("critique", "revise", "vote")
 
 
@@ -120,7 +123,7 @@ def ballot_line(ballot: Ballot) -> str:
 def _ballot_table(state: State, ballot: Ballot) -> Table:
     rows = [
         [
-            f"{vote.seat} {(spec := state.seats[vote.seat].spec).label}",
+            f"{vote.seat} {(spec := _voter(state, vote)).label}",
             f"{spec.lab or 'unknown'}, {spec.tier}",
             f"{vote.weight:.3g}",
             f"{VOTE_MARKS[vote.stance]} {vote.stance}",
@@ -129,6 +132,13 @@ def _ballot_table(state: State, ballot: Ballot) -> Table:
         for vote in ballot.votes
     ]
     return Table(["Seat", "Lab, tier", "Weight", "Vote", "Objection"], rows)
+
+
+def _voter(state: State, vote: Cast) -> SeatSpec:
+    """The model that cast it, which may since have been replaced."""
+    spec = state.seats[vote.seat].spec
+    model = state.turns[vote.turn].model if vote.turn else spec.model
+    return spec if model == spec.model else SeatSpec(model=model, tier=spec.tier)
 
 
 def _votes(state: State) -> Iterator[Block]:
@@ -143,7 +153,14 @@ def version_line(version: Version) -> str:
     )
 
 
+def comparable(before: str, after: str) -> bool:
+    """A diff takes quadratic time at worst."""
+    return len(before) + len(after) <= _MOST_COMPARED_CHARS
+
+
 def _diff(before: Version, after: Version) -> str:
+    if not comparable(before.text, after.text):
+        return f"{before.id} and {after.id} are too long to compare. Both are in the transcript."
     return "\n".join(
         unified_diff(before.text.splitlines(), after.text.splitlines(), before.id, after.id, n=1, lineterm="")
     )

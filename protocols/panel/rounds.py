@@ -16,6 +16,7 @@ from naysay.session.state import Challenge
 from naysay.session.values import ChallengeStatus
 from naysay.text import words
 
+_MOST_CHALLENGES = 24
 _QUOTABLE, _QUOTED_WORDS = 5, 10
 
 
@@ -60,7 +61,7 @@ def _quotable(state: State, letter: str) -> dict[str, list[str]]:
 def read_critique(step: Step, turn: Turn) -> None:
     version = answer(step.state)
     as_seen = mask_for(step.state)(version.text)
-    for challenge in step.record(turn, Critique).challenges:
+    for challenge in step.record(turn, Critique).challenges[:_MOST_CHALLENGES]:
         quote = challenge.quote.strip("\"“”' ")
         if _is_in(quote, as_seen) or _is_in(quote, version.text):
             target, verdict = answers.passage_claim(step, version, quote), None

@@ -6,16 +6,16 @@ from difflib import SequenceMatcher
 
 from rich.text import Text
 
+from naysay.protocols.panel.report import comparable
 from naysay.text import printable
 
-# Comparing takes quadratic time at worst.
-_MOST_CHARS = 40_000
+# Past this, a changed passage is marked by the line only.
 _MOST_WORDS = 1500
 
 
 def changes(before: str, after: str) -> list[Text] | None:
     """None for texts that are too long to compare while keys wait."""
-    if len(before) + len(after) > _MOST_CHARS:
+    if not comparable(before, after):
         return None
     old, new = printable(before).splitlines(), printable(after).splitlines()
     lines: list[Text] = []

@@ -181,5 +181,5 @@ async def test_it_narrows_by_tag_and_names_the_nearest_one(database):
     await convene(database, seats=2, tags=["math"])
     await convene(database, seats=2, tags=["code"])
     assert [row["sittings"] for row in shown("--tag", "Math")["models"]] == [1, 1]
-    with pytest.raises(UsageError, match="Did you mean 'math'?"):
+    with pytest.raises(UsageError, match="Did you mean 'math'"):
         naysay("catalogue", "--tag", "maths")

@@ -60,3 +60,5 @@ def test_the_code_is_what_defines_something_and_not_its_example():
     text = "Run:\n```sh\npip list\n```\n```python\ndef f():\n    return 1\n```\nUse:\n```\n>>> f()\n```"
     assert code_of(text) == "def f():\n    return 1"
     assert code_of("No code.") is None
+    assert code_of("```python\nx = 1\n") == "x = 1"
+    assert code_of("````py\ns = '''\n```\n'''\n````") == "s = '''\n```\n'''"
