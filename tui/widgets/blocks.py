@@ -16,6 +16,8 @@ from naysay.tui.widgets.canvas import NOTHING, clipped, link, strip_of
 
 # Past this many characters, text is cut into pieces and shown plain, so that no one block is slow.
 BLOCK_LIMIT = 4000
+# Text with none of these has no Markdown in it, and is much quicker to wrap than to parse.
+_MARKED = re.compile(r"[*_`|]|^(?:[-+#>~\s]|\d+[.)])", re.MULTILINE)
 _WORDS = re.compile(r"\S+ *| +")
 
 
@@ -83,6 +85,8 @@ class Markdown(Block):
     text: str
 
     def lines(self, console: Console, width: int) -> list[Strip]:
+        if not _MARKED.search(self.text):
+            return Plain(self.text).lines(console, width)
         from naysay.drawing import draw
 
         lines = Drawn(draw([Prose(self.text)])).lines(console, width)
