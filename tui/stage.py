@@ -87,9 +87,8 @@ class Stage(Screen[None]):
 
     async def take_key(self, event: events.Key) -> bool:
         """Keys are taken in the order typed, so those after `i` reach the composer however fast they come."""
-        key = (
-            event.character if event.character and event.is_printable and event.key != "space" else event.key
-        )
+        named = not event.is_printable or event.key == "space" or event.key.startswith("alt+")
+        key = event.key if named else event.character or ""
         if self.overlays and not self.overlays[-1].has_focus_within:
             self.overlays[-1].take_focus()
         if self.edits(key):

@@ -8,12 +8,16 @@ import pytest
 from textual import events
 
 from naysay.providers.gateway import Gateway
-from naysay.session.commands import AddNote, AskQuestion
+from naysay.session.commands import AddNote, AskQuestion, Decide
 from naysay.session.config import Price, SeatSpec
 from naysay.session.engine import launch
+from naysay.session.engine.approvals import request_approval
+from naysay.session.events import CheckRequested
+from naysay.session.values import Choice
 from naysay.tui.app import session_app
+from naysay.tui.feed import Feed
 from naysay.tui.widgets.composer import read_composed
-from support.screen import SMALL, WIDE, driving, live
+from support.screen import SMALL, WIDE, driving, live, showing
 from support.seats import Seats, fail, say, seat
 from support.servers import ModelServer
 from support.sessions import session_spec
@@ -337,3 +341,21 @@ async def test_a_download_asks_first_and_shows_its_progress():
         await ui.see("Fetch [0.3 GB]?")
         await ui.press("enter")
         await ui.see("50% of 300 MB")
+
+
+async def test_code_is_shown_whole_before_it_runs_with_no_sandbox():
+    log, sent = seated(), []
+    log.commit(CheckRequested(id="K1", kind="code", body="import os\nprint(os.getcwd())", against="", by="A"))
+    log.commit(request_approval(log.state, log.state.checks["K1"], "There is no sandbox."))
+    feed = Feed(log.state, None)
+    feed.live, feed.submit = True, sent.append
+    async with showing(feed, SMALL) as ui:
+        await ui.press("a")
+        await ui.see("Run this code with no sandbox?")
+        assert "│ print(os.getcwd())" in ui.text and not sent
+        await ui.press("enter")
+        assert sent == [Decide(Choice("approve"))]
+        feed.problem = "The disk is full."
+        feed.changed()
+        await ui.see("The disk is full.")
+        assert "PAUSED: cannot save" in ui.lines[0]

@@ -8,7 +8,7 @@ from rich.text import Text
 from naysay.document import Block, Bullets, Fields, Heading, Paragraph
 from naysay.session import commands
 from naysay.session.state import Challenge, Claim, State
-from naysay.session.values import Fate
+from naysay.session.values import HUMAN, Fate
 from naysay.tui import wording
 from naysay.tui.actions import Action
 from naysay.tui.feed import Feed
@@ -33,24 +33,31 @@ def _quoted(feed: Feed, id: str) -> str:
 
 
 async def challenge(stage: Stage, feed: Feed, id: str) -> None:
-    await stage.ask.text(
+    problem = await stage.ask.text(
         f"Challenge {id}",
         about=f"{_quoted(feed, id)}\n\nWhat is wrong with it, and how do you know?",
         accept=lambda problem: feed.submit(commands.ChallengeClaim(id, problem)),
     )
+    if problem:
+        made = next(made for made in feed.state.challenges.newest_first() if made.seat == HUMAN)
+        fault = "" if made.substantive else f" It does not count: {made.ruling.reason}"
+        stage.tell(f"{id} is challenged, as {made.id}.{fault}")
 
 
 async def verify(stage: Stage, feed: Feed, id: str) -> None:
-    await stage.ask.text(
+    source = await stage.ask.text(
         f"Verify {id}",
         about=f"{_quoted(feed, id)}\n\nYour source, or what you did to check it:",
         accept=lambda source: feed.submit(commands.VerifyClaim(id, source)),
     )
+    if source:
+        stage.tell(f"{id} is verified.")
 
 
 async def add_claim(stage: Stage, feed: Feed) -> None:
     about = "The seats will put it to the test."
-    await stage.ask.text("Your claim", about=about, accept=lambda text: feed.submit(commands.AddClaim(text)))
+    if await stage.ask.text("Your claim", about=about, accept=lambda t: feed.submit(commands.AddClaim(t))):
+        stage.tell("Your claim is in the ledger.")
 
 
 class Ledger(Browser):

@@ -97,11 +97,14 @@ class SeatPane(Pane):
         self.letter = letter
         self._ids: list[str] = []
         self._last_read = 0
+        self._session = feed.state.id
 
     def changed(self) -> None:
         """Reads only the turns that came or went, so a long history costs nothing."""
         super().changed()
         turns = self.feed.state.turns
+        if self._session != self.feed.state.id:
+            self._session, self._ids, self._last_read = self.feed.state.id, [], 0
         while self._ids and self._ids[-1] not in turns:
             self._ids.pop()
         fresh = list(takewhile(lambda turn: turn.seq > self._last_read, turns.newest_first()))
