@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -104,6 +105,9 @@ class Gateway:
 
     def _heed(self, seat: SeatSpec, reply: Reply) -> Reply:
         fault = reply.fault
+        if fault and fault.kind == "network" and seat.provider == "local":
+            stopped = "The built-in model server stopped, perhaps for lack of memory. A retry starts it again."
+            return replace(reply, fault=replace(fault, message=stopped))
         if fault is None:
             self._limiter(seat).relax()
         elif fault.retry_after is not None:

@@ -28,7 +28,8 @@ _HOSTED_PATIENCE, _OWN_PATIENCE = 300, 600
 # Seconds to wait for the body to end after the last frame, so that the connection can be used again.
 _GRACE = 1
 _MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
-_BROKEN = (httpx.HTTPError, httpx.InvalidURL, OSError)
+# A malformed international host name raises UnicodeError.
+_BROKEN = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL)
 
 

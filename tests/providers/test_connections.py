@@ -80,3 +80,9 @@ async def test_a_proxy_that_is_no_address_is_refused_without_its_password(gatewa
     with pytest.raises(UsageError, match="HTTP_PROXY") as refusal:
         await ready(gateway, SeatSpec(model="compat/m", base_url="http://models.example.test/v1"))
     assert "hunter2" not in str(refusal.value)
+
+
+async def test_a_malformed_host_name_is_a_fault(gateway, server, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", server.url)
+    reply = await ask(gateway, SeatSpec(model="compat/m", base_url="http://xn--a.test/v1"))
+    assert (reply.ending, reply.fault.kind) == ("error", "network")
