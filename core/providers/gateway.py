@@ -106,7 +106,9 @@ class Gateway:
     def _heed(self, seat: SeatSpec, reply: Reply) -> Reply:
         fault = reply.fault
         if fault and fault.kind == "network" and seat.provider == "local":
-            stopped = "The built-in model server stopped, perhaps for lack of memory. A retry starts it again."
+            stopped = (
+                "The built-in model server stopped, perhaps for lack of memory. A retry starts it again."
+            )
             return replace(reply, fault=replace(fault, message=stopped))
         if fault is None:
             self._limiter(seat).relax()
