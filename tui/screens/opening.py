@@ -44,8 +44,8 @@ async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
     state = launch.engine.state
     free = all(seat.spec.provider in _FREE_AND_HERE for seat in state.seats.values())
     if free or state.over or not launch.briefing:
-        for line in launch.briefing:
-            stage.tell(line)
+        if launch.briefing:
+            stage.tell(" ".join(launch.briefing))
         return True
     title = "Before it goes on" if state.calls else "Before the first call"
     return await stage.ask.confirm(title, "\n\n".join(launch.briefing), "start")
