@@ -117,7 +117,8 @@ def _signatures(lines: Sequence[Line]) -> list[str]:
             returns = _RETURNS.match(whole, end) if end else None
             if declared or returns or (end and (line.item or ": " in whole[:end])):
                 bare = declared[0].rstrip(" (:{—–-") if declared else text
-                found.append(one_line(whole[: returns.end() if returns else end] if end else bare, 300))
+                signature = whole[: returns.end() if returns else end] if end else bare
+                found.append(one_line(re.sub(r"(?<=\() |,? (?=\))", "", signature), 300))
     return list(dict.fromkeys(found))
 
 

@@ -46,15 +46,18 @@ _FAMILIES = {
 }
 _FAMILY = {name: re.compile(rf"(?<![^\W_])(?:{p})(?![^\W_])", re.I) for name, (p, _) in _FAMILIES.items()}
 _CONJUNCT = re.compile(r"[,;:]\s|\s(?:and|or|but|while|\+|&&?)\s|[—→]", re.IGNORECASE)
+_BETWEEN = re.compile(r"(between [\w\s\"'/-]{1,60}?) and ")
+_FOR_EXAMPLE = re.compile(r"\b(?:e\.g\.|i\.e\.|say,),? ")
 _ACHIEVING = r"(?:achiev|reach|attain|scor|maintain|hit)(?:e|es|s|ed|ing)?"
+_ACHIEVES = re.compile(rf"\b{_ACHIEVING} (?:an? )?(?:(?:[\w-]+ ){{1,4}}of )?$", re.IGNORECASE)
 _BEFORE_METRIC = re.compile(
     r".*\b(?:if|when|unless|that|with|where|at|by|yields?|produces?|shows?|gives?|has|have|causes?|keeps?"
     rf"|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b",
     re.IGNORECASE,
 )
 _LINKING = re.compile(
-    r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|stays?|remains?|falls?|drops?|rises?|goes|must|should|does|do"
-    r"|not|no|never|cannot|fails?|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
+    r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|stays?|remains?|falls?|drops?|rises?|goes|must|should"
+    r"|does|do|not(?: reach)?|no|never|cannot|fails?|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
     re.IGNORECASE,
 )
 _AFTER_METRIC = re.compile(r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|then|\+|would|means|proves)\s", re.I)
@@ -73,10 +76,13 @@ class Bar(NamedTuple):
     # Its clause denies something, as in "fails to separate them with >70% accuracy".
     denied: bool
 
+    @property
+    def good_way(self) -> bool:
+        return self.comparator.startswith(">") == more_is_better(self.metric, self.unit)
+
     def as_failure(self) -> "Bar":
         """A denied bar that points the good way names what was to be reached, so failure is its opposite."""
-        good_way = self.comparator.startswith(">") == more_is_better(self.metric, self.unit)
-        return self._replace(comparator=OPPOSITE[self.comparator]) if self.denied and good_way else self
+        return self._replace(comparator=OPPOSITE[self.comparator]) if self.denied and self.good_way else self
 
 
 def family(metric: str) -> str | None:
@@ -90,10 +96,8 @@ def more_is_better(metric: str, unit: str = "") -> bool:
 def bars_in(clause: str) -> Iterator[Bar]:
     since, last_metric = 0, ""
     for found in _BAR.finditer(clause):
-        before = re.sub(
-            r"(between [\w\s\"'-]{1,60}?) and ", r"\1 from ", clause[since : found.start()][-300:]
-        )
-        *earlier, before = _CONJUNCT.split(before)
+        lead = _FOR_EXAMPLE.sub("", clause[since : found.start()][-300:])
+        *earlier, before = _CONJUNCT.split(_BETWEEN.sub(r"\1 from ", lead))
         if not (comparator := _comparator(found, before)):
             continue
         after = _AFTER_METRIC.split(clause[found.end() : found.end() + 200])[0].strip()
@@ -112,16 +116,13 @@ def _comparator(found: re.Match[str], before: str) -> Comparator | None:
     measured = found["percent"] or found["whole"] or "." in found["number"]
     if said := found["comparator"]:
         # "Over 30 days" and "within 5 sessions" give a span, not a bar.
-        spans = (
-            said.lower() in ("over", "within", "up to") and not measured and found["unit"] not in ("ms", "s")
-        )
+        timed = found["unit"] in ("ms", "s")
+        spans = said.lower() in ("over", "within", "up to") and not (measured or timed)
         matching = (sign for sign, words in _COMPARATORS.items() if re.fullmatch(words, said, re.IGNORECASE))
         return None if spans else next(matching)
     if found["up"] or found["down"]:
         return ">=" if found["up"] else "<="
-    if measured and re.search(
-        rf"\b{_ACHIEVING} (?:an? )?(?:[\w-]+ ){{0,4}}?(?:of )?$", before, re.IGNORECASE
-    ):
+    if measured and _ACHIEVES.search(before):
         return ">=" if more_is_better(before + found.string[found.end() :][:24]) else "<="
     return None
 

@@ -1,7 +1,8 @@
 """An artifact's tests, written as labelled lines, a table, comments or test functions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from pydantic import BaseModel
@@ -17,7 +18,7 @@ _PARTS = {
 }
 _NAMES = "|".join(f"(?P<{part}>{pattern})" for part, pattern in _PARTS.items())
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;,|→>)\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
+    rf"(?:^|(?<=[.;,|→>()\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
     rf"[\"']?(?:{_NAMES})[\"']?(?: \([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
@@ -28,7 +29,9 @@ _TITLE = re.compile(
 _SECTION = re.compile(r"(?:[\w-]+ ){0,2}(?:tests|test (?:cases|suite|plan))(?: ?\([^)]*\))?:?", re.IGNORECASE)
 _AFTER_TESTS = re.compile(r"convergence|(?:not |non-)?viab|falsif|(?:success|failure) crit", re.IGNORECASE)
 _FUNCTION = re.compile(r"\s*(?:async )?def (test\w+)\(")
-_ARROW = re.compile(r"\s*(?:→|->|=>|⇒)\s*")
+_ARROW = re.compile(r"→|->|=>|⇒")
+_BARE_LABELS = re.compile(r"\bInput [^:].* Expect(?:ed|s)? ")
+_BARE_LABEL = re.compile(r"\b(Input|Expect(?:ed|s)?|Proves)(?= )")
 
 
 class Case(BaseModel, frozen=True):
@@ -45,17 +48,13 @@ class Case(BaseModel, frozen=True):
 def read_cases(lines: Sequence[Line]) -> list[Case]:
     """A reply that gives its tests in two forms has them counted once, in the fuller form."""
     starts = [index for index, line in enumerate(lines) if not line.code and _SECTION.fullmatch(line.text)]
+    forms = []
     for start in (*reversed(starts[-3:]), 0):
         part = lines[start:]
-        forms = [
-            _tabled(part),
-            _labelled(part),
-            _functions(part),
-            _listed(part[1:]) if start in starts else [],
-        ]
-        if best := max(forms, key=lambda cases: (sum(case.complete for case in cases), len(cases))):
-            return best
-    return []
+        forms += [_tabled(part), _labelled(part), _coded(part), _listed(part[1:]) if start in starts else []]
+        if any(case.complete for cases in forms for case in cases):
+            break
+    return max(forms, key=lambda cases: (sum(case.complete for case in cases), len(cases)))
 
 
 def describes_a_case(line: Line) -> bool:
@@ -82,83 +81,96 @@ def _tabled(lines: Sequence[Line]) -> list[Case]:
     return cases
 
 
+@dataclass
+class _Draft:
+    name: str = ""
+    parts: dict[str, str] = field(default_factory=dict)
+    # A label that only a test has was used: "Input" and "Output" alone describe a function.
+    is_test: bool = False
+
+    def add(self, part: str, text: str) -> None:
+        self.parts[part] = f"{self.parts.get(part, '')[:_PART_CHARS]} {text}".strip()
+
+    def has_room_for(self, part: str) -> bool:
+        """A titled test may have both a scenario and an input."""
+        restated = part == "input" and "expected" not in self.parts and bool(_TITLE.match(self.name))
+        return restated or part not in self.parts
+
+    def case(self) -> Case:
+        """In "Test 1: an empty list. Expected: 0", the title holds the input."""
+        return _case({"name": self.name, "input": _untitled(self.name)} | self.parts)
+
+
 def _labelled(lines: Sequence[Line]) -> list[Case]:
-    drafts: list[dict[str, str]] = [{}]
-    part = ""
+    drafts, part = [_Draft()], ""
     for line in lines:
-        labels = [found for found in _LABEL.finditer(line.text) if ":" in found[0] or found[0] == line.text]
-        lead = line.text[: labels[0].start()] if labels else line.text
+        text = _BARE_LABEL.sub(r"\1:", line.text) if _BARE_LABELS.search(line.text) else line.text
+        labels = [found for found in _LABEL.finditer(text) if ":" in found[0] or found[0] == text]
+        lead = text[: labels[0].start()] if labels else text
         if _TITLE.match(lead) or _FUNCTION.match(line.raw):
-            drafts.append({"name": lead})
+            drafts.append(_Draft(lead, is_test=True))
             part = ""
-        elif not labels:
-            closed = line.heading or line.rule or _AFTER_TESTS.match(line.text) or line.text.endswith("if:")
-            if closed or (not line.text and drafts[-1].get(part)) or (line.code and part == "proves"):
+        elif part and not labels:
+            closed = line.heading or line.rule or _AFTER_TESTS.match(text) or text.endswith("if:")
+            if closed or (not text and drafts[-1].parts[part]) or (line.code and part == "proves"):
                 part = ""
-            elif part:
-                drafts[-1][part] += f" {line.text}"
+            else:
+                drafts[-1].add(part, text)
         for label, end in zip(labels, [*(found.start() for found in labels[1:]), None], strict=False):
             part = label.lastgroup or ""
-            if part in drafts[-1] and label is labels[0] and not _restates(drafts[-1], part):
-                drafts.append({"name": lead})
-            drafts[-1][part] = f"{drafts[-1].get(part, '')} {line.text[label.end() : end]}".strip()
-            if "expected" in label[0].lower():
-                drafts[-1]["said"] = ""
-    # "Input" and "Output" alone describe a function.
-    tests = [
-        draft
-        for draft in drafts
-        if draft.get("expected") and ("said" in draft or "name" in draft or "input" in draft)
-        if "said" in draft or _TITLE.match(draft.get("name", "")) or draft.get("proves")
-    ]
-    return _last_drafts([_case(_with_input(draft)) for draft in tests])
+            if label is labels[0] and not drafts[-1].has_room_for(part):
+                drafts.append(_Draft(lead))
+            drafts[-1].add(part, text[label.end() : end])
+            drafts[-1].is_test |= bool(re.search("(?i)expect|prove", label[0]))
+    return _last_drafts(draft.case() for draft in drafts if draft.is_test and draft.parts.get("expected"))
 
 
-def _restates(draft: dict[str, str], part: str) -> bool:
-    """A titled test may have both a scenario and an input."""
-    return part == "input" and "expected" not in draft and bool(_TITLE.match(draft.get("name", "")))
+def _untitled(text: str) -> str:
+    return _TITLE.sub("", text, count=1).strip(" :.-—–")
 
 
-def _with_input(draft: dict[str, str]) -> dict[str, str]:
-    """In "Test 1: an empty list. Expected: 0", the title holds the input."""
-    return {"input": _TITLE.sub("", draft.get("name", "")).strip(" :.-—–")} | draft
-
-
-def _last_drafts(cases: list[Case]) -> list[Case]:
+def _last_drafts(cases: Iterable[Case]) -> list[Case]:
     by_number = {found[1] if (found := _TITLE.match(case.name)) else repr(case): case for case in cases}
     return list(by_number.values())
 
 
-def _functions(lines: Sequence[Line]) -> list[Case]:
+def _coded(lines: Sequence[Line]) -> list[Case]:
+    """Test functions, or else stretches of code under comments such as "# Test 1: empty list"."""
+    starts = [(i, found[1], "") for i, line in enumerate(lines) if (found := _FUNCTION.match(line.raw))]
+    titled = [(i, line.text, _untitled(line.text)) for i, line in enumerate(lines) if _is_code_title(line)]
     cases = []
-    for index, line in enumerate(lines):
-        if found := _FUNCTION.match(line.raw):
-            body = list(_body(line, lines[index + 1 : index + 80]))
-            remarks = [other for other in body if other.text != other.raw.strip()]
-            checks = [other for other in body if re.match(r"(?:self\.)?assert", other.text)]
-            setup = [other for other in body if other not in remarks and other not in checks]
-            parts = {"input": setup or checks, "expected": checks, "proves": remarks}
-            texts = {name: "; ".join(other.text for other in part) for name, part in parts.items()}
-            cases.append(_case({"name": found[1]} | texts))
+    for index, name, purpose in max(starts, titled, key=len):
+        body = list(_body(lines[index], lines[index + 1 : index + 80]))
+        checks = [line.text for line in body if re.match(r"(?:self\.)?assert", line.text)]
+        remarks = [line.text for line in body if line.text != line.raw.strip()]
+        setup = [line.text for line in body if line.text not in (*remarks, *checks)]
+        parts = {"input": setup or checks, "expected": checks, "proves": remarks or [purpose]}
+        cases.append(_case({"name": name} | {part: "; ".join(texts) for part, texts in parts.items()}))
     return cases
 
 
-def _body(definition: Line, lines: Sequence[Line]) -> Iterator[Line]:
-    indent = definition.raw[: definition.raw.index(definition.raw.lstrip()[0])]
+def _is_code_title(line: Line) -> bool:
+    return line.code and line.text != line.raw.strip() and bool(_TITLE.match(line.text))
+
+
+def _body(start: Line, lines: Sequence[Line]) -> Iterator[Line]:
     filled = (line for line in lines if line.text)
+    if _is_code_title(start):
+        return takewhile(lambda line: line.code and not _is_code_title(line), filled)
+    indent = start.raw.removesuffix(start.raw.lstrip())
     return takewhile(lambda line: line.raw.startswith((f"{indent} ", f"{indent}\t")), filled)
 
 
 def _listed(lines: Sequence[Line]) -> list[Case]:
-    """Items under a heading of tests, as "input → expected → what it proves"."""
+    """Items under a heading of tests, whole if they read "input → expected → what it proves"."""
     cases = []
     for line in lines:
         titled = _TITLE.match(line.text)
         if not titled and (line.heading or _AFTER_TESTS.match(line.text)):
             break
-        if titled or (line.item and not line.raw.startswith(" ")):
-            text = _TITLE.sub("", line.text).strip(" :.-—–")
-            pieces = [piece for part in _ARROW.split(text) for piece in re.split(r"(?i)\W+proves:? ", part)]
-            if len(pieces) > 1:
-                cases.append(_case(dict(zip(_PARTS, pieces, strict=False))))
-    return cases
+        pieces = _ARROW.split(_untitled(line.text))
+        if titled or (line.item and len(pieces) > 1):
+            cases.append(
+                _case({"name": titled[0] if titled else ""} | dict(zip(_PARTS, pieces, strict=False)))
+            )
+    return _last_drafts(cases)

@@ -1,48 +1,18 @@
 """What a reply says would prove its artifact viable, and what would prove it not viable."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
 
 from pydantic import BaseModel
 
 from naysay.protocols.octagon.reading.bars import OPPOSITE, Comparator, bars_in, family
-from naysay.protocols.octagon.reading.cases import describes_a_case
+from naysay.protocols.octagon.reading.conditions import Condition, Kind, conditions
 from naysay.protocols.octagon.reading.lines import Line
 from naysay.text import one_line, words
 
-Kind = Literal["pass", "fail"]
 Falsifiability = Literal["quantitative", "qualitative", "test_suite", "none"]
 
-_GOOD = r"(?:viab(?:le|ility)|feasib(?:le|ility)|deployable)"
-_LABEL_END = r"(?= ?\([^)]*\):|:|$| (?:criteri|condition|threshold|bar|metric|if\b|when\b|means\b))"
-_CUE = re.compile(
-    rf"(?P<fail>(?:\bnot|n['’]t|\bnever)(?: (?:be|been|yet|considered|proven?|\w+ly))* {_GOOD}"
-    rf"|\b(?:non|un|in)-?{_GOOD}"
-    r"|\bfalsif(?:y|ie[sd]|ication)\b|\b(?:disprove[sdn]?|refute[sd]|invalidate[sd]|kills?|abandon(?:ed)?)\b"
-    r"|\bcannot be (?:\w+ly )?deployed|\b(?:is|are) (?:\w+ly )?(?:dead|broken|a failure)\b"
-    r"|(?:\bit['’]s|\bit is) not(?=\s*(?:[—–.,;]|$))|\bit isn['’]t(?=\s*(?:[—–.,;]|$))"
-    r"|\b(?:idea|concept|approach|motion|design|hypothesis|artifact) (?:fails|has failed)(?! to)"
-    r"|\bfails (?=if\b|when\b)"
-    rf"|(?:^|(?<=[.;] ))(?:fail(?:ure|s)?|no-go|reject){_LABEL_END})"
-    rf"|(?P<ok>\b{_GOOD}\b|\b(?:is|are) (?:validated|proven|confirmed)\b"
-    r"|\b(?:succeeds|passes) (?=if\b|when\b)"
-    rf"|(?:^|(?<=[.;] ))(?:pass(?:es)?|success|go|accept(?:ance)?){_LABEL_END})",
-    re.IGNORECASE,
-)
-_SECTION = re.compile(
-    r"(?:the )?(?:convergence statement|falsifiability(?: \w+)?|viability (?:statement|criteria))"
-    r"(?: \([^)]*\))?(?::|$)",
-    re.IGNORECASE,
-)
-_CONDITION = re.compile(
-    r"\b(?:if|when|unless|should|otherwise|would|provided|requires?|by)\b|:", re.IGNORECASE
-)
-_SENTENCE = re.compile(r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[A-Z\"“(])")
-_CLAUSE = re.compile(
-    r";\s|,?\s(?:whereas|conversely|while if|but if)\b|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)",
-    re.I,
-)
 _CONSEQUENCE = re.compile(r", (?:meaning|which (?:would|means)|indicating|implying|suggesting)\b.*")
 _OTHERWISE = re.compile(
     r"\botherwise\b|\bif not\b|\banything (?:less|else|below)|\b(?:any|either) of (?:these|those|the above)"
@@ -52,6 +22,7 @@ _OTHERWISE = re.compile(
 _TESTS = re.compile(
     r"\b(?:tests?|test cases?|suite|assertions?)\b(?! (?:set|data|split|users))", re.IGNORECASE
 )
+_OUTCOME = re.compile(r"\b(?:fail|pass|expected|red\b|error)", re.IGNORECASE)
 _QUOTED_CHARS = 400
 
 
@@ -77,13 +48,12 @@ class Verdict(BaseModel, frozen=True):
 
 
 def read_verdicts(lines: Sequence[Line]) -> tuple[Verdict, Verdict]:
-    """What would prove it viable, and not viable. A section for the purpose overrides remarks before it."""
-    starts = [index for index, line in enumerate(lines) if not line.code and _SECTION.match(line.text)]
+    """What would prove it viable, and not viable."""
     found: dict[Kind, Verdict] = {}
-    for start in (*reversed(starts[-3:]), 0):
-        found = _read([line for line in lines[start:] if not line.code]) | found
-    if len(found) < 2:
-        found = _read([line for line in lines if line.code and line.text != line.raw.strip()]) | found
+    for reading in conditions(lines):
+        found = _verdicts(reading) | found
+        if len(found) == len(get_args(Kind)):
+            break
     passing, failing = found.get("pass", Verdict()), found.get("fail", Verdict())
     otherwise = next((text for text in failing.statements if _OTHERWISE.search(text)), None)
     if otherwise and not failing.criteria:
@@ -101,7 +71,8 @@ def falsifiability(failing: Verdict) -> Falsifiability:
         return "quantitative"
     if not failing.statements:
         return "none"
-    return "test_suite" if any(map(_TESTS.search, failing.statements)) else "qualitative"
+    on_tests = (_TESTS.search(text) and _OUTCOME.search(text) for text in failing.statements)
+    return "test_suite" if any(on_tests) else "qualitative"
 
 
 def bar_gaps(passing: Verdict, failing: Verdict) -> list[str]:
@@ -128,103 +99,21 @@ def _measure(criterion: Criterion) -> tuple[object, str]:
     return family(criterion.metric) or frozenset(words(criterion.metric)), criterion.unit
 
 
-def _read(lines: Sequence[Line]) -> dict[Kind, Verdict]:
+def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Verdict]:
     statements: dict[Kind, dict[str, None]] = {}
     criteria: dict[tuple[object, ...], Criterion] = {}
-    for sentence, standing in _sentences(lines):
+    for kind, clause, sentence in reading:
         quotation = one_line(sentence, _QUOTED_CHARS)
-        for kind, text in _sides(sentence, standing):
-            statements.setdefault(kind, {})[quotation] = None
-            for bar in bars_in(_CONSEQUENCE.sub("", text)):
-                _, metric, comparator, value, unit, _ = bar.as_failure() if kind == "fail" else bar
-                if re.search(r"\bunless\b", text[: bar.at], re.IGNORECASE):
-                    comparator = OPPOSITE[comparator]
-                criterion = Criterion(
-                    metric=metric,
-                    comparator=comparator,
-                    value=value,
-                    kind=kind,
-                    unit=unit,
-                    quotation=quotation,
-                )
-                criteria.setdefault((kind, metric.casefold(), comparator, value), criterion)
+        statements.setdefault(kind, {})[quotation] = None
+        for bar in bars_in(_CONSEQUENCE.sub("", clause)):
+            _, metric, comparator, value, unit, _ = bar.as_failure() if kind == "fail" else bar
+            if re.search(r"\bunless\b", clause[: bar.at], re.IGNORECASE):
+                comparator = OPPOSITE[comparator]
+            criterion = Criterion(
+                metric=metric, comparator=comparator, value=value, kind=kind, unit=unit, quotation=quotation
+            )
+            criteria.setdefault((kind, metric.casefold(), comparator, value), criterion)
     return {
         kind: Verdict(statements=list(said), criteria=[c for c in criteria.values() if c.kind == kind])
         for kind, said in statements.items()
     }
-
-
-def _kind(cue: re.Match[str]) -> Kind:
-    return "fail" if cue["fail"] else "pass"
-
-
-def _only_kind(text: str) -> Kind | None:
-    kinds = {_kind(cue) for cue in _CUE.finditer(text)}
-    return kinds.pop() if len(kinds) == 1 else None
-
-
-def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
-    """Each with the side that it stands under: by a label on its line, a lead-in above it, or its column."""
-    above: Kind | None = None
-    columns: list[Kind | None] = []
-    listed = paused = False
-    for line in lines:
-        if not line.text:
-            paused, columns = listed, []
-            continue
-        if columns and line.cells:
-            bars = ((cell, kind) for cell, kind in zip(line.cells, columns, strict=False) if kind)
-            name = "" if columns[0] else line.cells[0]
-            yield from ((f"{name} {cell}".strip(), kind) for cell, kind in bars if cell.strip("-: "))
-            continue
-        if len(line.cells) > 1 and {"pass", "fail"} <= set(kinds := [_only_kind(c) for c in line.cells]):
-            columns = kinds
-            continue
-        text = ": ".join(line.cells) or line.text
-        label, colon, rest = text.partition(":")
-        labelled = _only_kind(label) if colon and len(label) <= 80 else None
-        leads_in = line.heading or text.endswith((":", " if")) or (len(text) < 50 and text[-1].isalpha())
-        if (
-            leads_in
-            and not rest.strip()
-            and not any(bars_in(text))
-            and not (above and line.item and not colon)
-        ):
-            if (kind := _only_kind(_SENTENCE.split(text)[-1])) or line.heading:
-                above, listed, paused = kind, False, False
-                continue
-            if above and colon and not listed:
-                continue
-        if (paused and not line.item) or (labelled and not line.item) or describes_a_case(line):
-            above = None
-        if labelled and text.endswith(":"):
-            above = labelled
-        listed, paused = not text.endswith(":"), False
-        if labelled or not describes_a_case(line):
-            yield from ((sentence, labelled or above) for sentence in _SENTENCE.split(text))
-
-
-def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:
-    """The parts of a sentence that state a condition, each with its side."""
-    if not standing and not _CONDITION.search(sentence) and not any(bars_in(sentence)):
-        return
-    last = standing or _only_kind(sentence)
-    for clause in _CLAUSE.split(sentence):
-        cues = list(_CUE.finditer(clause))
-        if len({_kind(cue) for cue in cues}) == 2:
-            yield from _both_sides(clause, cues)
-            continue
-        opposed: Kind | None = "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
-        if last := (_kind(cues[0]) if cues else opposed or last):
-            yield last, clause
-
-
-def _both_sides(clause: str, cues: list[re.Match[str]]) -> Iterator[tuple[Kind, str]]:
-    """Either each verdict leads its bars ("viable if A, not viable if B") or each follows them."""
-    first_bar = next((bar.at for bar in bars_in(clause)), len(clause))
-    if cues[0].start() < first_bar:
-        cuts = [0, *(cue.start() for cue in cues[1:]), len(clause)]
-    else:
-        cuts = [0, *(cue.end() for cue in cues[:-1]), len(clause)]
-    for cue, start, end in zip(cues, cuts, cuts[1:], strict=False):
-        yield _kind(cue), clause[start:end]

@@ -21,7 +21,9 @@ _MARKERS = re.compile(
     r"\s*(?:>+ (?!\d+[^\d.)]|\d+\.\d))?\s*(?P<hashes>#{1,6}(?!#))?\s*(?P<bullet>[-*+•◦▪–]\s+)?(?P<rest>.*)"
 )
 _NUMBER = re.compile(r"\(?\d{1,2}[.)]\s+")
-_ORNAMENT = re.compile("^[\u2500-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff\ufe0f\u20e3 ]+|[\u2500-\u257f ]+$")
+_ORNAMENT = re.compile(
+    "^[=\u2500-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff\ufe0f\u20e3 ]+| [=\u2500-\u257f]+$"
+)
 _EMPHASIS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=[\w:.)])\*(?![\w*])|</?(?:b|strong|em|u)>")
 _UNDERSCORED = re.compile(r"^(_{1,2})([A-Z][^_]*)\1")
 _RULE = re.compile(r"\s*(?:[-*_=─━═]\s?){3,}\s*")

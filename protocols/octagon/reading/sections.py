@@ -47,7 +47,7 @@ def _body(header: Line, lines: Sequence[Line]) -> list[Line]:
     body: list[Line] = []
     begun = False
     for line in lines:
-        if _closes(header, line) or (line.rule and begun):
+        if _closes(header, line, begun) or (line.rule and begun):
             break
         if not line.rule:
             body.append(line)
@@ -55,11 +55,11 @@ def _body(header: Line, lines: Sequence[Line]) -> list[Line]:
     return body
 
 
-def _closes(header: Line, line: Line) -> bool:
+def _closes(header: Line, line: Line, begun: bool) -> bool:
     if line.code or (line.item and not line.level):
         return False
     if _NEXT_BUSINESS.match(line.text) and (line.heading or line.text[:5].isupper()):
         return True
     if header.level:
         return 0 < line.level <= header.level
-    return bool(line.level) or line.capitals
+    return begun and bool(line.level or (line.capitals and ": " not in line.text))
