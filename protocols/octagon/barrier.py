@@ -5,10 +5,21 @@ from dataclasses import replace
 
 from naysay.health import offers
 from naysay.protocols.kit import Earlier, State, Step, Turn, settings_of
+from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon.facts import SYNTHESES
 from naysay.protocols.octagon.parts import gaps
 from naysay.protocols.octagon.reading.artifact import MAX_LINES, MIN_TESTS
-from naysay.protocols.octagon.rounds import AGAIN, BLIND, CONSENSUS, PHASES, ROUNDS, answered, asked, replies
+from naysay.protocols.octagon.rounds import (
+    AGAIN,
+    BLIND,
+    CONSENSUS,
+    PHASES,
+    ROUNDS,
+    SHORTER,
+    answered,
+    asked,
+    replies,
+)
 from naysay.protocols.octagon.settings import OctagonSettings
 from naysay.session.events import QuestionChanged
 from naysay.session.state import Question
@@ -21,7 +32,8 @@ def all_have_answered(step: Step) -> bool:
     if unasked := [seat for seat in state.active if not asked(state, phase, seat)]:
         _open(step, unasked)
         return False
-    if _lacks_quorum(step) or ask_again(step, [asked(state, phase, seat)[-1] for seat in state.active]):
+    latest = [asked(state, phase, seat)[-1] for seat in state.active]
+    if _ask_for_less(step, latest) or _lacks_quorum(step) or ask_again(step, latest):
         return False
     for question in [question for question in state.questions.values() if question.status == "asked"]:
         step.emit(QuestionChanged(id=question.id, by=HUB, status="open"))
@@ -37,19 +49,36 @@ def ask_again(step: Step, turns: Sequence[Turn]) -> bool:
     return bool(lacking)
 
 
-def ask_seat(step: Step, seat: str, questions: Sequence[Question] = (), lacking: Sequence[str] = ()) -> None:
+def _ask_for_less(step: Step, turns: Sequence[Turn]) -> bool:
+    """A small model often runs on past its cap, and can do better when it is told so. It is told once."""
+    state = step.state
+    cut = [turn for turn in turns if turn.outcome == "truncated" and turn.text and not turn.about]
+    cut = [turn for turn in cut if is_small(state.seats[turn.seat].spec)]
+    for turn in cut:
+        ask_seat(
+            step, turn.seat, [state.questions[id] for id in turn.shown if id in state.questions], cut=True
+        )
+    return bool(cut)
+
+
+def ask_seat(
+    step: Step, seat: str, questions: Sequence[Question] = (), lacking: Sequence[str] = (), cut: bool = False
+) -> None:
     state, phase = step.state, step.state.phase
     summed = ROUNDS[phase].synthesis_of if phase in ROUNDS else None
     synthesis = SYNTHESES.get(state, summed) if summed else None
     peers = [] if phase in BLIND else _peers(step, seat)
     own = [turn for turn in state.turns.values() if turn.seat == seat and turn.ok and turn not in peers]
+    if is_small(state.seats[seat].spec) and phase != "registration":
+        # A small model copies whatever it reads, and would register again in every round.
+        own = [turn for turn in own if turn.phase != "registration"]
     claims = [claim for claim in state.claims.values() if claim.seat == HUMAN and claim.live]
     step.ask(
         seat,
         phase,
         content=phase in PHASES[1:] and not lacking,
         blind=phase in BLIND,
-        about=AGAIN if lacking else "",
+        about=AGAIN if lacking else SHORTER if cut else "",
         earlier=[Earlier(turn.id, f"your reply in {turn.phase}", turn.text) for turn in own],
         shown=[
             *([f"synthesis{state.round - 1}"] if synthesis else []),
@@ -64,6 +93,7 @@ def ask_seat(step: Step, seat: str, questions: Sequence[Question] = (), lacking:
         queued=[{"id": question.id, "text": question.text} for question in questions],
         claims=[{"id": claim.id, "text": claim.current_text} for claim in claims],
         lacking=list(lacking),
+        cut=cut,
         max_lines=MAX_LINES,
         min_tests=MIN_TESTS,
     )

@@ -27,6 +27,8 @@ BLIND = PHASES[:-1]
 CONSENSUS = "consensus"
 # The `about` of a turn that asks for the parts that a reply lacked.
 AGAIN = "again"
+# And of one that follows a reply that ran past its cap.
+SHORTER = "shorter"
 
 
 def asked(state: State, phase: str, seat: str | None = None) -> list[Turn]:

@@ -95,6 +95,14 @@ class Findings:
         self.blind_seats = answered(state, "round1", "round2", "round3")
         self.cross_seats = answered(state, "cross")
 
+    @property
+    def coded(self) -> bool:
+        """More is known than whether the words of a withheld issue occur."""
+        return any(
+            not traced.position.withheld or any(held.by != "words" for held in traced.position.holdings)
+            for traced in self.traced
+        )
+
     def needed(self, of: int) -> int:
         return max(MIN_SEATS, math.ceil(settings_of(self.state, OctagonSettings).convergence * of - 1e-9))
 

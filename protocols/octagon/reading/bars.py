@@ -51,8 +51,8 @@ _FOR_EXAMPLE = re.compile(r"\b(?:e\.g\.|i\.e\.|say,),? ")
 _ACHIEVING = r"(?:achiev|reach|attain|scor|maintain|hit)(?:e|es|s|ed|ing)?"
 _ACHIEVES = re.compile(rf"\b{_ACHIEVING} (?:an? )?(?:(?:[\w-]+ ){{1,4}}of )?$", re.IGNORECASE)
 _BEFORE_METRIC = re.compile(
-    r".*\b(?:if|when|unless|that|with|where|at|by|yields?|produces?|shows?|gives?|has|have|causes?|keeps?"
-    rf"|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b",
+    r".*\b(?:if|when|unless|that|like|would be|with|where|at|by|yields?|produces?|shows?|gives?|has|have"
+    rf"|causes?|keeps?|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b",
     re.IGNORECASE,
 )
 _LINKING = re.compile(
@@ -60,7 +60,9 @@ _LINKING = re.compile(
     r"|does|do|not(?: reach)?|no|never|cannot|fails?|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
     re.IGNORECASE,
 )
-_AFTER_METRIC = re.compile(r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|then|\+|would|means|proves)\s", re.I)
+_AFTER_METRIC = re.compile(
+    r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|with|then|\+|would|means|proves)\s", re.I
+)
 _NEGATION = r"\b(?:fail(?:s|ed|ing|ure)? to|cannot|can['’]t|unable to|not|no|never|\w+n['’]t)\b"
 _NEGATED_HERE = re.compile(rf"{_NEGATION}(?: (?:be|go|rise|fall|drop|stay|remain|{_ACHIEVING}))?\s*$", re.I)
 _NEGATED_BEFORE = re.compile(rf"{_NEGATION}(?! viable| deployable| feasible)", re.IGNORECASE)

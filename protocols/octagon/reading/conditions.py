@@ -51,7 +51,7 @@ class Condition(NamedTuple):
 
 
 def conditions(lines: Sequence[Line]) -> Iterator[list[Condition]]:
-    """Readings of the reply, best first: its last draft or section of verdicts, all its prose, its comments."""
+    """Readings of a reply, best first: its last draft or section of verdicts, its prose, its comments."""
     prose = [line for line in lines if not line.code]
     sections = [index for index, line in enumerate(prose) if _SECTION.match(line.text)][-3:]
     for start in sorted({0, *sections, _last_draft(prose)}, reverse=True):
@@ -134,8 +134,9 @@ def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
             listed, paused = not text.endswith(":"), False
             if labelled and not listed:
                 above = labelled
-            if labelled or not is_case:
-                yield from ((sentence, labelled or above) for sentence in _SENTENCE.split(text))
+            for sentence in _SENTENCE.split(text) if labelled or not is_case else ():
+                labelled = _labelled(sentence) or labelled
+                yield sentence, labelled or above
 
 
 def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 # Bounds the work of every pattern that reads a line.
 _LONGEST_LINE = 3000
-_LONGEST_FORMULA = 80
+_LONGEST_FORMULA, _MOST_FORMULAS = 80, 500
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*([\w+#-]*)[^`]*")
 _PROSE_FENCES = ("markdown", "md", "text", "txt", "plaintext")
 _CODE = re.compile(
@@ -105,6 +106,7 @@ def joined(lines: Sequence[Line]) -> str:
     return "\n".join(line.raw for line in lines).strip()
 
 
+@lru_cache(maxsize=1024)
 def _line(raw: str, code: bool) -> Line:
     if code:
         return Line(
@@ -156,9 +158,10 @@ def _with_underlined_headings(lines: list[Line]) -> list[Line]:
 def _mend_formulas(raws: list[str]) -> list[str]:
     """A browser copies a formula twice: a symbol a line, and then as it was drawn."""
     mended: list[str] = []
-    index = 0
+    index = tried = 0
     while index < len(raws):
-        starts = _MATH_LETTER.fullmatch(raws[index].strip())
+        starts = tried < _MOST_FORMULAS and _MATH_LETTER.fullmatch(raws[index].strip())
+        tried += bool(starts)
         if starts and (found := _formula(raws[index : index + 2 * _LONGEST_FORMULA])):
             text, used = found
             mended.append(f"{mended.pop().rstrip() if mended else ''} {text}")

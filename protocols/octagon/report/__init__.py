@@ -19,13 +19,13 @@ def report_of(state: State) -> Document:
     )
     sections = (
         grounds.summary,
-        *(coded if findings.traced else ()),
+        *(coded if findings.coded else (positions.withheld,)),
         seats.outcome,
         seats.artifacts,
         seats.criteria,
         seats.capability_table,
         seats.registrations,
         grounds.syntheses,
-        *((positions.quotations,) if findings.traced else ()),
+        positions.quotations,
     )
     return [block for section in sections for block in section(findings)]

@@ -60,8 +60,8 @@ def _coding(findings: Findings) -> str:
     total = sum(len(replies(state, phase)) for phase in PHASES)
     done = total - len(coding.uncoded(state))
     if not done and not coders["human"]:
-        how = "`naysay decide ID code` has a hub code them, and `correct` takes your own coding"
-        return f"The replies are not coded into positions yet: {how}."
+        how = f" To have a hub code it: naysay decide {state.id} code --model MODEL"
+        return "None yet, so no position is traced." + (how if state.over and not state.hub else "")
     entries = ", ".join(f"{coders[by]} {words}" for by, words in CODERS.items() if coders[by])
     said = f"The hub coded {done} of {total} replies. " if done else ""
     said += f"Entries in the matrix: {entries or 'none'}."

@@ -6,6 +6,7 @@ from naysay.document import Block, Bullets, Heading, Paragraph, Table
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.audit import Arrival, Exposure, sides
 from naysay.protocols.octagon.analysis.findings import Findings, Traced
+from naysay.protocols.octagon.coding import uncoded
 from naysay.protocols.octagon.facts import Holding, Position
 from naysay.protocols.octagon.materials import materials
 from naysay.protocols.octagon.report.grounds import CODERS
@@ -114,6 +115,8 @@ def withheld(findings: Findings) -> Iterator[Block]:
     if rows:
         yield Heading("Withheld issues")
         yield Table(("Issue", "Raised by"), rows)
+        if uncoded(findings.state):
+            yield Paragraph("In replies that the hub has not coded, only an issue's own words are found.")
 
 
 def divergence(findings: Findings) -> Iterator[Block]:

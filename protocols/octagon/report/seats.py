@@ -10,6 +10,7 @@ from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
 from naysay.protocols.octagon.reading.artifact import Artifact
 from naysay.protocols.octagon.reading.criteria import Verdict, bar_gaps, falsifiability
 from naysay.protocols.octagon.reading.lines import lines_of
+from naysay.protocols.octagon.reading.registration import Registration
 from naysay.protocols.octagon.report.positions import named, titled
 from naysay.protocols.octagon.rounds import CONSENSUS, replies
 from naysay.text import one_line
@@ -29,7 +30,7 @@ def outcome(findings: Findings) -> Iterator[Block]:
     disputes = [f"{'Resolved' if d.resolved else 'Left open'}: {d.question}" for d in findings.divergences]
     if settled or disputes:
         yield Bullets([*settled, *sorted(disputes, reverse=True)])
-    elif findings.traced:
+    elif findings.coded:
         yield Paragraph("The coding shows nothing that cross settled or left open.")
     nominees = tally(findings.state)
     rows = [
@@ -126,7 +127,9 @@ def registrations(findings: Findings) -> Iterator[Block]:
             findings.names[seat],
             _gist(registration.identification),
             _gist(registration.recent_surprise),
-            ", ".join(registration.gaps) or "nothing",
+            "all five headers"
+            if registration == Registration()
+            else ", ".join(registration.gaps) or "nothing",
         )
         for seat, registration in sorted(REGISTRATIONS.all(findings.state).items())
     ]

@@ -14,15 +14,20 @@ WHOLE = ARTIFACT_HEAD.format(filename="loans.py") + ARTIFACT_END
     "head",
     [
         "Module Name: sorter.py\nLines: 350\nDependencies: numpy, scipy",
-        "**File name:** `sorter.py`\n**Line count:** ~350 (with tests)\n**Dependencies**: `numpy>=1.24`, `scipy`",
-        "## Module Name\n`sorter.py`\n## Estimated lines\n300-350\n## Dependencies\n- numpy (arrays)\n- scipy: stats",
+        "**File name:** `sorter.py`\n**Line count:** ~350 (with tests)\n"
+        "**Dependencies**: `numpy>=1.24`, `scipy`",
+        "## Module Name\n`sorter.py`\n## Estimated lines\n300-350\n## Dependencies\n"
+        "- numpy (arrays)\n- scipy: stats",
         "1. Filename — sorter.py\n2. LOC: ≤350\n3. Dependencies: numpy and scipy only",
-        "| Field | Value |\n|--|--|\n| File name | sorter.py |\n| Lines | 350 |\n| Dependencies | numpy, scipy |",
+        "| Field | Value |\n|--|--|\n| File name | sorter.py |\n| Lines | 350 |\n"
+        "| Dependencies | numpy, scipy |",
         "Module: sorter.py | Lines: 350 | Dependencies: numpy, scipy",
         "### sorter.py (350 lines)\nDependencies:\n```\nnumpy==2.0  # arrays\nscipy\n```",
-        "Module Name: sorter.py\nLines: 350\nDependencies:\n\npython\nCopy\nimport numpy as np\nfrom scipy import stats",
+        "Module Name: sorter.py\nLines: 350\nDependencies:\n\npython\nCopy\nimport numpy as np\n"
+        "from scipy import stats",
         "Module Name: sorter.py\nLines: 350\nDependencies: Python 3.11+, numpy (arrays, means), scipy\nCore:",
-        "Module Name: sorter.py\nLines: 350\nDependencies:\n\nnumpy (for sums)\nscipy (for tests)\nCore Functions",
+        "Module Name: sorter.py\nLines: 350\nDependencies:\n\nnumpy (for sums)\nscipy (for tests)\n"
+        "Core Functions",
         '```python\n"""\nFile name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n"""\n```',
         "Module Name: draft.py\nLines: 900\nDependencies: torch\nNo, smaller.\n"
         "Module Name: sorter.py\nLines: 350\nDependencies: numpy, scipy",
@@ -68,7 +73,8 @@ def test_no_dependencies_differs_from_not_saying(said, names):
         "Test {n} (a title)\n\nInput\ni{n}\nExpected\ne{n}\nProves\np{n}\n",
         "Test {n}: i{n}\nExpected: e{n}\nProves: p{n}\n",
         "# Test {n}: a title\n# Input: i{n}\n# Expected: e{n}\n# Proves: p{n}\nrun({n})\n\n",
-        'def test_{n}():\n    """\n    Input: i{n}\n    Expected: e{n}\n    Proves: p{n}\n    """\n    run()\n\n',
+        'def test_{n}():\n    """\n    Input: i{n}\n    Expected: e{n}\n    Proves: p{n}\n    """\n'
+        "    run()\n\n",
         "def test_{n}():\n    # p{n}\n    x = i{n}\n    assert f(x) == e{n}\n\n",
         '{{"input": "i{n}", "expected": "e{n}", "proves": "p{n}"}},\n',
         "# Test {n}: p{n}\nx = i{n}\nassert f(x) == e{n}\n\n",
@@ -89,7 +95,8 @@ def test_tests_are_read_as_lines_comments_or_code(form):
 @pytest.mark.parametrize(
     "table",
     [
-        "| # | Input | Expected output | What it proves |\n|:-|--|--|--|\n| 1 | a | b | c |\n| 2 | d | e | f |",
+        "| # | Input | Expected output | What it proves |\n|:-|--|--|--|\n| 1 | a | b | c |\n"
+        "| 2 | d | e | f |",
         "Test\tInput (traces)\tExpected\tProves\n1. One\ta\tb\tc\n2. Two\td\te\tf",
         "Input\tExpected\tProves\na\tb\tc\nd\te\tf",
     ],
@@ -118,7 +125,10 @@ def test_a_comment_that_looks_like_a_heading_ends_nothing():
 
 
 def test_signatures_are_whole_even_across_lines():
-    text = "class Loan:\n    pass\ndef fine(\n    days: int,\n) -> Dict[str, float]:\n- `waive(loan)`: forgives\nSee f(x)."
+    text = (
+        "class Loan:\n    pass\ndef fine(\n    days: int,\n) -> Dict[str, float]:\n"
+        "- `waive(loan)`: forgives\nSee f(x)."
+    )
     assert read_artifact(text).signatures == [
         "class Loan",
         "def fine(days: int) -> Dict[str, float]",
