@@ -60,14 +60,16 @@ def test_a_failing_bar_is_read_in_any_of_its_wordings(condition, expected):
         "✅ PASS: recall > 0.8\n❌ FAIL: recall < 0.5",
         "What would prove it viable\nrecall > 0.8\nWhat would prove it is not viable\nrecall < 0.5",
         "Viability proof: recall > 0.8\nFalsification: recall < 0.5",
-        "Proof of viability: The run must show the following:\nrecall > 0.8\nProof of non-viability:\nrecall < 0.5",
+        "Proof of viability: The run must show the following:\nrecall > 0.8\n"
+        "Proof of non-viability:\nrecall < 0.5",
         "| Metric | Viable | Not viable |\n|---|---|---|\n| recall | > 0.8 | < 0.5 |",
         "Outcome\tCondition\nViable\trecall > 0.8\nNot viable\trecall < 0.5",
         "```python\n# Viable if: recall > 0.8\n# Not viable if: recall < 0.5\nx = 1\n```",
-        "Draft: viable if recall > 0.7.\n\nCONVERGENCE STATEMENT\nViable if recall > 0.8. Not viable if recall < 0.5.",
+        "Draft: viable if recall > 0.7.\n\n"
+        "CONVERGENCE STATEMENT\nViable if recall > 0.8. Not viable if recall < 0.5.",
         "Viable if: recall > 0.6\nNot viable if: recall < 0.1\nOn second thoughts:\n"
         "Viable if: recall > 0.8\nNot viable if: recall < 0.5",
-        "It is empirically validated if recall > 0.8. It is not currently viable as designed if recall < 0.5.",
+        "It is empirically validated if recall > 0.8. It is not currently viable if recall < 0.5.",
         "CONVERGENCE STATEMENT\nIf it gets:\nrecall > 0.8\nthen ship it. If recall < 0.5, think again.",
         "Proves viability: recall > 0.8. Proves non-viability: recall < 0.5.",
         "Viable if: recall > 0.8\nNot viable if:\n- recall < 0.5 at every feasible setting",
