@@ -146,7 +146,9 @@ class _Import:
     def _vote(self, entry: pilot.Voted) -> None:
         step, version = self.transcript.next_step("vote", entry.round), self._answer()
         turns = {
-            s: self._turn(s, "VOTER", ready=ready) for s, ready in entry.votes.items() if ready is not None
+            s: self._turn(s, "VOTER", ready=ready)
+            for s, ready in sorted(entry.votes.items())
+            if ready is not None
         }
         ballot = tally(self.state, version.id, [cast(s, turns.get(s.letter)) for s in self.state.roster])
         BALLOTS.put(step, ballot.model_copy(update={"agreed": entry.agreed}), f"round {entry.round}")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from naysay.errors import UsageError
 from naysay.jsonfile import checked_json, parse_json
@@ -18,6 +18,11 @@ Round = Annotated[int, Field(ge=0, le=1000)]
 
 class Written(Config):
     model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_missing(cls, given: Any) -> Any:
+        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
 
 
 class Component(Written):
@@ -122,10 +127,10 @@ def read_record(path: Path) -> tuple[PilotRecord, list[Entry | None]] | None:
         text = read_text(path, MAX_SOURCE_BYTES) if path.is_file() else ""
     except UsageError:
         return None
-    if not (text.lstrip().startswith("{") and '"task_id"' in text and '"condition"' in text):
+    if not ('"task_id"' in text and '"condition"' in text):
         return None
     document = parse_json(text, path)
-    if "task_id" not in document:
+    if not isinstance(document, dict) or "task_id" not in document:
         return None
     if document.get("condition") in ("a", "b") and not document.get("seats"):
         raise UsageError(f"{path} is a single model's run. Only the panel's, conditions c and d, import.")
