@@ -23,6 +23,8 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
     budget = min(settings(state).briefing_chars, _SMALL_BRIEFING_CHARS if small else window.room(seat.spec))
     if assignment.pairs:
         briefing, question = _pairs(graph, assignment, budget), ""
+    elif small and assignment.target:
+        briefing, question = Briefing("", (assignment.target,)), ""
     else:
         briefing = brief(state, graph, assignment.question, budget, first=assignment.target)
         question = graph.nodes[assignment.question].text
@@ -50,9 +52,10 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
         omit=omit,
         shown=briefing.shown,
         question_id=assignment.question,
-        question="" if question == state.question else question,
+        question=question if question != state.question else "",
         briefing=briefing.text,
         target=assignment.target,
+        target_text=one_line(graph.nodes[assignment.target].text, budget) if assignment.target else "",
     )
     ASSIGNMENTS.put(step, assignment, turn)
 

@@ -28,9 +28,11 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
     top = 0.0
     for question, contention in questions[:_MOST_QUESTIONS]:
         standing = "decided" if question.status == "resolved" else f"contention {contention:.2f}"
-        parts.append(f'<path d="M0 {top + 1}H{_WIDTH}" stroke="var(--line, #ccc)"/>')
-        parts.append(_text(0, top + 22, f"{question.id}  {one_line(question.text, 84)}", 'font-weight="600"'))
-        parts.append(_text(_WIDTH, top + 22, standing, f'text-anchor="end" fill="{_PLAIN}"'))
+        parts.append(f'<path d="M{_LEFT} {top + 1}H{_RIGHT}" stroke="var(--line, #ccc)"/>')
+        parts.append(
+            _text(_LEFT, top + 22, f"{question.id}  {one_line(question.text, 60)}", 'font-weight="600"')
+        )
+        parts.append(_text(_RIGHT, top + 22, standing, f'text-anchor="end" fill="{_PLAIN}"'))
         top += 34
         nodes = graph.under(question.id)
         for node in _most_telling(graph, nodes):
@@ -43,7 +45,7 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
             top += _LINE + _GAP
         top += _GAP
     if len(questions) > _MOST_QUESTIONS:
-        parts.append(_text(0, top + 14, f"and {len(questions) - _MOST_QUESTIONS:,} more questions"))
+        parts.append(_text(_LEFT, top + 14, f"and {len(questions) - _MOST_QUESTIONS:,} more questions"))
         top += 2 * _LINE
     drawn = (edge for edge in graph.edges.values() if edge.src in middles and edge.dst in middles)
     parts += [_arc(edge, middles[edge.src], middles[edge.dst]) for edge in drawn]

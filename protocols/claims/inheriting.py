@@ -14,6 +14,8 @@ from naysay.protocols.claims.merging import UNRELATED, Unrelated
 from naysay.protocols.kit import Foreign, Protocol, State, Step
 from naysay.protocols.kit.importing import Transcript
 from naysay.session.config import SeatSpec
+from naysay.session.events import ClaimRuled, ClaimVerified
+from naysay.session.values import HUMAN
 
 if TYPE_CHECKING:
     from naysay.store.database import Database
@@ -29,6 +31,9 @@ class Inheritance(Item):
     unrelated: Sequence[str] = ()
     # The model of each author that was a seat.
     models: Mapping[str, str] = {}
+    # What the ledger knows and the graph does not: the human's source for a claim, and what was refuted.
+    sources: Mapping[str, str] = {}
+    refuted: Sequence[str] = ()
 
 
 def session_graph(state: State) -> Graph:
@@ -56,6 +61,8 @@ def recall(database: "Database", reference: str) -> Inheritance:
         log=list(stored.LOG.all(state).values()),
         unrelated=list(UNRELATED.all(state)),
         models={letter: seat.spec.model for letter, seat in state.seats.items()},
+        sources={id: claim.source for id, claim in state.claims.items() if claim.source},
+        refuted=[id for id, claim in state.claims.items() if claim.fate == "refuted"],
     )
 
 
@@ -81,6 +88,11 @@ def inherit(step: Step, earlier: Inheritance) -> Graph:
     stored.shelve(step, nodes, edges)
     for number, entry in enumerate(earlier.log):
         stored.LOG.put(step, entry.model_copy(update={"worker": author(entry.worker)}), str(number))
+    for id, source in earlier.sources.items():
+        step.emit(ClaimVerified(id=moved.get(id, id), source=source))
+    for id in earlier.refuted:
+        reason = f"refuted in session {earlier.source}"
+        step.emit(ClaimRuled(id=moved.get(id, id), fate="refuted", reason=reason, by=HUMAN))
     for key in earlier.unrelated:
         if moved.keys().isdisjoint(key.split()):
             UNRELATED.put(step, Unrelated(turn=earlier.source), key)

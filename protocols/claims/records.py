@@ -1,13 +1,18 @@
 """A turn's record: a delta. Its items are kept as written, so that a bad one costs only itself."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
 from naysay.protocols.claims.graph import EdgeType, NodeType
-from naysay.protocols.kit import Record
+from naysay.protocols.kit import Record, Turn
+from naysay.text import one_line
 
 _CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3}
+_OPENING_CHARS = 280
+_LABEL = re.compile(r"^[*#\s]*(?:(?:claim|answer|decision)[*\s]*:|C\d+ ?[:-]|1\. )[*\s]*", re.IGNORECASE)
+_SENTENCES = re.compile(rf".{{40,{_OPENING_CHARS}}}(?<!\. \d)[.!?。](?= |$)")
 
 
 class NewNode(Record):
@@ -35,10 +40,10 @@ class Supersession(Record):
     new: str = Field(description="the id or ref that takes its place")
 
 
+# Its text is the reply's opening. Asked to write that again, a small model copies the question.
 class SmallNode(Record):
     ref: str
     type: NodeType
-    text: str
     confidence: Literal["medium", "high", "low"]
 
 
@@ -63,3 +68,13 @@ class SmallDelta(Delta):
     supersedes: list[Annotated[Any, _asked_as(Supersession)]] = Field(
         default=[], json_schema_extra={"maxItems": 1}
     )
+
+
+def delta_of(turn: Turn) -> Delta:
+    delta = Delta.model_validate(turn.record or {})
+    if turn.record_spec is None or turn.record_spec.name != SmallDelta.__name__:
+        return delta
+    said = one_line(_LABEL.sub("", turn.text), 2 * _OPENING_CHARS)
+    opening = whole[0] if (whole := _SENTENCES.match(said)) else one_line(said, _OPENING_CHARS)
+    nodes = [{"text": opening} | item if isinstance(item, dict) else item for item in delta.new_nodes]
+    return delta.model_copy(update={"new_nodes": nodes})

@@ -139,6 +139,7 @@ def report(state: State) -> Document:
         Paragraph(f"{_decided(graph)}.", strong=True),
         Paragraph(f"It holds {claims} and {clashes}{f' ({origins})' if origins else ''}."),
         *_decisions(state, graph),
+        Heading("Questions and their claims"),
         Figure(draw(graph, questions), CAPTION),
     ]
     still_open = {question.id for question in open_questions(state, graph)}

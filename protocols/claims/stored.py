@@ -17,7 +17,7 @@ EDGES = Shelf("claims.edges", Edge)
 LOG = Shelf("claims.log", LogEntry)
 
 _GRAPHS_KEPT = 8
-_GIVEN = Verdict(True, "it came with the graph")
+_HUMANS, _INHERITED = Verdict(True, "the human drew it"), Verdict(True, "it came with the graph")
 
 
 class _Basis(NamedTuple):
@@ -118,7 +118,8 @@ def shelve(step: Step, nodes: Iterable[Node], edges: Iterable[Edge] = (), turn: 
         EDGES.put(step, edge, edge.id)
         if edge.type == "contradicts" and edge.dst in state.claims and edge.id not in state.challenges:
             source = NODES.get(state, edge.src)
-            challenge(step, edge, source.text if source else "", "", _GIVEN, turn)
+            verdict = _HUMANS if edge.created_by in PEOPLE else _INHERITED
+            challenge(step, edge, source.text if source else "", "", verdict, turn)
 
 
 def challenge(

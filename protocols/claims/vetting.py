@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from naysay.protocols.claims.draft import Draft, Refused, gist
 from naysay.protocols.claims.graph import PEOPLE, Graph, LogEntry, Node, Rejection
 from naysay.protocols.claims.kinds import MOVES, Assignment
-from naysay.protocols.claims.records import Delta, NewEdge, NewNode, Supersession
+from naysay.protocols.claims.records import NewEdge, NewNode, Supersession, delta_of
 from naysay.protocols.kit import Record, Step, Turn
 from naysay.text import one_line
 
@@ -36,7 +36,7 @@ class Vetted:
         self._accepted = 0
         self._rejections: list[Rejection] = []
 
-        delta = step.record(turn, Delta)
+        delta = delta_of(turn)
         self._each(delta.new_nodes, self._node)
         self._each(delta.new_edges, self._edge)
         self._each(delta.supersedes, self._supersession)
@@ -83,6 +83,8 @@ class Vetted:
             raise Refused(f"its text is past the limit of {MAX_TEXT_CHARS:,} characters")
         if not any(map(str.isalnum, new.text)):
             raise Refused("blank text")
+        if new.type != "question" and new.text.endswith("?") and self.draft.twin("question", new.text, ""):
+            raise Refused("it only repeats a question")
         if new.type != "decision" and (
             twin := self.draft.twin(new.type, new.text, self._assignment.question)
         ):

@@ -3,7 +3,7 @@ import pytest
 from naysay.protocols.claims.stored import LOG, graph_of
 from support.graphs import claim, claims_spec, link, only_organic, workers
 from support.seats import say, seat
-from support.sessions import run
+from support.sessions import QUESTION, run
 
 FIRST = [claim("Cameras cut speeds."), claim("Speeds drive crashes.", "n2")]
 
@@ -30,6 +30,7 @@ async def second_turn(database, reply):
         ("new_nodes", None, "not an object"),
         ("new_nodes", claim("Sure.", "x", confidence=7), "its confidence should be less than or equal to 1"),
         ("new_nodes", claim("cameras  CUT speeds", "x"), "a duplicate of C1"),
+        ("new_nodes", claim(QUESTION, "x"), "it only repeats a question"),
         ("new_nodes", claim("Another.", "n1"), "the ref 'n1' is taken"),
         ("new_nodes", claim("x" * 2001, "x"), "past the limit"),
         (
@@ -115,9 +116,11 @@ async def test_an_adversarial_turn_adds_no_support_and_no_questions(database):
 
 async def test_a_small_model_gets_a_flat_record_whose_ids_are_listed(database):
     seats = [seat(name, context=4096, record="followup") for name in ("one", "two")]
-    reply = say("So.", new_nodes=[claim("Speeds fell.", confidence="low")])
+    prose = "Claim: Speeds fell by a tenth where the cameras stood. " + "And so on and on " * 30
+    reply = say(prose, new_nodes=[{"ref": "n1", "type": "claim", "confidence": "low"}])
     state = await run(database, only_organic(3, seats), lambda asked: reply)
     schema = state.turns["T2"].record_spec.schema["properties"]
     assert list(schema) == ["new_nodes", "new_edges"]
     assert schema["new_edges"]["items"]["properties"]["dst"]["enum"] == ["C1"]
+    assert state.claims["C1"].text == "Speeds fell by a tenth where the cameras stood."
     assert state.claims["C1"].confidence == 0.3

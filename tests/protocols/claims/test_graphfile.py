@@ -7,10 +7,11 @@ from naysay.document import Figure
 from naysay.errors import UsageError
 from naysay.protocols.claims import PROTOCOL
 from naysay.protocols.claims.stored import graph_of
+from naysay.session.commands import RuleOnClaim, VerifyClaim
 from naysay.session.state import fold
 from support.graphs import SEEDS, claim, claims_spec, workers
 from support.seats import say, seat
-from support.sessions import run
+from support.sessions import run, submit
 
 export = PROTOCOL.exports["graph"]
 
@@ -125,6 +126,7 @@ def test_unknown_keys_are_left_out_with_a_warning(tmp_path):
 
 async def test_a_new_session_goes_on_from_an_earlier_graph(database):
     first = await run(database, claims_spec(questions=SEEDS[:2], turns=6), workers(), "approve")
+    submit(database, first.id, VerifyClaim("C3", "The census."), RuleOnClaim("C4", "refuted"))
     seats = [seat("model-1"), seat("newcomer")]
     spec = claims_spec(seats, question="", continues=first.id, claims=["Mine."], turns=3)
     fresh = say("More.", new_nodes=[claim("Something new.")])
@@ -132,6 +134,7 @@ async def test_a_new_session_goes_on_from_an_earlier_graph(database):
     before, after = graph_of(first), graph_of(second)
     assert {node.text for node in before.nodes.values()} < {node.text for node in after.nodes.values()}
     assert (after.nodes["C1"].text, after.nodes[f"C1@{first.id}"].created_by) == ("Mine.", "A")
+    assert (second.claims["C3"].verified, second.claims["C4"].fate) == (True, "refuted")
     assert after.nodes["C2"].created_by == f"B@{first.id}"
     assert before.decisions[0].text in second.turns["T1"].prompt.text
     assert graph_of(database.load(first.id)).nodes == before.nodes
