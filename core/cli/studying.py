@@ -112,7 +112,8 @@ def _pausing_on_interrupt(sitting: Sitting) -> AbstractContextManager[None]:
         if sitting.purse.paused and whole:
             whole.cancel()
         else:
-            tell("Pausing once the replies under way are in. Press Ctrl-C again to give them up.")
+            # Through sys.stderr, which the bar watches so as to keep its own line.
+            print("Pausing once the replies under way are in. Ctrl-C again gives them up.", file=sys.stderr)
             sitting.purse.pause("Interrupted.")
 
     return _on_interrupt(lambda number, frame: loop.call_soon_threadsafe(pause))
@@ -164,5 +165,5 @@ def _why_paused(sitting: Sitting) -> str:
         flag = " --budget DOLLARS"
     return (
         f"{cause}\nStudy {plan.id} is paused with {count_of(len(sitting.left), 'run')} left, "
-        f"and no task is lost. To go on: naysay study run {plan.id}{flag}"
+        f"and no task is lost.\nTo go on: naysay study run {plan.id}{flag}"
     )

@@ -44,6 +44,11 @@ def test_a_panel_that_does_worse_is_refuted_at_its_own_point_of_a_sweep():
     }
 
 
+def test_a_finding_that_rests_on_a_few_tasks_says_so():
+    assert "differ on only 5 tasks" in report(table({"matched": 25, "panel": 20}))
+    assert "differ on only" not in report(table({"matched": 26, "panel": 20}))
+
+
 def test_a_floor_is_warned_of():
     assert "Floor: single, panel" in report(table({"single": 63, "panel": 60}))
 
@@ -53,7 +58,7 @@ def test_a_floor_is_warned_of():
     [
         (table(MISSED, ";", ("FALSE", "TRUE")), "utf-8-sig"),
         ("Pilot results\n\n" + table(MISSED, "\t", ("no", "Yes")).replace("\n", "\r\n\r\n"), "utf-16"),
-        (table(MISSED, ";", ("0,0", "1,0")).upper().replace("PANEL_NO_HUB", "Panel no hub"), "cp1252"),
+        (table(MISSED, ";", ("0,0", "1,00E+00")).upper().replace("PANEL_NO_HUB", "Panel no hub"), "cp1252"),
     ],
     ids=["semicolons", "title", "capitals"],
 )

@@ -101,6 +101,8 @@ def test_every_problem_is_named_at_once():
         ("a.json", '[{"prompt": "a", "function": "f"}]', "no 'hidden_tests'"),
         ("a.json", '[{"prompt": "a", "hidden_tests": ["f(1) == 2"]}]', "assert nothing"),
         ("a.json", '[{"prompt": "a", "expected": NaN, "answer_type": "number"}]', "not a number"),
+        ("a.csv", "prompt,expected\nOne?,#N/A\n", "line 2: its key is '#N/A'"),
+        ("a.csv", "prompt,expected,precision\nOne?,1,0.01\n", "count of decimal places"),
         ("a.csv", "id,prompt\na,One?\n", "no column 'expected'"),
         ("a.csv", "claim,label\nOne,discovery\nTwo,discovry\n", "line 3.*Did you mean 'discovery'"),
         ("a.csv", "claim,label,people\nOne,discovery,maybe\n", "'people' cannot be 'maybe'"),

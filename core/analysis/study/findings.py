@@ -17,6 +17,8 @@ from naysay.text import count_of, one_line
 
 _CEILING, _FLOOR = 0.9, 0.1
 _NEAR_ENOUGH = (0.75, 1.33)
+# With fewer tasks that differ, an exact sign test cannot reach 5% however they fall.
+_FEWEST_APART = 6
 _NAMED = 8
 
 
@@ -121,6 +123,13 @@ def _warnings(findings: Findings) -> Iterator[str]:
             yield f"{edge}: {_some(names)} got {reached}, which hides differences. Use {remedy} tasks."
     if suspect := findings.suspect_keys:
         yield f"Check the key: every condition gave the same “wrong” answer to {_some(suspect)}."
+    for readout in findings.readouts:
+        pair = readout.difference
+        if readout.finding in ("shown", "refuted") and (apart := pair.better + pair.worse) < _FEWEST_APART:
+            yield (
+                f"{pair.a.name} and {pair.b.name} differ on only {count_of(apart, 'task')}, too few for a "
+                "bootstrap to be trusted. Use more tasks."
+            )
     for match in findings.matches:
         if match.ratio is None:
             yield f"{match.panel} reported no usage, so {match.arm} could not be matched to it."

@@ -57,6 +57,7 @@ class Signal:
     wrong: int
     right: int
     auc: Estimate | None
+    varied: bool
 
 
 @dataclass(frozen=True)
@@ -160,4 +161,4 @@ class ArmResults:
 def _signal(name: str, alarms: Sequence[tuple[float, bool]]) -> Signal:
     wrong = [alarm for alarm, right in alarms if not right]
     sound = [alarm for alarm, right in alarms if right]
-    return Signal(name, len(wrong), len(sound), auc(wrong, sound))
+    return Signal(name, len(wrong), len(sound), auc(wrong, sound), len({*wrong, *sound}) > 1)

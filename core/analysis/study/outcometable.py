@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import cast, get_args
@@ -19,8 +20,8 @@ from naysay.tomllines import spelling
 
 _COLUMNS = {"task": ("task", "task_id", "id"), "condition": ("condition", "arm"), "correct": ("correct",)}
 # With the words that spreadsheets in other languages write for TRUE and FALSE.
-_RIGHT = re.compile(r"1([.,]0+)?|t(rue)?|y(es)?|right|correct|pass(ed)?|wahr|vrai|verdadero|vero|waar|[✓✔]")
-_WRONG = re.compile(r"0([.,]0+)?|f(alse)?|no?|wrong|incorrect|fail(ed)?|falsch|faux|falso|onwaar|[✗✘]")
+_RIGHT = re.compile(r"1([.,]0+)?(e\+?0+)?|t(rue)?|y(es)?|right|correct|pass(ed)?|wahr|vrai|verdadero|vero|waar|[✓✔]")
+_WRONG = re.compile(r"0([.,]0+)?(e\+?0+)?|f(alse)?|no?|wrong|incorrect|fail(ed)?|falsch|faux|falso|onwaar|[✗✘]")
 
 
 def read_outcomes(path: Path) -> list[Outcome]:
@@ -36,7 +37,8 @@ def read_outcomes(path: Path) -> list[Outcome]:
     arms: dict[str, str] = {name: name for name in get_args(Condition)}
     lines: dict[tuple[str, str], int] = {}
     outcomes, problems = [], []
-    for line, row in zip(table.lines, table.rows, strict=True):
+    for line, cells in zip(table.lines, table.rows, strict=True):
+        row = [unicodedata.normalize("NFKC", cell) for cell in cells]
         if not (row[task_at] and row[arm_at]):
             problems.append(f"line {line}: it names no {'condition' if row[task_at] else 'task'}.")
             continue

@@ -78,7 +78,9 @@ def accuracy_by_spend(
         ):
             line += 14 if estimate.value > 0.5 else -14
         taken.append((start, start + width, line))
-        parts.append(_mark(f"M{at} {y(estimate.low)}V{y(estimate.high)}", at, y(estimate.value), _INK))
+        # With caps, since a matched arm's interval lies on its panel's.
+        whisker = f"M{at - 4:.1f} {y(estimate.low)}h8m-4 0V{y(estimate.high)}m-4 0h8"
+        parts.append(_mark(whisker, at, y(estimate.value), _INK))
         parts.append(
             _text(
                 at + 10 if start > at else at - 10,

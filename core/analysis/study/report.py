@@ -12,7 +12,7 @@ from naysay.document import Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.statistics import RESAMPLES
 from naysay.text import count_of, one_line
 
-_MISSES_IN_BRIEF = 20
+_MISSES_IN_A_TERMINAL = 20
 _QUESTIONS = {
     "panel": "Does the panel beat one model on the same budget?",
     "hub": "Does the hub add anything?",
@@ -31,17 +31,19 @@ def text_of(findings: Findings, format: str) -> str:
     return (to_html if format == "html" else to_markdown)(document_of(findings))
 
 
-def document_of(findings: Findings, brief: bool = False) -> Document:
-    """A `brief` one, for a terminal, lists only the first of the answers that were not right."""
+def document_of(findings: Findings, terminal: bool = False) -> Document:
+    """A terminal shows the end of what is printed, so there the answer comes last and not first."""
     tasks = len(findings.plan.tasks if findings.plan else findings.arms[0].outcomes)
-    title = f"Study {findings.name}" if findings.plan else findings.name
-    document: Document = [Heading(f"{title}: {count_of(tasks, 'task')}", 1), *map(_answer, findings.readouts)]
-    if warnings := findings.warnings:
-        document += [Heading("Warnings"), Bullets(warnings)]
-    if findings.arms:
-        for section in sections.IN_ORDER:
-            document += section(findings)
-    return [*document, *_misses(findings, brief), *_method(findings)]
+    name = f"Study {findings.name}" if findings.plan else findings.name
+    title = Heading(f"{name}: {count_of(tasks, 'task')}", 1)
+    answers: Document = [*map(_answer, findings.readouts)]
+    cautions = findings.warnings
+    warnings: Document = [Heading("Warnings"), Bullets(cautions)] if cautions else []
+    figures = [block for section in sections.IN_ORDER if findings.arms for block in section(findings)]
+    body = [*figures, *_misses(findings, terminal), *_method(findings)]
+    if terminal:
+        return [title, *body, *warnings, *([Heading("Readout"), *answers] if answers else [])]
+    return [title, *answers, *warnings, *body]
 
 
 def _answer(readout: Readout) -> Paragraph:
@@ -52,7 +54,7 @@ def _answer(readout: Readout) -> Paragraph:
     return Paragraph(f"{_QUESTIONS[readout.tests]} {finding}: {because}.", strong=True)
 
 
-def _misses(findings: Findings, brief: bool) -> Document:
+def _misses(findings: Findings, terminal: bool) -> Document:
     misses = [each for each in findings.outcomes if each.session and not each.right]
     if not (misses and findings.plan):
         return []
@@ -62,7 +64,7 @@ def _misses(findings: Findings, brief: bool) -> Document:
     said = [
         (each.given or VERDICTS[each.verdict]) + (" (flagged)" if each.flagged else "") for each in misses
     ]
-    if not brief:
+    if not terminal:
         rows = [
             (each.task, each.arm, given, keys[each.task], replay_command(findings, each))
             for each, given in zip(misses, said, strict=True)
@@ -72,17 +74,13 @@ def _misses(findings: Findings, brief: bool) -> Document:
             Table(("Task", "Condition", "Gave", "Key", "To see why"), rows),
         ]
     # Not a table, whose cells would fold the command that is there to be copied.
-    pairs = [
-        (
-            replay_command(findings, each),
-            f"{one_line(given, 40)}" + (f", not {keys[each.task]}" if keys[each.task] and each.given else ""),
-        )
-        for each, given in zip(misses[:_MISSES_IN_BRIEF], said, strict=False)
-    ]
-    width = max(len(command) for command, _ in pairs)
-    lines = [f"{command:{width}}  # {one_line(given, 60)}" for command, given in pairs]
-    if len(misses) > len(pairs):
-        lines.append(f"and {len(misses) - len(pairs):,} more, which --format md, html or csv lists.")
+    commands = [replay_command(findings, each) for each in misses[:_MISSES_IN_A_TERMINAL]]
+    width, lines = max(map(len, commands)), []
+    for command, each, given in zip(commands, misses, said, strict=False):
+        key = f", not {one_line(keys[each.task], 20)}" if keys[each.task] and each.given else ""
+        lines.append(f"{command:{width}}  # {one_line(given, 40)}{key}")
+    if len(misses) > len(commands):
+        lines.append(f"and {len(misses) - len(commands):,} more, which --format md, html or csv lists.")
     return [Heading("Answers that were not right"), Paragraph("\n".join(lines))]
 
 

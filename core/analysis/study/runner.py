@@ -110,6 +110,8 @@ class Sitting:
             warnings.append(
                 "At temperature 0 the samples of 'matched' will be alike, which favours the panel."
             )
+        if any(arm.condition == "panel" and arm.spec.hub is None for arm in plan.arms):
+            warnings.append("There is no [hub], so 'panel' runs without one.")
         return warnings
 
     async def run(self, finished: Callable[[Outcome], None], venue: Venue | None = None) -> None:

@@ -188,6 +188,8 @@ def _name(signal: Signal) -> str:
 
 
 def _reads(signal: Signal) -> str:
+    if signal.auc and not signal.varied:
+        return "never varied"
     if signal.auc:
         return "warns" if signal.auc.low > 0.5 else "misleads" if signal.auc.high < 0.5 else "not shown"
     if signal.wrong or signal.right:

@@ -27,6 +27,8 @@ _RATIO = re.compile(r"-?\d+/[1-9]\d*")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+")
 _AROUND_NUMBERS = re.compile(r"[$€£¥%\s'’]")
+# What spreadsheets and data frames write where a value is missing.
+_MISSING = re.compile(r"nan|n/a|null|-?inf(inity)?|#[A-Z/0]+[!?]|#N/A|[-–—?]", re.IGNORECASE)
 _MOST_DIGITS = 1000
 
 
@@ -118,6 +120,8 @@ def _answer_type(entry: Entry) -> AnswerType:
     # A misspelt label is a mistake to name, and not a string to match.
     if get_close_matches(expected.casefold(), get_args(Label), cutoff=0.75 if entry.value("label") else 0.9):
         return "label"
+    if _MISSING.fullmatch(expected):
+        raise UsageError(f"its key is '{expected}'. Give the key, or answer_type = string if that is it.")
     return "string" if _number(expected) is None else "number"
 
 
@@ -147,14 +151,20 @@ def _key(entry: Entry, answer_type: AnswerType) -> Key:
         raise UsageError("it has no key. Give it in 'expected'.")
     if answer_type != "number":
         return Key(type="string", value=expected)
-    places = re.fullmatch(r"(-?\d{1,2})([.,]0*)?|", entry.text("precision"))
-    if not places:
-        raise UsageError(f"'precision' is a count of decimal places, not '{entry.text('precision')[:30]}'.")
-    precision = int(places[1]) if places[1] else None
+    precision = _precision(entry.text("precision"))
     value = _number(expected, precision)
     if value is None:
         raise UsageError(f"its key '{one_line(expected, 40)}' is not a number. Mend it or its answer_type.")
     return Key(type="number", value=value, precision=precision)
+
+
+def _precision(written: str) -> int | None:
+    if not written:
+        return None
+    places = re.fullmatch(r"(-?\d{1,2})(\.0*)?", _number(written) or "")
+    if not places:
+        raise UsageError(f"'precision' is a count of decimal places, not '{one_line(written, 30)}'.")
+    return int(places[1])
 
 
 def _number(written: str, precision: int | None = None) -> str | None:

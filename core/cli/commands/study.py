@@ -217,7 +217,7 @@ def _show(findings: "Findings", format: str | None, output: Path | None, force: 
     from naysay.analysis.study.report import document_of, text_of
 
     if format is None:
-        drawing.show(document_of(findings, brief=True))
+        drawing.show(document_of(findings, terminal=True))
     else:
         _deliver(text_of(findings, format), output, force)
 
