@@ -47,9 +47,18 @@ def review(step: Step) -> None:
 def bid(step: Step) -> None:
     state, parts = step.state, _parts(step.state)
     if seats := untried(state, turns_in(state, "bid"), state.active):
-        ids = {"parts": [part.id for part in parts]}
         for letter in seats:
-            step.ask(letter, "bid", Bid, prose=False, role="BIDDER", ids=ids, with_sources=False, parts=parts)
+            step.ask(
+                letter,
+                "bid",
+                Bid,
+                prose=False,
+                role="BIDDER",
+                ids={"parts": [part.id for part in parts]},
+                with_sources=False,
+                parts=parts,
+                advice=first_ok(turns_in(state, "review")),
+            )
         return
     _award(step)
     step.goto("draft")

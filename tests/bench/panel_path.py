@@ -33,6 +33,8 @@ async def timed(database, seats):
 def measure():
     rows, path = [], len(PATH.split()) * DELAY
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "bench.db") as database:
+        # Imports and templates load once a process, and belong to start-up.
+        asyncio.run(run(database, panel_spec(hub=HUB_SEAT), respond))
         for seats in (4, 12):
             seconds, calls = asyncio.run(timed(database, seats))
             measured = f"Wall time of a panel of {seats} ({calls} calls of {DELAY} s)"
