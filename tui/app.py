@@ -159,11 +159,11 @@ class NaysayApp(App[None], inherit_bindings=False):
         self.exit()
 
 
-def session_app(opener: Opener, models: Models | Callable[[], Models]) -> NaysayApp:
-    """An app that goes straight to one session. A function for `models` is called after the first frame."""
+def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
+    """An app that goes straight to one session. It calls `models` only after the first frame."""
 
     def open_with_models(host: Host) -> Awaitable[Launch]:
-        app.models = models() if callable(models) else models
+        app.models = models()
         return opener(host)
 
     async def begin() -> None:
@@ -177,6 +177,6 @@ def session_app(opener: Opener, models: Models | Callable[[], Models]) -> Naysay
     return app
 
 
-def run_session(opener: Opener, models: Models | Callable[[], Models]) -> State | None:
-    """Moderate one session on screen, and close `models` after it. None if it never started."""
+def run_session(opener: Opener, models: Callable[[], Models]) -> State | None:
+    """Moderate one session on screen, and close the models after it. None if it never started."""
     return session_app(opener, models).serve()

@@ -112,7 +112,7 @@ def showing(feed, size=MEDIUM):
 @asynccontextmanager
 async def moderating(opener, models, size=MEDIUM):
     """A live session, as `naysay run` opens it. The briefing, if it is asked about, is agreed to."""
-    async with driving(session_app(opener, models), size) as driver:
+    async with driving(session_app(opener, lambda: models), size) as driver:
         await driver.until(lambda: isinstance(driver.screen, SessionScreen) or "enter start" in driver.text)
         if not isinstance(driver.screen, SessionScreen):
             await driver.press("enter")

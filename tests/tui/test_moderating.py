@@ -322,7 +322,7 @@ async def test_every_action_is_in_the_palette_and_the_help_under_the_users_keys(
 
 async def test_no_call_is_made_until_the_briefing_is_agreed_to(database):
     models = Seats(agree)
-    app = session_app(lambda host: launch.start(database, session_spec(), models, host), models)
+    app = session_app(lambda host: launch.start(database, session_spec(), models, host), lambda: models)
     async with driving(app) as ui:
         await ui.see("No price is known")
         ui.send("escape")
@@ -337,7 +337,7 @@ async def test_a_download_asks_first_and_shows_its_progress():
             host.progress("Weights", 150_000_000, 300_000_000)
         await silent(None)
 
-    async with driving(session_app(opener, Seats(agree)), SMALL) as ui:
+    async with driving(session_app(opener, lambda: Seats(agree)), SMALL) as ui:
         await ui.see("Fetch [0.3 GB]?")
         await ui.press("enter")
         await ui.see("50% of 300 MB")

@@ -84,7 +84,8 @@ class Dock(FeedCanvas):
         foot = [row for text in notice.advice for row in self._at_most(list(text.wrap(console, room)), 2)]
         foot += [Text(keys, "aside")] if isinstance(keys, str) else hint_rows(keys, room)
         spare = max(2, self.screen.size.height * 2 // 5 - 2 - len(foot))
-        detail = list(Text(brief(notice.detail, 1500)).wrap(console, room)) if notice.detail else []
+        lines = [brief(line, 1500) for line in notice.detail[:3000].splitlines() if line.strip()]
+        detail = [row for line in lines for row in Text(line).wrap(console, room)]
         rows = self._at_most(detail, min(spare, 6))
         if len(rows) + len(notice.positions) <= spare or not rows:
             rows += self._at_most([*notice.positions], spare - len(rows))

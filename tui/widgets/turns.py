@@ -49,9 +49,10 @@ class TurnBlocks:
 
 def heading(state: State, turn: Turn, named: bool) -> Text:
     # A phase that is named for the role says nothing more.
-    phase = turn.role if turn.role and turn.phase.casefold().startswith(turn.role.casefold()) else turn.phase
+    phase = turn.role if turn.phase.upper() in (turn.role, f"{turn.role}S") else turn.phase
     role = turn.role if named and turn.role != phase else ""
     ordered = "nudged" if turn.nudged else turn.origin if turn.origin in ("adversarial", "audit") else ""
+    phase = "" if phase in (ordered, f"round{turn.round}") else phase
     name = seat_name(state, turn.seat) if turn.model == state.seats[turn.seat].spec.model else ""
     return dotted(
         Text(name or brief(f"{turn.seat} {turn.model}"), seat_style(turn.seat)) if named else None,
