@@ -211,3 +211,11 @@ async def test_what_was_left_out_is_said_on_the_turn_and_with_its_prompt():
         assert "left out  rounds 1 to 3" in ui.text
         await ui.press("p")
         assert "rounds 1 to 3" in ui.text and "was not recorded" in ui.text
+
+
+async def test_a_turn_that_is_only_a_record_still_shows_what_it_said():
+    log = seated()
+    for seat, record in {"A": {"ready": False}, "B": {"questions": []}}.items():
+        log.commit(e.TurnEnded(id=log.ask(seat), outcome="ok", record=record))
+    async with watching(log) as ui:
+        assert "ready  no" in ui.text and "nothing raised" in ui.text

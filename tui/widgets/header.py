@@ -91,7 +91,9 @@ class PhaseLine(FeedCanvas):
         right = dotted(notes, Text("holds each round", "caution") if feed.hold_rounds else None)
         said = Text(brief(status, 400), "muted")
         roles = _roles(state)
-        yours = [Text.assemble("you", (" ▸ ", "muted"), "COORDINATOR")] if roles and "PRIMARY" in roles[0] else []
+        yours = (
+            [Text.assemble("you", (" ▸ ", "muted"), "COORDINATOR")] if roles and "PRIMARY" in roles[0] else []
+        )
         forms = (dotted(Text("  ").join(shown), said) for shown in ([*roles, *yours], roles, roles[:1], []))
         left = Text.assemble(" ", first_fitting(forms, width - right.cell_len - 3))
         return [spread(left, Text.assemble(right, " "), width)]

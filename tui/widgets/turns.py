@@ -76,17 +76,22 @@ def _reasoning(reasoning: str, unfolded: bool) -> list[Block]:
 
 def _below(state: State, turn: Turn) -> Iterator[Block]:
     chips = list(chips_of(state, turn))
-    if turn.record and not (turn.text.strip() or chips):
-        for key, value in list(turn.record.items())[:_RECORD_VALUES]:
-            if value or value is False:
-                head, words = Text(brief(key.replace("_", " "))), brief(_plainly(value), 600)
-                yield Chip(Text("·", "muted"), head, words, ("prompt", turn.id), rows=4)
+    if turn.ok and not (turn.text.strip() or chips):
+        chips = list(_record_chips(turn)) or [Chip(Text("·", "muted"), Text("nothing raised", "muted"))]
     yield from chips
     if turn.outcome not in (None, "ok") or turn.retry_at:
         tone = "bad" if turn.outcome else "caution"
         word = _OUTCOMES.get(turn.outcome or "", turn.outcome or "will retry")
         mark = Text("✗" if turn.outcome else "↻", tone)
         yield Chip(mark, Text(word, tone), brief(turn.reason, 800), ("prompt", turn.id), rows=16)
+
+
+def _record_chips(turn: Turn) -> Iterator[Chip]:
+    """For a turn that is only a record, such as a vote."""
+    for key, value in list((turn.record or {}).items())[:_RECORD_VALUES]:
+        if value or value is False:
+            head, words = Text(brief(key.replace("_", " "))), brief(_plainly(value), 600)
+            yield Chip(Text("·", "muted"), head, words, ("prompt", turn.id), rows=4)
 
 
 def _plainly(value: object, depth: int = 0) -> str:
