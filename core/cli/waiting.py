@@ -17,7 +17,7 @@ _PLACEHOLDERS: dict[Need, str] = {
 
 def waiting(state: State) -> Document:
     if state.over or state.status == "running":
-        return []
+        return _afterwards(state) if state.over else []
     document: Document = []
     for escalation in state.waiting_on:
         document += _escalation(escalation)
@@ -32,6 +32,16 @@ def waiting(state: State) -> Document:
         ]
     verb = "Then go" if document else "Go"
     return [*document, Paragraph(f"{verb} on with: naysay resume {state.id}")]
+
+
+def _afterwards(state: State) -> Document:
+    """What its protocol can still do with a session that has ended."""
+    from naysay.protocols import registry
+
+    installed = state.protocol in registry.names()
+    offers = registry.load(state.protocol).actions(state) if installed else ()
+    rows = [_row(state, offer.choice.action, offer.label, offer) for offer in offers]
+    return [Heading("Still open to you"), Fields(rows)] if rows else []
 
 
 def _paste(state: State, seat: str) -> str:
@@ -58,18 +68,17 @@ def _escalation(escalation: Escalation) -> Document:
 def _choices(state: State) -> list[tuple[str, str]]:
     recommended = [x.recommended for x in state.waiting_on if x.recommended]
     others = {offer.choice.action: offer for x in reversed(state.waiting_on) for offer in x.offers}
-    rows = [(action, offer.label, _flags(offer)) for action, offer in others.items()]
+    rows = [_row(state, action, offer.label, offer) for action, offer in others.items()]
     if recommended:
         labels = "; ".join(dict.fromkeys(offer.label for offer in recommended))
-        rows.insert(0, ("approve", f"Recommended: {labels}", _flags(recommended[0])))
-    return [(action, f"{label}\nnaysay decide {state.id} {action}{flags}") for action, label, flags in rows]
+        rows.insert(0, _row(state, "approve", f"Recommended: {labels}", recommended[0]))
+    return rows
 
 
-def _flags(offer: Offer) -> str:
+def _row(state: State, action: str, label: str, offer: Offer) -> tuple[str, str]:
     values = {need: need != "text" and getattr(offer.choice, need) for need in offer.needs}
-    return "".join(
-        f" --{need} {shlex.quote(str(value or _PLACEHOLDERS[need]))}" for need, value in values.items()
-    )
+    flags = (f" --{need} {shlex.quote(str(value or _PLACEHOLDERS[need]))}" for need, value in values.items())
+    return action, f"{label}\nnaysay decide {state.id} {action}{''.join(flags)}"
 
 
 def show_session(state: State) -> None:

@@ -5,7 +5,7 @@ from naysay.protocols.a2acw import floor, records
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
 from naysay.protocols.kit import State, Step
-from naysay.protocols.kit.window import is_small
+from naysay.protocols.kit.window import window
 from naysay.session import events as e
 from naysay.session.state import Challenge, Claim
 from naysay.session.values import HUB, HUMAN
@@ -14,13 +14,20 @@ from naysay.text import one_line
 _CLAIMS_SHOWN, _CLAIMS_SHOWN_TO_SMALL = 24, 4
 _DISPUTES_SHOWN, _DISPUTES_SHOWN_TO_SMALL = 12, 2
 # A small model fills every field that it is offered, with or without cause.
-_BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "claims.code")
+_BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "claims.code", "claims.stakes")
 _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE = 4
+
+# Below the kit's own mark, since Ollama gives even strong models 8,192 tokens unless told otherwise.
+_SMALL_WINDOW = 4096
+
+
+def _is_small(state: State, seat: str) -> bool:
+    return window(state.seats[seat].spec) <= _SMALL_WINDOW
 
 
 def exchange(step: Step, seat: str, role: str, phase: str) -> None:
     state = step.state
-    small = is_small(state.seats[seat].spec)
+    small = _is_small(state, seat)
     most = _DISPUTES_SHOWN_TO_SMALL if small else _DISPUTES_SHOWN
     to_answer = floor.to_answer(state, seat, role)[-most:]
     rebutted = [c for c in floor.standing(state) if c.seat == seat and c.status == "rebutted"][-most:]
@@ -62,6 +69,7 @@ def exchange(step: Step, seat: str, role: str, phase: str) -> None:
         rebutted=disputes(rebutted),
         questions=questions,
         forks=forks,
+        small=small,
         focus=docket.focus(state),
         tables=tables,
         has_subject=len(evidence) < len(state.sources),
@@ -95,6 +103,7 @@ def observation(step: Step, seat: str) -> None:
         omit=() if left > 0 else ("questions",),
         earlier=turns,
         ledger=ledger(state, _with([], [state.claims[challenge.target] for challenge in challenges])),
+        small=_is_small(state, seat),
         challenges=disputes(challenges),
         answered=answered,
         questions_left=left,
@@ -106,7 +115,7 @@ def hub_questions(step: Step) -> None:
     answered, left = floor.answered(state), state.hub_limit - state.hub_used
     if left <= 0 and not answered:
         return
-    small = is_small(state.seats[HUB].spec)
+    small = _is_small(state, HUB)
     step.ask(
         HUB,
         "hub",
@@ -131,7 +140,7 @@ def proposal(step: Step, seat: str, dispute: list[Challenge]) -> None:
 
 def closing(step: Step, seat: str) -> None:
     state = step.state
-    most = _CLAIMS_SHOWN_TO_SMALL if is_small(state.seats[seat].spec) else _CLAIMS_SHOWN
+    most = _CLAIMS_SHOWN_TO_SMALL if _is_small(state, seat) else _CLAIMS_SHOWN
     claims = _with(state.human_claims, list(floor.recent(state.claims))[:most])
     step.ask(
         seat,
@@ -143,6 +152,7 @@ def closing(step: Step, seat: str) -> None:
         ids={"to_settle.claim": [claim.id for claim in state.human_claims]},
         earlier=floor.earlier(state),
         ledger=ledger(state, claims),
+        small=_is_small(state, seat),
         on_trial=bool(state.human_claims),
     )
 

@@ -62,8 +62,10 @@ def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None
     for claim in record.claims:
         if words(claim.text):
             id = step.claim(turn, claim.text, claim.confidence, claim.stakes)
+            # A small model fills this field with a stray word, which is no check at all.
+            arithmetic = claim.arithmetic if any(map(str.isdigit, claim.arithmetic)) else ""
             wanted += [
-                (id, "arithmetic", claim.arithmetic),
+                (id, "arithmetic", arithmetic),
                 (id, "quote", claim.quote),
                 (id, "code", claim.code),
             ]

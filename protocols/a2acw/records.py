@@ -3,16 +3,23 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic.config import JsonDict
 
 from naysay.protocols.kit import Record
 from naysay.session.values import CheckKind, Confidence, Stakes
+
+_ONE_IF_SMALL: JsonDict = {"compactItems": 1}
 
 
 class Claim(Record):
     text: str
     confidence: Confidence
     stakes: Stakes | None = None
-    arithmetic: str = Field(default="", description="an expression that recomputes the claim's figure")
+    arithmetic: str = Field(
+        default="",
+        description="an expression that recomputes the claim's figure",
+        json_schema_extra={"maxLength": 40},
+    )
     quote: str = Field(default="", description="words from an evidence source that bear it out")
     code: str = Field(default="", description="Python that computes its figure from the data files")
 
@@ -24,7 +31,15 @@ class Challenge(Record):
 
 
 class Fork(Record):
-    readings: list[str] = Field(default=[], json_schema_extra={"minItems": 2, "maxItems": 3})
+    readings: list[str] = Field(
+        default=[],
+        json_schema_extra={
+            "minItems": 2,
+            "maxItems": 3,
+            "compactItems": 2,
+            "items": {"type": "string", "maxLength": 60},
+        },
+    )
     chosen: int | None = Field(default=None, description="the one you take, from 1")
 
 
@@ -56,9 +71,15 @@ class Check(Record):
 
 
 class Exchange(Record):
-    claims: list[Claim] = Field(default=[], description="new claims of yours")
-    challenges: list[Challenge] = Field(default=[], description="real objections only")
-    forks: list[Fork] = Field(default=[], description="a term that can be read in several ways")
+    claims: list[Claim] = Field(
+        default=[], description="new claims of yours", json_schema_extra=_ONE_IF_SMALL
+    )
+    challenges: list[Challenge] = Field(
+        default=[], description="real objections only", json_schema_extra=_ONE_IF_SMALL
+    )
+    forks: list[Fork] = Field(
+        default=[], description="a term that can be read in several ways", json_schema_extra=_ONE_IF_SMALL
+    )
     questions: list[str] = []
     replies: list[ChallengeReply] = []
     narrowed: list[Narrowing] = []
@@ -96,7 +117,9 @@ class HubTurn(Record):
 
 class Observation(HubTurn):
     rulings: list[Ruling] = []
-    flags: list[Flag] = Field(default=[], description="only failures that you saw")
+    flags: list[Flag] = Field(
+        default=[], description="only failures that you saw", json_schema_extra=_ONE_IF_SMALL
+    )
 
 
 class Proposal(Record):

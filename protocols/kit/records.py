@@ -21,7 +21,8 @@ class Record(BaseModel):
     """Base of a record and of the items in it.
 
     A field's `description` is shown to the seat. `json_schema_extra` may set `maxItems` or `maxLength`,
-    which bound what is asked for and not what is accepted. Give lists the default `[]`, and verdicts none.
+    and `compactItems` for a small window; they bound what is asked for and not what is accepted.
+    Give lists the default `[]`, and verdicts none.
     """
 
     model_config = ConfigDict(
@@ -114,6 +115,7 @@ def _flatten(
     if flat["type"] == "array":
         items = _flatten(node["items"], path, defs, ids, omit, compact)
         most = node.get("maxItems", _COMPACT_ITEMS if compact else _ITEMS)
+        most = node.get("compactItems", most) if compact else most
         return items and flat | {"items": items, "maxItems": most, "minItems": node.get("minItems", 0)}
     if path in ids:
         return flat | {"enum": list(ids[path])} if ids[path] else None
