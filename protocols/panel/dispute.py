@@ -26,7 +26,7 @@ class Lost(NamedTuple):
     turn: str
 
 
-def dispute(state: State) -> str | None:
+def dispute(state: State, with_objections: bool = True) -> str | None:
     """A note on each shut gate. None when there is none."""
     found, ballot, said = gates(state), standing_ballot(state), []
     if not current(state):
@@ -36,7 +36,9 @@ def dispute(state: State) -> str | None:
         split = "; ".join(f"{', '.join(seats)} {stance}" for seats, stance in sides if seats)
         said.append(f"No agreement after round {ballot.round}: {split}.")
         said += [
-            f"{vote.seat} objects: “{one_line(vote.objection, _SHOWN_CHARS)}”" for vote in ballot.objections
+            f"{vote.seat} objects: “{one_line(vote.objection, _SHOWN_CHARS)}”"
+            for vote in ballot.objections
+            if with_objections
         ]
     elif not found.agreed.holds:
         said.append(f"No agreement: {found.agreed.reads}.")

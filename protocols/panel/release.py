@@ -60,7 +60,7 @@ def _escalate(step: Step, found: Gates) -> None:
     step.escalate(
         trigger,
         f"{attendance(state).label}. The panel {title}",
-        dispute(state) or "",
+        dispute(state, with_objections=False) or "",
         recommended=offers[0],
         offers=offers,
         positions=positions(state),

@@ -1,6 +1,7 @@
 import json
 import re
 from itertools import groupby
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 from naysay.errors import UsageError
 from naysay.protocols.panel import PROTOCOL, outcome
 from naysay.session.commands import Decide
+from naysay.session.engine.launch import checked
+from naysay.session.sessionfile import load_session_file
 from naysay.session.state import State, apply
 from naysay.session.values import Choice, Reply
 from support.panels import (
@@ -116,6 +119,13 @@ async def test_the_human_grants_whole_rounds(database):
 async def test_a_session_that_cannot_work_is_refused_before_any_call(database, keys, message):
     with pytest.raises(UsageError, match=message):
         await run(database, panel_spec(**keys), lambda asked: pytest.fail("a call was made"))
+
+
+@pytest.mark.parametrize("name", ["arithmetic", "code"])
+def test_the_examples_are_sessions_that_can_start(name):
+    path = Path(__file__).parents[3] / "examples" / "panel" / f"{name}.toml"
+    spec, protocol, _ = checked(load_session_file(path, ["panel"], lambda name: PROTOCOL.settings_model))
+    assert (protocol, len(spec.seats), spec.hub.model) == (PROTOCOL, 3, "local/small")
 
 
 async def test_a_weaker_hub_sits_by_explicit_setting(database):
