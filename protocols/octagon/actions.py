@@ -3,7 +3,7 @@
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import State, Step
 from naysay.protocols.octagon import coding
-from naysay.protocols.octagon.corrections import correct
+from naysay.protocols.octagon.corrections import GUIDE, correct
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered
 from naysay.providers.presets import complete
 from naysay.session.config import SeatSpec
@@ -14,7 +14,7 @@ from naysay.session.values import HUB, Choice, Offer
 def on_offer(state: State) -> list[Offer]:
     offers = []
     if answered(state, *PHASES):
-        offers.append(Offer("Correct the coding", Choice("correct"), ("text",), automatic=False))
+        offers.append(Offer("Correct the coding", Choice("correct", text=GUIDE), ("text",), automatic=False))
     if state.over and not state.withheld and (coding.uncoded(state) or coding.unaudited(state)):
         offers.append(Offer("Have the hub code it", Choice("code"), () if state.hub else ("model",), False))
     past_cross = state.over or state.phase in (coding.PHASE, CONSENSUS)

@@ -30,6 +30,7 @@ FORMS = {
     "unoffered": "unoffered POSITION :: MATERIAL",
     "nominate": "nominate VOTER SEAT",
 }
+GUIDE = "".join(f"# {form}\n" for form in FORMS.values())
 
 
 def correct(step: Step, text: str) -> None:

@@ -10,7 +10,6 @@ from naysay.text import count_of
 
 MARKS = "✓ answered, ! lacks a part, … awaited, ✗ no reply"
 _SPACED_SEATS = 9
-_SHORT_SIGHT = {"round2": "synthesis 1", "round3": "synthesis 2", "cross": "all of round 3"}
 
 
 def status(state: State) -> str:
@@ -29,7 +28,7 @@ def status(state: State) -> str:
         verb = "asking again" if any(turn.about == AGAIN for turn in open_) else "waiting for"
         waiting = f" · {verb} {''.join(turn.seat for turn in open_)}" if open_ else ""
         count = f"{len(answered(state, phase))} of {len(state.roster)} in"
-        return f"{ROUNDS[phase].title} · {count}{waiting} · seats see {_SHORT_SIGHT.get(phase, 'no peer')}"
+        return f"{ROUNDS[phase].title} · {count}{waiting} · seats see {ROUNDS[phase].sees}"
     if phase == coding.PHASE:
         total = sum(len(replies(state, each)) for each in PHASES)
         return f"the hub has coded {total - len(coding.uncoded(state))} of {total} replies"
@@ -50,7 +49,7 @@ def board(state: State) -> Document:
     grid = "\n".join(name.ljust(7, "\xa0") + gap.join(marks) for name, marks in rows.items())
     lines: Document = [Heading("Barrier"), Paragraph(grid)]
     if state.phase in ROUNDS and not state.over:
-        lines.append(Paragraph(f"Of its peers, each seat sees {ROUNDS[state.phase].sees}."))
+        lines.append(Paragraph(f"Seats see {ROUNDS[state.phase].sees}."))
     return lines
 
 

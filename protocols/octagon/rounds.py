@@ -16,11 +16,11 @@ class Round(NamedTuple):
 
 
 ROUNDS = {
-    "registration": Round("registration", "R", "nothing"),
-    "round1": Round("round 1", "1", "nothing"),
-    "round2": Round("round 2", "2", "the synthesis of round 1", "round1"),
-    "round3": Round("round 3", "3", "the synthesis of round 2", "round2"),
-    "cross": Round("cross", "X", "every round 3 reply"),
+    "registration": Round("registration", "R", "no peer"),
+    "round1": Round("round 1", "1", "no peer"),
+    "round2": Round("round 2", "2", "synthesis 1", "round1"),
+    "round3": Round("round 3", "3", "synthesis 2", "round2"),
+    "cross": Round("cross", "X", "all of round 3"),
 }
 PHASES = list(ROUNDS)
 BLIND = PHASES[:-1]

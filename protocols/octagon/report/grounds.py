@@ -9,7 +9,7 @@ from naysay.protocols.octagon import coding
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import CODED, SYNTHESES, Coder
 from naysay.protocols.octagon.materials import materials
-from naysay.protocols.octagon.rounds import PHASES, ROUNDS, answered, asked, replies
+from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, ROUNDS, answered, asked, replies
 from naysay.text import count_of
 
 CODERS: dict[Coder, str] = {
@@ -65,6 +65,8 @@ def _coding(findings: Findings) -> str:
     entries = ", ".join(f"{coders[by]} {words}" for by, words in CODERS.items() if coders[by])
     said = f"The hub coded {done} of {total} replies. " if done else ""
     said += f"Entries in the matrix: {entries or 'none'}."
+    if cut := sum(turn.ok and bool(turn.left_out) and turn.about in state.turns for turn in asked(state, coding.PHASE)):
+        said += f" The hub's window held only part of {count_of(cut, 'reply', 'replies')}."
     if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):
         said += f" Dropped: {count_of(wrong, 'quotation')} of the hub's that the text does not hold."
     return said
@@ -78,6 +80,8 @@ def _cautions(findings: Findings) -> Iterator[str]:
             yield f"{seat} was {' and then '.join(models)}, which read the earlier replies as its own."
         elif not state.start.imported_from and state.seats[seat].spec.provider == "manual":
             yield f"{seat} {name} is pasted in: the log shows its prompts, not what else its chat held."
+    for draft in (turn for turn in asked(state, CONSENSUS)[-1:] if turn.outcome and not turn.ok):
+        yield f"{names[draft.seat]}'s consensus draft is {draft.outcome}: {draft.reason}."
     for seat, phase, named in findings.leaks():
         yield f"{names[seat]} names {', '.join(named)} in {ROUNDS[phase].title}: it may have seen peers."
 

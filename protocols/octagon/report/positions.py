@@ -13,7 +13,7 @@ from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS
 from naysay.text import one_line
 
-LEGEND = "R registration, 1 2 3 the rounds, X cross: it holds the position there. ✗ it rejects it. · neither."
+LEGEND = "R registration, 1 2 3 the rounds, X cross: it holds the position there. – it rejects it. · neither."
 
 
 def named(findings: Findings, seats: Iterable[str]) -> str:
@@ -26,7 +26,7 @@ def titled(position: Position) -> str:
 
 def cell(position: Position, seat: str) -> str:
     marks = ((position.holding(seat, phase), ROUNDS[phase].mark) for phase in PHASES)
-    return "".join("·" if not held else mark if held.stance == "holds" else "✗" for held, mark in marks)
+    return "".join("·" if not held else mark if held.stance == "holds" else "–" for held, mark in marks)
 
 
 def verdict(arrival: Arrival) -> str:

@@ -6,7 +6,7 @@ from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Table
 from naysay.protocols.octagon.analysis.capabilities import RUBRIC, capabilities
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.analysis.nominations import tally
-from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
+from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
 from naysay.protocols.octagon.reading.artifact import Artifact
 from naysay.protocols.octagon.reading.criteria import Verdict, bar_gaps, falsifiability
 from naysay.protocols.octagon.reading.lines import lines_of
@@ -32,6 +32,8 @@ def outcome(findings: Findings) -> Iterator[Block]:
         yield Bullets([*settled, *sorted(disputes, reverse=True)])
     elif findings.coded:
         yield Paragraph("The coding shows nothing that cross settled or left open.")
+    else:
+        yield from _in_their_words(findings)
     nominees = tally(findings.state)
     rows = [
         (
@@ -51,6 +53,16 @@ def outcome(findings: Findings) -> Iterator[Block]:
         yield Paragraph("Inferred: the reply has no nomination as such, and this is the file it last backed.")
     if silent := [seat for seat in findings.cross_seats if not any(seat in n.voters for n in nominees)]:
         yield Paragraph(f"No nomination could be read from {named(findings, silent)}.")
+
+
+def _in_their_words(findings: Findings) -> Iterator[Block]:
+    rows = [
+        (findings.names[seat], _gist(ballot.convergences, 240), _gist(ballot.divergences, 240))
+        for seat, ballot in sorted(BALLOTS.all(findings.state).items())
+        if ballot.convergences or ballot.divergences
+    ]
+    if rows:
+        yield Table(("Seat", "Says they converge on", "Says they diverge on"), rows)
 
 
 def _authored(findings: Findings) -> dict[str, Artifact]:
@@ -139,6 +151,6 @@ def registrations(findings: Findings) -> Iterator[Block]:
         yield Table(("Seat", "Identification", "Recent surprise", "Lacks"), rows)
 
 
-def _gist(section: str | None) -> str:
+def _gist(section: str | None, width: int = 120) -> str:
     lines = [line.text for line in lines_of((section or "")[:1000]) if line.text]
-    return one_line("; ".join(lines), 120) or _MISSING
+    return one_line("; ".join(lines), width) or _MISSING

@@ -61,7 +61,7 @@ class MatrixView(Browser):
     """
     TITLE = "Position matrix"
     EMPTY = "No positions yet. A hub codes the replies after cross, and you can add your own at any time."
-    ACTIONS: ClassVar[tuple[Action, ...]] = (*_ON_A_CELL, _ADD, _SIGHT, _CODE, _CONSENSUS)
+    ACTIONS: ClassVar[tuple[Action, ...]] = (_SIGHT, _CODE, *_ON_A_CELL, _ADD, _CONSENSUS)
 
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
@@ -88,7 +88,7 @@ class MatrixView(Browser):
 
     def rows(self, state: State) -> list[Row]:
         heads = (
-            (f" {seat}".ljust(self._cell_width), "reverse" if seat == self._seat else "bold")
+            (seat.ljust(self._cell_width), "reverse" if seat == self._seat else "bold")
             for seat in self._seats
         )
         self._header.update(Text.assemble(*heads))
@@ -100,10 +100,10 @@ class MatrixView(Browser):
             marks = cell(position, seat)
             marks = marks if self._cell_width > len(marks) else marks.strip("·")[:1] or "·"
             tone = _TONES.get(came[seat].verdict, "none") if seat in came else "muted"
-            row.append("*" if seat in came and came[seat].verdict == "prompted" else " ", tone)
             row.append(marks, tone)
             if (position.id, seat) == (self.selected or positions(state)[0].id, self._seat):
                 row.stylize("reverse", len(row) - len(marks))
+            row.append("*" if tone == _TONES["prompted"] else " ", tone)
         return row
 
     def detail(self, state: State, id: str) -> Page:
@@ -117,12 +117,13 @@ class MatrixView(Browser):
         ]
         standing = verdict(arrival) if arrival else "does not hold it"
         evidence = [said(holding) for holding in sides(position, seat)]
-        evidence += [f"offered by {offered(state, e)}" for e in (arrival.shown_by if arrival else ())]
+        exposures = [found for found in (arrival.shown_by if arrival else ()) if found.channel != "peer"]
+        evidence += [f"offered by {offered(state, exposure)}" for exposure in exposures]
         return [
             Heading(f"{titled(position)} ({', '.join(filter(None, about))})", 3),
             Text.assemble((seat_name(state, seat), seat_style(seat)), f": {brief(standing)}"),
             *([Bullets(evidence)] if evidence else []),
-            Text(f"{LEGEND} * it had been shown it.", "muted"),
+            Text(f"{LEGEND} * prompted.", "muted"),
         ]
 
     def actions(self) -> list[Action]:

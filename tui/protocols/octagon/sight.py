@@ -34,7 +34,7 @@ class SightView(Browser):
                 ("asked again" if turn.about == AGAIN else round.title, _shown(state, turn)) for turn in turns
             ]
             if not turns and not state.over:
-                lines.append((round.title, f"Not asked yet. Of its peers it may see {round.sees}."))
+                lines.append((round.title, f"Not asked yet. It will see {round.sees}."))
             if lacking := gaps(state, phase, id):
                 lines.append(("lacks", "; ".join(lacking)))
         return [Fields(lines), Paragraph(f"{MARKS}.")]
