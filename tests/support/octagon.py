@@ -65,8 +65,8 @@ def octagon_spec(seats=3, hub=True, **keys):
     return session_spec("octagon", seats, hub=seat("clerk") if hub else None, **keys)
 
 
-def assembly(sayings=SAYINGS, codebook=CODEBOOK, synthesis=SYNTHESIS):
-    """Seat C leaves a part out of its artifact until it is asked again."""
+def assembly(sayings=SAYINGS, codebook=CODEBOOK, synthesis=SYNTHESIS, forgetful="C"):
+    """The forgetful seat leaves a part out of its artifact until it is asked again."""
 
     def respond(asked):
         if asked.seat == "hub":
@@ -76,7 +76,7 @@ def assembly(sayings=SAYINGS, codebook=CODEBOOK, synthesis=SYNTHESIS):
         head = ARTIFACT_HEAD.format(filename=f"loans_{asked.seat.lower()}.py")
         parts = {
             "registration": REGISTRATION,
-            "round3": head + ("" if asked.seat == "C" else ARTIFACT_END),
+            "round3": head + ("" if asked.seat == forgetful else ARTIFACT_END),
             "cross": BALLOT,
             "consensus": head + ARTIFACT_END,
         }

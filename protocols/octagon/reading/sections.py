@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from naysay.protocols.octagon.reading.lines import Line, joined
 
 _NEXT_BUSINESS = re.compile(r"(?:round|question|q)\s?(?:\d+|one|two|three)\b", re.IGNORECASE)
+_QUALIFIER = re.compile(r"\((?!.*(?:draft|final|revised))[^)]*\)", re.IGNORECASE)
 
 
 class Headers:
@@ -22,17 +23,18 @@ class Headers:
         self._keys = list(patterns)
 
     def read(self, lines: Sequence[Line]) -> dict[str, str]:
-        """Of a section that is drafted twice, the last stands."""
+        """Of a section drafted twice, the last stands. Two with different words in brackets are joined."""
         starts = [(index, found) for index, line in enumerate(lines) if (found := self._header(line))]
         # A list of what is to come, or a remark inside a section, may use a header's words as its label.
         proper = {key for index, (key, inline) in starts if not inline and not lines[index].item}
         starts = [(i, (key, inline)) for i, (key, inline) in starts if not (inline and key in proper)]
-        sections = {}
+        sections: dict[str, dict[str, str]] = {}
         ends = [*(index for index, _ in starts[1:]), len(lines)]
         for (start, (key, inline)), end in zip(starts, ends, strict=False):
             if text := f"{inline}\n{joined(_body(lines[start], lines[start + 1 : end]))}".strip():
-                sections[key] = text
-        return sections
+                qualifier = _QUALIFIER.search(lines[start].text.partition(":")[0])
+                sections.setdefault(key, {})[qualifier[0] if qualifier else ""] = text
+        return {key: "\n\n".join(drafts.values()) for key, drafts in sections.items()}
 
     def _header(self, line: Line) -> tuple[str, str] | None:
         if line.code:

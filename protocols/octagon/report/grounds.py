@@ -60,12 +60,17 @@ def _coding(findings: Findings) -> str:
     total = sum(len(replies(state, phase)) for phase in PHASES)
     done = total - len(coding.uncoded(state))
     if not done and not coders["human"]:
-        how = f" To have a hub code it: naysay decide {state.id} code --model MODEL"
-        return "None yet, so no position is traced." + (how if state.over and not state.hub else "")
+        model = "" if state.hub else " --model MODEL"
+        how = f" To have a hub code it: naysay decide {state.id} code{model}, then resume."
+        return "None yet, so no position is traced." + (
+            how if state.over and total and not state.withheld else ""
+        )
     entries = ", ".join(f"{coders[by]} {words}" for by, words in CODERS.items() if coders[by])
     said = f"The hub coded {done} of {total} replies. " if done else ""
     said += f"Entries in the matrix: {entries or 'none'}."
-    if cut := sum(turn.ok and bool(turn.left_out) and turn.about in state.turns for turn in asked(state, coding.PHASE)):
+    if cut := sum(
+        turn.ok and bool(turn.left_out) and turn.about in state.turns for turn in asked(state, coding.PHASE)
+    ):
         said += f" The hub's window held only part of {count_of(cut, 'reply', 'replies')}."
     if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):
         said += f" Dropped: {count_of(wrong, 'quotation')} of the hub's that the text does not hold."

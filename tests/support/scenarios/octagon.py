@@ -2,8 +2,8 @@
 
 from support.octagon import assembly, octagon_spec
 
-respond = assembly()
+respond = assembly(forgetful="B")
 
 
 def spec(folder):
-    return octagon_spec(seats=3, withheld=["night shift workers"])
+    return octagon_spec(seats=2, withheld=["night shift workers"])

@@ -46,6 +46,11 @@ def test_of_two_drafts_the_last_stands_and_a_gap_is_named():
     assert registration.gaps == [HEADERS[1], HEADERS[2], HEADERS[4]]
 
 
+def test_sections_with_different_qualifiers_are_no_drafts_of_each_other():
+    ballot = read_ballot("Convergences (deep):\nfines\nConvergences (slight):\nnames", "A", CANDIDATES)
+    assert ballot.convergences == "fines\n\nnames"
+
+
 def test_a_section_keeps_its_subheadings_and_its_code():
     body = "### Steps\n- Identification: of risks\n```python\n# RECENT SURPRISE\nx = 1\n```"
     registration = read_registration(f"## IDENTIFICATION\nme\n## CHAIN OF THOUGHT\n{body}\n## Answers\nyes")
