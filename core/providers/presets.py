@@ -56,6 +56,11 @@ def destination(spec: SeatSpec) -> str:
     return host_of(address)
 
 
+def stays_here(spec: SeatSpec) -> bool:
+    """We send none of this seat's prompts off this machine."""
+    return spec.provider == "manual" or destination(spec) == "this machine"
+
+
 def _defaults(spec: SeatSpec) -> dict[str, Any]:
     preset = PRESETS.get(spec.provider)
     return {

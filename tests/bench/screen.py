@@ -27,6 +27,7 @@ CHUNKS_A_SECOND = 100
 WARM_UP_SECONDS = 5
 KEYS = 120
 PATIENCE_SECONDS = 40
+SENTENCE = "the crashes fell at sites chosen for a bad year so **regression** to `mean` may explain it"
 MINIMAL = """
 from textual.app import App
 from textual.widgets import Static
@@ -40,25 +41,7 @@ Minimal().run()
 def prose(words):
     """Seeded Markdown, with emphasis, code and lists among its paragraphs."""
     draw = random.Random(1)
-    vocabulary = [
-        "the",
-        "crashes",
-        "fell",
-        "at",
-        "sites",
-        "chosen",
-        "for",
-        "a",
-        "bad",
-        "year",
-        "so",
-        "**regression**",
-        "to",
-        "`mean`",
-        "may",
-        "explain",
-        "it",
-    ]
+    vocabulary = SENTENCE.split()
     blocks = []
     for number in range(words // 60):
         lines = [" ".join(draw.choices(vocabulary, k=20)) + "." for _ in range(3)]
@@ -105,12 +88,6 @@ def resumed(url, seats, history=0, waiting=False):
             yield terminal
 
 
-def _start(terminal):
-    terminal.wait_for("go back")
-    terminal.send("\r")
-    terminal.wait_for("note to all")
-
-
 @dataclass
 class Typing:
     p95_ms: float
@@ -141,7 +118,7 @@ def type_into(terminal):
 
 def ours(url, seats, history=0):
     with resumed(url, seats, history) as terminal:
-        _start(terminal)
+        terminal.wait_for("note to all")
         terminal.send("i")
         return type_into(terminal)
 
@@ -154,19 +131,19 @@ def stock(url, seats):
 
 
 def first_paints(url, runs=5):
-    """The least seconds, of several runs, to naysay's first frame and to a minimal app's."""
+    """The least seconds, of several, to naysay's first frame, to its panes, and to a minimal app's frame."""
     pairs = []
     for _ in range(runs):
         with resumed(url, 3) as terminal:
-            first = terminal.wait_for("naysay")
+            first, panes = terminal.wait_for("naysay"), terminal.wait_for("note to all")
         with Terminal([sys.executable, "-c", MINIMAL]) as terminal:
-            pairs.append((first, terminal.wait_for("naysay")))
+            pairs.append((first, panes, terminal.wait_for("naysay")))
     return [min(column) for column in zip(*pairs, strict=True)]
 
 
 def idle_share(url, seconds=5):
     with resumed(url, 8, history=3, waiting=True) as terminal:
-        _start(terminal)
+        terminal.wait_for("note to all")
         terminal.watch(2)
         before = terminal.cpu_seconds
         terminal.watch(seconds)
@@ -176,7 +153,7 @@ def idle_share(url, seconds=5):
 def measure():
     with streaming_process(prose(90 * CHUNKS_A_SECOND), CHUNKS_A_SECOND) as url:
         eight, long, twelve = ours(url, 8), ours(url, 8, history=1000), ours(url, 12)
-        yardstick, (first, minimal), idle = stock(url, 8), first_paints(url), idle_share(url)
+        yardstick, (first, panes, minimal), idle = stock(url, 8), first_paints(url), idle_share(url)
 
     def times(one, other):
         return f"{one.p95_ms:,.0f} ms against {other.p95_ms:,.0f} ms"
@@ -204,7 +181,7 @@ def measure():
         Row(
             "Time to first paint",
             "A minimal Textual app",
-            f"{first * 1000:.0f} ms against {minimal * 1000:.0f} ms",
+            f"{first * 1000:.0f} ms against {minimal * 1000:.0f} ms; the panes at {panes * 1000:.0f} ms",
             first / minimal,
             1.75,
         ),

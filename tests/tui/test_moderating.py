@@ -322,9 +322,11 @@ async def test_every_action_is_in_the_palette_and_the_help_under_the_users_keys(
 
 async def test_no_call_is_made_until_the_briefing_is_agreed_to(database):
     models = Seats(agree)
-    app = session_app(lambda host: launch.start(database, session_spec(), models, host), lambda: models)
+    # `Seats` sends nothing to this address.
+    spec = session_spec(seats=[seat().model_copy(update={"base_url": "https://models.invalid/v1"})] * 2)
+    app = session_app(lambda host: launch.start(database, spec, models, host), lambda: models)
     async with driving(app) as ui:
-        await ui.see("No price is known")
+        await ui.see("goes to: models.invalid")
         ui.send("escape")
         await app.workers.wait_for_complete()
     assert not models.asked

@@ -17,8 +17,6 @@ from naysay.tui.widgets.hints import HintLine
 if TYPE_CHECKING:
     from naysay.session.engine.launch import Launch
 
-_FREE_AND_HERE = ("script", "local", "manual")
-
 
 class OpeningScreen(Stage):
     """The backdrop while a session gets ready."""
@@ -40,10 +38,12 @@ class OpeningScreen(Stage):
 
 
 async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
-    """Where money may be spent or sources sent away, the human reads the briefing first."""
+    """Before anything leaves this machine, the human reads the briefing. Otherwise it is only shown."""
+    from naysay.providers.presets import stays_here
+
     state = launch.engine.state
-    free = all(seat.spec.provider in _FREE_AND_HERE for seat in state.seats.values())
-    if free or state.over or not launch.briefing:
+    specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
+    if all(stays_here(spec) for spec in specs if spec) or state.over or not launch.briefing:
         if launch.briefing:
             stage.tell(" ".join(launch.briefing))
         return True

@@ -29,7 +29,9 @@ def _score(state: State) -> Text:
 
 def _band(state: State) -> Text:
     band = state.health.band
-    return Text(band.upper(), BAND_TONES[band]) if band else Text()
+    # A score from a few exchanges is no cause for alarm yet.
+    early = band == "critical" and state.health.warming_up
+    return Text(band.upper(), "muted" if early else BAND_TONES[band]) if band else Text()
 
 
 def _sparkline(state: State, width: int) -> Text:
