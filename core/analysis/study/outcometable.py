@@ -20,8 +20,12 @@ from naysay.tomllines import spelling
 
 _COLUMNS = {"task": ("task", "task_id", "id"), "condition": ("condition", "arm"), "correct": ("correct",)}
 # With the words that spreadsheets in other languages write for TRUE and FALSE.
-_RIGHT = re.compile(r"1([.,]0+)?(e\+?0+)?|t(rue)?|y(es)?|right|correct|pass(ed)?|wahr|vrai|verdadero|vero|waar|[✓✔]")
-_WRONG = re.compile(r"0([.,]0+)?(e\+?0+)?|f(alse)?|no?|wrong|incorrect|fail(ed)?|falsch|faux|falso|onwaar|[✗✘]")
+_RIGHT = re.compile(
+    r"1([.,]0+)?(e\+?0+)?|t(rue)?|y(es)?|right|correct|pass(ed)?|wahr|vrai|verdadero|vero|waar|[✓✔]"
+)
+_WRONG = re.compile(
+    r"0([.,]0+)?(e\+?0+)?|f(alse)?|no?|wrong|incorrect|fail(ed)?|falsch|faux|falso|onwaar|[✗✘]"
+)
 
 
 def read_outcomes(path: Path) -> list[Outcome]:
