@@ -12,7 +12,7 @@ from naysay.session.engine import launch
 from naysay.session.values import Reply
 from naysay.store import library, studies
 from naysay.store.transfer import open_recording
-from support.panels import resolve_all
+from support.panels import CHALLENGE, resolve_all, revision
 from support.seats import Seats, fail, say
 from support.studies import answer, number_of, reported, sit, sums, write_study
 
@@ -87,6 +87,27 @@ async def test_the_hubs_rates_count_from_the_answer_that_it_first_saw(database):
         "broke": (0, 4),
         "deadlock": (0, 7),
     }
+
+
+async def test_what_critique_fixed_and_broke_is_counted_apart_from_the_hub(database):
+    def respond(asked):
+        number = number_of(asked.prompt)
+        if asked.phase == "critique":
+            return say("I doubt it.", challenges=[CHALLENGE | {"quote": "I added the two numbers."}])
+        if asked.phase == "revise":
+            revised = answer(f"What is {number} plus", right=number in (0, 3, 4))
+            return revision(revised, "accept", why="The thousand was carried twice.")(asked)
+        return answer(asked.prompt, right=number >= 2)
+
+    rates = reported(database, await sit(database, write_study(sums(5), ["panel"]), respond))["panel"][
+        "panel"
+    ]
+    assert [share(rates[name]) for name in ("fixed", "broke", "repair", "harm")] == [
+        (1, 2),
+        (1, 3),
+        (0, 2),
+        (0, 3),
+    ]
 
 
 async def test_a_deadlocked_answer_is_graded_and_flagged_and_deadlock_is_scored_as_a_warning(database):
