@@ -35,7 +35,7 @@ def examples(language):
 def load(path):
     """A study, or a session, checked as far as it can be with no provider."""
     if "tasks" in tomllib.loads(path.read_text()):
-        return load_study_file(path).conditions
+        return load_study_file(path).arms
     spec = build_spec(path)
     return checked(build_spec(path, question=spec.question or "Why?", seats=spec.seats or ["manual"] * 2))[
         0

@@ -1,11 +1,14 @@
 """Recordings as each released format wrote them. `golden/make.py` made them."""
 
+import gzip
 import json
 from pathlib import Path
 
 import pytest
 
 from naysay.analysis.reports.as_json import session_json
+from naysay.analysis.reports.exports import as_text
+from naysay.protocols import registry
 from naysay.session.commands import Extend
 from naysay.session.events import UnknownEvent
 from naysay.store.connection import FORMAT
@@ -36,3 +39,17 @@ async def test_a_golden_recording_reads_as_it_did_and_can_go_on(database, name):
         database, id, lambda asked: say("More."), Extend(max_exchanges=9), on_escalation="approve"
     )
     assert (state.status, state.exchange) == ("finished", 9)
+
+
+@pytest.mark.parametrize(
+    "packed", sorted(GOLDEN.glob("*.jsonl.gz")), ids=lambda path: path.name.split(".")[0]
+)
+def test_each_protocols_golden_recording_gives_the_result_that_it_gave(packed, tmp_path):
+    (tmp_path / "golden.jsonl").write_bytes(gzip.decompress(packed.read_bytes()))
+    (recording,) = read_recordings(tmp_path / "golden.jsonl")
+    then = json.loads(gzip.decompress(packed.with_name(packed.name.replace(".jsonl", ".json")).read_bytes()))
+    state = recording.state
+    assert narrowed(session_json(state), then) == then
+    result = json.loads(json.dumps(registry.load(state.protocol).result(state)))
+    assert narrowed(result, then["result"]) == then["result"]
+    assert state.id in as_text(recording, "html")

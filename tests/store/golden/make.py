@@ -6,6 +6,7 @@ Once a format is released, its files here stay as they are: they prove that old 
 """
 
 import asyncio
+import gzip
 import json
 import tempfile
 from pathlib import Path
@@ -19,6 +20,7 @@ from naysay.store.annotations import Annotation, annotate
 from naysay.store.connection import FORMAT
 from naysay.store.database import Database
 from naysay.store.recording import recording_of
+from support.scenarios import NAMES, scenario
 from support.seats import say
 from support.sessions import resume, run, session_spec
 
@@ -72,14 +74,28 @@ async def record(database, folder):
     return recording_of(database, state.id)
 
 
+def _shown(recording):
+    return json.dumps(session_json(recording.state), indent=1, ensure_ascii=False) + "\n"
+
+
+async def record_scenario(database, folder, name):
+    """A protocol's own facts are stored data too, so each has a recording."""
+    play = scenario(name)
+    recording = recording_of(database, (await run(database, play.spec(folder), play.respond, "approve")).id)
+    for suffix, text in (("jsonl", exports.as_text(recording, "jsonl")), ("json", _shown(recording))):
+        path = Path(__file__).with_name(f"format-{FORMAT}-{name}.{suffix}.gz")
+        path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, Database(Path(name) / "golden.db") as database:
         recording = asyncio.run(record(database, Path(name)))
+        for protocol in NAMES:
+            asyncio.run(record_scenario(database, Path(name), protocol))
     stem = Path(__file__).with_name(f"format-{FORMAT}")
     for format in ("jsonl", "db"):
         exports.save(recording, format, stem.with_suffix(f".{format}"))
-    shown = json.dumps(session_json(recording.state), indent=1, ensure_ascii=False)
-    stem.with_suffix(".json").write_text(shown + "\n", "utf-8")
+    stem.with_suffix(".json").write_text(_shown(recording), "utf-8")
 
 
 if __name__ == "__main__":
