@@ -30,11 +30,15 @@ _PIPE_WIDTH = 120
 
 def show(document: Document) -> None:
     """Print it on stdout."""
+    print_drawn(draw(document))
+
+
+def print_drawn(drawn: RenderableType) -> None:
     console = Console(theme=_TERMINAL_THEME)
     if not console.is_terminal and "COLUMNS" not in os.environ:
         console.width = _PIPE_WIDTH
     with console.capture() as capture:
-        console.print(draw(document))
+        console.print(drawn)
     console.file.write("".join(line.rstrip(" ") + "\n" for line in capture.get().split("\n")[:-1]))
 
 
@@ -49,6 +53,12 @@ def draw(document: Document) -> RenderableType:
         parts.append(_block(block))
         after_heading = isinstance(block, Heading) and block.level > 1
     return Group(*parts)
+
+
+def side_by_side(left: Document, right: Document) -> RenderableType:
+    grid = Grid.grid(Column(ratio=1), Column(width=3), Column(ratio=1), expand=True)
+    grid.add_row(draw(left), "", draw(right))
+    return grid
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -33,13 +33,7 @@ def fork_point(history: History, seq: int) -> int:
     return point
 
 
-def fork(
-    database: Database, parent: Recording, seq: int, amend: Callable[[State], Iterable[Logged]] | None = None
-) -> str:
-    """Store a parked copy of the parent up to `fork_point`, and return its id.
-
-    `amend` gives the events in which the fork differs. If it raises, nothing is stored.
-    """
+def check_forkable(parent: Recording) -> None:
     if parent.state.start.imported_from:
         raise UsageError(f"Session {parent.id} was imported without its prompts, so it cannot be forked.")
     if parent.state.withheld:
@@ -47,6 +41,16 @@ def fork(
             f"Session {parent.id} was exported without its {' and '.join(parent.state.withheld)}, so its "
             "seats would not see what they saw. Fork a whole copy."
         )
+
+
+def fork(
+    database: Database, parent: Recording, seq: int, amend: Callable[[State], Iterable[Logged]] | None = None
+) -> str:
+    """Store a parked copy of the parent up to `fork_point`, and return its id.
+
+    `amend` gives the events in which the fork differs. If it raises, nothing is stored.
+    """
+    check_forkable(parent)
     point = fork_point(parent.history, seq)
     stored = list(parent.stored[:point])
     if parent.state.start.study:

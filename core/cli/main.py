@@ -56,7 +56,14 @@ def cli(ctx: click.Context, db: Path) -> None:
     """Moderate live deliberation among language models, and replay it offline."""
     ctx.obj = db
     if ctx.invoked_subcommand is None:
-        click.echo(ctx.get_help())
+        from naysay.cli.browsing import browse, has_terminal
+
+        if has_terminal():
+            from naysay.tui.home.start import StartScreen
+
+            browse(db, StartScreen)
+        else:
+            click.echo(ctx.get_help())
 
 
 def main() -> None:

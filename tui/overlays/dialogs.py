@@ -1,6 +1,5 @@
 """The small overlays that ask one thing. `Ask` is the way to open them."""
 
-import asyncio
 import inspect
 import os
 from collections.abc import Callable, Sequence
@@ -8,11 +7,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.widgets import Input, Static, TextArea
+from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
 from naysay.limits import MAX_REPLY_BYTES
@@ -20,6 +18,7 @@ from naysay.text import printable, read_text
 from naysay.tui.actions import Action
 from naysay.tui.editor import edit_outside
 from naysay.tui.overlays.overlay import Overlay
+from naysay.tui.widgets.area import Area
 from naysay.tui.widgets.line import Line
 from naysay.tui.widgets.rows import Row, RowList
 
@@ -136,7 +135,7 @@ class TextDialog(Typed):
     def __init__(self, title: str, about: str, text: str, accept: Accept | None, optional: bool) -> None:
         super().__init__(title, about, accept, optional)
         self._first = printable(text)
-        self._area = _Area(self._first, highlight_cursor_line=False)
+        self._area = Area(self._first, highlight_cursor_line=False)
 
     def compose(self) -> ComposeResult:
         yield from self.about()
@@ -162,17 +161,6 @@ class TextDialog(Typed):
             "Discard your text?", "It has not been used yet.", yes="discard"
         ):
             self.close()
-
-
-class _Area(TextArea):
-    async def caught_up(self) -> None:
-        """Wait for the keys that were typed before this one."""
-        done = asyncio.Event()
-        if self.call_later(done.set):
-            await done.wait()
-
-    def on_paste(self, event: events.Paste) -> None:
-        event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 class ChoiceDialog(Dialog):
@@ -201,7 +189,7 @@ class ChoiceDialog(Dialog):
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
         if event.value or len(self._list.rows) != len(self._rows):
-            rows = _matching(self._rows, event.value)
+            rows = matching(self._rows, event.value)
             self._list.show(rows, rows[0].id if rows else None)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -213,7 +201,7 @@ class ChoiceDialog(Dialog):
         self.give(event.id)
 
 
-def _matching(rows: Sequence[Row], typed: str) -> list[Row]:
+def matching(rows: Sequence[Row], typed: str) -> list[Row]:
     """Those that hold every word: first the one with that id, then those that start so."""
     wanted = typed.casefold().strip()
 

@@ -1,5 +1,6 @@
 """The forms in which a recording leaves naysay."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -45,6 +46,15 @@ def as_text(recording: Recording, format: str) -> str:
     if format not in _AS_TEXT and (protocol := protocol_of(recording.state)):
         return protocol.exports[format](recording.state)
     return _AS_TEXT[format](recording)
+
+
+def refuse_database(path: Path, db: Path) -> None:
+    """No export may land on the library at `db`, or on any database that is open."""
+    own_files = [Path(f"{db.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
+    if path.resolve() in own_files:
+        raise UsageError(f"{path} is the database itself. Choose another name.")
+    if os.access(f"{path.resolve()}-wal", os.F_OK):
+        raise UsageError(f"{path} is a database that is in use. Choose another name.")
 
 
 def save(recording: Recording, format: str, path: Path) -> None:

@@ -7,7 +7,13 @@ from naysay.text import one_line
 
 
 def section(state: State) -> Document:
-    entries = [(turn.seq, _turn(state, turn)) for turn in state.turns.values()]
+    blocks = [block for _, blocks in entries(state) for block in blocks]
+    return [Heading("Transcript"), *blocks] if blocks else []
+
+
+def entries(state: State, after: int = 0) -> list[tuple[int, Document]]:
+    """Each turn, note and escalation that came after that event, with the event that began it."""
+    entries = [(each.seq, turn(state, each)) for each in state.turns.values() if each.seq > after]
     for note in state.notes.values():
         heading = f"The moderator's note to {note.to or 'all seats'} · event {note.seq}"
         entries.append((note.seq, [Heading(heading, 4), Prose(note.text)]))
@@ -16,11 +22,10 @@ def section(state: State) -> Document:
             text = f"{escalation.title.rstrip('.')}. Decision: {decision(escalation)}."
             heading = f"Escalation: {escalation.trigger} · event {escalation.seq}"
             entries.append((escalation.seq, [Heading(heading, 4), Paragraph(text, strong=True)]))
-    entries.sort(key=lambda entry: entry[0])
-    return [Heading("Transcript"), *(block for _, blocks in entries for block in blocks)] if entries else []
+    return sorted((entry for entry in entries if entry[0] > after), key=lambda entry: entry[0])
 
 
-def _turn(state: State, turn: Turn) -> Document:
+def turn(state: State, turn: Turn) -> Document:
     labels = [
         f"{turn.seat} ({turn.model})",
         turn.role,

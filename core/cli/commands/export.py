@@ -63,7 +63,8 @@ def command(
     if output is None or str(output) in ("-", "/dev/stdout"):
         click.echo(exports.as_text(recording, format).encode(errors="replace"), nl=False)
     else:
-        _check_target(output, db, force)
+        exports.refuse_database(output, db)
+        _ask_to_replace(output, force)
         exports.save(recording, format, output)
         tell(f"Wrote {output}.")
     tell(exports.contents(recording, format))
@@ -76,12 +77,7 @@ def _withholdable(name: str) -> "Withholdable":
     return choices[name]
 
 
-def _check_target(path: Path, db: Path, force: bool) -> None:
-    own_files = [Path(f"{db.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
-    if path.resolve() in own_files:
-        raise UsageError(f"{path} is the database itself. Choose another name.")
-    if os.access(f"{path.resolve()}-wal", os.F_OK):
-        raise UsageError(f"{path} is a database that is in use. Choose another name.")
+def _ask_to_replace(path: Path, force: bool) -> None:
     if os.access(path, os.F_OK) and path.is_file() and not force:
         can_ask = sys.stdin.isatty() and sys.stderr.isatty()
         if not (can_ask and click.confirm(f"{path} exists. Replace it?", err=True)):

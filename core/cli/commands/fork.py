@@ -52,7 +52,7 @@ def command(
 ) -> None:
     """Start a new session from a point in a recorded one. It calls no model until you resume it."""
     from naysay.analysis.reports.as_json import session_json
-    from naysay.cli.amendments import Amendments
+    from naysay.session.engine.amendments import Amendments
     from naysay.store.database import Database
     from naysay.store.forking import fork
     from naysay.store.transfer import open_recording

@@ -1,4 +1,4 @@
-"""The flags of `naysay fork`, as the events in which a fork differs from its parent."""
+"""What is asked of a fork, by flag or on screen, as the events in which a fork differs from its parent."""
 
 import copy
 import re
@@ -25,12 +25,12 @@ _LETTERED = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
 
 @dataclass(frozen=True)
 class Amendments:
-    seats: Sequence[str]
-    hub: str | None
-    notes: Sequence[str]
-    budget_usd: float | None
-    max_exchanges: int | None
-    settings: Sequence[str]
+    seats: Sequence[str] = ()
+    hub: str | None = None
+    notes: Sequence[str] = ()
+    budget_usd: float | None = None
+    max_exchanges: int | None = None
+    settings: Sequence[str] = ()
 
     def events(self, state: State) -> list[Logged]:
         step = Step(registry.load(state.protocol), state, time.time())

@@ -1,0 +1,157 @@
+import asyncio
+import threading
+
+import pytest
+
+from naysay import sources
+from naysay.store import library
+from naysay.tui.home.start import StartScreen
+from naysay.tui.screens.session import SessionScreen
+from naysay.userconfig import config_path
+from support.arguments import agree
+from support.browsing import answer, browsing
+from support.screen import SMALL
+from support.servers import ModelServer
+from support.terminal import NAYSAY, Terminal
+
+
+def starting(database, size=SMALL, seats=agree):
+    return browsing(database.path, StartScreen, size, seats)
+
+
+def configure(text):
+    config_path().parent.mkdir()
+    config_path().write_text(text)
+
+
+async def started(ui):
+    await ui.until(lambda: isinstance(ui.screen, SessionScreen))
+    return ui.state
+
+
+async def test_a_newcomer_types_a_question_and_presses_enter_without_waiting_for_anything(database):
+    async with starting(database) as ui:
+        await ui.type("Is 91 prime?")
+        await ui.press("enter")
+        state = await started(ui)
+    assert (state.question, state.protocol) == ("Is 91 prime?", "a2acw")
+    assert [seat.spec.model for seat in state.roster] == ["local/small"] * 3
+
+
+async def test_at_80_by_24_it_shows_every_protocol_three_seats_and_what_to_expect_of_them(database):
+    async with starting(database) as ui:
+        await ui.see("argue poorly")
+        for words in (
+            "● a2acw",
+            "○ panel",
+            "○ octagon",
+            "○ claims",
+            "C local/small",
+            "Start",
+            "^t try the demo",
+        ):
+            assert words in ui.text
+        assert "baseline" not in ui.text
+        await ui.press("ctrl+t")
+        assert (await started(ui)).scripted
+
+
+async def test_a_mistake_is_shown_in_place_and_what_was_typed_stays(database):
+    async with starting(database) as ui:
+        await ui.see("C local/small")
+        await ui.press("enter")
+        await ui.see("Type a question first")
+        await ui.paste("Is 91 prime?\r\nShow [your] work.")
+        await ui.press("down", "down", "down", "down", "down", "d", "d", "ctrl+s")
+        await ui.see("this one has 1")
+        await ui.click("+ add a seat")
+        await answer(ui, "provider/model", "antropic/claude")
+        await ui.see("anthropic")
+        await ui.press("ctrl+u")
+        await answer(ui, "provider/model", "tiny")
+        await ui.click("no limit")
+        await answer(ui, "The most to spend", "$1.5")
+        await ui.click("○ claims")
+        await ui.click("Start")
+        state = await started(ui)
+    assert (state.question, state.protocol, state.budget_usd) == (
+        "Is 91 prime?\nShow [your] work.",
+        "claims",
+        1.5,
+    )
+    assert [seat.spec.model for seat in state.roster] == ["local/small", "local/tiny"]
+
+
+async def test_it_seats_the_users_config_offers_its_rosters_and_going_back_leaves_no_session(database):
+    seat = '{{ model = "compat/{}", base_url = "http://127.0.0.1:1/v1" }}'.format
+    configure(
+        f"seats = [{seat('ash')}, {seat('birch')}]\n[rosters.big]\nseats = [{seat('oak')}, {seat('elm')}]"
+    )
+    async with starting(database) as ui:
+        await ui.see("B compat/birch")
+        await ui.type("Why?")
+        await ui.click("take a roster: big")
+        await answer(ui, "Which roster?")
+        await ui.press("ctrl+s")
+        await ui.see("Before the first call")
+        await ui.press("escape")
+        await ui.until(lambda: ui.app.engine is None and not library.sessions(database))
+        assert "Why?" in ui.text and "argue poorly" not in ui.text
+        await ui.press("ctrl+s")
+        await answer(ui, "Before the first call")
+        assert [seat.spec.model for seat in (await started(ui)).roster] == ["compat/oak", "compat/elm"]
+
+
+async def test_it_prefers_a_server_that_it_finds(database, monkeypatch):
+    from naysay.providers.directory import PRESETS
+
+    async with ModelServer(models=["qwen3:8b", "gemma3:4b", "nomic-embed-text"]) as server:
+        monkeypatch.setattr("naysay.providers.discovery.PRESETS", {"compat": PRESETS["compat"]})
+        monkeypatch.setenv("COMPAT_BASE_URL", server.seat("compat").base_url)
+        monkeypatch.delenv("NAYSAY_DISCOVER")
+        async with starting(database) as ui:
+            await ui.see("B compat/qwen3:8b  your server")
+            assert "A compat/gemma3:4b" in ui.text and "embed" not in ui.text and "local/" not in ui.text
+
+
+async def test_a_draft_and_its_data_are_read_while_keys_still_work(database, tmp_path, monkeypatch):
+    (tmp_path / "draft.md").write_text("Crashes fell by 25%.")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "crashes.csv").write_text("year,crashes\n2019,120\n2020,90\n")
+    read, reading, let_go = sources.read_source, threading.Event(), threading.Event()
+    monkeypatch.setattr(
+        sources, "read_source", lambda *file: reading.set() or (let_go.wait(60) and read(*file))
+    )
+    async with starting(database) as ui:
+        await ui.press("ctrl+r")
+        await answer(ui, "Review which draft?", "dra")
+        await asyncio.to_thread(reading.wait, 60)
+        await ui.press("f1")
+        await ui.see("Help")
+        await ui.press("escape")
+        let_go.set()
+        await answer(ui, "And its data?", "nowhere.csv")
+        await ui.see("nowhere.csv does not exist")
+        await ui.press("ctrl+u")
+        await answer(ui, "And its data?", "dat")
+        await answer(ui, "crashes.csv")
+        await ui.see("crashes.csv  table")
+        await ui.see("C local/small")
+        await ui.press("enter")
+        state = await started(ui)
+    assert {s.name: s.role for s in state.sources.values()} == {
+        "draft.md": "subject",
+        "crashes.csv": "evidence",
+    }
+
+
+def test_quitting_a_session_that_was_started_on_screen_prints_how_to_resume_it():
+    with Terminal([NAYSAY], (100, 30)) as terminal:
+        terminal.wait_for("try the demo")
+        terminal.send("\x14")
+        terminal.wait_for("LIVE")
+        terminal.send("\x11")
+        terminal.wait_for("Go on with: naysay resume ")
+        with pytest.raises(EOFError):
+            terminal.watch(60)
+        assert terminal.process.wait() == 0

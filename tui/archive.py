@@ -1,0 +1,50 @@
+"""The user's recordings as screens reach them, with the reports that the command line hands in."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from naysay.document import Document
+    from naysay.store.database import Database
+    from naysay.store.recording import Recording
+
+
+class Reports(Protocol):
+    """What screens need of `naysay.analysis`, which they may not import."""
+
+    def report(self, recording: Recording) -> Document: ...
+
+    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, Document]]: ...
+
+    def export(self, recording: Recording, format: str, path: Path) -> str:
+        """Write the file, and say which sources and notes it holds."""
+
+
+class Archive:
+    """The database opens at its first use, from any thread, and looking does not make its file."""
+
+    def __init__(self, path: Path, reports: Reports) -> None:
+        self.path, self.reports = path, reports
+        self._opened: dict[bool, Database] = {}
+        self._guard = threading.Lock()
+
+    def database(self, create: bool = False) -> Database:
+        from naysay.store.database import Database
+
+        with self._guard:
+            on_disk = create or self.path.exists()
+            if on_disk not in self._opened:
+                self._opened[on_disk] = Database(self.path, create=create)
+            return self._opened[on_disk]
+
+    def recording(self, session_id: str) -> Recording:
+        from naysay.store.recording import recording_of
+
+        return recording_of(self.database(), session_id)
+
+    def close(self) -> None:
+        while self._opened:
+            self._opened.popitem()[1].close()

@@ -1,0 +1,1 @@
+"""What bare `naysay` opens: the start screen, and the library next to it."""

@@ -1,0 +1,122 @@
+"""What the start screen has been told so far, and how it is listed and explained."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import ascii_uppercase
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from naysay.limits import MAX_SEATS
+from naysay.session.config import SeatSpec, SessionSpec
+from naysay.tui.widgets.rows import Row
+from naysay.tui.wording import brief, seat_style
+
+if TYPE_CHECKING:
+    from naysay.providers.reach import Reach
+
+# Three, so that one can observe while two argue.
+SEATS_OFFERED = 3
+REVIEWS_DRAFTS = "a2acw"
+
+_ABOUT = {
+    "seat": "Models from different labs disagree more usefully. One model may sit twice.",
+    "add": f"A session takes 2 to {MAX_SEATS} seats.",
+    "roster": "Take the seats and hub of a roster in your config file.",
+    "hub": "A model that questions the seats and never answers. Under octagon it writes the syntheses.",
+    "subject": "Put a draft on trial under a2acw: its claims are listed, then tested against the sources. "
+    "Quoting the draft verifies nothing. The question may stay empty.",
+    "sources": "Evidence that seats can quote, and data that checks can compute on: text, PDF or CSV.",
+    "budget": "The most to spend. The session pauses for you before a call that could pass it.",
+    "start": "Before any call that may cost money, you see an estimate and who receives your files.",
+}
+_SMALL_MODELS = "The built-in models are small and argue poorly: they show how naysay works, and no more."
+
+
+@dataclass
+class Setup:
+    protocol: str = SessionSpec().protocol
+    seats: list[SeatSpec] = field(default_factory=list)
+    hub: SeatSpec | None = None
+    # Each file, with its size in words.
+    subject: dict[Path, str] = field(default_factory=dict)
+    sources: dict[Path, str] = field(default_factory=dict)
+    budget_usd: float | None = None
+    # These two come after the first paint.
+    summaries: dict[str, str] = field(default_factory=dict)
+    reach: Reach | None = None
+
+    def spec(self, question: str) -> SessionSpec:
+        return SessionSpec(
+            protocol=self.protocol,
+            question=question,
+            seats=self.seats,
+            hub=self.hub,
+            subject=list(map(str, self.subject)),
+            sources=list(map(str, self.sources)),
+            budget_usd=self.budget_usd,
+        )
+
+    def rows(self) -> list[Row]:
+        """A row's id is its kind, and after a space which one it is."""
+        protocols = [
+            (f"protocol {name}", self._protocol(name, summary)) for name, summary in self.summaries.items()
+        ]
+        seats = [
+            (f"seat {index}", Text.assemble((f"{letter} ", seat_style(letter)), self._model(seat)))
+            for index, (letter, seat) in enumerate(zip(ascii_uppercase, self.seats, strict=False))
+        ]
+        if len(seats) < MAX_SEATS:
+            looking = not (self.seats or self.reach)
+            seats.append(("add", _muted("looking for your keys and servers…" if looking else "+ add a seat")))
+        if self.reach and self.reach.config.rosters:
+            seats.append(("roster", _muted(f"take a roster: {', '.join(self.reach.config.rosters)}")))
+        groups = {
+            "Protocol": protocols,
+            "Seats": seats,
+            "Hub": [("hub", self._model(self.hub) if self.hub else _muted("none"))],
+            "Draft": _files("subject", self.subject) or [("subject", _muted("+ review a draft"))],
+            "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
+            "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
+            "": [("start", Text(" Start ", "badge.accent"))],
+        }
+        return [
+            Row(id, Text.assemble((f"{'' if number else label:<10}", "bold"), text))
+            for label, rows in groups.items()
+            for number, (id, text) in enumerate(rows)
+        ]
+
+    def _protocol(self, name: str, summary: str) -> Text:
+        chosen = name == self.protocol
+        label = Text(f"{'●' if chosen else '○'} {brief(name):<8} ", "key" if chosen else "none")
+        return Text.assemble(label, Text(brief(summary), "none" if chosen else "muted"))
+
+    def _model(self, seat: SeatSpec) -> Text:
+        where = self.reach.models.get(seat.model, "") if self.reach else ""
+        return Text.assemble(brief(seat.model), "  ", _muted(where))
+
+    def about(self, row: str) -> str:
+        kind, _, which = row.partition(" ")
+        return self.summaries[which] if kind == "protocol" else _ABOUT[kind]
+
+    def cautions(self) -> list[str]:
+        """What is wrong with the user's keys and servers, and what to expect of built-in seats."""
+        found = self.reach.found if self.reach else ()
+        cautions = [f"{each.provider}: {each.problem}" for each in found if each.problem]
+        if any(seat.provider == "local" for seat in self.seats):
+            advice = " For real work, set a key such as OPENROUTER_API_KEY, or start Ollama."
+            cautions.append(_SMALL_MODELS + advice * (not any(each.usable for each in found)))
+        return cautions
+
+
+def _muted(words: str) -> Text:
+    return Text(brief(words), "muted")
+
+
+def _files(kind: str, files: dict[Path, str]) -> list[tuple[str, Text]]:
+    return [
+        (f"{kind} {path}", Text.assemble(brief(path.name), "  ", _muted(size)))
+        for path, size in files.items()
+    ]

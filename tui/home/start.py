@@ -1,0 +1,235 @@
+"""The start screen. It paints first, and loads protocols, providers and the engine behind that."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from naysay.demo.shipped import DEMO
+from naysay.errors import NaysayError, UsageError
+from naysay.protocols import registry
+from naysay.session.config import SeatSpec, SessionSpec
+from naysay.text import printable
+from naysay.tui import launching
+from naysay.tui.actions import Action
+from naysay.tui.archive import Archive
+from naysay.tui.home.question import Question
+from naysay.tui.home.setup import SEATS_OFFERED, Setup
+from naysay.tui.home.tabs import LIBRARY, HomeTabs
+from naysay.tui.overlays.progress import with_host
+from naysay.tui.stage import Stage
+from naysay.tui.widgets.hints import HintLine
+from naysay.tui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from naysay.tui.home.editing import Editing
+
+_CHANGE = Action("start.change", "enter space", "change", "Change the selected row")
+_REMOVE = Action(
+    "start.remove", "delete backspace d", "remove", "Remove the selected seat, hub, file or budget"
+)
+_VERBS = {"protocol": "choose", "add": "add", "roster": "choose", "sources": "attach", "start": "start"}
+
+
+def _summaries() -> dict[str, str]:
+    found = {}
+    for name in registry.names():
+        with suppress(UsageError):
+            if summary := registry.load(name).summary:
+                found[name] = summary
+    return found
+
+
+class StartScreen(Stage):
+    DEFAULT_CSS = """
+    StartScreen > #form { width: 100%; max-width: 118; height: 1fr; max-height: 34; }
+    StartScreen #setup { height: 1fr; border: round $border-blurred; border-title-color: $foreground; }
+    StartScreen #setup:focus-within { border: round $accent; }
+    StartScreen #setup, StartScreen Question { border-title-style: bold; }
+    StartScreen #setup > RowList { height: 100%; }
+    StartScreen #note { height: auto; min-height: 3; max-height: 8; padding: 0 2; }
+    """
+    ACTIONS = (
+        Action("start.focus", "tab shift+tab", "set-up", "Move between the question and the set-up"),
+        Action("start.start", "ctrl+s", "start", "Start the session"),
+        Action("start.demo", "ctrl+t", "try the demo", "Watch the scripted demo, which needs no model"),
+        Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
+        Action("start.attach", "ctrl+o", "attach", "Attach a source"),
+        replace(LIBRARY, hint=""),
+    )
+    AUTO_FOCUS = "Question"
+
+    def __init__(self, archive: Archive) -> None:
+        super().__init__()
+        self.setup = Setup()
+        self._archive = archive
+        self._tabs, self._question, self._rows = HomeTabs(LIBRARY), Question(), _Rows()
+        self._note = Static(id="note")
+        self._fault = ""
+        # The slow imports are done, and the search for keys and servers is.
+        self._loaded, self._looked = asyncio.Event(), asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        yield self._tabs
+        setup = Container(self._rows, id="setup")
+        setup.border_title = "Set-up"
+        yield Vertical(self._question, setup, self._note, id="form")
+        yield HintLine()
+
+    def on_mount(self) -> None:
+        self._show()
+        self.run_worker(self._load())
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._question.styles.height = max(3, min(8, event.size.height - 20))
+
+    async def _load(self) -> None:
+        await self.wait_for_refresh()
+        setup = self.setup
+        await asyncio.to_thread(importlib.import_module, "naysay.tui.home.editing")
+        from naysay.providers.reach import Reach, look_around
+
+        config = Reach().config
+        setup.seats, setup.hub = list(config.seats), config.hub
+        setup.summaries = await asyncio.to_thread(_summaries)
+        self._loaded.set()
+        self._show(select=f"protocol {setup.protocol}")
+        # On a loop of its own, since it begins with imports that would hold up typing.
+        setup.reach = reach = await asyncio.to_thread(lambda: asyncio.run(look_around()))
+        if not setup.seats and (roster := next(iter(config.rosters.values()), None)):
+            setup.seats, setup.hub = list(roster.seats), setup.hub or roster.hub
+        setup.seats = setup.seats or [SeatSpec(model=model) for model in reach.suggested(SEATS_OFFERED)]
+        self._looked.set()
+        self._show()
+        await self._count_sessions()
+
+    async def on_screen_resume(self) -> None:
+        if self._looked.is_set():
+            self.run_worker(self._count_sessions())
+
+    async def _count_sessions(self) -> None:
+        def unfinished() -> int:
+            from naysay.store.library import sessions
+
+            return sum(not entry.over for entry in sessions(self._archive.database()))
+
+        try:
+            self._tabs.count(await asyncio.to_thread(unfinished))
+        except NaysayError as error:
+            self.complain(str(error))
+
+    def _show(self, select: str | None = None) -> None:
+        self._rows.show(self.setup.rows(), select)
+        cautions = [Content.styled(printable(f"! {words}"), "$warning") for words in self.setup.cautions()]
+        if self._fault:
+            lines = [Content.styled(printable(f"✗ {self._fault}"), "$error")]
+        elif self.focused is self._rows:
+            lines = [Content.styled(printable(self.setup.about(self._rows.selected or "")), "$text-muted")]
+        else:
+            lines = cautions
+        self._note.update(Content("\n").join(lines))
+        self.show_hints()
+
+    def complain(self, message: str) -> None:
+        """Under the form, where it stays until something is changed."""
+        self._fault = message
+        self._show()
+
+    def on_row_list_moved(self) -> None:
+        self._show()
+
+    def on_descendant_focus(self) -> None:
+        self._show()
+
+    def on_row_list_clicked(self) -> None:
+        self.run_worker(self.perform(_CHANGE))
+
+    def on_question_submitted(self) -> None:
+        self.run_worker(self.perform(Action("start.start", "", "", "")))
+
+    def on_text_area_changed(self) -> None:
+        if self._fault:
+            self.complain("")
+
+    def actions(self) -> list[Action]:
+        focus, start, *others = self.ACTIONS
+        if self.focused is not self._rows:
+            return [focus, replace(start, hint=""), *others]
+        setup, row = self.setup, self._rows.selected or ""
+        kind, _, which = row.partition(" ")
+        held = {"protocol": None, "hub": setup.hub, "budget": setup.budget_usd}.get(kind, which)
+        change = replace(_CHANGE, hint=_VERBS.get(kind, "change" if held else "choose"))
+        return [change, *([_REMOVE] if held else []), start, replace(focus, hint="question"), *others]
+
+    def action_focus(self) -> None:
+        self.set_focus(self._question if self.focused is self._rows else self._rows)
+
+    async def _editing(self) -> Editing:
+        await self._loaded.wait()
+        from naysay.tui.home.editing import Editing
+
+        self._fault = ""
+        return Editing(self, self.setup)
+
+    async def _change(self, row: str) -> None:
+        await (await self._editing()).change(row)
+        self._show()
+
+    async def action_change(self) -> None:
+        row = self._rows.selected or ""
+        await (self.action_start() if row == "start" else self._change(row))
+
+    async def action_remove(self) -> None:
+        row = self._rows.selected or ""
+        (await self._editing()).remove(row)
+        self._show()
+
+    async def action_review(self) -> None:
+        await self._change("subject")
+
+    async def action_attach(self) -> None:
+        await self._change("sources")
+
+    async def action_library(self) -> None:
+        await self._loaded.wait()
+        from naysay.tui.home.library import LibraryScreen
+
+        if self.is_active:
+            await self.app.push_screen(LibraryScreen(self._archive))
+
+    async def action_start(self) -> None:
+        await self._question.caught_up()
+        if not (self._question.text.strip() or self.setup.subject):
+            self.set_focus(self._question)
+            raise UsageError("Type a question first, or choose a draft to review.")
+        if self.setup.seats or await with_host(self, lambda host: self._looked.wait()):
+            await self._start(lambda: self.setup.spec(self._question.text))
+
+    async def action_demo(self) -> None:
+        await self._loaded.wait()
+        from naysay.session.specs import build_spec
+
+        await self._start(lambda: build_spec(DEMO))
+
+    async def _start(self, spec: Callable[[], SessionSpec]) -> None:
+        await self._loaded.wait()
+        if not self.overlays:
+            self.complain("")
+            await launching.start(self, self._archive, spec())
+
+
+class _Rows(RowList):
+    def action_move(self, rows: int) -> None:
+        if rows == -1 and self.index == 0:
+            self.screen.focus_previous()
+        super().action_move(rows)

@@ -1,0 +1,41 @@
+"""The top line of the start screen and the library: the way from one to the other."""
+
+from typing import cast
+
+from rich.text import Text
+
+from naysay.tui.actions import HELP, Action
+from naysay.tui.stage import Stage
+from naysay.tui.widgets.canvas import Canvas, link, spread
+
+NEW = Action("library.new", "ctrl+l n", "", "Go to the start screen, for a new session")
+LIBRARY = Action("start.library", "ctrl+l", "library", "Open the library of recorded sessions")
+
+
+class HomeTabs(Canvas):
+    DEFAULT_CSS = "HomeTabs { height: 1; dock: top; }"
+    GROUND = "bar"
+
+    def __init__(self, other: Action) -> None:
+        """`other` leads to the tab that is not this screen's."""
+        super().__init__()
+        self._other = other
+        self._unfinished = 0
+
+    def count(self, unfinished: int) -> None:
+        self._unfinished = unfinished
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        stage = cast(Stage, self.screen)
+        waiting = f" · {self._unfinished} unfinished" if self._unfinished else ""
+        tabs = [
+            link(Text.assemble(" ", (stage.key_for(action), "key"), f" {name} "), "action", action.id)
+            if action is self._other
+            else Text(f" {name} ", "badge.accent")
+            for action, name in ((NEW, "New session"), (LIBRARY, f"Library{waiting}"))
+        ]
+        # Its first key is a character, which is only text while a field is being typed in.
+        keys = next(action.keys for action in stage.offered() if action.id == HELP.id).split() or [""]
+        help = link(Text.assemble((keys[-1], "key"), " help "), "action", HELP.id)
+        return [spread(Text("  ").join([Text.assemble(" ", ("naysay", "key")), *tabs]), help, width)]

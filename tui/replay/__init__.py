@@ -1,0 +1,1 @@
+"""Playing a recording on the session screen, and what a reader does with it."""

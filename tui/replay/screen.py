@@ -1,0 +1,153 @@
+"""The replay: the session screen, with a timeline in the composer's place."""
+
+import asyncio
+import time
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+
+from naysay.errors import NaysayError
+from naysay.store.recording import Recording
+from naysay.tui.actions import BACK, Action, rebound
+from naysay.tui.archive import Archive
+from naysay.tui.replay import keys
+from naysay.tui.replay.annotating import Annotating
+from naysay.tui.replay.moving import Moving
+from naysay.tui.replay.player import Player
+from naysay.tui.replay.timeline import Timeline
+from naysay.tui.replay.whatif import Changes, WhatIf
+from naysay.tui.screens.session import SessionScreen
+
+_FRAME_SECONDS = 0.05
+_POLL_SECONDS = 0.2
+
+
+class ReplayScreen(SessionScreen):
+    LEGEND: ClassVar[tuple[tuple[str, str], ...]] = (*keys.LEGEND, *SessionScreen.LEGEND)
+
+    def __init__(self, archive: Archive, recording: Recording, player: Player) -> None:
+        super().__init__(player)
+        self.player, self._archive, self._recording = player, archive, recording
+        self.moving = Moving(self, player)
+        self._annotating = Annotating(self, player, archive, recording, self.moving.stop_at)
+        self._timeline = Timeline(player, self.moving.seek)
+        self._supposed: Changes = {}
+        self._moves = asyncio.Event()
+
+    def foot(self) -> ComposeResult:
+        yield self._timeline
+
+    def on_mount(self) -> None:
+        self.player.subscribe(self._moved)
+        self._timeline.fit(self.app.size.height)
+        self._moved(False)
+        self.run_worker(self._play())
+        if self.player.follows:
+            self.run_worker(self._follow())
+
+    def on_unmount(self) -> None:
+        self.player.unsubscribe(self._moved)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._timeline.fit(event.size.height)
+
+    def _moved(self, streamed_only: bool) -> None:
+        self._timeline.redraw()
+        moves = self.player.playing and not self.player.at_end
+        if moves != self._moves.is_set():
+            (self._moves.set if moves else self._moves.clear)()
+            self.show_hints()
+
+    async def _play(self) -> None:
+        while await self._moves.wait():
+            before = time.monotonic()
+            await asyncio.sleep(_FRAME_SECONDS)
+            self.player.advance(time.monotonic() - before)
+
+    async def _follow(self) -> None:
+        player, id = self.player, self._recording.id
+        try:
+            database = self._archive.database()
+            while True:
+                was_driven, player.driven = player.driven, database.driven(id)
+                if more := await asyncio.to_thread(database.read, id, player.history.last_seq):
+                    player.extend(more)
+                elif was_driven or player.driven:
+                    player.changed(streamed_only=True)
+                await asyncio.sleep(_POLL_SECONDS if player.driven else 1)
+        except NaysayError as error:
+            player.follows = player.driven = False
+            player.play(False)
+            self.complain(f"No longer following. {error}")
+
+    # Keys
+
+    def _own(self) -> list[Action]:
+        owners = (self.moving, self._annotating, self)
+        listed = [
+            replace(action, run=next(getattr(o, action.method) for o in owners if hasattr(o, action.method)))
+            for action in (*keys.MOVE, *keys.ANNOTATE, *keys.BRANCH)
+        ]
+        jumps = [replace(action, run=partial(self.moving.jump, *to)) for action, to in keys.JUMPS.items()]
+        hints = {} if self.player.playing else {keys.PLAY.id: "play again" if self._over else "play"}
+        return [replace(action, hint=hints.get(action.id, action.hint)) for action in (*listed, *jumps)]
+
+    @property
+    def _over(self) -> bool:
+        return self.player.at_end and not self.player.follows
+
+    def _without_my_keys(self, actions: list[Action]) -> list[Action]:
+        taken = {key for action in keys.MOVE for key in action.keys.split()}
+        return [replace(a, keys=" ".join(key for key in a.keys.split() if key not in taken)) for a in actions]
+
+    def actions(self) -> list[Action]:
+        shared = self._without_my_keys(super().actions())
+        if len(self.app.screen_stack) > 1:
+            shared = [replace(a, hint="library") if a.id == BACK.id else a for a in shared]
+        return [*self._own(), *shared]
+
+    def help_page(self) -> list[tuple[str, list[Action]]]:
+        (_, here), *shared = super().help_page()
+        groups = {"Play": keys.MOVE, "Jump": [*keys.JUMPS], "Annotate": keys.ANNOTATE, "Branch": keys.BRANCH}
+        return [
+            ("Here", here),
+            *((heading, rebound(actions, self.app.look.keys)) for heading, actions in groups.items()),
+            *((heading, self._without_my_keys(actions)) for heading, actions in shared),
+        ]
+
+    def action_back(self) -> None:
+        grid = self.grid
+        reading = grid.zoomed or grid.transcript.display or grid.current.top is not None or self.selections
+        if self.overlays or reading or len(self.app.screen_stack) == 1:
+            super().action_back()
+        else:
+            self.app.pop_screen()
+
+    async def _latest(self) -> Recording:
+        """With the events and annotations that have come since it was opened."""
+        self.player.play(False)
+        if self._recording.path or len(self._recording.stored) == self.player.history.last_seq:
+            return replace(self._recording, annotations=self._annotating.held)
+        return await asyncio.to_thread(self._archive.recording, self._recording.id)
+
+    async def action_what_if(self) -> None:
+        self.player.play(False)
+        await self.open(WhatIf(self.player, self._annotating, self._supposed))
+
+    async def action_fork(self) -> None:
+        from naysay.tui.replay.forking import Forking
+
+        await Forking(self, self._archive, await self._latest()).ask(self.player.seq)
+
+    async def action_compare(self) -> None:
+        from naysay.tui.overlays.comparison import compare
+
+        await compare(self, self._archive, await self._latest())
+
+    async def action_export(self) -> None:
+        from naysay.tui.overlays.exporting import export
+
+        await export(self, self._archive, await self._latest())

@@ -1,0 +1,131 @@
+"""The timeline: the CCH over the whole recording, its marks, and where the player is."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+
+from naysay.session.values import Reading
+from naysay.tui.replay.player import Player
+from naysay.tui.replay.reel import Mark, MarkKind
+from naysay.tui.widgets.canvas import Canvas, link, spread
+from naysay.tui.wording import BAND_TONES, brief, dotted
+
+# Where several fall in one cell, the first of these is drawn.
+SIGNS: dict[MarkKind, tuple[str, str]] = {
+    "escalation": ("!", "bad"),
+    "annotation": ("★", "caution"),
+    "note": ("✎", "accent"),
+    "challenge": ("▲", "warning"),
+    "rotation": ("↻", "good"),
+}
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_LEFT, _RIGHT = 5, 1
+_TALL_FROM = 34
+
+
+def mark_line(mark: Mark) -> Text:
+    kind = "" if mark.kind == "annotation" else f"{mark.kind} "
+    sign, tone = SIGNS[mark.kind]
+    return Text.assemble((f"{sign} {kind}", tone), brief(mark.words, 300))
+
+
+def bar(reading: Reading | None, row: int = 0, rows: int = 1) -> tuple[str, str]:
+    """One cell of the CCH's column, and its tone. Row 0 is the lowest."""
+    if reading is None or reading.cch is None:
+        return " ", "muted"
+    eighths = max(1, round(reading.cch * 8 * rows)) - 8 * row
+    return _EIGHTHS[max(0, min(8, eighths))], BAND_TONES.get(reading.band or "", "muted")
+
+
+class Timeline(Canvas):
+    DEFAULT_CSS = "Timeline { height: 3; }"
+
+    def __init__(self, player: Player, seek: Callable[[int], None]) -> None:
+        super().__init__()
+        self._player, self._seek = player, seek
+        self._readings: list[Reading | None] = []
+        self._marks: dict[int, Mark] = {}
+        self._laid_out: tuple[int, list[Mark]] = (0, [])
+
+    @property
+    def _cells(self) -> int:
+        return max(2, self.size.width - _LEFT - _RIGHT)
+
+    def fit(self, screen_height: int) -> None:
+        self.styles.height = 4 if screen_height >= _TALL_FROM else 3
+
+    def _cell(self, time: float) -> int:
+        length = self._player.reel.length
+        return min(self._cells - 1, int(time / length * self._cells)) if length else self._cells - 1
+
+    def _lay_out(self) -> None:
+        """Only when the width or the reel has changed, so that a frame costs the same at any length."""
+        reel, cells = self._player.reel, self._cells
+        if self._laid_out[0] == cells and self._laid_out[1] is reel.marks:
+            return
+        self._laid_out = (cells, reel.marks)
+        ends = (reel.seq_at(reel.length * ((cell + 1) / cells)) for cell in range(cells))
+        counts = (bisect_right(reel.readings, seq, key=lambda pair: pair[0]) for seq in ends)
+        self._readings = [reel.readings[count - 1][1] if count else None for count in counts]
+        self._marks = {
+            self._cell(reel.times[mark.seq]): mark
+            for kind in reversed(SIGNS)
+            for mark in reel.marks
+            if mark.kind == kind
+        }
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        self._lay_out()
+        head, rows = self._cell(self._player.time), max(1, height - 2)
+        lines = []
+        for row in reversed(range(rows)):
+            line = Text.assemble((f" {'' if row else 'CCH':<{_LEFT - 1}}", "muted"))
+            for cell, reading in enumerate(self._readings):
+                block, tone = bar(reading, row, rows)
+                line.append(block, tone if cell <= head else "border")
+            lines.append(line)
+        track = link(Text(f" {'▶' if self._player.playing else '‖':^3} ", "key"), "action", "replay.play")
+        for cell in range(self._cells):
+            if cell == head:
+                track.append("●", "key")
+            elif mark := self._marks.get(cell):
+                track.append(*SIGNS[mark.kind])
+            else:
+                track.append(*(("━", "accent") if cell < head else ("─", "border")))
+        return [*lines, track, self._status(width)]
+
+    def _status(self, width: int) -> Text:
+        player, marks = self._player, self._player.reel.marks
+        if player.at_end and player.playing:
+            doing = "following" if player.driven else "waiting for it to go on"
+        else:
+            doing = "playing" if player.playing else "the end" if player.at_end else "paused"
+        place = Text.assemble(("event ", "muted"), (str(player.seq), "bold"), f"/{player.history.last_seq}")
+        left = dotted(doing, f"{player.speed:g}×", link(place, "action", "replay.go"))
+        passed = bisect_right(marks, player.seq, key=lambda mark: mark.seq)
+        if passed:
+            latest = marks[passed - 1]
+            caption = (
+                mark_line(latest) if latest.seq == player.seq else Text(mark_line(latest).plain, "muted")
+            )
+            left = dotted(left, link(caption, "action", "replay.marks"))
+        return spread(Text.assemble(" ", left), Text(" "), width)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.x >= _LEFT and event.y < self.size.height - 1:
+            self.capture_mouse()
+            mark = self._marks.get(event.x - _LEFT)
+            self._seek(mark.seq if mark else self._seq_under(event.x))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self and event.delta_x:
+            self._seek(self._seq_under(event.x))
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    def _seq_under(self, x: int) -> int:
+        reel = self._player.reel
+        return reel.seq_at(reel.length * ((x - _LEFT) / (self._cells - 1)))
