@@ -55,9 +55,18 @@ def draw(document: Document) -> RenderableType:
     return Group(*parts)
 
 
-def side_by_side(left: Document, right: Document) -> RenderableType:
-    grid = Grid.grid(Column(ratio=1), Column(width=3), Column(ratio=1), expand=True)
-    grid.add_row(draw(left), "", draw(right))
+def side_by_side(*documents: Document) -> RenderableType:
+    columns = (Column(ratio=1) for _ in documents)
+    grid = Grid(
+        *columns,
+        box=box.MINIMAL,
+        show_header=False,
+        show_edge=False,
+        pad_edge=False,
+        expand=True,
+        border_style="dim",
+    )
+    grid.add_row(*map(draw, documents))
     return grid
 
 

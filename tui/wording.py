@@ -23,7 +23,7 @@ _QUESTIONS = {
     "dropped": ("✗", "muted"),
 }
 
-LEGEND = (
+LEGEND: tuple[tuple[str, str], ...] = (
     ("◆", "a claim, with its confidence; ✓ verified means by a check or by you, never by agreement"),
     ("▲ △", "a challenge that counts, and one that does not"),
     ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),

@@ -51,7 +51,7 @@ class Reports:
 
         return report(recording)
 
-    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, Document]]:
+    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, ...]]:
         from naysay.analysis.reports.comparison import comparison
 
         return comparison(left, right)

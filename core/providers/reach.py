@@ -65,7 +65,7 @@ class Reach:
         cache = Cache()
         built_in = {
             f"local/{name}": f"built in, {'ready' if cache.has(size) else f'{size.download} to download'}"
-            for name, size in SIZES.items()
+            for name, size in sorted(SIZES.items(), key=lambda item: f"local/{item[0]}" != FALLBACK)
         }
         return own | listed | built_in | {"manual/me": "you paste its replies"}
 

@@ -94,7 +94,7 @@ async def test_compare_sets_a_fork_beside_its_parent_from_where_they_part(databa
     id = fork(database, recording_of(database, parent.id), raised.seq)
     branch = await resume(database, id, respond, Decide(Choice("end")))
     lines = naysay("compare", id).stdout.splitlines()
-    assert lines[0].split() == [parent.id, f"{id},", "a", "fork", "of", parent.id]
+    assert lines[3].split() == [parent.id, "│", f"{id},", "a", "fork", "of", parent.id]
     assert any("approve, by policy" in line and "end, by the moderator" in line for line in lines)
     assert not any("T1, event" in line for line in lines)
     compared = json.loads(naysay("compare", parent.id, id, "--json").stdout)

@@ -87,22 +87,25 @@ class Editing:
                 await self._attach("evidence", "And its data?", about)
 
     async def _attach(self, role: Literal["evidence", "subject"], title: str, about: str) -> bool:
-        setup = self._setup
+        setup, file = self._setup, dict[Path, str]()
 
         def read(path: Path) -> str:
             from naysay.sources import read_source
 
             return _size(read_source(path, role), path)
 
-        async def attach(path: Path) -> None:
+        async def check(path: Path) -> None:
             if any(path.name == other.name for other in (*setup.subject, *setup.sources)):
                 raise UsageError(f"A file named {path.name} is attached already. Choose another.")
-            size = await asyncio.to_thread(read, path)
-            if role == "subject":
-                setup.subject.clear()
-            (setup.subject if role == "subject" else setup.sources)[path.absolute()] = size
+            file[path.absolute()] = await asyncio.to_thread(read, path)
 
-        return await choose_file(self._stage, title, about, attach)
+        if not await choose_file(self._stage, title, about, check):
+            return False
+        if role == "subject":
+            setup.subject = file
+        else:
+            setup.sources |= file
+        return True
 
 
 def _size(source: Source, path: Path) -> str:

@@ -22,7 +22,7 @@ from naysay.tui.actions import BACK, Action
 from naysay.tui.archive import Archive
 from naysay.tui.feed import Feed
 from naysay.tui.home import listing
-from naysay.tui.home.listing import Listed, Match, Sample, Study
+from naysay.tui.home.listing import Listed, Match, MoreMatches, Sample, Study
 from naysay.tui.home.tabs import NEW, HomeTabs
 from naysay.tui.overlays.comparison import compare
 from naysay.tui.overlays.exporting import export
@@ -36,7 +36,8 @@ from naysay.tui.widgets.rows import RowList
 from naysay.tui.wording import brief
 
 _SIDE_BY_SIDE_FROM = 140
-_MOST_MATCHES = 200
+_FIGURES_FROM = 110
+_MOST_MATCHES = 2000
 _PAGE_ROWS = 10
 
 _OPEN = Action("library.open", "enter", "open", "Resume an unfinished session, or replay a finished one")
@@ -65,7 +66,7 @@ class LibraryScreen(Stage):
     LibraryScreen #sessions { height: 1fr; border: round $accent; }
     LibraryScreen #sessions > RowList { height: 1fr; }
     LibraryScreen #sessions > Line { margin: 0 1; }
-    LibraryScreen #detail { height: 35%; min-height: 9; max-height: 13; }
+    LibraryScreen #detail { height: 30%; min-height: 8; max-height: 13; }
     LibraryScreen.-wide > #shelves { layout: horizontal; }
     LibraryScreen.-wide #sessions { width: 2fr; height: 100%; }
     LibraryScreen.-wide #detail { width: 1fr; height: 100%; max-height: 100%; }
@@ -84,8 +85,10 @@ class LibraryScreen(Stage):
         self._frame = Container(self._line, self._list, id="sessions")
         self._entries: list[Entry] = []
         self._listed: dict[str, Listed] = {}
+        # Studies by name, and sessions' matches by id.
         self._unfolded: set[str] = set()
         self._shown_for = ""
+        self._too_many = False
         # One search at a time: those typed past meanwhile are never run.
         self._searching = asyncio.Lock()
 
@@ -96,6 +99,8 @@ class LibraryScreen(Stage):
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _SIDE_BY_SIDE_FROM, "-wide")
+        if self._listed:
+            self._show(self._shown_for, list(self._listed.values()))
 
     def on_screen_resume(self) -> None:
         self.run_worker(self._list_again(reload=True))
@@ -117,21 +122,22 @@ class LibraryScreen(Stage):
         if reload:
             self._entries = library.sessions(database, unfinished_first=True, study_runs=True)
         if typed:
-            return listing.matched(self._entries, search(database, typed, limit=_MOST_MATCHES), typed)
+            hits = search(database, typed, limit=_MOST_MATCHES)
+            self._too_many = len(hits) == _MOST_MATCHES
+            return listing.matched(self._entries, hits, typed, self._unfolded)
         newcomer = all(entry.scripted for entry in self._entries) and shipped.SAMPLE.exists()
         return [*listing.shelved(self._entries, self._unfolded), *([Sample()] if newcomer else [])]
 
     def _show(self, typed: str, listed: list[Listed]) -> None:
-        rows = list(map(listing.row_of, listed))
+        rows = [listing.row_of(each, self.size.width >= _FIGURES_FROM) for each in listed]
         self._listed = {row.id: each for row, each in zip(rows, listed, strict=True)}
         self._list.show(rows, rows[0].id if rows and typed != self._shown_for else None)
         self._shown_for = typed
         own = [entry for entry in self._entries if entry.study is None]
         sessions = count_of(sum(isinstance(each, Entry) for each in listed) if typed else len(own), "session")
-        many = sum(isinstance(each, Match) for each in listed) >= _MOST_MATCHES - len(own)
         self._frame.border_title = f"Found in {sessions}" if typed else sessions
         self._frame.border_subtitle = (
-            "the latest matches; add a word to narrow them" if typed and many else ""
+            "the latest matches; add a word to narrow them" if typed and self._too_many else ""
         )
         self._tabs.count(sum(not entry.over for entry in own))
         self.on_row_list_moved()
@@ -152,7 +158,9 @@ class LibraryScreen(Stage):
         )
 
     def on_row_list_moved(self) -> None:
-        self._reader.show(listing.page_of(self._selected) if self._selected else (), from_top=True)
+        self._reader.show(
+            listing.page_of(self._selected, self.size.height >= 30) if self._selected else (), from_top=True
+        )
         self.show_hints()
 
     def on_click(self, event: events.Click) -> None:
@@ -171,6 +179,8 @@ class LibraryScreen(Stage):
         match self._selected:
             case Study(unfolded=unfolded):
                 return "fold" if unfolded else "unfold"
+            case MoreMatches():
+                return "unfold"
             case Entry(status="running"):
                 return "follow"
             case Entry(over=False, study=None, imported_from=None):
@@ -224,8 +234,8 @@ class LibraryScreen(Stage):
         return await asyncio.to_thread(lambda: open_recording(str(path.absolute()), self._archive.database()))
 
     async def action_open(self) -> None:
-        if isinstance(study := self._selected, Study):
-            self._unfolded ^= {study.name}
+        if isinstance(folded := self._selected, Study | MoreMatches):
+            self._unfolded ^= {folded.name if isinstance(folded, Study) else folded.entry.id}
             await self._list_again(reload=True)
         elif self._entry and self._opening() == "resume":
             await launching.resume(self, self._archive, self._entry.id)

@@ -22,7 +22,8 @@ _STATUS = {
     "finished": ("✓", "good"),
     "failed": ("✗", "bad"),
 }
-_LEAD_IN = 16
+_LEAD_IN = 24
+_MATCHES_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,17 @@ class Match:
 
 
 @dataclass(frozen=True)
+class MoreMatches:
+    entry: Entry
+    count: int
+
+
+@dataclass(frozen=True)
 class Sample:
     """The recording that naysay comes with."""
 
 
-Listed = Entry | Study | Match | Sample
+Listed = Entry | Study | Match | MoreMatches | Sample
 
 
 def shelved(entries: Sequence[Entry], unfolded: Collection[str]) -> list[Listed]:
@@ -57,7 +64,9 @@ def shelved(entries: Sequence[Entry], unfolded: Collection[str]) -> list[Listed]
     return listed
 
 
-def matched(entries: Sequence[Entry], hits: Sequence[Hit], typed: str) -> list[Listed]:
+def matched(
+    entries: Sequence[Entry], hits: Sequence[Hit], typed: str, unfolded: Collection[str]
+) -> list[Listed]:
     """Each session with its passages under it. One is also found by its id, protocol, status or seats."""
     words, listed = typed.casefold().split(), list[Listed]()
     for entry in sorted(entries, key=lambda entry: entry.study is not None):
@@ -65,12 +74,17 @@ def matched(entries: Sequence[Entry], hits: Sequence[Hit], typed: str) -> list[L
         labels = " ".join(
             [entry.id, entry.protocol, entry.status, entry.study or "", *entry.seats]
         ).casefold()
-        if own or all(f" {word}" in f" {labels}" for word in words):
-            listed += [entry, *(Match(entry, hit) for hit in own if hit.kind != "session")]
+        if own or all(f" {word}" in f" {labels}" or word in entry.question.casefold() for word in words):
+            matches = [Match(entry, hit) for hit in own if hit.kind != "session"]
+            more = 0 if entry.id in unfolded else len(matches) - _MATCHES_SHOWN
+            listed += [
+                entry,
+                *([*matches[:_MATCHES_SHOWN], MoreMatches(entry, more)] if more > 1 else matches),
+            ]
     return listed
 
 
-def row_of(listed: Listed) -> Row:
+def row_of(listed: Listed, roomy: bool) -> Row:
     match listed:
         case Entry() as entry:
             mark, tone = _STATUS[entry.status]
@@ -81,7 +95,8 @@ def row_of(listed: Listed) -> Row:
                 *((f"{name} · ", "caution") for name in marks if marks[name]),
                 brief(entry.question),
             )
-            aside = f"  {brief(entry.protocol, 8):<8}{_when(entry.written_at):>7}"
+            figures = f"  {entry.id}{entry.exchanges:>5} exch." * roomy
+            aside = f"{figures}  {brief(entry.protocol, 8):<7}{_when(entry.written_at):>7}"
             return Row(f"session {entry.id}", words, Text(aside, "muted"))
         case Study(name, runs, unfolded):
             words = Text.assemble((f"{'−' if unfolded else '+'} {'study':<12}", "accent"), brief(name))
@@ -89,16 +104,18 @@ def row_of(listed: Listed) -> Row:
         case Match(_, hit):
             words = Text.assemble((f"  {brief(_place(hit), 13):<14}", "muted"), _marked(hit, _LEAD_IN))
             return Row(f"match {hit.session} {hit.kind} {hit.id}", words)
+        case MoreMatches(entry, count):
+            return Row(f"more {entry.id}", Text(f"  + {count} more", "accent"))
         case Sample():
             return Row(
                 "sample", Text.assemble((f"▶ {'sample':<12}", "accent"), "Real local models, recorded")
             )
 
 
-def page_of(listed: Listed) -> Page:
+def page_of(listed: Listed, roomy: bool) -> Page:
     match listed:
         case Entry() as entry:
-            return [Paragraph(one_line(entry.question, 600), strong=True), _facts(entry)]
+            return [Paragraph(one_line(entry.question, 600 if roomy else 72), strong=True), _facts(entry)]
         case Study(name, runs, _):
             done = f"{sum(run.over for run in runs)} of its {count_of(len(runs), 'run')} have ended."
             return [
@@ -107,7 +124,13 @@ def page_of(listed: Listed) -> Page:
             ]
         case Match(entry, hit):
             by = f" by {hit.seat}" if hit.seat else ""
-            return [Heading(f"{_place(hit)}{by}, at event {hit.seq}", 3), _marked(hit), *page_of(entry)]
+            return [
+                Heading(f"{_place(hit)}{by}, at event {hit.seq}", 3),
+                _marked(hit),
+                *page_of(entry, roomy),
+            ]
+        case MoreMatches(entry, _):
+            return page_of(entry, roomy)
         case Sample():
             return [
                 Paragraph("You have no session of your own yet.", strong=True),
@@ -119,11 +142,10 @@ def _facts(entry: Entry) -> Fields:
     gauge = "" if entry.cch is None else f", CCH {entry.cch:.2f} {entry.band}"
     reason = entry.status_reason if entry.status != "interrupted" else "its process died, and nothing is lost"
     facts = {
-        "Session": f"{entry.id}, under {entry.protocol}",
+        "Session": f"{entry.id}, {entry.protocol}, {datetime.fromtimestamp(entry.written_at):%Y-%m-%d %H:%M}",
         "Status": entry.status + f": {reason}" * bool(reason),
         "Seats": ", ".join(entry.seats) + " (no model wrote the scripted replies)" * entry.scripted,
-        "So far": f"{count_of(entry.exchanges, 'exchange')}, {entry.cost_label}{gauge}",
-        "Written": datetime.fromtimestamp(entry.written_at).strftime("%Y-%m-%d %H:%M"),
+        "Work": f"{count_of(entry.exchanges, 'exchange')}, {entry.cost_label}{gauge}",
         "Fork of": entry.parent and f"{entry.parent}, after event {entry.forked_at}",
         "Imported": entry.imported_from,
         "Study": entry.study,
@@ -144,5 +166,6 @@ def _marked(hit: Hit, lead_in: int | None = None) -> Text:
     text = Text(printable(hit.snippet))
     for start, end in hit.spans:
         text.stylize("bold reverse", start, end)
-    cut = hit.spans[0][0] - lead_in if lead_in and hit.spans else 0
+    start = hit.spans[0][0] if hit.spans else 0
+    cut = text.plain.find(" ", start - lead_in, start) + 1 if lead_in and start > lead_in else 0
     return Text.assemble("…", text[cut:]) if cut > 1 else text

@@ -22,7 +22,7 @@ SEATS_OFFERED = 3
 REVIEWS_DRAFTS = "a2acw"
 
 _ABOUT = {
-    "seat": "Models from different labs disagree more usefully. One model may sit twice.",
+    "seat": "Models from one lab tend to share blind spots, so mix labs if you can. One model may sit twice.",
     "add": f"A session takes 2 to {MAX_SEATS} seats.",
     "roster": "Take the seats and hub of a roster in your config file.",
     "hub": "A model that questions the seats and never answers. Under octagon it writes the syntheses.",

@@ -17,6 +17,7 @@ from textual.widgets import Static
 
 from naysay.demo.shipped import DEMO
 from naysay.errors import NaysayError, UsageError
+from naysay.limits import MIN_SEATS
 from naysay.protocols import registry
 from naysay.session.config import SeatSpec, SessionSpec
 from naysay.text import printable
@@ -38,6 +39,10 @@ _CHANGE = Action("start.change", "enter space", "change", "Change the selected r
 _REMOVE = Action(
     "start.remove", "delete backspace d", "remove", "Remove the selected seat, hub, file or budget"
 )
+_QUESTION_ROWS = 7
+# The set-up's frame, and the note under it.
+_MARGIN_ROWS = 2 + 5
+_LEAST_ROWS = 13
 _VERBS = {"protocol": "choose", "add": "add", "roster": "choose", "sources": "attach", "start": "start"}
 
 
@@ -52,15 +57,16 @@ def _summaries() -> dict[str, str]:
 
 class StartScreen(Stage):
     DEFAULT_CSS = """
-    StartScreen > #form { width: 100%; max-width: 118; height: 1fr; max-height: 34; }
+    StartScreen > #form { width: 100%; max-width: 118; height: 1fr; }
     StartScreen #setup { height: 1fr; border: round $border-blurred; border-title-color: $foreground; }
     StartScreen #setup:focus-within { border: round $accent; }
     StartScreen #setup, StartScreen Question { border-title-style: bold; }
     StartScreen #setup > RowList { height: 100%; }
     StartScreen #note { height: auto; min-height: 3; max-height: 8; padding: 0 2; }
+    StartScreen.-tall #note { min-height: 5; }
     """
     ACTIONS = (
-        Action("start.focus", "tab shift+tab", "set-up", "Move between the question and the set-up"),
+        Action("start.switch", "tab shift+tab", "set-up", "Move between the question and the set-up"),
         Action("start.start", "ctrl+s", "start", "Start the session"),
         Action("start.demo", "ctrl+t", "try the demo", "Watch the scripted demo, which needs no model"),
         Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
@@ -75,15 +81,16 @@ class StartScreen(Stage):
         self._archive = archive
         self._tabs, self._question, self._rows = HomeTabs(LIBRARY), Question(), _Rows()
         self._note = Static(id="note")
+        frame = Container(self._rows, id="setup")
+        frame.border_title = "Set-up"
+        self._form = Vertical(self._question, frame, self._note, id="form")
         self._fault = ""
         # The slow imports are done, and the search for keys and servers is.
         self._loaded, self._looked = asyncio.Event(), asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self._tabs
-        setup = Container(self._rows, id="setup")
-        setup.border_title = "Set-up"
-        yield Vertical(self._question, setup, self._note, id="form")
+        yield self._form
         yield HintLine()
 
     def on_mount(self) -> None:
@@ -91,7 +98,8 @@ class StartScreen(Stage):
         self.run_worker(self._load())
 
     def on_resize(self, event: events.Resize) -> None:
-        self._question.styles.height = max(3, min(8, event.size.height - 20))
+        self._question.styles.height = max(3, min(_QUESTION_ROWS, event.size.height - 20))
+        self.set_class(event.size.height >= 30, "-tall")
 
     async def _load(self) -> None:
         await self.wait_for_refresh()
@@ -113,7 +121,7 @@ class StartScreen(Stage):
         self._show()
         await self._count_sessions()
 
-    async def on_screen_resume(self) -> None:
+    def on_screen_resume(self) -> None:
         if self._looked.is_set():
             self.run_worker(self._count_sessions())
 
@@ -129,8 +137,11 @@ class StartScreen(Stage):
             self.complain(str(error))
 
     def _show(self, select: str | None = None) -> None:
-        self._rows.show(self.setup.rows(), select)
-        cautions = [Content.styled(printable(f"! {words}"), "$warning") for words in self.setup.cautions()]
+        self._rows.cursor_shown = self.focused is self._rows
+        self._rows.show(rows := self.setup.rows(), select)
+        self._form.styles.max_height = _QUESTION_ROWS + max(_LEAST_ROWS, len(rows)) + _MARGIN_ROWS
+        problems = [*self.app.look.problems, *self.setup.cautions()]
+        cautions = [Content.styled(printable(f"! {words}"), "$warning") for words in problems]
         if self._fault:
             lines = [Content.styled(printable(f"✗ {self._fault}"), "$error")]
         elif self.focused is self._rows:
@@ -162,16 +173,16 @@ class StartScreen(Stage):
             self.complain("")
 
     def actions(self) -> list[Action]:
-        focus, start, *others = self.ACTIONS
+        switch, start, *others = self.ACTIONS
         if self.focused is not self._rows:
-            return [focus, replace(start, hint=""), *others]
+            return [switch, replace(start, hint=""), *others]
         setup, row = self.setup, self._rows.selected or ""
         kind, _, which = row.partition(" ")
         held = {"protocol": None, "hub": setup.hub, "budget": setup.budget_usd}.get(kind, which)
         change = replace(_CHANGE, hint=_VERBS.get(kind, "change" if held else "choose"))
-        return [change, *([_REMOVE] if held else []), start, replace(focus, hint="question"), *others]
+        return [change, *([_REMOVE] if held else []), start, replace(switch, hint="question"), *others]
 
-    def action_focus(self) -> None:
+    def action_switch(self) -> None:
         self.set_focus(self._question if self.focused is self._rows else self._rows)
 
     async def _editing(self) -> Editing:
@@ -212,8 +223,13 @@ class StartScreen(Stage):
         if not (self._question.text.strip() or self.setup.subject):
             self.set_focus(self._question)
             raise UsageError("Type a question first, or choose a draft to review.")
-        if self.setup.seats or await with_host(self, lambda host: self._looked.wait()):
-            await self._start(lambda: self.setup.spec(self._question.text))
+        if not (self.setup.seats or self._looked.is_set()):
+            await with_host(self, lambda host: self._looked.wait())
+            if not self._looked.is_set():
+                return
+        if len(self.setup.seats) < MIN_SEATS:
+            raise UsageError(f"A session takes at least {MIN_SEATS} seats. Choose “add a seat”.")
+        await self._start(lambda: self.setup.spec(self._question.text))
 
     async def action_demo(self) -> None:
         await self._loaded.wait()

@@ -41,7 +41,7 @@ async def compare(stage: Stage, archive: Archive, recording: Recording) -> None:
     ]
     if (id := await stage.ask.choice(f"Compare {recording.id} with which session?", rows)) is None:
         return
-    pairs = await asyncio.to_thread(lambda: archive.reports.comparison(recording, archive.recording(id)))
-    page = [side_by_side(*pair) for pair in pairs]
+    compared = await asyncio.to_thread(lambda: archive.reports.comparison(recording, archive.recording(id)))
+    page = [side_by_side(*cells) for cells in compared]
     title = f"{recording.id} on the left, {id} on the right"
     await stage.open(PageView(Feed(recording.state, None), title, lambda state: page))

@@ -4,7 +4,6 @@ import asyncio
 import time
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -26,7 +25,7 @@ _POLL_SECONDS = 0.2
 
 
 class ReplayScreen(SessionScreen):
-    LEGEND: ClassVar[tuple[tuple[str, str], ...]] = (*keys.LEGEND, *SessionScreen.LEGEND)
+    LEGEND = (*keys.LEGEND, *SessionScreen.LEGEND)
 
     def __init__(self, archive: Archive, recording: Recording, player: Player) -> None:
         super().__init__(player)

@@ -109,7 +109,7 @@ class WhatIf(PageView):
     ACTIONS: ClassVar[tuple[Action, ...]] = (
         Action("whatif.rule", "u", "rule on a challenge", "Give your own ruling on a challenge"),
         Action("whatif.set", "s", "set a threshold", "Try another threshold, weight or target"),
-        Action("whatif.reset", "r", "reset them", "Go back to the recorded thresholds"),
+        Action("whatif.reset", "r", "reset thresholds", "Go back to the recorded thresholds"),
         *PageView.ACTIONS,
     )
 

@@ -38,6 +38,7 @@ class RowList(Canvas, can_focus=True):
         super().__init__()
         self.rows: Sequence[Row] = ()
         self.index = 0
+        self.cursor_shown = True
         self._first = 0
         self._empty = empty
 
@@ -62,7 +63,7 @@ class RowList(Canvas, can_focus=True):
         last = min(len(self.rows), self._first + height) - 1
         lines = []
         for index in range(self._first, last + 1):
-            row, chosen = self.rows[index], index == self.index
+            row, chosen = self.rows[index], self.cursor_shown and index == self.index
             more = "↑" if index == self._first > 0 else "↓" if index == last < len(self.rows) - 1 else " "
             words = spread(row.text, row.aside or Text(), width - 4)
             line = Text.assemble(("▸ " if chosen else "  ", "key"), words, (f" {more}", "muted"))

@@ -27,8 +27,9 @@ class _Branch:
     def title(self) -> Document:
         state = self.state
         origin = f", a fork of {state.forked.parent}" if state.forked else ""
-        scripted = [Paragraph("Scripted seats: no model wrote their replies.")] if state.scripted else []
-        return [Heading(f"{state.id}{origin}", 3), Paragraph(one_line(state.question, 300)), *scripted]
+        own = [] if state.question == self.other.question else [Paragraph(one_line(state.question, 300))]
+        scripted = [Paragraph("Scripted seats, not models.")] if state.scripted else []
+        return [Heading(f"{state.id}{origin}", 3), *own, *scripted]
 
     def setup(self) -> Document:
         state, other = self.state, self.other
@@ -66,7 +67,7 @@ class _Branch:
             "Claims": f"{verified} verified of {len(state.claims)}",
             "Fates": ", ".join(f"{count} {fate}" for fate, count in sorted(fates.items())),
         }
-        return [Heading("Outcome"), Fields([(name, value or "–") for name, value in facts.items()])]
+        return [Fields([(name, value or "–") for name, value in facts.items()])]
 
     def fate_of(self, id: str) -> Document:
         claim = self.state.claims[id]
@@ -102,26 +103,27 @@ def _parted_claims(left: State, right: State, shared: State) -> list[str]:
     return [id for id in shared.claims if standings[0][id] != standings[1][id]]
 
 
-def comparison(left: Recording, right: Recording) -> list[tuple[Document, Document]]:
-    """Rows of two cells, one for each session."""
+def comparison(left: Recording, right: Recording) -> list[tuple[Document, ...]]:
+    """Rows with a cell for each session, or with one cell about both."""
     shared = left.history.state_at(shared_events(left, right))
     a, b = _Branch(left.state, right.state, shared), _Branch(right.state, left.state, shared)
     parting = (
-        f"The same up to event {shared.seq}: {count_of(shared.exchange, 'exchange')}."
+        f"They part after event {shared.seq}, with {count_of(shared.exchange, 'exchange')} in common."
         if shared.seq
         else "They share no beginning."
     )
-    rows = [
-        ([*a.title(), Paragraph(parting)], [*b.title(), Paragraph(parting)]),
-        (a.setup(), b.setup()),
+    asked = [Heading(one_line(left.state.question, 300), 3)] * (left.state.question == right.state.question)
+    rows: list[tuple[Document, ...]] = [
+        ([*asked, Paragraph(parting)],),
+        ([*a.title(), *a.outcome()], [*b.title(), *b.outcome()]),
         (a.moderation(), b.moderation()),
-        (a.outcome(), b.outcome()),
+        (a.setup(), b.setup()),
     ]
     claims = [(a.fate_of(id), b.fate_of(id)) for id in _parted_claims(left.state, right.state, shared)]
     turns = list(zip_longest(a.said(), b.said(), fillvalue=Document()))
     for title, pairs in (("Shared claims that fared differently", claims), ("Turns", turns)):
         if pairs:
-            rows += [([Heading(title)], [Heading(title)]), *pairs]
+            rows += [([Heading(title)],), *pairs]
     return rows
 
 

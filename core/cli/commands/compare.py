@@ -40,6 +40,6 @@ def command(first: str, second: str | None, db: Path, as_json: bool) -> None:
     if as_json:
         print_json(comparison_json(left, right))
         return
-    for number, pair in enumerate(comparison(left, right)):
+    for number, cells in enumerate(comparison(left, right)):
         click.echo(nl=number > 0)
-        print_drawn(side_by_side(*pair))
+        print_drawn(side_by_side(*cells))

@@ -63,7 +63,7 @@ async def test_a_mistake_is_shown_in_place_and_what_was_typed_stays(database):
         await ui.see("Type a question first")
         await ui.paste("Is 91 prime?\r\nShow [your] work.")
         await ui.press("down", "down", "down", "down", "down", "d", "d", "ctrl+s")
-        await ui.see("this one has 1")
+        await ui.see("at least 2 seats")
         await ui.click("+ add a seat")
         await answer(ui, "provider/model", "antropic/claude")
         await ui.see("anthropic")
