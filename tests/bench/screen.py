@@ -141,6 +141,18 @@ def first_paints(url, runs=5):
     return [min(column) for column in zip(*pairs, strict=True)]
 
 
+def start_screen_paints(runs=5):
+    """The same for bare `naysay`."""
+    commands = ([NAYSAY], [sys.executable, "-c", MINIMAL])
+    seconds = {0: [], 1: []}
+    with tempfile.TemporaryDirectory() as home:
+        apart = {"NAYSAY_DB": f"{home}/naysay.db", "NAYSAY_CONFIG": home, "NAYSAY_DISCOVER": "0"}
+        for run in range(2 * runs):
+            with Terminal(commands[run % 2], **apart) as terminal:
+                seconds[run % 2].append(terminal.wait_for("naysay"))
+    return min(seconds[0]), min(seconds[1])
+
+
 def idle_share(url, seconds=5):
     with resumed(url, 8, history=3, waiting=True) as terminal:
         terminal.wait_for("note to all")
@@ -154,6 +166,8 @@ def measure():
     with streaming_process(prose(90 * CHUNKS_A_SECOND), CHUNKS_A_SECOND) as url:
         eight, long, twelve = ours(url, 8), ours(url, 8, history=1000), ours(url, 12)
         yardstick, (first, panes, minimal), idle = stock(url, 8), first_paints(url), idle_share(url)
+
+    start, bare = start_screen_paints()
 
     def times(one, other):
         return f"{one.p95_ms:,.0f} ms against {other.p95_ms:,.0f} ms"
@@ -183,6 +197,13 @@ def measure():
             "A minimal Textual app",
             f"{first * 1000:.0f} ms against {minimal * 1000:.0f} ms; the panes at {panes * 1000:.0f} ms",
             first / minimal,
+            1.75,
+        ),
+        Row(
+            "The same for the start screen",
+            "A minimal Textual app",
+            f"{start * 1000:.0f} ms against {bare * 1000:.0f} ms",
+            start / bare,
             1.75,
         ),
         Row("CPU while the screen waits on you", "", f"{idle:.1%} of a core", idle * 100, 1, unit="%"),

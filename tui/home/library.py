@@ -298,4 +298,7 @@ class LibraryScreen(Stage):
     async def action_catalogue(self) -> None:
         from naysay.tui.overlays.catalogue import Catalogue
 
-        await self.open(Catalogue(self._archive.database()))
+        async def replay(session_id: str, seq: int, turn: str) -> None:
+            await self._replay(await asyncio.to_thread(self._archive.recording, session_id), False, seq, turn)
+
+        await self.open(Catalogue(self._archive.database(), replay=replay))

@@ -1,6 +1,8 @@
 """The failure catalogue: each model's counts, then its entries, then the turn behind one."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -20,6 +22,11 @@ from naysay.tui.widgets.reader import Page
 from naysay.tui.widgets.rows import Row
 from naysay.tui.wording import brief
 
+# Replays a session from one of its turns, which began at that event.
+Replay = Callable[[str, int, str], Awaitable[None]]
+
+_REPLAY = Action("catalogue.replay", "enter", "replay", "Replay the session from this turn")
+
 
 class Catalogue(Browser):
     TITLE = "Failure catalogue"
@@ -28,9 +35,11 @@ class Catalogue(Browser):
         Action("catalogue.entries", "enter", "its entries", "List this model's entries, each with its turn"),
     )
 
-    def __init__(self, database: Database, entries: Sequence[Entry] | None = None) -> None:
+    def __init__(
+        self, database: Database, entries: Sequence[Entry] | None = None, replay: Replay | None = None
+    ) -> None:
         super().__init__(Feed(State(), None))
-        self._database = database
+        self._database, self._replay = database, replay
         self._tallies = tallies(catalogue.entries(database) if entries is None else entries)
 
     def actions(self) -> list[Action]:
@@ -50,17 +59,26 @@ class Catalogue(Browser):
         return [catalogue_report.counts(self._tallies[int(id)]), Paragraph(catalogue_report.READING)]
 
     async def action_entries(self) -> None:
-        await self.stage.open(_Entries(self._database, self._tallies[int(self.selected or 0)]))
+        await self.stage.open(_Entries(self._database, self._tallies[int(self.selected or 0)], self._replay))
 
 
 class _Entries(Browser):
     EMPTY = "Nothing has gone wrong for this model."
 
-    def __init__(self, database: Database, tally: Tally) -> None:
+    def __init__(self, database: Database, tally: Tally, replay: Replay | None) -> None:
         super().__init__(Feed(State(), None))
         self.retitle(catalogue_report.name_of(tally))
-        self._database = database
+        self._database, self._replay = database, replay
         self._entries = {entry.id: entry for entry in reversed(tally.entries) if entry.kind in FAILURES}
+
+    def actions(self) -> list[Action]:
+        entry = self._entries.get(self.selected or "")
+        if not (entry and self._replay) or entry.merged:
+            return super().actions()
+        return [
+            replace(_REPLAY, run=partial(self._replay, entry.session, entry.seq, entry.turn)),
+            *super().actions(),
+        ]
 
     def rows(self, state: State) -> list[Row]:
         return [

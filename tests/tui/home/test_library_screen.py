@@ -51,7 +51,6 @@ async def test_enter_resumes_a_parked_session(database, tmp_path):
     async with browsing(database.path, StartScreen, seats=respond) as ui:
         await opened(ui)
         await answer(ui, "enter resume")
-        await answer(ui, "Before it goes on")
         await ui.see("PAUSED: needs you")
         assert ui.state.id == parked.id
 
@@ -80,3 +79,17 @@ async def test_an_empty_library_offers_the_sample_and_makes_no_file(database, tm
         await answer(ui, "Real local models, recorded")
         await ui.see("Recorded words.")
     assert not (tmp_path / "none.db").exists()
+
+
+async def test_an_entry_of_the_catalogue_leads_to_its_turn_in_the_replay(database, tmp_path):
+    state = await recorded(database, tmp_path, "panel")
+    async with browsing(database.path, StartScreen) as ui:
+        await opened(ui)
+        await ui.press("k")
+        await answer(ui, "its entries")
+        while "enter replay" not in ui.text:
+            assert ui.screen.overlays[0].list.index < len(state.seats) - 1
+            await ui.press("escape", "down", "enter")
+        await ui.press("enter")
+        await ui.until(lambda: isinstance(ui.screen, ReplayScreen))
+        assert ui.state.id == state.id and ui.state.turns and not ui.screen.player.playing

@@ -83,7 +83,8 @@ async def test_a_mistake_is_shown_in_place_and_what_was_typed_stays(database):
 
 
 async def test_it_seats_the_users_config_offers_its_rosters_and_going_back_leaves_no_session(database):
-    seat = '{{ model = "compat/{}", base_url = "http://127.0.0.1:1/v1" }}'.format
+    # Away from this machine, so that it asks first. `Seats` sends nothing anywhere.
+    seat = '{{ model = "compat/{}", base_url = "https://models.invalid/v1" }}'.format
     configure(
         f"seats = [{seat('ash')}, {seat('birch')}]\n[rosters.big]\nseats = [{seat('oak')}, {seat('elm')}]"
     )

@@ -18,7 +18,6 @@ async def test_a_fork_goes_back_to_an_escalation_and_is_decided_otherwise(databa
         await ui.press("F")
         await answer(ui, "Start the fork", "decide otherwise")
         await answer(ui, "You decide again", "start")
-        await answer(ui, "Before it goes on")
         await ui.see("PAUSED: needs you")
         assert not ui.app.models.asked
         await ui.press("d")
