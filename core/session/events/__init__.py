@@ -1,4 +1,4 @@
-"""Everything that can happen in a session. These are the stored format: see docs/recordings.md.
+"""Everything that can happen in a session. These are the stored format: see docs/reference/recordings.md.
 
 An event may gain a field that has a default. Any other change takes a new version and an upgrade in
 `store/codec.py`.

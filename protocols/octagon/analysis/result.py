@@ -1,4 +1,4 @@
-"""The session's `result`, as JSON. Its keys are a promise to users' scripts: see docs/octagon.md."""
+"""The session's `result`, as JSON. Users' scripts rely on its keys: see docs/reference/octagon.md."""
 
 from dataclasses import asdict
 from typing import Any
