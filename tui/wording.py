@@ -1,10 +1,16 @@
 """The words, marks and tones by which things are shown. A tone never stands without its word or mark."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
-from naysay.session.state import Challenge, Check, Claim, Question, State
 from naysay.session.values import HUB, HUMAN
 from naysay.text import one_line, printable
+
+if TYPE_CHECKING:
+    from naysay.session.state import Challenge, Check, Claim, Question, State
 
 BAND_TONES = {"healthy": "good", "caution": "caution", "warning": "warning", "critical": "bad"}
 FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "refuted": "bad"}

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from naysay.limits import MAX_SEATS
-from naysay.session.config import SeatSpec, SessionSpec
 from naysay.tui.widgets.rows import Row
 from naysay.tui.wording import brief, seat_style
 
 if TYPE_CHECKING:
     from naysay.providers.reach import Reach
+    from naysay.session.config import SeatSpec, SessionSpec
 
 # Three, so that one can observe while two argue.
 SEATS_OFFERED = 3
@@ -37,18 +37,20 @@ _SMALL_MODELS = "The built-in models are small and argue poorly: they show how n
 
 @dataclass
 class Setup:
-    protocol: str = SessionSpec().protocol
+    protocol: str = ""
     seats: list[SeatSpec] = field(default_factory=list)
     hub: SeatSpec | None = None
     # Each file, with its size in words.
     subject: dict[Path, str] = field(default_factory=dict)
     sources: dict[Path, str] = field(default_factory=dict)
     budget_usd: float | None = None
-    # These two come after the first paint.
+    # These come after the first paint, as do the first protocol and seats.
     summaries: dict[str, str] = field(default_factory=dict)
     reach: Reach | None = None
 
     def spec(self, question: str) -> SessionSpec:
+        from naysay.session.config import SessionSpec
+
         return SessionSpec(
             protocol=self.protocol,
             question=question,

@@ -18,8 +18,6 @@ from textual.widgets import Static
 from naysay.demo.shipped import DEMO
 from naysay.errors import NaysayError, UsageError
 from naysay.limits import MIN_SEATS
-from naysay.protocols import registry
-from naysay.session.config import SeatSpec, SessionSpec
 from naysay.text import printable
 from naysay.tui import launching
 from naysay.tui.actions import Action
@@ -33,6 +31,7 @@ from naysay.tui.widgets.hints import HintLine
 from naysay.tui.widgets.rows import RowList
 
 if TYPE_CHECKING:
+    from naysay.session.config import SessionSpec
     from naysay.tui.home.editing import Editing
 
 _CHANGE = Action("start.change", "enter space", "change", "Change the selected row")
@@ -47,6 +46,8 @@ _VERBS = {"protocol": "choose", "add": "add", "roster": "choose", "sources": "at
 
 
 def _summaries() -> dict[str, str]:
+    from naysay.protocols import registry
+
     found = {}
     for name in registry.names():
         with suppress(UsageError):
@@ -106,9 +107,10 @@ class StartScreen(Stage):
         setup = self.setup
         await asyncio.to_thread(importlib.import_module, "naysay.tui.home.editing")
         from naysay.providers.reach import Reach, look_around
+        from naysay.session.config import SeatSpec, SessionSpec
 
         config = Reach().config
-        setup.seats, setup.hub = list(config.seats), config.hub
+        setup.protocol, setup.seats, setup.hub = SessionSpec().protocol, list(config.seats), config.hub
         setup.summaries = await asyncio.to_thread(_summaries)
         self._loaded.set()
         self._show(select=f"protocol {setup.protocol}")

@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -156,3 +158,19 @@ def test_quitting_a_session_that_was_started_on_screen_prints_how_to_resume_it()
         with pytest.raises(EOFError):
             terminal.watch(60)
         assert terminal.process.wait() == 0
+
+
+def test_nothing_slow_is_imported_before_the_first_paint():
+    program = "import sys, naysay.cli.main, naysay.tui.app, naysay.tui.home.start; print(*sys.modules)"
+    modules = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout
+    slow = (
+        "pydantic",
+        "httpx",
+        "naysay.protocols",
+        "naysay.providers",
+        "naysay.store",
+        "naysay.session.state",
+    )
+    assert [name for name in modules.split() if name.startswith(slow)] == []
