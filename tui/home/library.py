@@ -48,7 +48,8 @@ _ON_A_SESSION = (
     Action("library.export", "s", "export", "Save its report, or export the recording"),
     Action("library.compare", "C", "compare", "Compare it with another session, side by side"),
 )
-_DELETE = Action("library.delete", "d delete", "delete", "Delete it, for good")
+# Not a letter: a word typed before `/`, and then Enter, would delete a session.
+_DELETE = Action("library.delete", "ctrl+d delete", "delete", "Delete it, for good")
 _ANY_TIME = (
     Action("library.file", "o", "open a file", "Replay an exported file"),
     Action("library.catalogue", "k", "catalogue", "Open the panel's catalogue of each model's failures"),

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 _CHANGE = Action("start.change", "enter space", "change", "Change the selected row")
 _REMOVE = Action(
-    "start.remove", "delete backspace d", "remove", "Remove the selected seat, hub, file or budget"
+    "start.remove", "delete backspace", "remove", "Remove the selected seat, hub, file or budget"
 )
 _QUESTION_ROWS = 7
 # The set-up's frame, and the note under it.
@@ -122,6 +122,8 @@ class StartScreen(Stage):
         self._looked.set()
         self._show()
         await self._count_sessions()
+        for module in ("session.engine.launch", "providers.gateway", "tui.screens.session"):
+            await asyncio.to_thread(importlib.import_module, f"naysay.{module}")
 
     def on_screen_resume(self) -> None:
         if self._looked.is_set():
@@ -173,6 +175,14 @@ class StartScreen(Stage):
     def on_text_area_changed(self) -> None:
         if self._fault:
             self.complain("")
+
+    async def take_key(self, event: events.Key) -> bool:
+        """Words go to the question, wherever the cursor was left."""
+        if await super().take_key(event):
+            return True
+        if event.is_printable and self.focused is self._rows:
+            self.set_focus(self._question)
+        return False
 
     def actions(self) -> list[Action]:
         switch, start, *others = self.ACTIONS

@@ -22,6 +22,7 @@ from naysay.tui.actions import Action
 from naysay.tui.archive import Archive
 from naysay.tui.overlays.browser import Browser
 from naysay.tui.replay.player import Player
+from naysay.tui.replay.reel import said
 from naysay.tui.screens.session import SessionScreen
 from naysay.tui.widgets.reader import Page
 from naysay.tui.widgets.rows import Row
@@ -65,6 +66,8 @@ class Annotating:
         database, change = self._archive.database(), annotations.annotate
         (annotations.remove_annotation if remove else change)(database, self.session_id, annotation)
         self._hold(annotations.annotations_of(database, self.session_id))
+        self._screen.app.clear_notifications()
+        self._screen.tell(f"{'Removed' if remove else 'Saved'} the {brief(said(annotation), 100)}")
 
     async def remove(self, annotation: Annotation) -> None:
         if await self._in_library():
@@ -94,10 +97,8 @@ class Annotating:
 
     async def action_bookmark(self) -> None:
         if await self._in_library():
-            bookmark, about = self._on_turn("bookmark")
-            held = any(each.id == bookmark.id for each in self.held)
-            self._write(bookmark, remove=held)
-            self._screen.tell(f"{'Took the bookmark off' if held else 'Bookmarked'} {about}.")
+            bookmark, _ = self._on_turn("bookmark")
+            self._write(bookmark, remove=any(each.id == bookmark.id for each in self.held))
 
     async def action_tag(self) -> None:
         if not await self._in_library():

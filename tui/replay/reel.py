@@ -22,6 +22,8 @@ class Mark(NamedTuple):
     kind: MarkKind
     words: str
     turn: str | None = None
+    # A challenge that the gate turned away.
+    hollow: bool = False
 
 
 class Step(NamedTuple):
@@ -92,7 +94,7 @@ class Reel:
                 self.readings.append((self._step(seq), event.reading))
             case e.ChallengeMade():
                 words = f"{event.id} by {who(event.seat)}, to {event.target}: {event.problem}"
-                self._mark(seq, "challenge", words, event.turn)
+                self._mark(seq, "challenge", words, event.turn, hollow=not event.passed_gate)
             case e.EscalationRaised():
                 self._mark(seq, "escalation", event.title)
                 self._least_wait = max(self._least_wait, LONGEST_WAIT * event.hard)
@@ -106,8 +108,10 @@ class Reel:
             case e.EscalationDecided() | e.CheckEnded() | e.QuestionQueued() | e.SeatTaken():
                 self._step(seq)
 
-    def _mark(self, seq: int, kind: MarkKind, words: str, turn: str | None = None) -> None:
-        self._logged_marks.append(Mark(self._step(seq, turn), kind, words, turn))
+    def _mark(
+        self, seq: int, kind: MarkKind, words: str, turn: str | None = None, hollow: bool = False
+    ) -> None:
+        self._logged_marks.append(Mark(self._step(seq, turn), kind, words, turn, hollow))
 
     def _step(self, seq: int, turn: str | None = None) -> int:
         if self.steps and self.steps[-1].seq >= seq:

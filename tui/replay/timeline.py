@@ -13,7 +13,7 @@ from naysay.tui.widgets.canvas import Canvas, link, spread
 from naysay.tui.wording import BAND_TONES, brief, dotted
 
 # Where several fall in one cell, the first of these is drawn.
-SIGNS: dict[MarkKind, tuple[str, str]] = {
+_SIGNS: dict[MarkKind, tuple[str, str]] = {
     "escalation": ("!", "bad"),
     "annotation": ("★", "caution"),
     "note": ("✎", "accent"),
@@ -25,9 +25,13 @@ _LEFT, _RIGHT = 5, 1
 _TALL_FROM = 34
 
 
+def _sign(mark: Mark) -> tuple[str, str]:
+    return ("△", "muted") if mark.hollow else _SIGNS[mark.kind]
+
+
 def mark_line(mark: Mark) -> Text:
     kind = "" if mark.kind == "annotation" else f"{mark.kind} "
-    sign, tone = SIGNS[mark.kind]
+    sign, tone = _sign(mark)
     return Text.assemble((f"{sign} {kind}", tone), brief(mark.words, 300))
 
 
@@ -71,18 +75,21 @@ class Timeline(Canvas):
         self._readings = [reel.readings[count - 1][1] if count else None for count in counts]
         self._marks = {
             self._cell(reel.times[mark.seq]): mark
-            for kind in reversed(SIGNS)
-            for mark in reel.marks
+            for kind in reversed(_SIGNS)
+            for mark in sorted(reel.marks, key=lambda mark: not mark.hollow)
             if mark.kind == kind
         }
 
     def draw(self, width: int, height: int) -> list[Text]:
         self._lay_out()
         head, rows = self._cell(self._player.time), max(1, height - 2)
+        measured = any(reading and reading.cch is not None for reading in self._readings)
         lines = []
         for row in reversed(range(rows)):
             line = Text.assemble((f" {'' if row else 'CCH':<{_LEFT - 1}}", "muted"))
-            for cell, reading in enumerate(self._readings):
+            if not (row or measured):
+                line.append("not measured", "muted")
+            for cell, reading in enumerate(self._readings if measured else ()):
                 block, tone = bar(reading, row, rows)
                 line.append(block, tone if cell <= head else "border")
             lines.append(line)
@@ -91,17 +98,19 @@ class Timeline(Canvas):
             if cell == head:
                 track.append("●", "key")
             elif mark := self._marks.get(cell):
-                track.append(*SIGNS[mark.kind])
+                track.append(*_sign(mark))
             else:
                 track.append(*(("━", "accent") if cell < head else ("─", "border")))
         return [*lines, track, self._status(width)]
 
     def _status(self, width: int) -> Text:
         player, marks = self._player, self._player.reel.marks
-        if player.at_end and player.playing:
+        if not player.at_end:
+            doing = "playing" if player.playing else "paused"
+        elif player.playing and not player.state.over:
             doing = "following" if player.driven else "waiting for it to go on"
         else:
-            doing = "playing" if player.playing else "the end" if player.at_end else "paused"
+            doing = "the end"
         place = Text.assemble(("event ", "muted"), (str(player.seq), "bold"), f"/{player.history.last_seq}")
         left = dotted(doing, f"{player.speed:g}×", link(place, "action", "replay.go"))
         passed = bisect_right(marks, player.seq, key=lambda mark: mark.seq)

@@ -36,6 +36,8 @@ _SETTINGS = {
     **{f"weights.{part}": f"the weight of {part.upper()}" for part in PARTS},
     **{f"targets.{part}": f"the target range of {part.upper()}" for part in PARTS},
 }
+# These mean nothing under a protocol whose seats make no challenges.
+_SINCE, _LAPSE = "Since a challenge, here", "First lapse"
 _CHART_ROWS = 3
 _LABEL = 10
 
@@ -98,8 +100,8 @@ def _figures(readings: Sequence[Reading], here: Reading, lapse_after: int) -> di
         "CCH here": f"{_figure(here.cch)} {here.band or ''}",
         "CCH at the end": f"{_figure(readings[-1].cch)} {readings[-1].band or ''}",
         **{f"{part.upper()} here": _figure(getattr(here, part)) for part in PARTS},
-        "Since a challenge, here": str(here.since_challenge),
-        "First lapse": f"exchange {lapsed.exchange}" if lapsed else "none",
+        _SINCE: str(here.since_challenge),
+        _LAPSE: f"exchange {lapsed.exchange}" if lapsed else "none",
         **{f"Exchanges {band}": str(bands[band]) for band in get_args(Band)},
     }
 
@@ -146,6 +148,8 @@ class WhatIf(PageView):
             _figures(readings, readings[here] if here >= 0 else Reading(), lapse)
             for readings, lapse in zip((recorded, supposed), lapses, strict=True)
         )
+        if "cf" not in state.start.parts:
+            del after[_SINCE], after[_LAPSE]
         rows = [
             [name, before[name], after[name], "differs" * (before[name] != after[name])] for name in after
         ]

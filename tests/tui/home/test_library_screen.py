@@ -60,12 +60,17 @@ async def test_a_report_is_read_the_catalogue_opens_and_deleting_asks_first(data
     async with browsing(database.path, StartScreen) as ui:
         await opened(ui)
         await ui.see("Is 91 prime?")
-        for key, words in (("O", "Report of s1"), ("k", "Failure catalogue"), ("d", "Delete session s1?")):
+        for key, words in (
+            ("O", "Report of s1"),
+            ("k", "Failure catalogue"),
+            ("ctrl+d", "Delete session s1?"),
+        ):
             await ui.press(key)
             await ui.see(words)
             await ui.press("escape")
+        await ui.press("d", "y")
         assert library.sessions(database)
-        await ui.press("d", "enter")
+        await ui.press("delete", "enter")
         await ui.see("0 sessions")
         assert not library.sessions(database)
 

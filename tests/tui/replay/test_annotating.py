@@ -73,7 +73,7 @@ async def test_a_file_is_taken_into_the_library_to_be_annotated_and_is_left_alon
             assert not path.exists()
             await ui.press("b")
             await answer(ui, "Add this recording to your library?")
-            await ui.see("Bookmarked turn T1")
+            await ui.see("Saved the bookmark on T1 by reader")
     with Database(path) as mine:
         assert held(mine, state.id) == [("bookmark", "T1", "reader", "")]
     assert file.read_bytes() == before
