@@ -2,10 +2,10 @@
 
 import textwrap
 from collections.abc import Sequence
-from html import escape
 
+from naysay import svg
 from naysay.protocols.claims.graph import PEOPLE, Edge, Graph, Node
-from naysay.text import one_line, printable
+from naysay.text import one_line
 
 CAPTION = (
     "Each question with its nodes. Arcs on the right are contradictions: solid if organic, dashed if "
@@ -30,9 +30,9 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
         standing = "decided" if question.status == "resolved" else f"contention {contention:.2f}"
         parts.append(f'<path d="M{_LEFT} {top + 1}H{_RIGHT}" stroke="var(--line, #ccc)"/>')
         parts.append(
-            _text(_LEFT, top + 22, f"{question.id}  {one_line(question.text, 60)}", 'font-weight="600"')
+            svg.text(_LEFT, top + 22, f"{question.id}  {one_line(question.text, 60)}", 'font-weight="600"')
         )
-        parts.append(_text(_RIGHT, top + 22, standing, f'text-anchor="end" fill="{_PLAIN}"'))
+        parts.append(svg.text(_RIGHT, top + 22, standing, f'text-anchor="end" fill="{_PLAIN}"'))
         top += 34
         nodes = graph.under(question.id)
         for node in _most_telling(graph, nodes):
@@ -41,18 +41,18 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
             middles[node.id] = top + height / 2
             top += height + _GAP
         if len(nodes) > _MOST_NODES:
-            parts.append(_text(_LEFT, top + 12, f"and {len(nodes) - _MOST_NODES:,} more", f'fill="{_PLAIN}"'))
+            parts.append(
+                svg.text(_LEFT, top + 12, f"and {len(nodes) - _MOST_NODES:,} more", f'fill="{_PLAIN}"')
+            )
             top += _LINE + _GAP
         top += _GAP
     if len(questions) > _MOST_QUESTIONS:
-        parts.append(_text(_LEFT, top + 14, f"and {len(questions) - _MOST_QUESTIONS:,} more questions"))
+        parts.append(svg.text(_LEFT, top + 14, f"and {len(questions) - _MOST_QUESTIONS:,} more questions"))
         top += 2 * _LINE
     drawn = (edge for edge in graph.edges.values() if edge.src in middles and edge.dst in middles)
     parts += [_arc(edge, middles[edge.src], middles[edge.dst]) for edge in drawn]
-    return (
-        f'<svg viewBox="0 0 {_WIDTH} {top + 2:g}" width="{_WIDTH}" role="img" aria-label="The claim graph" '
-        f'font-family="system-ui, sans-serif" font-size="13" fill="currentColor">{"".join(parts)}</svg>'
-    )
+    ink = 'font-family="system-ui, sans-serif" font-size="13" fill="currentColor"'
+    return svg.drawing("The claim graph", _WIDTH, top + 2, parts, ink)
 
 
 def _most_telling(graph: Graph, nodes: Sequence[Node]) -> list[Node]:
@@ -63,14 +63,6 @@ def _most_telling(graph: Graph, nodes: Sequence[Node]) -> list[Node]:
 
     kept = {node.id for node in sorted(nodes, key=rank)[:_MOST_NODES]}
     return [node for node in nodes if node.id in kept]
-
-
-def _text(x: float, y: float, words: str, attributes: str = "") -> str:
-    return f'<text x="{x:g}" y="{y:g}" {attributes}>{_escaped(words)}</text>'
-
-
-def _escaped(words: str) -> str:
-    return escape(printable(words))
 
 
 def _box(node: Node, top: float) -> tuple[str, float]:
@@ -84,14 +76,14 @@ def _box(node: Node, top: float) -> tuple[str, float]:
     whole = f"{node.id} ({node.type}, {node.confidence:.2f}): {one_line(node.text, 600)}"
     struck = "" if node.live else f'text-decoration="line-through" fill="{_PLAIN}"'
     parts = [
-        f"<title>{_escaped(whole)}</title>",
+        f"<title>{svg.escaped(whole)}</title>",
         f'<rect x="{_LEFT}" y="{top:g}" width="{_RIGHT - _LEFT}" height="{height}" rx="5" '
         f'fill="var(--card, none)" stroke="{border}" stroke-width="{2 if node.type in _BORDERS else 1}"/>',
         *(
-            _text(_LEFT + 8, base + n * _LINE, words, f'font-size="11" fill="{_PLAIN}"')
+            svg.text(_LEFT + 8, base + n * _LINE, words, f'font-size="11" fill="{_PLAIN}"')
             for n, words in enumerate(label)
         ),
-        *(_text(_LEFT + 104, base + n * _LINE, words, struck) for n, words in enumerate(lines)),
+        *(svg.text(_LEFT + 104, base + n * _LINE, words, struck) for n, words in enumerate(lines)),
     ]
     return f"<g>{''.join(parts)}</g>", height
 
@@ -104,7 +96,7 @@ def _arc(edge: Edge, start: float, end: float) -> str:
     bulge = x + side * min(135, 26 + abs(end - start) / 3)
     dashes = f' stroke-dasharray="{_DASHES[edge.origin]}"' if clash and edge.origin in _DASHES else ""
     return (
-        f"<g><title>{_escaped(f'{edge.src} {edge.type} {edge.dst} ({edge.origin})')}</title>"
+        f"<g><title>{svg.escaped(f'{edge.src} {edge.type} {edge.dst} ({edge.origin})')}</title>"
         f'<path d="M{x} {start:g}C{bulge:g} {start:g} {bulge:g} {end:g} {x + 6 * side} {end:g}" fill="none" '
         f'stroke="{colour}" stroke-width="{1.8 if clash else 1.2}"{dashes}/>'
         f'<path d="M{x} {end:g}l{8 * side} -4v8z" fill="{colour}"/></g>'

@@ -1,13 +1,12 @@
 """A document as one HTML file that runs no script and fetches nothing."""
 
-import html
 import re
 from collections.abc import Iterator
 from importlib.resources import files
 
 from naysay import prose
 from naysay.document import Block, Bullets, Code, Document, Fields, Figure, Heading, Paragraph, Prose, Table
-from naysay.text import printable
+from naysay.svg import escaped
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _NUMBER = re.compile(r"[-−+$]?[\d,.]+ ?[%×s+]?|[–—]?")
@@ -18,7 +17,7 @@ def to_html(document: Document) -> str:
     headings = [(number, block) for number, block in enumerate(document) if isinstance(block, Heading)]
     title = next((heading.text for _, heading in headings), "Report")
     links = [
-        f'<a href="#part-{number}">{_escaped(heading.text)}</a>'
+        f'<a href="#part-{number}">{escaped(heading.text)}</a>'
         for number, heading in headings
         if heading.level == 2
     ]
@@ -27,7 +26,7 @@ def to_html(document: Document) -> str:
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{_escaped(title)}</title>",
+            f"<title>{escaped(title)}</title>",
             f"<style>\n{(files(__package__) / 'report.css').read_text('utf-8')}</style>\n</head>\n<body>",
             f'<nav aria-label="Contents"><b>naysay</b>{"".join(links)}</nav>\n<main>',
             *(_block(block, number) for number, block in enumerate(document)),
@@ -36,38 +35,34 @@ def to_html(document: Document) -> str:
     )
 
 
-def _escaped(text: str) -> str:
-    return html.escape(printable(text))
-
-
 def _block(block: Block, number: int) -> str:
     match block:
         case Heading(text, level):
-            return f'<h{level} id="part-{number}" dir="auto">{_escaped(text)}</h{level}>'
+            return f'<h{level} id="part-{number}" dir="auto">{escaped(text)}</h{level}>'
         case Paragraph(text, strong):
             kind = ' class="strong"' if strong else ""
-            return f'<p{kind} dir="auto">{_escaped(text)}</p>'
+            return f'<p{kind} dir="auto">{escaped(text)}</p>'
         case Bullets(items):
-            return "<ul>" + "".join(f'<li dir="auto">{_escaped(item)}</li>' for item in items) + "</ul>"
+            return "<ul>" + "".join(f'<li dir="auto">{escaped(item)}</li>' for item in items) + "</ul>"
         case Fields(pairs):
             rows = (
-                f'<dt>{_escaped(label)}</dt><dd dir="auto">{_escaped(value)}</dd>' for label, value in pairs
+                f'<dt>{escaped(label)}</dt><dd dir="auto">{escaped(value)}</dd>' for label, value in pairs
             )
             return f"<dl>{''.join(rows)}</dl>"
         case Table():
             return "".join(_table(block))
         case Code(text):
-            return f"<pre><code>{_escaped(text)}</code></pre>"
+            return f"<pre><code>{escaped(text)}</code></pre>"
         case Prose(text):
             return f'<div class="prose" dir="auto">{_prose(text)}</div>'
         case Figure(svg, caption):
-            return f"<figure>{svg}<figcaption>{_escaped(caption)}</figcaption></figure>"
+            return f"<figure>{svg}<figcaption>{escaped(caption)}</figcaption></figure>"
 
 
 def _prose(text: str) -> str:
     tokens = prose.parse(text)
     if tokens is None:
-        return f"<pre>{_escaped(text)}</pre>"
+        return f"<pre>{escaped(text)}</pre>"
     for token in tokens:
         if token.type.startswith("heading"):
             # A seat's headings stay below the report's own.
@@ -84,7 +79,7 @@ def _table(table: Table) -> Iterator[str]:
         kinds.append("number" if all(map(_NUMBER.fullmatch, cells)) else "short" if short else "long")
     yield f'<div class="table{" heatmap" if table.heat else ""}"><table><thead><tr>'
     for kind, title in zip(kinds, table.columns, strict=True):
-        yield f'<th scope="col" class="{kind}">{_escaped(title)}</th>'
+        yield f'<th scope="col" class="{kind}">{escaped(title)}</th>'
     yield "</tr></thead><tbody>"
     for y, row in enumerate(table.rows):
         heat = dict(enumerate(table.heat[y])) if table.heat and y < len(table.heat) else {}
@@ -92,6 +87,6 @@ def _table(table: Table) -> Iterator[str]:
         for x, (kind, cell) in enumerate(zip(kinds, row, strict=False)):
             shade = heat.get(x)
             style = "" if shade is None else f' style="--heat:{min(1, max(0, shade)):.2f}"'
-            yield f'<td class="{kind}"{style}>{_escaped(cell)}</td>'
+            yield f'<td class="{kind}"{style}>{escaped(cell)}</td>'
         yield "</tr>\n"
     yield "</tbody></table></div>"

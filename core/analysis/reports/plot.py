@@ -1,12 +1,12 @@
 """The CCH as an SVG line over its bands."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import count, pairwise
 
+from naysay import svg
 from naysay.session.state import State
 from naysay.session.values import Reading
-from naysay.text import one_line, printable
+from naysay.text import one_line
 
 _WIDTH, _HEIGHT = 860, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40, 790, 26, 246
@@ -23,10 +23,7 @@ def plot(state: State, readings: Sequence[Reading], reruled: Sequence[Reading]) 
         _line(reruled, last, 'stroke="currentColor" stroke-width="1.6" stroke-dasharray="1 4"'),
         *_course(readings, last),
     ]
-    return (
-        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" width="{_WIDTH}" role="img" aria-label="CCH by exchange" '
-        f'font-size="12" fill="var(--muted)">{"".join(parts)}</svg>'
-    )
+    return svg.drawing("CCH by exchange", _WIDTH, _HEIGHT, parts, 'font-size="12" fill="var(--muted)"')
 
 
 def _x(exchange: int, last: int) -> float:
@@ -38,7 +35,7 @@ def _y(score: float) -> float:
 
 
 def _label(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
+    return svg.text(x, y, text, f'text-anchor="{anchor}"')
 
 
 def _bands(state: State) -> Iterator[str]:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from html import escape
 
+from naysay import svg
 from naysay.statistics import Estimate
-from naysay.text import one_line, printable
+from naysay.text import one_line
 
 _WIDTH, _MARGIN, _ROW = 800, 24, 30
 _CHARACTER, _LABEL_CHARS = 7.2, 56
@@ -94,15 +94,11 @@ def accuracy_by_spend(
 
 
 def _svg(title: str, height: float, parts: Sequence[str]) -> str:
-    return (
-        f'<svg viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" role="img" aria-label="{escape(title)}" '
-        f'font-size="13">{"".join(parts)}</svg>'
-    )
+    return svg.drawing(title, _WIDTH, height, parts, 'font-size="13"')
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle", colour: str = "var(--muted)") -> str:
-    shown = escape(printable(text))
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="{colour}">{shown}</text>'
+    return svg.text(x, y, text, f'text-anchor="{anchor}" fill="{colour}"')
 
 
 def _rule(path: str) -> str:
