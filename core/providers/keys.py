@@ -1,13 +1,13 @@
 """Finding a seat's key, and deciding where it may go."""
 
 import json
-import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
 from naysay.errors import UsageError
+from naysay.files import write_text
 from naysay.paths import config_folder
 from naysay.providers import environment
 from naysay.providers.addresses import on_this_machine, origin_of, own_address
@@ -67,12 +67,10 @@ class Consents:
         remembered = _remembered()
         remembered.setdefault(key.variable, []).append(origin_of(address))
         path = consents_file()
-        draft = path.with_suffix(f".{os.getpid()}")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps(remembered, indent=2) + "\n", encoding="utf-8")
-            draft.replace(path)
-        except OSError:
+            write_text(path, json.dumps(remembered, indent=2) + "\n")
+        except (OSError, UsageError):
             return False
         return True
 
