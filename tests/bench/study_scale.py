@@ -9,6 +9,7 @@ from contextlib import chdir
 
 from bench.rows import Row
 from naysay.store.database import Database
+from support.commands import NAYSAY
 from support.servers import streaming_process
 from support.studies import sums, verdicts, write_study
 
@@ -20,15 +21,7 @@ def run_study(url, runs):
     """Seconds from start to report, and the peak resident memory in MB."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         path = write_study(sums(runs), ["single"], url=url)
-        command = [
-            sys.executable,
-            "-c",
-            "from naysay.cli.main import main; main()",
-            "study",
-            "run",
-            path,
-            "-y",
-        ]
+        command = [*NAYSAY, "study", "run", path, "-y"]
         apart = {"NAYSAY_DB": "bench.db", "NAYSAY_CONFIG": folder, "NAYSAY_DISCOVER": "0"}
         start = time.monotonic()
         process = subprocess.Popen(

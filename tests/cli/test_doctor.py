@@ -1,18 +1,16 @@
 import json
 import socket
 
-from click.testing import CliRunner
-
 from naysay.checks import sandbox
-from naysay.cli.main import cli
 from naysay.providers import discovery
 from naysay.providers.directory import PRESETS
 from naysay.userconfig import config_path
+from support.commands import naysay
 from support.servers import ModelServer
 
 
 def doctor(*flags):
-    return CliRunner().invoke(cli, ["doctor", *flags], catch_exceptions=False)
+    return naysay("doctor", *flags)
 
 
 def findings(*flags):

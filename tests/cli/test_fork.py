@@ -2,21 +2,16 @@ import asyncio
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.store import library
+from support.commands import naysay
 from support.seats import Seats, say, seat
 from support.sessions import resume, run, session_spec
 
 
 def agree(asked):
     return say("I agree.")
-
-
-def naysay(*arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture

@@ -2,24 +2,19 @@ import json
 import threading
 
 import pytest
-from click.testing import CliRunner
 
 from naysay.analysis.reports import exports
-from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.session.commands import Decide
 from naysay.session.values import Choice
 from naysay.store.forking import fork
 from naysay.store.recording import recording_of
 from support.browsing import recorded
+from support.commands import naysay
 from support.logs import Log
 from support.scenarios.a2acw import respond
 from support.sessions import resume
 from support.terminal import NAYSAY, Terminal
-
-
-def naysay(*arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_with_no_terminal_it_prints_the_turns_in_order_up_to_an_event(database):

@@ -1,3 +1,5 @@
+"""Test data that is too large, or not ours, to keep in the repository."""
+
 from pathlib import Path
 
 import pytest
@@ -6,7 +8,7 @@ _DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
 def shared_data(name):
-    """Real replies and records that are kept beside the checkout, and that most machines lack."""
+    """Real replies and records, from `shared/data` beside the checkout. Without them the test is skipped."""
     if not (_DATA / name).exists():
-        pytest.skip(f"the test data '{name}' is not on this machine")
+        pytest.skip(f"the test data '{name}' is not beside the checkout")
     return _DATA / name

@@ -4,15 +4,13 @@ import json
 import re
 from pathlib import Path
 
-from click.testing import CliRunner
-
 from naysay.analysis.study.findings import findings_of_study
 from naysay.analysis.study.freezing import settled
 from naysay.analysis.study.report_json import findings_json
 from naysay.analysis.study.runner import Sitting
 from naysay.analysis.study.studyfile import load_study_file
-from naysay.cli.main import cli
 from naysay.providers.base import Host
+from support.commands import naysay
 from support.seats import Seats, say
 
 NOWHERE = "http://127.0.0.1:1"
@@ -61,8 +59,7 @@ def reported(database, sitting):
 
 
 def study(*arguments):
-    """The command, in this process. Its errors are raised."""
-    return CliRunner().invoke(cli, ["study", *map(str, arguments)], catch_exceptions=False)
+    return naysay("study", *arguments)
 
 
 def verdicts(database):

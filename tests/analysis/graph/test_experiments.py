@@ -3,18 +3,17 @@ from itertools import combinations
 from statistics import fmean
 
 import pytest
-from click.testing import CliRunner
 from scipy import stats
 
 from naysay.analysis.graph import experiments, probes
 from naysay.analysis.graph.controls import controls
 from naysay.analysis.graph.synthetic import planted
-from naysay.cli.main import cli
 from naysay.protocols.claims import graphfile
 from naysay.protocols.claims.graph import Graph
 from naysay.protocols.claims.hashes import simhash
 from naysay.protocols.claims.measures import distance
 from naysay.protocols.claims.track import track_records
+from support.commands import naysay
 from support.graphs import edge, graph, node
 
 
@@ -100,9 +99,7 @@ def findings(data):
 def test_too_little_data_gives_what_is_missing_and_never_a_score(tmp_path):
     tiny = graph([node("S1"), node("C1"), node("C2", by="B")], "C1 answers S1", "C2 contradicts C1")
     (tmp_path / "tiny.json").write_text(graphfile.write(tiny, []))
-    data = json.loads(
-        CliRunner().invoke(cli, ["graph", "tiny.json", "--json"], catch_exceptions=False).stdout
-    )
+    data = json.loads(naysay("graph", "tiny.json", "--json").stdout)
     assert data.pop("controls")["synthetic"]
     assert {(each["status"], each["value"], bool(each["missing"])) for each in findings(data)} == {
         ("insufficient_data", None, True)
@@ -116,9 +113,8 @@ def test_the_command_reads_an_imported_graph_with_either_hash(tmp_path):
         map(whole.nodes.get, sorted(kept)), (each for each in whole.edges.values() if each.src in kept)
     )
     (tmp_path / "planted.json").write_text(graphfile.write(part, []))
-    runner = CliRunner()
-    runner.invoke(cli, ["import", "planted.json"], catch_exceptions=False)
-    text = runner.invoke(cli, ["graph", "last", "--semantic", "blake2b"], catch_exceptions=False).stdout
+    naysay("import", "planted.json")
+    text = naysay("graph", "last", "--semantic", "blake2b").stdout
     for words in (
         "by blake2b",
         "pass (bar 0.7)",

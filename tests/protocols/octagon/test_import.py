@@ -1,22 +1,17 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.session.commands import Act
 from naysay.session.values import Choice
+from support.commands import naysay
 from support.octagon import ARTIFACT_END, ARTIFACT_HEAD, BALLOT, REGISTRATION, SHELVES, assembly
 from support.seats import Seats
 from support.sessions import resume
 from support.shared import shared_data
 
 CODE = "\n```python\nprint('hello')\n```"
-
-
-def naysay(*arguments):
-    return CliRunner().invoke(cli, [str(argument) for argument in arguments], catch_exceptions=False)
 
 
 def imported(folder):

@@ -1,15 +1,14 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.protocols.panel import catalogue
 from naysay.protocols.panel.facts import VERSIONS
 from naysay.session.commands import StrikeCheck
 from naysay.session.values import Reply
 from naysay.store.catalogue import tallies
+from support.commands import naysay
 from support.panels import (
     HUB_SEAT,
     NOT_READY,
@@ -28,10 +27,6 @@ from support.seats import fail, say
 from support.sessions import run, submit
 
 MENDED = {"draft": WRONG, "critique": dissent, "revise": revision(RIGHT, "accept")}
-
-
-def naysay(*arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
 
 
 def shown(*flags):

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import subprocess
-import sys
 import threading
 from collections import Counter
 
@@ -11,6 +10,7 @@ import pytest
 
 from naysay.errors import UsageError
 from naysay.store.database import Database
+from support.commands import NAYSAY
 from support.seats import Seats, fail
 from support.servers import Fail, ModelServer
 from support.streams import Say
@@ -38,15 +38,7 @@ def test_a_killed_study_ends_as_an_undisturbed_one_with_each_run_once(database, 
         study("run", path, "--yes", "--db", calm.path)
         needed = len(server.calls)
         hang_from[0] = needed + 14
-        command = [
-            sys.executable,
-            "-c",
-            "from naysay.cli.main import main; main()",
-            "study",
-            "run",
-            path,
-            "-y",
-        ]
+        command = [*NAYSAY, "study", "run", path, "-y"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
             try:
                 assert hanging.wait(120)

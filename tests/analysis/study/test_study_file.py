@@ -76,4 +76,4 @@ def test_a_mistake_is_named_with_its_place(text, cause):
 
 @pytest.mark.parametrize(("name", "runs"), [("study.toml", 16), ("audit.toml", 8)])
 def test_the_examples_load(name, runs):
-    assert len(load_study_file(Path(__file__).parents[2] / "examples/study" / name).runs) == runs
+    assert len(load_study_file(Path(__file__).parents[3] / "examples/study" / name).runs) == runs
