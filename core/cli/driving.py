@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell, yes_option
-from naysay.errors import StoreError
+from naysay.cli.options import address, database_option, json_option, print_json, tell, yes_option
+from naysay.errors import StoreError, UsageError
 
 if TYPE_CHECKING:
     from naysay.providers.base import Host, Models
@@ -70,8 +70,10 @@ def drive(manner: Manner, opener: Opener) -> NoReturn:
         driven.close()
     except StoreError as error:
         if driven.state is None:
-            raise
-        tell(f"Paused: {error}\nWhat was written is safe. Then go on with: naysay resume {driven.state.id}")
+            # No session has failed: it is the database that was named that cannot be used.
+            raise UsageError(str(error)) from error
+        where = address(driven.state.id, manner.db)
+        tell(f"Paused: {error}\nWhat was written is safe. Then go on with: naysay resume {where}")
         sys.exit(_PARKED)
     if driven.state is None:
         sys.exit(_PARKED)
@@ -156,7 +158,7 @@ def conclude(state: "State", manner: Manner, brief: bool) -> NoReturn:
     elif not brief:
         from naysay.cli.waiting import show_session
 
-        show_session(state)
+        show_session(state, manner.db)
     if brief or manner.as_json:
         tell(parting(state, manner.db))
     sys.exit(_EXIT_STATUS.get(state.status, _PARKED))
@@ -164,11 +166,7 @@ def conclude(state: "State", manner: Manner, brief: bool) -> NoReturn:
 
 def parting(state: "State", db: Path) -> str:
     """Where the session stands, and the command that takes it further."""
-    import shlex
-
-    from naysay.paths import default_database
-
-    where = state.id if db == default_database() else f"{state.id} --db {shlex.quote(str(db))}"
+    where = address(state.id, db)
     if state.over:
         return (
             f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}"

@@ -2,6 +2,7 @@
 
 import json
 import math
+import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,13 @@ database_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree beforehand to what would be asked.")
+
+
+def address(session_id: str, db: Path) -> str:
+    """How a command that is printed for the user to run names a session."""
+    from naysay.paths import default_database
+
+    return session_id if db == default_database() else f"{session_id} --db {shlex.quote(str(db))}"
 
 
 def print_json(document: Any) -> None:
@@ -68,6 +76,8 @@ def read_input(path: str, limit: int) -> str:
     """A file's text, or stdin's for `-`, in whatever encoding it was saved."""
     if path != "-":
         return read_text(Path(path), limit)
+    if sys.stdin is None:
+        raise UsageError("- stands for stdin, which is closed. Pipe the text in.")
     data = sys.stdin.buffer.read(limit + 1)
     if len(data) > limit:
         raise UsageError(f"The text on stdin is past the limit of {limit:,} bytes.")

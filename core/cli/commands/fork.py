@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell
+from naysay.cli.options import address, database_option, json_option, print_json, tell
 
 EXAMPLES = """\b
 Examples:
@@ -68,9 +68,9 @@ def command(
     for letter, seat in state.seats.items():
         tell(f"  {letter}  {seat.spec.model}")
     if state.blocking:
-        tell(f"It waits on a decision. See the choices with: naysay show {state.id}")
+        tell(f"It waits on a decision. See the choices with: naysay show {address(state.id, db)}")
     else:
-        tell(f"Go on with: naysay resume {state.id}")
+        tell(f"Go on with: naysay resume {address(state.id, db)}")
     if as_json:
         print_json(session_json(state))
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell
+from naysay.cli.options import address, database_option, json_option, print_json, tell
 from naysay.errors import UsageError
 from naysay.text import count_of
 
@@ -47,7 +47,7 @@ def command(path: Path, db: Path, as_json: bool) -> None:
         for recording in recordings:
             imported = transfer.import_recording(database, recording)
             ids.append(imported.id)
-            tell(_account(recording, imported))
+            tell(_account(recording, imported, db))
         if as_json:
             print_json(session_json(database.load(ids[-1])) | {"warnings": list(warnings), "imported": ids})
         else:
@@ -74,7 +74,7 @@ def _foreign(path: Path) -> "tuple[list[Recording], Sequence[str]]":
     )
 
 
-def _account(recording: "Recording", imported: "Imported") -> str:
+def _account(recording: "Recording", imported: "Imported", db: Path) -> str:
     added = [
         count_of(n, noun)
         for n, noun in ((imported.events, "event"), (imported.annotations, "annotation"))
@@ -88,5 +88,5 @@ def _account(recording: "Recording", imported: "Imported") -> str:
     )
     return (
         f"Imported session {imported.id}, with {' and '.join(added)}.{renamed}{withheld} "
-        f"Watch it with: naysay replay {imported.id}"
+        f"Watch it with: naysay replay {address(imported.id, db)}"
     )

@@ -37,6 +37,6 @@ def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
     from naysay.drawing import show
 
     if full:
-        show([*report(recording), *waiting(recording.state)])
+        show([*report(recording), *waiting(recording.state, db)])
     else:
-        show_session(recording.state)
+        show_session(recording.state, db)
