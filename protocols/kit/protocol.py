@@ -110,6 +110,7 @@ class Protocol:
     def act(self, step: "Step", choice: Choice, escalation: Escalation | None) -> None:
         """Carry out one of its `actions`, or one of its own offers in `escalation`.
 
+        `escalation.decided_by` tells the human from a policy.
         Turns may be open, so leave work that asks seats to a later step, by `step.order` or `step.goto`.
         A `UsageError` refuses the choice and changes nothing.
         """

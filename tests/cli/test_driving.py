@@ -122,3 +122,27 @@ def test_the_demo_is_labelled_and_shows_a_challenge_a_check_a_lapse_and_recovery
         ("organic", True),
     ]
     assert (shown["claims"][0]["verified"], [x["trigger"] for x in shown["escalations"]]) == (True, ["lapse"])
+
+
+def test_the_commands_that_are_printed_name_the_database(naysay, server):
+    lines = naysay("run", "s.toml", "--db", "my own.db")[1].splitlines()
+    commands = [line for line in lines if "naysay decide" in line or "naysay resume" in line]
+    assert len(commands) > 2
+    assert all("--db 'my own.db'" in line for line in commands)
+
+
+def test_a_database_that_cannot_be_opened_is_bad_input(naysay, server):
+    status, _, err = naysay("run", "s.toml", "--db", "s.toml/inside.db")
+    assert (status, "inside.db" in err, server.calls) == (2, True, [])
+
+
+def test_a_closed_stdin_is_bad_input(naysay, server, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    status, _, err = naysay("run", "s.toml", "--question", "-")
+    assert (status, "closed" in err) == (2, True)
+
+
+def test_a_hub_given_on_resume_is_sought_on_the_sessions_server(naysay, server):
+    naysay("run", "s.toml", "--max-exchanges", "1")
+    status, shown, _ = naysay("resume", "last", "--hub", "compat/three", "--max-exchanges", "3", "--json")
+    assert (status, shown["hub"]["model"]) == (0, "compat/three")

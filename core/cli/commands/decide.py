@@ -61,10 +61,10 @@ def command(
         state = session.state
         for order in _commands(session, choice, note):
             session.submit(order)
-        if state.ending and not (state.over or state.busy or state.blocking):
-            # It finishes here unless its closing needs a model.
-            session.settle()
-            session.advance()
+        # It finishes here unless its closing needs a model, or its last replies order a check.
+        for move in (session.settle, session.advance):
+            if state.ending and not (state.over or state.busy or state.blocking):
+                move()
         if not state.blocking:
             session.park("decided")
     if as_json:

@@ -35,9 +35,13 @@ def command(
         from naysay.session.engine import launch
         from naysay.session.specs import seat_spec
 
-        commands: list[Command] = [ReplaceSeat("hub", seat_spec(hub))] if hub else []
+        session_id = database.resolve(reference)
+        commands: list[Command] = []
+        if hub:
+            seated = [seat.spec for seat in database.load(session_id).seats.values()]
+            commands.append(ReplaceSeat("hub", seat_spec(hub, seated)))
         if budget or max_exchanges:
             commands.append(Extend(budget, max_exchanges))
-        return await launch.resume(database, database.resolve(reference), models, host, commands)
+        return await launch.resume(database, session_id, models, host, commands)
 
     drive(manner, opener)

@@ -7,14 +7,16 @@ from naysay.health import offers as common
 from naysay.protocols.kit import Step
 from naysay.session import events as e
 from naysay.session.commands import Decide
-from naysay.session.config import SeatSpec
 from naysay.session.engine import actions
 from naysay.session.engine.approvals import remember_approval
+from naysay.session.specs import seat_spec
 from naysay.session.state import Escalation, State
 from naysay.session.values import CheckResult, Choice, Offer
 from naysay.text import storable
 
 DISMISSALS_WITHOUT_REASON = 3
+# These are done once, however many of the escalations that wait offer them.
+_ONCE = ("attack", "challenge", "verify", "replace", "retry", "raise", "end")
 
 
 def offered(state: State, action: str) -> list[tuple[Escalation, Offer]]:
@@ -41,11 +43,12 @@ def decide(step: Step, command: Decide) -> None:
         raise UsageError(f"After {DISMISSALS_WITHOUT_REASON} dismissals in a row, give a reason in a note.")
 
     waiting, done = state.blocking, set()
-    for escalation, offer in taken:
+    for escalation, offer in taken[: 1 if given.action in _ONCE else None]:
         choice = filled(offer, given)
-        if (choice, escalation.about) not in done:
-            done.add((choice, escalation.about))
-            perform(step, choice, escalation, command.by)
+        subject = (choice, "" if choice.action in _ONCE else escalation.about)
+        if subject not in done:
+            done.add(subject)
+            perform(step, choice, replace(escalation, decided_by=command.by), command.by)
     step.emit(e.EscalationDecided(ids=waiting, choice=given, by=command.by, note=note))
     if note and given.action not in ("dismiss", "end"):
         actions.add_note(step, note)
@@ -74,7 +77,7 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
             triggers = {waiting.trigger for waiting in state.waiting_on}
             stuck = bool(triggers & {"budget", "failure", "code"})
             at = f" at {', '.join(sorted(triggers))}" if triggers else ""
-            if not state.ending or stuck:
+            if not state.ending or stuck or state.awaiting_paste:
                 _skip_checks(step, state.open_checks if "code" in triggers else ())
                 actions.end(step, f"ended by the {by}{at}", at_once=stuck, failed="failure" in triggers)
         case "attack":
@@ -84,7 +87,8 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
         case "verify":
             actions.verify(step, choice.claim, choice.text)
         case "replace":
-            actions.replace_seat(step, choice.seat, SeatSpec(model=choice.model or ""))
+            seated = [seat.spec for seat in state.seats.values()]
+            actions.replace_seat(step, choice.seat, seat_spec(choice.model or "", seated))
         case "retry":
             for letter in [letter for letter, seat in state.seats.items() if not seat.left]:
                 actions.retry(step, letter)

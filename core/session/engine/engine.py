@@ -12,7 +12,8 @@ from naysay.session.engine.budget import Purse
 from naysay.session.engine.dispatch import Dispatcher
 from naysay.session.engine.policy import Decider
 from naysay.session.engine.session import Listener, Session
-from naysay.session.state import State
+from naysay.session.engine.turns import stop_turn
+from naysay.session.state import Seat, State
 
 _STEPS_WITHOUT_A_REQUEST = 500
 
@@ -109,10 +110,15 @@ class Engine:
                 await asyncio.sleep(0)
             elif stay or dispatcher.working or (state.paused and not state.blocking and not state.over):
                 await self._changed.wait()
-            elif state.over or dispatcher.penniless or not (command := decide and await decide(state)):
+            elif state.over or dispatcher.penniless or not (decide and await self._ask(decide)):
                 return
-            else:
-                self.submit(command)
+
+    async def _ask(self, decide: Decider) -> bool:
+        """False if it has no answer, or one that changes nothing and so would be given for ever."""
+        seq = self.state.seq
+        if command := await decide(self.state):
+            self.submit(command)
+        return command is not None and self.state.seq > seq
 
     def _step(self) -> bool:
         """Move on from a point with no open request. False if only the human can."""
@@ -137,19 +143,32 @@ class Engine:
 
     async def _prepare_new_seats(self) -> None:
         """A seat that was replaced or brought back gets the same checks as those at the start."""
-        for letter, seat in list(self.state.seats.items()):
-            if not seat.active:
-                self._prepared.pop(letter, None)
-            elif self._prepared.get(letter) is not seat.spec:
-                try:
-                    (spec,) = (await self._models.prepare([seat.spec], self._host)).seats
-                except UsageError as error:
-                    self._session.record(e.SeatBenched(letter=letter, reason=str(error)))
-                    continue
-                if self.state.seats[letter].spec is seat.spec:
-                    if spec != seat.spec:
-                        self._session.record(e.SeatTaken(letter=letter, spec=spec))
-                    self._prepared[letter] = self.state.seats[letter].spec
+        seats = self.state.seats
+        self._prepared = {letter: spec for letter, spec in self._prepared.items() if seats[letter].active}
+        # The human may change a seat while another is checked, so look again after each.
+        while seat := next(filter(self._unprepared, seats.values()), None):
+            try:
+                (spec,) = (await self._models.prepare([seat.spec], self._host)).seats
+            except UsageError as error:
+                if seats[seat.letter].spec is seat.spec:
+                    self._turn_away(seat.letter, str(error))
+                continue
+            if seats[seat.letter].spec is seat.spec:
+                if spec != seat.spec:
+                    self._session.record(e.SeatTaken(letter=seat.letter, spec=spec))
+                self._prepared[seat.letter] = seats[seat.letter].spec
+
+    def _unprepared(self, seat: Seat) -> bool:
+        return seat.active and self._prepared.get(seat.letter) is not seat.spec
+
+    def _turn_away(self, letter: str, reason: str) -> None:
+        """Nothing is sent to a seat that failed its checks, not even the turn that it was to take over."""
+        state = self.state
+        with self._session.step() as step:
+            step.emit(e.SeatBenched(letter=letter, reason=reason))
+            for turn in [state.turns[id] for id in state.streams if state.turns[id].seat == letter]:
+                stop_turn(step, turn, reason)
+        self._dispatcher.recall_unwanted()
 
     def _why_parked(self) -> str:
         state = self.state

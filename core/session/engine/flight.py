@@ -23,9 +23,11 @@ class Flight:
 
     def wanted(self, state: State) -> bool:
         """The human has not stopped, retried or replaced it."""
+        if self.id is not None:
+            return self.id in state.open_calls
         turn = state.turns[self.turn.id]
         same = turn.fresh_from == self.turn.fresh_from and state.seats[turn.seat].spec == self._seat
-        return same and turn.id in state.streams and (self.id is None or self.id in state.open_calls)
+        return same and turn.id in state.streams
 
     def start(self, worst: float | None) -> None:
         self.id, call = self._session.state.calls.next_id("A"), self.call

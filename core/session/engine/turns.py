@@ -36,9 +36,13 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
     finished = [reply for reply in replies if reply.ending == "stop"]
     said = _split(step, turn, finished[0].text) if finished else Split("")
 
+    outcome = None
     if replies and replies[-1].ending != "stop":
         since = replies[replies.index(finished[-1]) + 1 :] if finished else replies
-        if outcome := _after_fault(step, turn, since):
+        outcome = _after_fault(step, turn, since)
+        # A follow-up that fails takes nothing from a reply that can stand without it.
+        stands = finished and turn.record_spec and (said.record is not None or turn.record_spec.optional)
+        if outcome and not stands:
             text = said.prose if finished else _split(step, turn, replies[-1].text).prose
             return _end(step, turn, outcome[0], text, reason=outcome[1])
     if not finished:
@@ -51,7 +55,7 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
         seat = step.state.seats[turn.seat].spec
         always = turn.prose and seat.record == "followup" and spec.instruction
         wanted = always or (record is None and not spec.optional)
-        if wanted and len(finished) == 1:
+        if wanted and len(finished) == 1 and not outcome:
             return _followup(step, turn, finished[0].text, said.fault if "```" in finished[0].text else "")
         second = _split(step, turn, finished[1].text) if len(finished) > 1 else said
         record = second.record if second.record is not None else record
