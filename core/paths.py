@@ -16,5 +16,9 @@ def config_folder() -> Path:
     return Path(os.environ.get("NAYSAY_CONFIG") or platformdirs.user_config_path("naysay"))
 
 
+def config_path() -> Path:
+    return config_folder() / "config.toml"
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("NAYSAY_CACHE") or platformdirs.user_cache_path("naysay"))

@@ -1,11 +1,9 @@
 """The user's own defaults: seats, named rosters, the theme and key bindings."""
 
-from pathlib import Path
-
 from pydantic import Field
 
 from naysay.errors import UsageError, suggest
-from naysay.paths import config_folder
+from naysay.paths import config_path
 from naysay.seatfile import place_seats
 from naysay.session.config import Config, SeatSpec
 from naysay.tomlfile import TomlFile
@@ -34,13 +32,17 @@ class UserConfig(Config):
         raise UsageError(f"There is no roster '{name}' in {config_path()}. {advice}")
 
 
-def config_path() -> Path:
-    return config_folder() / "config.toml"
-
-
 def load_user_config() -> UserConfig:
     """The defaults, where there is no file. Raises `UsageError`."""
     if not config_path().exists():
         return UserConfig()
     file = TomlFile(config_path())
     return place_seats(file, file.check(UserConfig))
+
+
+def own_config_or_defaults() -> UserConfig:
+    """For screens, which report a mistake in the file once, as they open."""
+    try:
+        return load_user_config()
+    except UsageError:
+        return UserConfig()

@@ -12,10 +12,11 @@ import pytest
 
 from naysay.analysis.study.studyfile import load_study_file
 from naysay.cli.main import cli
+from naysay.paths import config_path
 from naysay.providers import script
 from naysay.session.engine.launch import checked
 from naysay.session.specs import build_spec
-from naysay.userconfig import config_path, load_user_config
+from naysay.userconfig import load_user_config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -15,7 +15,8 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from naysay.errors import NaysayError
-from naysay.tui.look import Look
+from naysay.paths import config_path
+from naysay.tui.look import Look, config_problem
 from naysay.tui.overlays.progress import with_host
 from naysay.tui.screens.opening import OpeningScreen
 from naysay.tui.stage import Stage
@@ -57,6 +58,13 @@ class NaysayApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         for problem in self.look.problems:
+            self.stage.complain(problem)
+        if config_path().exists():
+            self.call_after_refresh(self.run_worker, self._check_config)
+
+    async def _check_config(self) -> None:
+        if problem := await asyncio.to_thread(config_problem):
+            self.look.problems.append(problem)
             self.stage.complain(problem)
 
     @property

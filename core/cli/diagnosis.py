@@ -9,6 +9,7 @@ from typing import Literal
 
 from naysay.checks import sandbox
 from naysay.errors import NaysayError
+from naysay.paths import config_path
 from naysay.providers.directory import PRESETS
 from naysay.providers.discovery import Found, discover
 from naysay.providers.keys import find_key
@@ -19,7 +20,7 @@ from naysay.store import library
 from naysay.store.connection import writable
 from naysay.store.database import Database
 from naysay.text import count_of
-from naysay.userconfig import config_path, load_user_config
+from naysay.userconfig import load_user_config
 
 Area = Literal["keys", "servers", "local", "machine"]
 

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from naysay.errors import UsageError
 from naysay.providers.discovery import Found, discover
 from naysay.providers.labs import lab_of
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.sizes import SIZES
-from naysay.userconfig import Roster, UserConfig, load_user_config
+from naysay.userconfig import Roster, UserConfig, own_config_or_defaults
 
 FALLBACK = "local/small"
 
@@ -26,14 +25,6 @@ _VERSION = re.compile(r"(?<![\d.])(\d)(?:[.-](\d))?(?![\db])")
 _LABS_FIRST = ("anthropic", "openai", "google")
 
 
-def _own_config() -> UserConfig:
-    try:
-        return load_user_config()
-    except UsageError:
-        # The app reports it as it opens.
-        return UserConfig()
-
-
 def _preference(model: str) -> tuple[bool, bool, int, int, int]:
     """Lowest first: a general model, of a lab's middle price, in its latest version."""
     name = model.rpartition("/")[2].casefold()
@@ -44,7 +35,7 @@ def _preference(model: str) -> tuple[bool, bool, int, int, int]:
 @dataclass(frozen=True)
 class Reach:
     found: Sequence[Found] = ()
-    config: UserConfig = field(default_factory=_own_config)
+    config: UserConfig = field(default_factory=own_config_or_defaults)
 
     @cached_property
     def _listed(self) -> dict[str, Found]:

@@ -2,9 +2,9 @@ import json
 import socket
 
 from naysay.checks import sandbox
+from naysay.paths import config_path
 from naysay.providers import discovery
 from naysay.providers.directory import PRESETS
-from naysay.userconfig import config_path
 from support.commands import naysay
 from support.servers import ModelServer
 

@@ -4,10 +4,11 @@ import pytest
 from pydantic import Field
 
 from naysay.errors import UsageError
+from naysay.paths import config_path
 from naysay.session.config import SeatSpec, Settings, Tier
 from naysay.session.sessionfile import load_session_file
 from naysay.tomlfile import check_table
-from naysay.userconfig import config_path, load_user_config
+from naysay.userconfig import load_user_config
 
 CLEAN = """\
 protocol = "panel"

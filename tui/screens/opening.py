@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from naysay.errors import suggest
+from naysay.paths import config_path
 from naysay.tui.actions import BACK, HELP, PALETTE, QUIT, THEME
 from naysay.tui.screens.keys import BY_ID
 from naysay.tui.stage import Stage
@@ -53,8 +54,6 @@ async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
 
 def check_keys(stage: Stage) -> None:
     """An id with a dot belongs to one overlay or screen, which may not be loaded."""
-    from naysay.userconfig import config_path
-
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
     for id in stage.app.look.keys:
         if "." not in id and id not in known:

@@ -6,10 +6,10 @@ import threading
 import pytest
 
 from naysay import sources
+from naysay.paths import config_path
 from naysay.store import library
 from naysay.tui.home.start import StartScreen
 from naysay.tui.screens.session import SessionScreen
-from naysay.userconfig import config_path
 from support.arguments import agree
 from support.browsing import answer, browsing
 from support.screen import SMALL
@@ -105,6 +105,15 @@ async def test_it_seats_the_users_config_offers_its_rosters_and_going_back_leave
         assert [seat.spec.model for seat in (await started(ui)).roster] == ["compat/oak", "compat/elm"]
 
 
+async def test_a_mistake_in_the_config_stays_in_sight_and_the_screen_still_works(database):
+    configure('[[seats]]\nmodle = "local/small"')
+    async with starting(database, (120, 35)) as ui:
+        await ui.see("seats.modle")
+        await ui.type("Why?")
+        await ui.see("argue poorly")
+        assert "seats.modle" in ui.text
+
+
 async def test_it_prefers_a_server_that_it_finds(database, monkeypatch):
     from naysay.providers.directory import PRESETS
 
@@ -161,7 +170,12 @@ def test_quitting_a_session_that_was_started_on_screen_prints_how_to_resume_it()
 
 
 def test_nothing_slow_is_imported_before_the_first_paint():
-    program = "import sys, naysay.cli.main, naysay.tui.app, naysay.tui.home.start; print(*sys.modules)"
+    configure('theme = "light"\nseats = [{ model = "local/small" }]\n[keys]\npause = "P"')
+    program = (
+        "import sys, naysay.cli.main, naysay.tui.home.start, naysay.tui.app as app\n"
+        "assert app.Look.of_user().keys == {'pause': 'P'}\n"
+        "print(*sys.modules)"
+    )
     modules = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout
