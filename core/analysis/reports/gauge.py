@@ -1,5 +1,6 @@
 """The gauge over a whole session, and how far apart the seats' wording was."""
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -30,7 +31,8 @@ def _by_exchange(readings: Sequence[Reading]) -> list[Reading]:
 
 def _sampled(readings: Sequence[Reading]) -> Sequence[Reading]:
     """Evenly spaced, and ending with the last."""
-    return readings[:: -(-(-len(readings) // _SAMPLES) or 1)][::-1]
+    stride = math.ceil(len(readings) / _SAMPLES) or 1
+    return readings[::-stride][::-1]
 
 
 def section(recording: Recording) -> Document:
