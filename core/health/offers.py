@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from naysay.health.gauge import window, window_claims
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Claim, State
-from naysay.session.values import Choice, Offer, Position
+from naysay.session.values import HUMAN, Choice, Offer, Position
 from naysay.text import one_line
 
 END = Offer("End the session", Choice("end"))
@@ -65,6 +65,9 @@ def unchallenged(state: State) -> list[Claim]:
 
 
 def _at_stake(claim: Claim) -> tuple[float, ...]:
+    if claim.seat == HUMAN:
+        # The human brought it to be tested, and states neither stakes nor confidence.
+        return _STAKES["high"], not claim.verified, _CONFIDENCE["high"], -claim.seq
     confidence = (
         claim.confidence if isinstance(claim.confidence, float) else _CONFIDENCE.get(str(claim.confidence), 0)
     )

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Tier = Literal["light", "mid", "frontier"]
 RecordMode = Literal["inline", "followup"]
@@ -79,6 +79,13 @@ class Targets(Config):
     cf: tuple[float, float] = (0.10, 0.25)
     evr: tuple[float, float] = (0.40, 0.70)
     fdi: tuple[float, float] = (0.30, 0.70)
+
+    @field_validator("*")
+    @classmethod
+    def _is_a_range(cls, target: tuple[float, float]) -> tuple[float, float]:
+        if not 0 <= target[0] <= target[1] <= 1:
+            raise ValueError("a target is [low, high], both from 0 to 1")
+        return target
 
 
 class Settings(Config):

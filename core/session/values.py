@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 HUB = "hub"
 HUMAN = "human"
+# Why a turn that was open at the end was stopped.
+ENDED = "the session was ended"
 
 Origin = Literal["organic", "adversarial", "audit", "human"]
 Outcome = Literal["ok", "empty", "refused", "truncated", "incomplete", "unreadable", "failed", "stopped"]

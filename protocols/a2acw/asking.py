@@ -42,12 +42,13 @@ def exchange(step: Step, seat: str, role: str, phase: str) -> None:
     omit = set(_BEYOND_SMALL if small else ())
     omit |= set() if evidence else {"claims.quote"}
     omit |= set() if tables else {"claims.code"}
-    if role != PRIMARY or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
+    if phase != "primary" or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
         omit.add("conclude")
+    narrowable = [challenge.target for challenge in to_answer] if small else own
     ids = {
         "challenges.target": [claim.id for claim in claims if claim.id not in own],
         "replies.challenge": [challenge.id for challenge in to_answer],
-        "narrowed.claim": [challenge.target for challenge in to_answer] if small else own,
+        "narrowed.claim": [id for id in narrowable if floor.can_be_narrowed(state, state.claims[id])],
         "withdrawn": [*own, *(challenge.id for challenge in rebutted)],
         "answers.question": [question.id for question in questions],
         "readings.fork": [fork.id for fork in forks],
@@ -69,6 +70,7 @@ def exchange(step: Step, seat: str, role: str, phase: str) -> None:
         rebutted=disputes(rebutted),
         questions=questions,
         forks=forks,
+        settled=floor.settled_forks(state),
         small=small,
         focus=docket.focus(state),
         tables=tables,
@@ -153,6 +155,7 @@ def closing(step: Step, seat: str) -> None:
         earlier=floor.earlier(state),
         ledger=ledger(state, claims),
         small=_is_small(state, seat),
+        settled=floor.settled_forks(state),
         on_trial=bool(state.human_claims),
     )
 
@@ -161,7 +164,7 @@ def ledger(state: State, claims: list[Claim]) -> str:
     lines = []
     for claim in claims:
         author = "the human" if claim.seat == HUMAN else claim.seat
-        fate = f"ruled {claim.fate} by the human" if claim.ruled else claim.fate
+        fate = f"ruled {claim.fate} by the {claim.ruled_by}" if claim.ruled else claim.fate
         rests_on = grounds(state, claim) if claim.checks or claim.source else ""
         marks = ", ".join(
             filter(None, (f"by {author}", fate, "verified" if claim.verified else "", rests_on))

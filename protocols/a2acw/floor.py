@@ -11,6 +11,7 @@ from naysay.protocols.a2acw.roles import PRIMARY
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Earlier, State, Turn
 from naysay.session.state import Challenge, Claim, Fork, Question
+from naysay.session.state.fates import decisive_checks
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 
@@ -44,6 +45,11 @@ def claims(state: State, most: int) -> list[Claim]:
 
 def defends(seat: str, role: str, claim: Claim) -> bool:
     return claim.seat == seat or (claim.seat == HUMAN and role == PRIMARY)
+
+
+def can_be_narrowed(state: State, claim: Claim) -> bool:
+    """New words undo neither a failed check nor a ruling. What is left of such a claim is a new one."""
+    return claim.fate != "refuted" or not (claim.ruled or decisive_checks(state, claim, "failed"))
 
 
 def to_answer(state: State, seat: str, role: str) -> list[Challenge]:
@@ -82,9 +88,19 @@ def open_forks(state: State) -> list[Fork]:
     return [fork for fork in islice(state.forks.newest_first(), 4) if fork.settled is None][::-1]
 
 
+def settled_forks(state: State) -> list[Fork]:
+    """Recent ones that were in dispute, so that the seats keep to what was settled."""
+    return [fork for fork in recent(state.forks) if fork.settled and fork.disputed_at is not None][:4][::-1]
+
+
 def questions_for(state: State, seat: str, role: str) -> list[Question]:
-    """The PRIMARY takes those with no addressee. The human's go first, then the queue's order holds."""
-    mine = [q for q in state.queued if q.to == seat or (q.to is None and role == PRIMARY and q.asker != seat)]
+    """The PRIMARY takes those that no seat can. The human's go first, then the queue's order holds."""
+    active = state.active
+    mine = [
+        q
+        for q in state.queued
+        if q.to == seat or (q.to not in active and role == PRIMARY and q.asker != seat)
+    ]
     return sorted(mine, key=lambda question: question.asker != HUMAN)[:_QUESTIONS_A_TURN]
 
 

@@ -82,10 +82,11 @@ class A2ACW(Protocol):
         return [] if state.over else [offers.ROTATE, *audits.actions(state)]
 
     def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
+        by = (escalation and escalation.decided_by) or HUMAN
         if choice.action in _RULINGS and escalation:
-            _rule_on_deadlock(step, escalation.about, _RULINGS[choice.action])
+            _rule_on_deadlock(step, escalation.about, _RULINGS[choice.action], by)
         elif choice.action == "settle" and escalation:
-            _settle_fork(step, escalation.about, choice.text or "")
+            _settle_fork(step, escalation.about, choice.text or "", by)
         elif escalation and escalation.trigger == "docket":
             docket.enter(step, choice.text or "")
             if choice.action == "audit":
@@ -109,19 +110,21 @@ class A2ACW(Protocol):
         return report.report(state)
 
 
-def _rule_on_deadlock(step: Step, first: str, fate: Fate) -> None:
+def _rule_on_deadlock(step: Step, first: str, fate: Fate, by: str) -> None:
     state = step.state
-    last = next(c for c in state.challenges.newest_first() if c.presses == first and c.substantive)
-    step.emit(e.ClaimRuled(id=last.target, fate=fate, reason=f"the deadlock over {first}", by=HUMAN))
-    step.emit(
-        e.ChallengeAnswered(id=last.id, by=HUMAN, status="rebutted" if fate == "stands" else "contested")
-    )
+    presses = [c for c in state.challenges.newest_first() if c.presses == first]
+    # The human may have struck them all while the escalation waited.
+    last = next((c for c in presses if c.substantive), presses[0])
+    step.emit(e.ClaimRuled(id=last.target, fate=fate, reason=f"the deadlock over {first}", by=by))
+    step.emit(e.ChallengeAnswered(id=last.id, by=by, status="rebutted" if fate == "stands" else "contested"))
 
 
-def _settle_fork(step: Step, id: str, number: str) -> None:
+def _settle_fork(step: Step, id: str, number: str, by: str) -> None:
     readings = step.state.forks[id].readings
     if number.strip() not in [str(n) for n in range(1, len(readings) + 1)]:
         raise UsageError(f"Name the reading by its number, from 1 to {len(readings)}.")
-    step.emit(e.ForkAnswered(id=id, by=HUMAN, chosen=int(number), settles=True))
-    text = f"Ruling on {id}: from here on, take it as “{readings[int(number) - 1]}”."
-    step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=text))
+    step.emit(e.ForkAnswered(id=id, by=by, chosen=int(number), settles=True))
+    # A note is in the human's name. The seats learn of a policy's ruling from the forks on the floor.
+    if by == HUMAN:
+        text = f"Ruling on {id}: from here on, take it as “{readings[int(number) - 1]}”."
+        step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=text))

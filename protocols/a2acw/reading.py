@@ -1,5 +1,7 @@
 """From a turn's record to facts. An item that names nothing the seat may touch is passed over."""
 
+import re
+
 from naysay.protocols.a2acw import floor, records
 from naysay.protocols.kit import Step, Turn
 from naysay.session import events as e
@@ -8,14 +10,24 @@ from naysay.text import words
 
 # A reply cannot make the session run checks without end.
 _CHECKS_A_TURN = 8
+# Nor can it flood the ledger. The turn's record keeps the rest.
+_ITEMS_A_LIST = 50
+_ID = re.compile(
+    r"\W*(?:(?:claim|challenge|question|fork|turn)\W*)?([A-Z]\d+)\b(?!\W*(?:and )?[A-Z]\d)", re.I
+)
 
 
 def named(id: str) -> str:
-    return id.strip(" #[]*.").upper()
+    """The id in "c3", "[C3]", "claim C3" or "C3: its wording"."""
+    found = _ID.match(id)
+    return (found[1] if found else id.strip(" #[]*.")).upper()
 
 
 def exchange(step: Step, turn: Turn) -> None:
     record = step.record(turn, records.Exchange)
+    record = record.model_copy(
+        update={name: items[:_ITEMS_A_LIST] for name, items in record if isinstance(items, list)}
+    )
     # A narrowing comes first, so that accepting the challenge that led to it refutes nothing.
     _revisions(step, turn, record)
     _replies(step, turn, record)
@@ -27,8 +39,15 @@ def exchange(step: Step, turn: Turn) -> None:
         question = step.state.questions.get(named(answer.question))
         if question and question.id in turn.shown and question.status == "asked" and answer.text:
             step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status="answered", reply=answer.text))
-    for text in record.questions:
-        step.question(turn, text)
+    _questions(step, turn, record.questions, budgeted=False)
+
+
+def _questions(step: Step, turn: Turn, texts: list[str], budgeted: bool) -> None:
+    """One that already waits in the queue is not queued again."""
+    for text in texts[:_ITEMS_A_LIST]:
+        waiting = (q for q in floor.recent(step.state.questions) if q.status == "queued")
+        if words(text) and all(question.text.casefold() != text.casefold() for question in waiting):
+            step.question(turn, text, budgeted=budgeted)
 
 
 def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
@@ -36,7 +55,8 @@ def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
     changes = [(named(n.claim), n.wording) for n in record.narrowed if n.wording]
     for id, wording in (*changes, *((named(id), "") for id in record.withdrawn)):
         if (claim := state.claims.get(id)) and floor.defends(turn.seat, turn.role, claim):
-            if not claim.withdrawn and words(wording) != words(claim.current_text):
+            allowed = not claim.withdrawn and (not wording or floor.can_be_narrowed(state, claim))
+            if allowed and words(wording) != words(claim.current_text):
                 step.emit(e.ClaimRevised(id=id, by=turn.seat, wording=wording or None, turn=turn.id))
         elif (own := state.challenges.get(id)) and own.seat == turn.seat and own.status != "withdrawn":
             step.emit(e.ChallengeAnswered(id=id, by=turn.seat, status="withdrawn", turn=turn.id))
@@ -84,11 +104,12 @@ def _forks(step: Step, turn: Turn, record: records.Exchange) -> None:
         readings = tuple({tuple(words(text)): text for text in fork.readings if words(text)}.values())
         if len(readings) < 2:
             continue
-        chosen = fork.chosen if fork.chosen in range(1, len(readings) + 1) else None
+        # Its number counts the blank and repeated readings too.
+        taken_words = words(dict(enumerate(fork.readings, 1)).get(fork.chosen or 0, ""))
+        chosen = next((n for n, text in enumerate(readings, 1) if words(text) == taken_words), None)
         # Raising another seat's fork again, with another choice, disputes it.
-        for same in [f for f in floor.open_forks(state) if f.readings == readings and f.seat != turn.seat][
-            :1
-        ]:
+        others = (f for f in floor.open_forks(state) if f.readings == readings and f.seat != turn.seat)
+        if same := next(others, None):
             _take_reading(step, turn, same.id, chosen or 0)
         id = state.forks.next_id("F")
         step.emit(e.ForkRaised(id=id, seat=turn.seat, turn=turn.id, readings=readings, chosen=chosen))
@@ -126,8 +147,7 @@ def hub_questions(step: Step, turn: Turn) -> None:
         question = step.state.questions.get(named(assessment.question))
         if question and question.status == "answered":
             step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status=assessment.status))
-    for text in record.questions:
-        step.question(turn, text, budgeted=True)
+    _questions(step, turn, record.questions, budgeted=True)
 
 
 def leave_unanswered_open(step: Step) -> None:

@@ -1,14 +1,19 @@
 """What A2ACW's turns record."""
 
-from typing import Literal
+import re
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic.config import JsonDict
 
 from naysay.protocols.kit import Record
 from naysay.session.values import CheckKind, Confidence, Stakes
 
 _ONE_IF_SMALL: JsonDict = {"compactItems": 1}
+_NO = re.compile(
+    r"\W*(no|none|null|nil|nothing|false|n/?a|no need|not (needed|necessary|required|applicable|now))?\W*",
+    re.I,
+)
 
 
 class Claim(Record):
@@ -89,6 +94,13 @@ class Exchange(Record):
     checks: list[Check] = Field(default=[], description="checks of earlier claims")
     ask_human: str = Field(default="", description="only if the human must step in: why")
     conclude: bool = Field(default=False, description="true only if this is your final conclusion")
+
+    @field_validator("ask_human", mode="before")
+    @classmethod
+    def _no_is_no_request(cls, given: Any) -> Any:
+        if given is True:
+            return "It gave no reason."
+        return "" if not given or (isinstance(given, str) and _NO.fullmatch(given)) else given
 
 
 class Ruling(Record):

@@ -7,8 +7,9 @@ from naysay.protocols.a2acw import asking, floor, reading, roles, triggers
 from naysay.protocols.a2acw.review import audits, docket
 from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
 from naysay.protocols.a2acw.settings import settings
-from naysay.protocols.kit import Step
+from naysay.protocols.kit import Step, Turn
 from naysay.session import events as e
+from naysay.session.values import ENDED
 
 
 def opening(step: Step) -> None:
@@ -83,10 +84,15 @@ def closing(step: Step) -> None:
     state = step.state
     reading.leave_unanswered_open(step)
     speakers = roles.holders(state, PRIMARY) or state.active
-    if not (speakers and state.exchanges) or state.last_asked[0].phase == "closing":
+    if not (speakers and state.exchanges) or _has_closed(state.last_asked[0]):
         step.finish()
     else:
         asking.closing(step, speakers[0])
+
+
+def _has_closed(last: Turn) -> bool:
+    """A closing turn that the budget stopped before any call is asked again once the session is extended."""
+    return last.phase == "closing" and (bool(last.calls) or last.reason != ENDED)
 
 
 def _mark_quiet_seats(step: Step) -> None:

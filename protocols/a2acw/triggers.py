@@ -20,13 +20,14 @@ def due(state: State) -> Iterator[EscalationRaised]:
     for fork in islice(state.forks.newest_first(), state.settings.window):
         unsettled = fork.settled is None and fork.disputed_at is not None
         overdue = unsettled and state.exchange - (fork.disputed_at or 0) >= settings(state).ambiguity_after
-        if overdue and not state.last_escalation("ambiguity", fork.id):
+        if overdue and not _escalated(state, fork):
             yield _ambiguity(state, fork)
     for dispute in deadlocks(state):
         if not awaits_proposal(state, dispute):
             yield _deadlock(state, dispute)
-    for turn in state.last_asked:
-        if turn.content and turn.record and turn.record.get("ask_human"):
+    # Not only the last step's turns: a request in the last exchange is still due after the closing turn.
+    for id in state.exchanges[-len(state.roster) :]:
+        if (turn := state.turns[id]).record and turn.record.get("ask_human"):
             yield from _requested(state, turn)
     # The round is over, so the CHALLENGERs have answered and the OBSERVER has ruled.
     if state.phase == "new_round" or (state.ending and state.phase != "challengers"):
@@ -34,6 +35,12 @@ def due(state: State) -> Iterator[EscalationRaised]:
             if concludes(turn.record) and not state.last_escalation("conclusion", turn.id):
                 yield from _unverified(state, turn)
                 yield _conclusion(state, turn)
+
+
+def _escalated(state: State, fork: Fork) -> bool:
+    """The same readings, raised again under a new id, are the same fork."""
+    raised = (state.forks[x.about] for x in state.escalations.values() if x.trigger == "ambiguity")
+    return any(earlier.readings == fork.readings for earlier in raised)
 
 
 def _ambiguity(state: State, fork: Fork) -> EscalationRaised:
@@ -153,15 +160,18 @@ def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
 
 
 def _conclusion(state: State, turn: Turn) -> EscalationRaised:
+    settled = {fork.readings for fork in state.forks.values() if fork.settled}
+    disputed = {fork.readings for fork in state.forks.values() if fork.disputed_at is not None}
     counts = {
+        "CHALLENGER that gave no answer": sum(not t.ok for t in floor.this_round(state, "challengers")),
         "challenge": sum(challenge.status == "open" for challenge in floor.standing(state)),
         "question": sum(q.status in ("queued", "asked", "open") for q in state.questions.values()),
-        "disputed fork": sum(f.settled is None and f.disputed_at is not None for f in state.forks.values()),
+        "disputed fork": len(disputed - settled),
         "untested claim on trial": sum(claim.fate == "untested" for claim in state.human_claims),
     }
     still_open = ", ".join(f"{noun}: {count}" for noun, count in counts.items() if count)
     tested = any(claim.fate != "untested" for claim in state.claims.values())
-    detail = f"Still open. {still_open.capitalize()}." if still_open else "Nothing is open."
+    detail = f"Still open. {still_open[0].upper()}{still_open[1:]}." if still_open else "Nothing is open."
     return offers.escalation(
         state,
         "conclusion",

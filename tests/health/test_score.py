@@ -47,3 +47,9 @@ def test_distance_weighs_words_by_the_log_of_their_count():
     )
     assert distance("same words", "Words, same.") == pytest.approx(0)
     assert distance("東京都", "京都府") == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("target", [(0.7, 0.3), (15, 30), (-0.1, 0.3)])
+def test_a_target_that_is_no_range_of_fractions_is_refused(target):
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        Settings(targets={"afr": target})

@@ -11,7 +11,7 @@ from naysay.session import events as e
 from naysay.session.config import SeatSpec
 from naysay.session.engine.naming import find, written
 from naysay.session.engine.turns import stop_calls, stop_turn
-from naysay.session.values import HUB, HUMAN, Choice
+from naysay.session.values import ENDED, HUB, HUMAN, Choice
 
 
 def add_note(step: Step, text: str, to: str | None = None) -> None:
@@ -90,7 +90,7 @@ def end(step: Step, reason: str, at_once: bool = False, failed: bool = False) ->
     pastes = [call.turn for call in state.awaiting_paste]
     for turn in [state.turns[id] for id in state.streams]:
         if at_once or turn.id in pastes or not turn.calls:
-            stop_turn(step, turn, "the session was ended")
+            stop_turn(step, turn, ENDED)
     step.emit(e.EndOrdered(reason=reason, at_once=at_once or bool(pastes), failed=failed))
     if state.paused:
         step.emit(e.PauseChanged(paused=False))

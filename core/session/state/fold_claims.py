@@ -46,7 +46,7 @@ def _claim_verified(state: State, event: e.ClaimVerified) -> None:
 
 @rule
 def _claim_ruled(state: State, event: e.ClaimRuled) -> None:
-    reassess(state, replace(state.claims[event.id], ruled=event.fate), event.by)
+    reassess(state, replace(state.claims[event.id], ruled=event.fate, ruled_by=event.by), event.by)
 
 
 @rule

@@ -138,6 +138,8 @@ class Claim(events.ClaimMade):
     # Checks and challenges from before this point were about an earlier wording.
     revised_seq: int = 0
     ruled: Fate | None = None
+    # The human, or a headless run's policy.
+    ruled_by: str = ""
     challenges: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
 

@@ -11,6 +11,7 @@ from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, matches_null
 from naysay.protocols.kit import State, Step
 from naysay.session.state import Challenge, Check, Claim
 from naysay.session.state.fates import decisive_checks, strongest_objection
+from naysay.session.values import HUMAN
 from naysay.text import one_line, words
 
 RECALLED = "recalled, unchecked"
@@ -74,7 +75,7 @@ def page(state: State) -> Document:
 
 def _fate(state: State, claim: Claim) -> str:
     if claim.ruled:
-        said = f"You ruled it {claim.fate}."
+        said = f"{'You' if claim.ruled_by == HUMAN else 'The approve policy'} ruled it {claim.fate}."
     elif claim.fate != "refuted":
         said = _FATES[claim.fate]
     elif failed := decisive_checks(state, claim, "failed"):

@@ -183,7 +183,7 @@ async def test_a_disputed_fork_is_escalated_after_three_exchanges(database, read
 
     state = await run(database, session_spec(max_exchanges=6), respond, "approve")
     assert (triggers(state), state.forks["F1"].settled) == (stops, 1)
-    assert ("take it as “all crashes”" in state.last_asked[0].prompt.user) == bool(stops)
+    assert ('fork F1">\nall crashes' in state.last_asked[0].prompt.user) == bool(stops)
 
 
 def pressing(presses):
