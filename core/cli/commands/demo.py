@@ -1,6 +1,5 @@
 """naysay demo"""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -25,11 +24,11 @@ def command(manner: Manner) -> None:
     """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay import demo
+        from naysay.demo.shipped import DEMO
         from naysay.session.engine import launch
         from naysay.session.specs import build_spec
 
-        spec = build_spec(Path(demo.__file__).parent / "session.toml")
+        spec = build_spec(DEMO)
         if not manner.on_screen:
             # The pace is for people who watch.
             hasty = [seat.model_copy(update={"extra": {"delay": 0}}) for seat in spec.seats]
