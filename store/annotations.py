@@ -25,6 +25,10 @@ def default_author() -> str:
         return "unnamed"
 
 
+def verdict_of(substantive: bool | None) -> str:
+    return "substantive" if substantive else "not substantive"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Annotation:
     kind: AnnotationKind
@@ -48,7 +52,7 @@ class Annotation:
     def summary(self) -> str:
         if self.kind != "ruling":
             return self.text
-        verdict = "substantive" if self.substantive else "not substantive"
+        verdict = verdict_of(self.substantive)
         return f"{verdict}: {self.text}" if self.text else verdict
 
 

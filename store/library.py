@@ -40,6 +40,12 @@ class Entry:
     def over(self) -> bool:
         return self.status in ("finished", "failed")
 
+    @property
+    def marks(self) -> list[str]:
+        """What a list must say before its question."""
+        held = {"scripted": self.scripted, "imported": self.imported_from, "fork": self.parent}
+        return [mark for mark in held if held[mark]]
+
 
 def sessions(database: Database, *, unfinished_first: bool = False, study_runs: bool = False) -> list[Entry]:
     """Most recently written first."""

@@ -88,11 +88,10 @@ def row_of(listed: Listed, roomy: bool) -> Row:
     match listed:
         case Entry() as entry:
             mark, tone = _STATUS[entry.status]
-            marks = {"scripted": entry.scripted, "imported": entry.imported_from, "fork": entry.parent}
             words = Text.assemble(
                 "  " * (entry.study is not None),
                 (f"{mark} {entry.status:<12}", tone),
-                *((f"{name} · ", "caution") for name in marks if marks[name]),
+                *((f"{name} · ", "caution") for name in entry.marks),
                 brief(entry.question),
             )
             figures = f"  {entry.id}{entry.exchanges:>5} exch." * roomy

@@ -13,7 +13,7 @@ from naysay.document import Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.session.state import State, Turn
 from naysay.store import annotations
-from naysay.store.annotations import Annotation, AnnotationKind
+from naysay.store.annotations import Annotation, AnnotationKind, verdict_of
 from naysay.store.recording import Recording
 from naysay.store.transfer import import_recording
 from naysay.text import storable
@@ -136,7 +136,7 @@ class Annotating:
             Row(
                 id,
                 Text.assemble(wording.challenge_mark(c), f" {id} {who(c.seat)} ", brief(c.problem)),
-                Text(f" ★ {_verdict(rulings[id].substantive)}", "caution") if id in rulings else None,
+                Text(f" ★ {verdict_of(rulings[id].substantive)}", "caution") if id in rulings else None,
             )
             for id, c in challenges.items()
         ]
@@ -145,8 +145,10 @@ class Annotating:
             return
         disputed = challenges[id]
         by, counts, reason = disputed.ruling
-        about = f"{brief(disputed.problem, 300)}\n\nRecorded as {_verdict(counts)}, by {by}. {brief(reason)}"
-        verdicts = [(_verdict(each), _verdict(each)) for each in (not counts, counts)]
+        about = (
+            f"{brief(disputed.problem, 300)}\n\nRecorded as {verdict_of(counts)}, by {by}. {brief(reason)}"
+        )
+        verdicts = [(verdict_of(each), verdict_of(each)) for each in (not counts, counts)]
         if (verdict := await ask.choice(f"Your ruling on {id}", verdicts, about=about)) is None:
             return
         ruling = Annotation(
@@ -154,7 +156,7 @@ class Annotating:
             target=id,
             seq=disputed.seq,
             author=self.author,
-            substantive=verdict == _verdict(True),
+            substantive=verdict == verdict_of(True),
         )
         await ask.text(
             f"Rule that {id} is {verdict}",
@@ -166,10 +168,6 @@ class Annotating:
     async def action_annotations(self) -> None:
         self._player.play(False)
         await self._screen.open(Annotations(self._player, self))
-
-
-def _verdict(substantive: bool | None) -> str:
-    return "substantive" if substantive else "not substantive"
 
 
 class Annotations(Browser):
@@ -214,7 +212,7 @@ class Annotations(Browser):
         if turn := whole.turns.get(annotation.target):
             return [*page, Heading(f"Turn {turn.id} of {seat_name(whole, turn.seat)}", 3), Prose(turn.text)]
         if challenge := whole.challenges.get(annotation.target):
-            title = f"Challenge {challenge.id}, recorded as {_verdict(challenge.substantive)}"
+            title = f"Challenge {challenge.id}, recorded as {verdict_of(challenge.substantive)}"
             return [*page, Heading(title, 3), Paragraph(challenge.problem)]
         return page
 

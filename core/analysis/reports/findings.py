@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from naysay.document import Code, Document, Heading, Paragraph, Table
 from naysay.session.state import Challenge, Claim, Escalation, State
-from naysay.store.annotations import Annotation
+from naysay.store.annotations import Annotation, verdict_of
 
 
 def _section(title: str, columns: str, rows: Sequence[Sequence[str]], lead: str = "") -> Document:
@@ -39,7 +39,7 @@ def _challenge(challenge: Challenge) -> list[str]:
     text = _stacked(
         ("", challenge.problem), ("Evidence: ", challenge.evidence), ("Answer: ", challenge.answer)
     )
-    ruling = _stacked(("", f"{'substantive' if substantive else 'not substantive'} ({by})"), ("", reason))
+    ruling = _stacked(("", f"{verdict_of(substantive)} ({by})"), ("", reason))
     status = challenge.status if substantive else "–"
     return [challenge.id, challenge.seat, challenge.target, text, ruling, status, challenge.origin]
 

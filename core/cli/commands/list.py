@@ -65,7 +65,6 @@ def _print_table(entries: "list[Entry]") -> None:
     width = get_terminal_size((160, 0)).columns
     rows = [["Id", "Date", "Protocol", "Status", "Exch", "Cost", "Question"]]
     for entry in entries:
-        marks = {"scripted": entry.scripted, "imported": entry.imported_from, "fork": entry.parent}
         rows.append(
             [
                 entry.id,
@@ -76,8 +75,7 @@ def _print_table(entries: "list[Entry]") -> None:
                 entry.status,
                 str(entry.exchanges),
                 entry.cost_label.removeprefix("cost ").replace(" + unknown", "+?"),
-                "".join(f"[{mark}] " for mark in marks if marks[mark])
-                + printable(one_line(entry.question, width)),
+                "".join(f"[{mark}] " for mark in entry.marks) + printable(one_line(entry.question, width)),
             ]
         )
     widths = [max(cell_len(cell) for cell in column) for column in zip(*rows, strict=True)][:-1]

@@ -1,17 +1,9 @@
-import pytest
-
 from naysay.analysis.reports import exports
 from naysay.store.annotations import annotations_of
 from naysay.store.database import Database
 from naysay.store.recording import recording_of
-from support.browsing import answer, recorded, replaying
+from support.browsing import answer, replaying
 from support.screen import SMALL, WIDE
-
-
-@pytest.fixture
-async def state(database, tmp_path, monkeypatch):
-    monkeypatch.setenv("NAYSAY_AUTHOR", "reader")
-    return await recorded(database, tmp_path)
 
 
 def held(database, id):

@@ -1,15 +1,8 @@
-import pytest
-
 from naysay.store import library
 from naysay.store.transfer import read_recordings
-from support.browsing import answer, recorded, replaying
+from support.browsing import answer, replaying
 from support.scenarios.a2acw import respond
 from support.screen import SMALL
-
-
-@pytest.fixture
-async def state(database, tmp_path):
-    return await recorded(database, tmp_path)
 
 
 async def test_a_fork_goes_back_to_an_escalation_and_is_decided_otherwise(database, state):

@@ -10,11 +10,6 @@ from support.scenarios import NAMES
 from support.screen import MEDIUM, SMALL, showing
 
 
-@pytest.fixture
-async def state(database, tmp_path):
-    return await recorded(database, tmp_path)
-
-
 async def test_after_seeking_either_way_the_screen_is_the_one_that_the_state_of_then_draws(database, state):
     log, seen = database.read(state.id), {}
     async with replaying(database, state.id, (120, 33)) as ui:
