@@ -27,7 +27,7 @@ _UNTOUCHED = (e.SessionStarted.KIND, e.TextStreamed.KIND, e.CallEnded.KIND, e.Tu
 _SHORTEST_TRACED_NOTE = 16
 
 
-def _notes(state: State) -> list[str]:
+def notes_of(state: State) -> list[str]:
     """The notes to seats, and those on decisions. A decision's note may also have gone to the seats."""
     sent = [note.text for note in state.notes.values()]
     return [*sent, *sorted({escalation.note for escalation in state.escalations.values()} - {"", *sent})]
@@ -36,14 +36,14 @@ def _notes(state: State) -> list[str]:
 def holdings(state: State, source_text: bool = True) -> str:
     """Which sources and notes an export holds. A report has no `source_text`: it only names them."""
     sources = f"{count_of(len(state.sources), 'source')} ({', '.join(state.sources)})"
-    notes = f"{count_of(len(_notes(state)), 'note')} by the moderator"
+    notes = f"{count_of(len(notes_of(state)), 'note')} by the moderator"
     if not state.sources:
         sources = "holds no sources"
     elif "sources" in state.withheld:
         sources = f"withholds {sources}"
     else:
         sources = f"holds {sources}" if source_text else f"names {sources} without the text,"
-    if not _notes(state):
+    if not notes_of(state):
         notes = "holds no notes"
     else:
         notes = f"{'withholds' if 'notes' in state.withheld else 'holds'} {notes}"
@@ -55,7 +55,7 @@ def withhold(recording: Recording, what: Collection[Withholdable]) -> Recording:
     new = [kind for kind in sorted(set(what)) if kind not in state.withheld]
     if not new:
         return recording
-    censor = _Censor(new, _notes(state) if "notes" in new else [])
+    censor = _Censor(new, notes_of(state) if "notes" in new else [])
     stored = [censor.event(event) for event in recording.stored]
     seq, at = stored[-1].seq, stored[-1].at
     stored += [encode(Logged(seq + n, seq + 1, at, e.Withheld(what=kind))) for n, kind in enumerate(new, 1)]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.store.recording import Recording
-from naysay.store.withholding import Withholdable, withhold
+from naysay.store.withholding import Withholdable, notes_of, withhold
 from naysay.tui.archive import Archive
 from naysay.tui.overlays.dialogs import path_of
 from naysay.tui.stage import Stage
@@ -25,7 +25,7 @@ async def _withheld(stage: Stage, recording: Recording) -> list[Withholdable] | 
     held: list[Withholdable] = []
     if recording.state.sources:
         held.append("sources")
-    if recording.state.notes:
+    if notes_of(recording.state):
         held.append("notes")
     if not held:
         return []

@@ -1,8 +1,11 @@
+from naysay.session.commands import Decide
+from naysay.session.values import Choice
 from naysay.store import library
 from naysay.store.transfer import read_recordings
-from support.browsing import answer, replaying
+from support.browsing import answer, recorded, replaying
 from support.scenarios.a2acw import respond
 from support.screen import SMALL
+from support.sessions import submit
 
 
 async def test_a_fork_goes_back_to_an_escalation_and_is_decided_otherwise(database, state):
@@ -62,3 +65,15 @@ async def test_an_export_asks_before_it_replaces_a_file_and_never_replaces_the_d
         await answer(ui, "Save it where?", "copy.jsonl")
         await ui.see("Wrote ")
     assert read_recordings(tmp_path / "copy.jsonl")[0].state.seq == state.seq
+
+
+async def test_an_export_offers_to_withhold_a_note_that_only_a_decision_holds(database, tmp_path):
+    parked = await recorded(database, tmp_path, on_escalation="park")
+    submit(database, parked.id, Decide(Choice("dismiss"), note="A private reason."))
+    async with replaying(database, parked.id) as ui:
+        await ui.press("s")
+        await answer(ui, "as what?", "jsonl")
+        await answer(ui, "What goes in?", "without")
+        await answer(ui, "Save it where?")
+        await ui.see("Wrote ")
+    assert "A private reason." not in (tmp_path / f"{parked.id}.jsonl").read_text()
