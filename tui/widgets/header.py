@@ -46,7 +46,7 @@ class Header(FeedCanvas):
         words, tone = standing(feed)
         badges = [
             ("SCRIPTED" * state.scripted, "caution"),
-            ("RECORDING" * (not feed.live), "accent"),
+            ("REPLAY" * (not feed.live), "accent"),
             (words, tone),
         ]
         right = Text(" ").join(Text(f" {badge} ", f"badge.{tone}") for badge, tone in badges if badge)

@@ -84,4 +84,4 @@ async def test_every_protocol_replays_with_its_own_view(database, tmp_path, name
         await ui.press("left", "<", "<", "o")
         assert ui.screen.overlays
         await ui.press("escape", "t", "home")
-        assert not ui.state.turns and "RECORDING" in ui.text
+        assert not ui.state.turns and "REPLAY" in ui.text
