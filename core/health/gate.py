@@ -19,6 +19,11 @@ _FILLER = frozenset(
         "those there i you we they do does did has have had so if whether really actually indeed s"
     )
 )
+# Words that announce a challenge, and are no part of it.
+_FRAMING = re.compile(
+    r"\W*(i|we) (\w+ ){0,2}?(challenge|question|dispute|doubt|ask|wonder)( the (claim|idea|assertion))?\b",
+    re.IGNORECASE,
+)
 _NOTHING = re.compile(
     r"\W*(n/?a|none|null|nil|nothing|no|unknown|tbd|string|problem|evidence|reasoning|see above|"
     r"not applicable|no (evidence|comment)\b[\w ]{0,20}|none (given|needed|provided))?\W*",
@@ -29,21 +34,28 @@ _AGREEMENT = re.compile(
     r"(i|we) (\w+ ){0,2}?(?<!not )(agree|concur|support|endorse|accept)\b|agreed?\b|lgtm|"
     r"(exactly|absolutely|correct|right|true|yes)\W*($|[,.!;:])|well (said|put|argued)|"
     r"(good|great|excellent|fair|valid|strong) (point|claim|argument|analysis)|"
-    r"(i (think|believe) )?(that|this|it|you|c\d+|(the|this|that|your) \w+)"
+    r"you (make|raise) an? (good|great|excellent|fair|valid|strong) |i share (this|that|the|your) |"
+    r"(i (think|believe) )?(that|this|it|you|(claim )?c\d+|seat [a-l]|(the|this|that|your) \w+)"
     r"(['’](s|re)| is| are| seems| looks| sounds)"
-    r" (\w+ly |quite )?(right|correct|true|accurate|good|sound|valid|reasonable|fine|convincing|spot on)\b|"
+    r" (\w+ly |quite )?(right|correct|true|accurate|good|sound|valid|reasonable|fine|convincing|spot on|"
+    r"well[- ](supported|founded|argued|reasoned))\b|"
     r"(looks|seems|sounds) (good|right|correct|fine|reasonable)|(that |this )?makes sense)",
     re.IGNORECASE,
 )
 _NO_OBJECTION = re.compile(
     r"\b(no|nothing|(can|could|do|did) ?n[o'’]t (see|find|have) (a|any))( \w+)? "
-    r"(problems?|issues?|objections?|concerns?|flaws?|disagreements?|complaints?|wrong|"
-    r"to (add|dispute|challenge))\b",
+    r"(problems?|issues?|objections?|concerns?|flaws?|disagreements?|complaints?|"
+    r"challenges? to (offer|make|raise)|wrong|to (add|dispute|challenge))\b|"
+    r"\b(i|we) (can|could|do) ?n[o'’]?t (agree more|disagree|fault|object|dispute)\b",
     re.IGNORECASE,
 )
 _CLARIFICATION = re.compile(
     r"\W*(((can|could|would|will) (you|we|\w+ \w+) )?(please |kindly )?"
-    r"(clarify|elaborate|expand|explain|define|specify|say more|tell (me|us) more|(give|provide) more)|"
+    r"(clarify|elaborate|expand|explain|define|specify|say more|tell (me|us) more|(give|provide) more)\b|"
+    r"((this|it|that|c\d+|the claim) )?(needs|requires) "
+    r"(some |more |further )?(clarif|elaborat|detail)\w*\W*$|"
+    r"(some |more |further )?clarification( is)? (needed|required|requested)|"
+    r"(which|what) (\w+ ){1,4}(do|did) you (mean|have in mind)|"
     r"what (exactly )?(do you mean|does .{1,60} mean|is meant)|i('d| would) like (more|some|you to|a clar)|"
     r"(i('m| am) not sure|i do ?n[o'’]t (understand|follow)|"
     r"it('s| is) (unclear|not clear)) what .{0,40}mean)",
@@ -90,7 +102,7 @@ def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | N
     if _NOTHING.fullmatch(problem):
         return "it states no problem"
     for name, text in (("the question", question), ("the claim", claim)):
-        if near_copy(problem, text) and not _new_figures(problem, text):
+        if near_copy(_unframed(problem), text) and not _new_figures(problem, text):
             return f"it only echoes {name}"
     rest, assents = _NO_OBJECTION.subn("", problem)
     if (assents or _AGREEMENT.match(problem)) and not _OBJECTS.search(rest):
@@ -100,6 +112,12 @@ def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | N
     if _NOTHING.fullmatch(evidence) or _substance(evidence) in (_substance(problem), _substance(claim)):
         return "it gives no evidence or reasoning"
     return None
+
+
+def _unframed(problem: str) -> str:
+    framing = _FRAMING.match(problem)
+    rest = problem[framing.end() :] if framing else problem
+    return rest if len(_substance(rest)) > 3 else problem
 
 
 def near_copy(text: str, original: str) -> bool:
