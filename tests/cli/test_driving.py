@@ -146,3 +146,11 @@ def test_a_hub_given_on_resume_is_sought_on_the_sessions_server(naysay, server):
     naysay("run", "s.toml", "--max-exchanges", "1")
     status, shown, _ = naysay("resume", "last", "--hub", "compat/three", "--max-exchanges", "3", "--json")
     assert (status, shown["hub"]["model"]) == (0, "compat/three")
+
+
+def test_the_shell_completes_a_protocol(naysay, monkeypatch):
+    monkeypatch.setenv("_NAYSAY_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "naysay run --protocol pa")
+    monkeypatch.setenv("COMP_CWORD", "3")
+    monkeypatch.setattr("click.core._detect_program_name", lambda: "naysay")
+    assert naysay()[1].split() == ["plain,panel"]

@@ -26,9 +26,20 @@ Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
 """
 
 
+def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
+    from naysay.protocols import registry
+
+    return [name for name in registry.names() if name.startswith(begun)]
+
+
 @click.command("run", epilog=EXAMPLES)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--protocol", metavar="NAME", help="a2acw (the default), panel, octagon or claims.")
+@click.option(
+    "--protocol",
+    metavar="NAME",
+    shell_complete=_protocols,
+    help="a2acw (the default), panel, octagon or claims.",
+)
 @click.option("--question", help="What the seats deliberate. - reads it from stdin.")
 @click.option("--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Repeats.")
 @click.option("--hub", metavar="MODEL", help="The model that asks questions and never answers.")
