@@ -100,7 +100,6 @@ def _turn_ended(state: State, event: e.TurnEnded) -> None:
         reasoning=state.streams.pop(event.id).reasoning,
         record=event.record,
         reason=event.reason,
-        ended_at=state.at,
         retry_at=None,
     )
     state.unread += (event.id,)
@@ -110,7 +109,7 @@ def _turn_ended(state: State, event: e.TurnEnded) -> None:
 def _turn_reopened(state: State, event: e.TurnReopened) -> None:
     turn = state.turns[event.id]
     state.turns[turn.id] = replace(
-        turn, outcome=None, text="", reason="", ended_at=None, retry_at=None, fresh_from=len(turn.calls)
+        turn, outcome=None, text="", reason="", retry_at=None, fresh_from=len(turn.calls)
     )
     state.streams[turn.id] = Stream()
     state.unread = without(state.unread, turn.id)

@@ -92,7 +92,6 @@ class Turn(events.TurnRequested):
     record: dict[str, Any] | None = None
     reason: str = ""
     exchange: int | None = None
-    ended_at: float | None = None
     # Every call made for it. Those before `fresh_from` were set aside when the human retried it.
     calls: tuple[str, ...] = ()
     fresh_from: int = 0
