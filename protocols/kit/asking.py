@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def mask_for(state: State) -> Callable[[str], str]:
-    return masker((seat.spec for seat in state.seats.values()), state.question)
+    claims = (claim.text for claim in state.human_claims)
+    drafts = (source.digest or source.text for source in state.sources.values() if source.role == "subject")
+    return masker((seat.spec for seat in state.seats.values()), state.question, *claims, *drafts)
 
 
 def special_orders(step: "Step", seat: Seat) -> list[str]:

@@ -29,16 +29,16 @@ _MAKER = (
 )
 
 
-def masker(seats: Iterable[SeatSpec], question: str) -> Callable[[str], str]:
-    """A seat's naming of itself is always masked. So are the roster's names, unless the question has them."""
+def masker(seats: Iterable[SeatSpec], *topic: str) -> Callable[[str], str]:
+    """A seat's naming of itself is always masked. So are the roster's names, unless the topic has them."""
     names = {
         name for seat in seats for name in (seat.model_id, seat.label, seat.lab) if name and len(name) > 2
     }
-    return _masker(frozenset(names), question)
+    return _masker(frozenset(names), topic)
 
 
 @lru_cache(maxsize=32)
-def _masker(names: frozenset[str], question: str) -> Callable[[str], str]:
+def _masker(names: frozenset[str], topic: tuple[str, ...]) -> Callable[[str], str]:
     own = [re.escape(name) for name in sorted(names, key=lambda name: (-len(name), name))]
     name = rf"(?:{'|'.join([*own, _DISTINCT, _EVERYDAY])}){_VERSION}(?!\w)"
     naming = rf"{name}(?:(?:['’]s|,? \(?(?:by|from|of)|,| \(| /) ?{name})*"
@@ -53,7 +53,11 @@ def _masker(names: frozenset[str], question: str) -> Callable[[str], str]:
     ]
     # An id with a digit or a hyphen is no everyday word.
     ids = [pattern for pattern in own if re.search(r"[\d/-]", pattern)]
-    unasked = [pattern for pattern in (*ids, *families) if not re.search(rf"\b{pattern}", question, re.I)]
+    unasked = [
+        pattern
+        for pattern in (*ids, *families)
+        if not any(re.search(rf"\b{pattern}", text, re.I) for text in topic)
+    ]
     anywhere = re.compile(rf"(?<!\w)(?:{'|'.join(unasked) or '(?!)'})(?!\w)", re.IGNORECASE)
     mentioned = re.compile("|".join([*own, _DISTINCT, _EVERYDAY]).lower())
 

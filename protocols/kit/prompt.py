@@ -19,6 +19,7 @@ from naysay.text import count_of
 # Earlier turns keep this share of the room against long sources. A small window's get no more,
 # because a small model's time goes on reading its prompt.
 _EARLIER_SHARE = 0.25
+_LEAST_OF_A_TURN = 128
 
 
 class Earlier(NamedTuple):
@@ -59,6 +60,10 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     sources, left_out = _sources(material, for_sources)
     free -= sum(map(tokens, sources))
     kept = _newest(earlier, min(free, share) if window.is_small(seat) else free)
+    if earlier and not kept and free > _LEAST_OF_A_TURN:
+        # It is what the seat answers, so it may pass the share, and is cut rather than dropped.
+        kept = [window.cut_to(earlier[-1], free)]
+        left_out += [] if kept == earlier[-1:] else [f"the middle of {material.earlier[-1].id}"]
     dropped = material.earlier[: len(earlier) - len(kept)]
     if dropped:
         left_out.append(f"{count_of(len(dropped), 'earlier turn')}, up to {dropped[-1].id}")

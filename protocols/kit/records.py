@@ -48,6 +48,12 @@ class Record(BaseModel):
                 value = [value] if value else []
             elif isinstance(value, str) and (options := _options(field.annotation)):
                 value = options.get(value.strip(" *_.").casefold(), value)
+            elif (
+                field.annotation is str and isinstance(value, list) and all(isinstance(v, str) for v in value)
+            ):
+                value = "\n".join(value)
+            elif field.annotation is str and value is False and not field.is_required():
+                continue
             if value != "" or field.is_required():
                 tidy[name] = value
         return tidy

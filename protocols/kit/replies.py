@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from pydantic import ValidationError
@@ -39,13 +39,13 @@ class _Block(NamedTuple):
 
 def split_reply(text: str, model: type[Record]) -> Split:
     """The record is the last JSON object that has one of its keys, or else a block that ends the reply."""
-    blocks = list(_blocks(text))
     keys = model.model_fields.keys()
+    blocks = [_unwrapped(block, keys) for block in _blocks(text)]
 
     def is_record(block: _Block) -> bool:
         if block.value is None:
             return any(f'"{key}"' in text[block.start : block.end] for key in keys)
-        return any(key.strip().casefold() in keys for key in block.value)
+        return _has_any(block.value, keys)
 
     def ends_reply(block: _Block) -> bool:
         return (block.fenced or not text[: block.start].strip()) and not text[block.end :].strip()
@@ -63,6 +63,19 @@ def split_reply(text: str, model: type[Record]) -> Split:
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg'].lower()}" for e in error.errors()[:3])
         return Split(prose, fault="; ".join(faults))
+
+
+def _has_any(value: dict[str, Any], keys: Container[str]) -> bool:
+    return any(key.strip().casefold() in keys for key in value)
+
+
+def _unwrapped(block: _Block, keys: Container[str]) -> _Block:
+    """{"record": {…}} would otherwise read as a record with nothing in it."""
+    if block.value and len(block.value) == 1 and not _has_any(block.value, keys):
+        (inner,) = block.value.values()
+        if isinstance(inner, dict) and _has_any(inner, keys):
+            return block._replace(value=inner)
+    return block
 
 
 def _blocks(text: str) -> Iterator[_Block]:

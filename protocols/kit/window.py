@@ -79,6 +79,15 @@ def shrink(prompt: Prompt, limit: int) -> tuple[Prompt, tuple[str, ...]]:
     return (Prompt(prompt.system, user), tuple(said)) if said else (prompt, ())
 
 
+def cut_to(quoted: str, limit: int) -> str:
+    """A block with as much of its middle taken out as it needs to fit."""
+    cut, cap = quoted, min(len(quoted), 4 * limit)
+    while tokens(cut) > limit and cap > 2:
+        cap = cap * 7 // 8
+        cut = _capped(quoted, tuple(_TAGS.split("|")), cap)
+    return cut
+
+
 def _oldest_block(text: str) -> re.Match[str] | None:
     blocks = [found for found in _BLOCK.finditer(text) if found[2] not in ("question", "reply")]
     return min(blocks, key=lambda found: found[2] == "note", default=None)

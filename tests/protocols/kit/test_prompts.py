@@ -101,3 +101,25 @@ async def test_a_bad_override_is_named_before_any_call(database, tmp_path, name,
     with pytest.raises(UsageError, match=message):
         await run(database, session_spec(prompts=str(tmp_path / "mine")), seats)
     assert seats.asked == []
+
+
+@pytest.mark.parametrize("under_test", ["claims", "subject"])
+async def test_a_model_that_the_work_under_test_is_about_is_not_masked(database, tmp_path, under_test):
+    (tmp_path / "draft.txt").write_text("Claude scored 85%.")
+    work = {"claims": ["Claude scored 85%."], "subject": [str(tmp_path / "draft.txt")]}[under_test]
+    spec = session_spec(seats=[seat("claude-sonnet-5")] * 2, max_exchanges=2, **{under_test: work})
+    said = say("I am Claude. So Claude scored less.", claims=[{"text": "It scored.", "confidence": "low"}])
+    state = await run(database, spec, lambda asked: said, "approve")
+    assert "I am [masked]. So Claude scored less." in state.turns[state.exchanges[1]].prompt.user
+
+
+@pytest.mark.parametrize(("sentences", "left_out"), [(120, ()), (3000, ("the middle of T1",))])
+async def test_the_turn_that_a_seat_answers_is_never_dropped_for_its_length(database, sentences, left_out):
+    said = f"First. {'It is a long argument to make. ' * sentences}Last."
+    spec = session_spec(seats=[seat(context=8192)] * 2, max_exchanges=2)
+    turn = (await run(database, spec, lambda asked: say(said))).turns["T2"]
+    assert ("First." in turn.prompt.user, "Last." in turn.prompt.user, turn.left_out) == (
+        True,
+        True,
+        left_out,
+    )

@@ -17,6 +17,7 @@ RECORD = '{"upheld": "claim"}'
         (f"Hello!\n```JSON {RECORD}", "Hello!"),
         (f"Hello! {RECORD}", "Hello!"),
         (RECORD, ""),
+        (f'Hello!\n```json\n{{"record": {RECORD}}}\n```', "Hello!"),
         ('```json\n{"upheld": "claim", // sure\n}\n```', ""),
         ('```json\n{"Upheld": "**Claim**", "reason": null, "extra": [1,],}\n```', ""),
         (f'```python\nx = {{"a": 1}}\n```\n```json\n{RECORD}\n```', '```python\nx = {"a": 1}\n```'),
@@ -69,3 +70,12 @@ def test_the_schema_is_closed_and_offers_only_ids_that_exist():
     assert not {"replies", "conclude"} & fields.keys()
     assert "$ref" not in str(spec.schema)
     assert '"target": "C1"' in spec.instruction
+
+
+def test_text_may_come_as_a_list_and_its_absence_as_false():
+    reply = """{"claims": [{"text": "It fell.", "confidence": "low", "quote": false}],
+                "challenges": [{"target": "C1", "evidence": ["One.", "Two."]}]}"""
+    assert split_reply(reply, Exchange).record == {
+        "claims": [{"text": "It fell.", "confidence": "low"}],
+        "challenges": [{"target": "C1", "evidence": "One.\nTwo."}],
+    }
