@@ -163,15 +163,15 @@ def _conclusion(state: State, turn: Turn) -> EscalationRaised:
     settled = {fork.readings for fork in state.forks.values() if fork.settled}
     disputed = {fork.readings for fork in state.forks.values() if fork.disputed_at is not None}
     counts = {
-        "CHALLENGER that gave no answer": sum(not t.ok for t in floor.this_round(state, "challengers")),
+        "silent CHALLENGER": sum(not t.ok for t in floor.this_round(state, "challengers")),
         "challenge": sum(challenge.status == "open" for challenge in floor.standing(state)),
         "question": sum(q.status in ("queued", "asked", "open") for q in state.questions.values()),
         "disputed fork": len(disputed - settled),
-        "untested claim on trial": sum(claim.fate == "untested" for claim in state.human_claims),
+        "untested claim": sum(claim.fate == "untested" for claim in state.human_claims),
     }
-    still_open = ", ".join(f"{noun}: {count}" for noun, count in counts.items() if count)
+    still_open = ", ".join(count_of(count, noun) for noun, count in counts.items() if count)
     tested = any(claim.fate != "untested" for claim in state.claims.values())
-    detail = f"Still open. {still_open[0].upper()}{still_open[1:]}." if still_open else "Nothing is open."
+    detail = f"Still open: {still_open}." if still_open else "Nothing is open."
     return offers.escalation(
         state,
         "conclusion",

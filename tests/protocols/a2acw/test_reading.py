@@ -141,6 +141,7 @@ async def test_a_conclusion_that_no_challenger_answered_is_not_recommended(datab
 
     (stop,) = (await run(database, session_spec(), respond)).waiting_on
     assert (stop.trigger, stop.recommended.choice.action) == ("conclusion", "continue")
+    assert stop.detail == "Still open: 1 silent CHALLENGER."
 
 
 async def test_a_lapse_sends_the_attack_against_the_humans_claim_first(database):
