@@ -48,15 +48,18 @@ class Record(BaseModel):
                 value = [value] if value else []
             elif isinstance(value, str) and (options := _options(field.annotation)):
                 value = options.get(value.strip(" *_.").casefold(), value)
-            elif (
-                field.annotation is str and isinstance(value, list) and all(isinstance(v, str) for v in value)
-            ):
-                value = "\n".join(value)
-            elif field.annotation is str and value is False and not field.is_required():
-                continue
+            elif field.annotation is str and not field.is_required():
+                value = _as_text(value)
             if value != "" or field.is_required():
                 tidy[name] = value
         return tidy
+
+
+def _as_text(value: Any) -> Any:
+    """Optional text is also written as a list of points, or as false when there is none."""
+    if isinstance(value, list) and all(isinstance(point, str) for point in value):
+        return "\n".join(value)
+    return "" if value is False else value
 
 
 def _options(annotation: Any) -> dict[str, str]:
