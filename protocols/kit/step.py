@@ -1,5 +1,6 @@
 """One commit in the making: all that a protocol can do."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from random import Random
@@ -19,6 +20,9 @@ from naysay.session.state import State, Turn, apply
 from naysay.session.values import HUB, CheckKind, Choice, Confidence, Offer, Origin, Position, Stakes
 
 R = TypeVar("R", bound=Record)
+
+# A small model fills a list of questions with the ids that it has seen.
+_NO_QUESTION = re.compile(r"\s*([A-Z]\d+)?\s*")
 
 
 class Step:
@@ -210,7 +214,7 @@ class Step:
     def question(self, turn: Turn, text: str, to: str | None = None, budgeted: bool = False) -> str | None:
         """Queue a question. One that is `budgeted` is not queued once the hub's budget is spent."""
         state = self.state
-        if not text.strip() or (budgeted and state.hub_used >= state.hub_limit):
+        if _NO_QUESTION.fullmatch(text) or (budgeted and state.hub_used >= state.hub_limit):
             return None
         id = state.questions.next_id("Q")
         self.emit(e.QuestionQueued(id=id, asker=turn.seat, text=text, to=to, turn=turn.id, budgeted=budgeted))

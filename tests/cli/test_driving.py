@@ -154,3 +154,12 @@ def test_the_shell_completes_a_protocol(naysay, monkeypatch):
     monkeypatch.setenv("COMP_CWORD", "3")
     monkeypatch.setattr("click.core._detect_program_name", lambda: "naysay")
     assert naysay()[1].split() == ["plain,panel"]
+
+
+def test_the_shipped_recording_is_of_real_models_and_replays_from_an_empty_library(naysay):
+    status, shown, _ = naysay("replay", "sample", "--json")
+    assert (status, shown["exchanges"], {seat["model"] for seat in shown["seats"]}) == (
+        0,
+        20,
+        {"local/small"},
+    )

@@ -145,7 +145,10 @@ async def test_the_hub_asks_within_a_budget_that_renews_at_each_rotation(databas
         if asked.role == "HUB":
             assessed = [{"question": "Q1", "status": "resolved"}]
             return say(
-                "Hm.", questions=["Why?", "How?", "When?"], assessed=assessed, claims=[claim("An answer.")]
+                "Hm.",
+                questions=["Q1", " ", "Why?", "How?", "When?"],
+                assessed=assessed,
+                claims=[claim("An answer.")],
             )
         return say(prose(asked), answers=[{"question": "Q1", "text": "Because."}])
 
@@ -153,6 +156,7 @@ async def test_the_hub_asks_within_a_budget_that_renews_at_each_rotation(databas
         database, session_spec(hub=seat("hub"), hub_budget=2, rotate_every=2, max_exchanges=7), respond
     )
     assert [q.status for q in state.questions.values()] == ["resolved", "open", "open", "open"]
+    assert {q.text for q in state.questions.values()} == {"Why?", "How?"}
     assert (state.claims, state.questions["Q1"].replies) == ({}, (("A", "Because."),))
 
 
