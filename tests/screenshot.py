@@ -1,22 +1,22 @@
 """Draw the README's picture from the shipped recording: `uv run python tests/screenshot.py`."""
 
 import asyncio
+import tempfile
 from pathlib import Path
 
 from naysay.demo.shipped import SAMPLE
-from naysay.protocols import registry
+from naysay.store.database import Database
 from naysay.store.transfer import read_recordings
-from naysay.tui.feed import Feed
-from support.screen import showing
+from support.browsing import replaying
 
 
 async def main():
     (recording,) = read_recordings(SAMPLE)
-    history = recording.history
-    state = history.state_at(history.commit_end(recording.state.last_escalation("homogenised").seq))
-    async with showing(Feed(state, registry.load(state.protocol)), (140, 38)) as ui:
-        await ui.see("Recommended")
-        ui.picture(Path(__file__).parents[1] / "docs" / "screen.png")
+    at = recording.state.last_escalation("homogenised").seq
+    with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "empty.db") as database:
+        async with replaying(database, SAMPLE, (140, 40), at) as ui:
+            await ui.see("Recommended")
+            ui.picture(Path(__file__).parents[1] / "docs" / "screen.png")
 
 
 if __name__ == "__main__":

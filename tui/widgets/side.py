@@ -95,7 +95,7 @@ class Gauge(FeedCanvas):
         counts = {
             "since a challenge": _since_challenge(state) if "cf" in state.start.parts else Text("–"),
             "since a verification": Text(str(state.exchange - state.verified_at)),
-            "unverified claims": Text(f"{_unverified(state)} of {len(state.claims)}"),
+            "unverified claims": Text(str(_unverified(state))),
         }
         rows = [
             spread(_score(state), _band(state), room),
