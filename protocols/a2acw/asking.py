@@ -5,7 +5,6 @@ from naysay.protocols.a2acw import floor, records
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
 from naysay.protocols.kit import State, Step
-from naysay.protocols.kit.window import window
 from naysay.session import events as e
 from naysay.session.state import Challenge, Claim
 from naysay.session.values import HUB, HUMAN
@@ -17,17 +16,10 @@ _DISPUTES_SHOWN, _DISPUTES_SHOWN_TO_SMALL = 12, 2
 _BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "claims.code", "claims.stakes")
 _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE = 4
 
-# Below the kit's own mark, since Ollama gives even strong models 8,192 tokens unless told otherwise.
-_SMALL_WINDOW = 4096
-
-
-def _is_small(state: State, seat: str) -> bool:
-    return window(state.seats[seat].spec) <= _SMALL_WINDOW
-
 
 def exchange(step: Step, seat: str, role: str, phase: str) -> None:
     state = step.state
-    small = _is_small(state, seat)
+    small = floor.is_small(state, seat)
     most = _DISPUTES_SHOWN_TO_SMALL if small else _DISPUTES_SHOWN
     to_answer = floor.to_answer(state, seat, role)[-most:]
     rebutted = [c for c in floor.standing(state) if c.seat == seat and c.status == "rebutted"][-most:]
@@ -105,7 +97,7 @@ def observation(step: Step, seat: str) -> None:
         omit=() if left > 0 else ("questions",),
         earlier=turns,
         ledger=ledger(state, _with([], [state.claims[challenge.target] for challenge in challenges])),
-        small=_is_small(state, seat),
+        small=floor.is_small(state, seat),
         challenges=disputes(challenges),
         answered=answered,
         questions_left=left,
@@ -117,7 +109,7 @@ def hub_questions(step: Step) -> None:
     answered, left = floor.answered(state), state.hub_limit - state.hub_used
     if left <= 0 and not answered:
         return
-    small = _is_small(state, HUB)
+    small = floor.is_small(state, HUB)
     step.ask(
         HUB,
         "hub",
@@ -142,7 +134,7 @@ def proposal(step: Step, seat: str, dispute: list[Challenge]) -> None:
 
 def closing(step: Step, seat: str) -> None:
     state = step.state
-    most = _CLAIMS_SHOWN_TO_SMALL if _is_small(state, seat) else _CLAIMS_SHOWN
+    most = _CLAIMS_SHOWN_TO_SMALL if floor.is_small(state, seat) else _CLAIMS_SHOWN
     claims = _with(state.human_claims, list(floor.recent(state.claims))[:most])
     step.ask(
         seat,
@@ -154,7 +146,7 @@ def closing(step: Step, seat: str) -> None:
         ids={"to_settle.claim": [claim.id for claim in state.human_claims]},
         earlier=floor.earlier(state),
         ledger=ledger(state, claims),
-        small=_is_small(state, seat),
+        small=floor.is_small(state, seat),
         settled=floor.settled_forks(state),
         on_trial=bool(state.human_claims),
     )

@@ -10,6 +10,7 @@ from typing import TypeVar
 from naysay.protocols.a2acw.roles import PRIMARY
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Earlier, State, Turn
+from naysay.protocols.kit.window import window
 from naysay.session.state import Challenge, Claim, Fork, Question
 from naysay.session.state.fates import decisive_checks
 from naysay.session.state.state import Items
@@ -19,6 +20,12 @@ T = TypeVar("T")
 
 _LOOK_BACK = 100
 _QUESTIONS_A_TURN = 3
+# Below the kit's own mark, since Ollama gives even strong models 8,192 tokens unless told otherwise.
+_SMALL_WINDOW = 4096
+
+
+def is_small(state: State, seat: str) -> bool:
+    return window(state.seats[seat].spec) <= _SMALL_WINDOW
 
 
 def recent(items: Items[T]) -> Iterator[T]:

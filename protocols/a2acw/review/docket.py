@@ -7,13 +7,16 @@ from pydantic import BaseModel
 
 from naysay.errors import UsageError
 from naysay.health import offers
-from naysay.protocols.a2acw.review.records import Docket
-from naysay.protocols.kit import Shelf, State, Step
+from naysay.protocols.a2acw import floor
+from naysay.protocols.a2acw.review.records import Docket, Picks, Proposed
+from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session import events as e
 from naysay.session.state import Claim
 from naysay.session.values import HUMAN, Choice, Offer
 
 NOT_IN_DRAFT = "quotation not found in the draft"
+_STATEMENT = re.compile(r'\w[^"\\]{20,200}\.')
+_PICKED_FROM_CHARS, _SENTENCES_OFFERED = 20_000, 12
 _SEPARATOR = " | "
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
@@ -43,18 +46,42 @@ def has_subject(state: State) -> bool:
     return any(source.role == "subject" for source in state.sources.values())
 
 
+def _ask(step: Step, seat: str) -> None:
+    state = step.state
+    picks = floor.is_small(state, seat) and state.seats[seat].spec.record == "followup"
+    if picks and (sentences := _sentences(state)):
+        step.ask(seat, "docket_picks", Picks, phase="docket", prose=False, ids={"claims": sentences})
+    else:
+        step.ask(seat, "docket", Docket, phase="docket")
+
+
+def _sentences(state: State) -> list[str]:
+    """Some of the subject's sentences to pick from, those with a figure first."""
+    texts = (
+        source.text[:_PICKED_FROM_CHARS] for source in state.sources.values() if source.role == "subject"
+    )
+    paragraphs = (" ".join(block.split()) for text in texts for block in text.split("\n\n"))
+    found = (sentence for paragraph in paragraphs for sentence in re.split(r"(?<=[.!?]) ", paragraph))
+    plain = [sentence for sentence in dict.fromkeys(found) if _STATEMENT.fullmatch(sentence)]
+    return sorted(plain, key=lambda sentence: not re.search(r"\d", sentence))[:_SENTENCES_OFFERED]
+
+
+def _proposals(turn: Turn) -> list[Proposed]:
+    if turn.record_spec and turn.record_spec.name == Picks.__name__:
+        return [Proposed(text=text, quotation=text) for text in Step.record(turn, Picks).claims if text]
+    return [claim for claim in Step.record(turn, Docket).claims if claim.text]
+
+
 def draw_up(step: Step) -> bool:
     """Ask for a docket, or put one to the human. False when there is none to draw up."""
     state = step.state
     if state.human_claims or not has_subject(state) or state.last_escalation("docket"):
         return False
     turns = [turn for turn in state.turns.values() if turn.phase == "docket"]
-    proposed = [
-        claim for turn in turns if turn.ok for claim in step.record(turn, Docket).claims if claim.text
-    ]
+    proposed = list({claim.text: claim for turn in turns if turn.ok for claim in _proposals(turn)}.values())
     unasked = [seat for seat in state.active if all(turn.seat != seat for turn in turns)]
     if unasked and not proposed:
-        step.ask(unasked[0], "docket", Docket, phase="docket")
+        _ask(step, unasked[0])
         return True
 
     lines, shown = [], []

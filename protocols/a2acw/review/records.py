@@ -14,6 +14,12 @@ class Docket(Record):
     claims: list[Proposed] = Field(default=[], json_schema_extra={"maxItems": 6})
 
 
+class Picks(Record):
+    """A small seat's docket. Left to write claims, it copies its prompt's tags, so it picks sentences."""
+
+    claims: list[str] = Field(default=[], json_schema_extra={"minItems": 1, "maxItems": 4})
+
+
 class Restated(Record):
     claim: str
     standard: str = Field(description="the claim in the field's standard terms")
@@ -53,4 +59,4 @@ class Baselines(Record):
     baselines: list[NullModel] = []
 
 
-ALL = (Docket, Restatement, PriorArt, Symbols, Baselines)
+ALL = (Docket, Picks, Restatement, PriorArt, Symbols, Baselines)

@@ -135,3 +135,16 @@ async def test_the_verdict_says_which_parts_of_a_long_draft_a_seat_saw(database,
     page = to_markdown(PROTOCOL.report(await run(database, spec, agree)))
     assert "Seat A saw" in page and "long.md: lines" in page
     assert "Seat B saw" not in page
+
+
+async def test_a_small_seat_picks_its_docket_from_the_drafts_own_sentences(database):
+    def respond(asked):
+        offered = asked.schema["properties"]["claims"]["items"]["enum"]
+        assert {review.RIGHT, review.MISSTATED, review.CAUSAL} <= set(offered)
+        return say(claims=[review.MISSTATED, review.MISSTATED])
+
+    seats = [seat(context=3072, record="followup")] * 2
+    state = await run(
+        database, session_spec(seats=seats, subject=[str(review.EXAMPLE / "draft.md")]), respond
+    )
+    assert state.waiting_on[0].detail == f"1. {review.MISSTATED} (draft.md, line 14)"
