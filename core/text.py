@@ -10,6 +10,7 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _WORD = re.compile(f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -42,6 +43,8 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
 
 def words(text: str) -> list[str]:
     """Case-folded runs of word characters; scripts without spaces give character pairs."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     found: list[str] = []
     for unspaced, word in _WORD.findall(text.casefold()):
         if word:

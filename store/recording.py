@@ -1,10 +1,12 @@
 """A whole session in memory, checked: what is replayed, exported, imported and forked."""
 
+import gc
 import hashlib
 import json
 import math
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -41,6 +43,19 @@ class Recording:
         return self.history.state
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A log holds no cycles, and searching it for them as it grows takes half the time of opening it."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
 def checked(
     session_id: str,
     stored: Sequence[Stored],
@@ -112,6 +127,7 @@ def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
         yield event
 
 
+@_uncollected()
 def recording_of(database: Database, session_id: str) -> Recording:
     driven = database.driven(session_id)
     with database.reading() as connection:

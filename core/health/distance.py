@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, repeat
+from operator import mul
 from typing import Any, Literal
 
 from naysay.session.state import State, Turn
@@ -68,6 +69,6 @@ def _unit(vector: Vector) -> Vector:
 
 
 def _apart(first: Vector, second: Vector) -> float:
-    # An exact sum does not depend on the order of the set.
-    cosine = math.fsum(first[key] * second[key] for key in first.keys() & second.keys())
+    # An exact sum is the same whichever comes first.
+    cosine = math.fsum(map(mul, first.values(), map(second.get, first, repeat(0.0))))
     return min(1.0, max(0.0, 1 - cosine))

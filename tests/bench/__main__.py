@@ -5,9 +5,16 @@ import os
 import pkgutil
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).parent
+
+
+def apart(measure):
+    """In a process of its own, so that it inherits no other benchmark's memory."""
+    with ProcessPoolExecutor(1) as process:
+        return process.submit(measure).result()
 
 
 def main(chosen):
@@ -23,7 +30,7 @@ def main(chosen):
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(NAYSAY_CONFIG=folder, NAYSAY_DB=f"{folder}/naysay.db", NAYSAY_DISCOVER="0")
-        for row in (row for name in chosen or benchmarks for row in benchmarks[name]()):
+        for row in (row for name in chosen or benchmarks for row in apart(benchmarks[name])):
             missed += not row.met
             result = f"{row.value:.{2 if row.value < 10 else 0}f}{row.unit}{'' if row.met else ', missed'}"
             target = f"{'at least' if row.at_least else 'at most'} {row.target:g}{row.unit}"
