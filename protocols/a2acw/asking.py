@@ -37,6 +37,9 @@ def exchange(step: Step, seat: str, role: str, phase: str) -> None:
     if phase != "primary" or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
         omit.add("conclude")
     narrowable = [challenge.target for challenge in to_answer] if small else own
+    if small and role == CHALLENGER and len(own) < len(claims):
+        # Offered both, it records the claim that it attacked as its own, and no challenge.
+        omit.add("claims")
     ids = {
         "challenges.target": [claim.id for claim in claims if claim.id not in own],
         "replies.challenge": [challenge.id for challenge in to_answer],

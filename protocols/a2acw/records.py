@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 from pydantic.config import JsonDict
 
 from naysay.protocols.kit import Record
@@ -30,6 +30,9 @@ class Claim(Record):
 
 
 class Challenge(Record):
+    # All are asked for. One that is missing fails the gate, and not the whole turn.
+    model_config = ConfigDict(json_schema_extra={"required": ["target", "problem", "evidence"]})
+
     target: str
     problem: str = Field(default="", description="what is wrong with it")
     evidence: str = Field(default="", description="your evidence or reasoning")

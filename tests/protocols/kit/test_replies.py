@@ -67,6 +67,7 @@ def test_the_schema_is_closed_and_offers_only_ids_that_exist():
     )
     fields = spec.schema["properties"]
     assert fields["challenges"]["items"]["properties"]["target"]["enum"] == ["C1"]
+    assert fields["challenges"]["items"]["required"] == ["target", "problem", "evidence"]
     assert not {"replies", "conclude"} & fields.keys()
     assert "$ref" not in str(spec.schema)
     assert '"target": "C1"' in spec.instruction
