@@ -122,7 +122,7 @@ def _warnings(findings: Findings) -> Iterator[str]:
         if names and len(names) >= min(2, len(arms)):
             yield f"{edge}: {_some(names)} got {reached}, which hides differences. Use {remedy} tasks."
     if suspect := findings.suspect_keys:
-        yield f"Check the key: every condition gave the same “wrong” answer to {_some(suspect)}."
+        yield f"Check the key: every condition gave the same “wrong” answer to task {_some(suspect)}."
     for readout in findings.readouts:
         pair = readout.difference
         if readout.finding in ("shown", "refuted") and (apart := pair.better + pair.worse) < _FEWEST_APART:
