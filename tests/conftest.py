@@ -32,6 +32,8 @@ def apart_from_the_user(request, tmp_path, monkeypatch):
     monkeypatch.setenv("NAYSAY_DEBUG", "1")
     if not request.node.get_closest_marker("local_model"):
         monkeypatch.setenv("NAYSAY_CACHE", str(tmp_path / "cache"))
+    # Output is laid out for the terminal's width, which parallel test workers inherit.
+    monkeypatch.delenv("COLUMNS", raising=False)
     monkeypatch.chdir(tmp_path)
 
 

@@ -133,7 +133,7 @@ class Stage(Screen[None]):
 
     async def open(self, overlay: Overlay) -> None:
         overlay.styles.layer = f"overlay{min(len(self.overlays), _LAYERS - 1)}"
-        overlay.focus_before = self.focused
+        overlay.stage, overlay.focus_before = self, self.focused
         self.overlays.append(overlay)
         await self.mount(overlay)
         if self.overlays[-1:] == [overlay]:

@@ -8,7 +8,7 @@ import pytest
 from textual import events
 
 from naysay.providers.gateway import Gateway
-from naysay.session.commands import AddNote, AskQuestion, Decide
+from naysay.session.commands import AddClaim, AddNote, AskQuestion, Decide
 from naysay.session.config import Price, SeatSpec
 from naysay.session.engine import launch
 from naysay.session.engine.approvals import request_approval
@@ -361,3 +361,16 @@ async def test_code_is_shown_whole_before_it_runs_with_no_sandbox():
         feed.changed()
         await ui.see("The disk is full.")
         assert "PAUSED: cannot save" in ui.lines[0]
+
+
+async def test_drawing_survives_an_overlay_that_has_left_the_screen(database):
+    """As happens when the app shuts down, with the ledger open, between two frames."""
+    async with live(database, session_spec(), one_round) as ui:
+        await ui.see("X1 → C1")
+        await ui.press("l")
+        ledger = ui.screen.overlays[-1]
+        await ledger.remove()
+        ui.screen.feed.submit(AddClaim("One more."))
+        ledger.on_row_list_moved()
+        ui.screen.show()
+        assert not ledger.is_attached and ledger.stage is ui.screen

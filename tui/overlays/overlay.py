@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.content import Content
 from textual.widget import Widget
@@ -33,16 +33,14 @@ class Overlay(Widget):
     """
     TITLE = ""
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
+    # Set as it opens. `screen` would fail while the app shuts down and the session still draws.
+    stage: Stage
 
     def __init__(self, title: str = "") -> None:
         super().__init__()
         self.closed = asyncio.Event()
         self.focus_before: Widget | None = None
         self.retitle(title or self.TITLE)
-
-    @property
-    def stage(self) -> Stage:
-        return cast("Stage", self.screen)
 
     @property
     def ask(self) -> Ask:
@@ -58,7 +56,7 @@ class Overlay(Widget):
         return list(self.ACTIONS)
 
     def take_focus(self) -> None:
-        self.screen.set_focus(next((child for child in self.query("*") if child.focusable), None))
+        self.stage.set_focus(next((child for child in self.query("*") if child.focusable), None))
 
     def restyle(self) -> None:
         """The theme has changed."""

@@ -144,7 +144,7 @@ class SessionScreen(Stage):
             self._board.changed(room=self.size.height - 5 - max(11, self._gauge.size.height) - 4)
         self._dock.show(notice(self.feed, [action.id for action in self.decisions.actions()]))
         for overlay in list(self.overlays):
-            if isinstance(overlay, View) and overlay.is_mounted:
+            if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
                 overlay.show(state)
         if self.feed.live:
             self._call_the_human()
