@@ -156,8 +156,9 @@ def test_the_shell_completes_a_protocol(naysay, monkeypatch):
     assert naysay()[1].split() == ["plain,panel"]
 
 
-def test_the_shipped_recording_is_of_real_models_and_replays_from_an_empty_library(naysay):
-    status, shown, _ = naysay("replay", "sample", "--json")
+@pytest.mark.parametrize("command", ["replay", "show"])
+def test_the_shipped_recording_is_of_real_models_and_opens_from_an_empty_library(naysay, command):
+    status, shown, _ = naysay(command, "sample", "--json")
     assert (status, shown["exchanges"], {seat["model"] for seat in shown["seats"]}) == (
         0,
         20,

@@ -48,13 +48,13 @@ def command(
     Only jsonl and db hold the whole recording, to replay or import.
     """
     from naysay.analysis.reports import exports
+    from naysay.cli.browsing import recording_named
     from naysay.store import withholding
     from naysay.store.database import Database
-    from naysay.store.transfer import open_recording
 
     withheld = [_withholdable(name.strip()) for names in withhold for name in names.split(",")]
     with Database(db, create=False) as database:
-        recording = withholding.withhold(open_recording(reference, database), withheld)
+        recording = withholding.withhold(recording_named(reference, database), withheld)
     format = exports.format_named(recording, format or (output and output.suffix) or "md")
     if format == exports.DATABASE and str(output) == "-":
         raise UsageError("A database cannot go to stdout. Name a file with -o.")

@@ -21,11 +21,11 @@ Examples:
 @json_option
 def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
     """Show where a session stands, and what it waits on."""
+    from naysay.cli.browsing import recording_named
     from naysay.store.database import Database
-    from naysay.store.transfer import open_recording
 
     with Database(db, create=False) as database:
-        recording = open_recording(reference, database)
+        recording = recording_named(reference, database)
     if as_json:
         from naysay.analysis.reports.as_json import session_json
 
