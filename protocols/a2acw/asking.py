@@ -17,7 +17,7 @@ _BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "c
 _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE = 4
 
 
-def exchange(step: Step, seat: str, role: str, phase: str) -> None:
+def exchange(step: Step, seat: str, role: str, phase: str, about: str = "") -> None:
     state = step.state
     small = floor.is_small(state, seat)
     most = _DISPUTES_SHOWN_TO_SMALL if small else _DISPUTES_SHOWN
@@ -56,6 +56,7 @@ def exchange(step: Step, seat: str, role: str, phase: str) -> None:
         content=True,
         role=role,
         phase=phase,
+        about=about,
         ids={path: list(dict.fromkeys(found)) for path, found in ids.items()},
         omit=omit,
         earlier=floor.earlier(state),

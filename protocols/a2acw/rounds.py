@@ -1,6 +1,6 @@
 """A2ACW's phases, in order. A round is the PRIMARY, the CHALLENGERs together, the OBSERVER, then the hub."""
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from naysay.health.gauge import challenged
 from naysay.protocols.a2acw import asking, floor, reading, roles, triggers
@@ -9,7 +9,7 @@ from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIM
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Step, Turn
 from naysay.session import events as e
-from naysay.session.values import ENDED
+from naysay.session.values import ENDED, Choice
 
 
 def opening(step: Step) -> None:
@@ -65,10 +65,11 @@ def out_of_turn(step: Step) -> bool:
     """Ask for what comes before the round's next turn, if anything does."""
     state = step.state
     reading.leave_unanswered_open(step)
+    _pass_on_failed_attack(step)
     for id, order in list(state.orders.items()):
         if order.action == "attack" and order.seat in state.active:
             role = PRIMARY if state.seats[order.seat].role == PRIMARY else CHALLENGER
-            asking.exchange(step, order.seat, role, "attack")
+            asking.exchange(step, order.seat, role, "attack", order.claim or "")
             return True
         if order.action == "attack":
             step.emit(e.OrderTaken(id=id))
@@ -78,6 +79,18 @@ def out_of_turn(step: Step) -> bool:
                 asking.proposal(step, seat, dispute)
                 return True
     return audits.run_next(step)
+
+
+def _pass_on_failed_attack(step: Step) -> None:
+    """An approved attack must not vanish with one failed call. Each seat gets one try."""
+    state = step.state
+    failed = list(takewhile(lambda t: t.phase == "attack" and not t.ok, state.turns.newest_first()))
+    if not failed or failed[0].outcome == "stopped":
+        return
+    target = state.claims.get(failed[0].about) or state.turns[failed[0].about]
+    spent = {target.seat, *(turn.seat for turn in failed)}
+    if seat := next((letter for letter in state.active if letter not in spent), None):
+        step.order(Choice("attack", seat=seat, claim=target.id))
 
 
 def closing(step: Step) -> None:

@@ -258,3 +258,16 @@ async def test_a_seat_that_keeps_asking_for_the_human_stops_the_session_once_in_
 
     state = await run(database, session_spec(max_exchanges=15), respond, "approve")
     assert triggers(state, hard=True) == [("requested", 2), ("requested", 14)]
+
+
+@pytest.mark.parametrize(("failing", "outcomes"), [("B", ["failed", "ok"]), ("BC", ["failed", "failed"])])
+async def test_an_ordered_attack_that_fails_passes_to_each_other_seat_once(database, failing, outcomes):
+    def respond(asked):
+        return fail() if asked.phase == "attack" and asked.seat in failing else argue(asked)
+
+    state = await run(database, session_spec(seats=3, max_exchanges=2), respond)
+    order = Act(Choice("attack", seat="B", claim="C1"))
+    state = await resume(database, state.id, respond, Extend(max_exchanges=6), order)
+    attacks = [turn for turn in state.turns.values() if turn.phase == "attack"]
+    assert [(t.seat, t.about, t.origin) for t in attacks] == [(seat, "C1", "adversarial") for seat in "BC"]
+    assert ([turn.outcome for turn in attacks], state.exchange) == (outcomes, 6)
