@@ -14,6 +14,7 @@ from textual import events, getters
 from textual.screen import Screen
 
 from naysay.errors import NaysayError
+from naysay.paths import config_path
 from naysay.text import count_of, printable
 from naysay.tui.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
 from naysay.tui.clipboard import copy_on_desktop
@@ -213,6 +214,7 @@ class Stage(Screen[None]):
         names = [(name, name) for name in self.app.look.palettes]
         if name := await self.ask.choice("Theme", names, default=self.app.theme):
             self.app.wear(name)
+            self.tell(f'To keep it, put theme = "{name}" at the top of {config_path()}')
 
     def action_quit(self) -> None:
         self.app.exit()
