@@ -131,6 +131,18 @@ class NaysayApp(App[None], inherit_bindings=False):
             # An engine releases its session as `run` returns, so one that never ran must run too.
             await asyncio.wait([self._driving or self._drive(self.engine)])
 
+    @property
+    def can_leave(self) -> bool:
+        """A session that the command line opened has no screen to go back to."""
+        return not isinstance(self.screen_stack[0], OpeningScreen) and len(self.screen_stack) > 1
+
+    async def leave(self) -> None:
+        await self.park()
+        if engine := self.engine:
+            self.engine = None
+            self.pop_screen()
+            self.stage.tell(f"Session {engine.state.id} is in the library, {engine.state.status}.")
+
     def fail(self, error: BaseException) -> None:
         """Leave the screen, and have `serve` raise this."""
         self._failure = self._failure or error

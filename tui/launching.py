@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from naysay.providers.base import Host, Models
+    from naysay.session.commands import Command
     from naysay.session.config import SessionSpec
     from naysay.session.engine.launch import Launch
     from naysay.tui.archive import Archive
@@ -39,12 +40,12 @@ async def start(stage: Stage, archive: Archive, spec: SessionSpec) -> None:
         await asyncio.to_thread(delete, archive.database(), *made)
 
 
-async def resume(stage: Stage, archive: Archive, session_id: str) -> bool:
+async def resume(stage: Stage, archive: Archive, session_id: str, *commands: Command) -> bool:
     """False if the human went back."""
 
     async def opener(host: Host) -> Launch:
         from naysay.session.engine import launch
 
-        return await launch.resume(archive.database(), session_id, _models_of(stage), host)
+        return await launch.resume(archive.database(), session_id, _models_of(stage), host, commands)
 
     return await stage.app.open_session(opener)

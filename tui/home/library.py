@@ -11,6 +11,7 @@ from textual.containers import Container
 
 from naysay.demo import shipped
 from naysay.errors import NaysayError
+from naysay.session.commands import Extend
 from naysay.store import library
 from naysay.store.library import Entry
 from naysay.store.recording import Recording
@@ -48,6 +49,7 @@ _ON_A_SESSION = (
     Action("library.export", "s", "export", "Save its report, or export the recording"),
     Action("library.compare", "C", "compare", "Compare it with another session, side by side"),
 )
+_FURTHER = Action("library.further", "+", "go further", "Raise its limit or its budget, and go on with it")
 # Not a letter: a word typed before `/`, and then Enter, would delete a session.
 _DELETE = Action("library.delete", "ctrl+d delete", "delete", "Delete it, for good")
 _ANY_TIME = (
@@ -55,6 +57,10 @@ _ANY_TIME = (
     Action("library.catalogue", "k", "catalogue", "Open the panel's catalogue of each model's failures"),
     NEW,
 )
+
+
+def _can_go_further(entry: Entry) -> bool:
+    return entry.over and not (entry.study or entry.imported_from)
 
 
 class LibraryScreen(Stage):
@@ -202,6 +208,7 @@ class LibraryScreen(Stage):
             *opening,
             _SEARCH,
             *(replace(action, hint="") if action.hint == self._opening() else action for action in on_it),
+            *([_FURTHER] if self._entry and _can_go_further(self._entry) else []),
             *([_DELETE] if self._entry else []),
             *_ANY_TIME,
             *moving,
@@ -242,6 +249,13 @@ class LibraryScreen(Stage):
             await launching.resume(self, self._archive, self._entry.id)
         elif self._selected:
             await self.action_replay()
+
+    async def action_further(self) -> None:
+        recording = await self._recording()
+        wanted: list[Extend] = []
+        await self.ask.further(recording.state, wanted.append)
+        if wanted:
+            await launching.resume(self, self._archive, recording.id, *wanted)
 
     async def action_replay(self) -> None:
         hit = self._selected.hit if isinstance(self._selected, Match) else None

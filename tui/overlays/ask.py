@@ -10,10 +10,19 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from naysay.errors import UsageError
+from naysay.session.commands import Extend
 from naysay.session.config import SeatSpec
 from naysay.session.state import Seat, State
 from naysay.session.values import Choice, Offer
-from naysay.tui.overlays.dialogs import Accept, ChoiceDialog, Confirm, Dialog, LineDialog, TextDialog
+from naysay.tui.overlays.dialogs import (
+    Accept,
+    ChoiceDialog,
+    Confirm,
+    Dialog,
+    LineDialog,
+    SuggestingDialog,
+    TextDialog,
+)
 from naysay.tui.overlays.progress import with_host
 from naysay.tui.widgets.rows import Row
 from naysay.tui.wording import brief, claim_standing, seat_name, seat_style
@@ -54,6 +63,10 @@ class Ask:
         return await self._answer(
             (TextDialog if multiline else LineDialog)(title, about, text, accept, optional)
         )
+
+    async def value(self, title: str, suggested: str, about: str, accept: Accept) -> str | None:
+        """A number or a name, in place of the one suggested."""
+        return await self._answer(SuggestingDialog(title, about, suggested, accept, optional=False))
 
     async def choice(
         self,
@@ -105,7 +118,7 @@ class Ask:
                 self._stage.complain(warning)
 
         about = "Name it as provider/model, such as ollama/qwen3:8b, local/small or manual/me."
-        await self.text(title, default or "", about=about, accept=prepare)
+        await self.value(title, default or "", about, prepare)
         return ready[0] if ready else None
 
     async def amount(
@@ -116,8 +129,34 @@ class Ask:
         accept: Callable[[float], object] = float,
     ) -> float | None:
         text = "" if default is None else f"{default:.10g}"
-        typed = await self.text(title, text, about=about, accept=lambda typed: accept(_number(typed)))
+        typed = await self.value(title, text, about, lambda typed: accept(_number(typed)))
         return None if typed is None else _number(typed)
+
+    async def further(self, state: State, accept: Callable[[Extend], object]) -> None:
+        """Ask for a higher limit on exchanges, or a higher budget."""
+        limit, budget = state.settings.max_exchanges, state.budget_usd
+        limits = [("exchanges", f"The limit on exchanges, now {limit}")] if limit else []
+        limits.append(
+            ("budget", f"The budget, now ${budget:g}" if budget else "The budget; there is none yet")
+        )
+
+        def extend(exchanges: float) -> None:
+            if not exchanges.is_integer():
+                raise UsageError("The limit on exchanges is a whole number.")
+            accept(Extend(max_exchanges=int(exchanges)))
+
+        match await self.choice("Raise what?", limits):
+            case "exchanges":
+                await self.amount(
+                    "Exchanges in all", (limit or 0) + 10, f"{state.exchange} are used.", extend
+                )
+            case "budget":
+                await self.amount(
+                    "Budget in all, in dollars",
+                    budget and budget * 2,
+                    f"Spent so far: {state.ledger.label}.",
+                    lambda dollars: accept(Extend(budget_usd=dollars)),
+                )
 
     async def needs(self, offer: Offer, state: State, accept: Callable[[Choice], object]) -> None:
         """Ask for all that the offer needs, and give `accept` the whole choice."""

@@ -118,6 +118,14 @@ class LineDialog(Typed):
         self.stage.run_worker(self.offer(event.value.strip()))
 
 
+class SuggestingDialog(LineDialog):
+    """Typing replaces its text: a 5 typed after a suggested 4 would make a budget of 45."""
+
+    def on_mount(self) -> None:
+        self._line.select_on_focus = True
+        self._line.select_all()
+
+
 class TextDialog(Typed):
     DEFAULT_CSS = """
     TextDialog { width: 110; height: 1fr; max-height: 34; }

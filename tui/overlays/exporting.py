@@ -58,4 +58,4 @@ async def export(stage: Stage, archive: Archive, recording: Recording) -> None:
         stage.tell(f"Wrote {path.absolute()}. {holds}")
 
     name = f"{recording.id}.{format if format in _FORMATS else f'{format}.json'}"
-    await stage.ask.text("Save it where?", name, about="The file's path", accept=save)
+    await stage.ask.value("Save it where?", name, "The file's path", save)

@@ -68,4 +68,4 @@ class ByHand(PageView):
                 raise UsageError(f"{path} was not written: {error.strerror}. Name another file.") from None
             self.stage.tell(f"The prompt is in {path}.")
 
-        await self.ask.text("Write the prompt to", f"prompt-{self._seat}-{self._call.turn}.txt", accept=save)
+        await self.ask.value("Write the prompt to", f"prompt-{self._seat}-{self._call.turn}.txt", "", save)

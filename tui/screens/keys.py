@@ -6,9 +6,10 @@ RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exc
 DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
 REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
 RESULT = Action("result", "O", "result", "Read the result, or the result so far")
+LEAVE = Action("leave", "ctrl+l", "leave", "Go back to where you opened it; it is parked", live=True)
 
 # Their hints show in the dock when they are called for, and never on the hint line.
-DOCKED = (RAISE, DETAILS, REPLY, RESULT)
+DOCKED = (RAISE, DETAILS, REPLY, RESULT, LEAVE)
 
 STEER = (
     Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
@@ -21,6 +22,7 @@ STEER = (
     Action("attach", "A", "", "Attach a source", live=True),
     RAISE,
     Action("end", "e", "", "End the session, with its result", live=True),
+    LEAVE,
 )
 SEAT = (
     Action("stop", "s", "", "Stop a seat's reply", live=True),

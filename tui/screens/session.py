@@ -185,6 +185,8 @@ class SessionScreen(Stage):
             not self.feed.live or (state.over and action.id in ("pause", "step", "note", "end"))
         ):
             return False
+        if action.id == keys.LEAVE.id:
+            return self.app.can_leave
         return action.id != keys.DETAILS.id or bool(state.blocking)
 
     def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
@@ -221,6 +223,10 @@ class SessionScreen(Stage):
 
     def action_note(self) -> None:
         self.set_focus(self.query_one(Composer))
+
+    def action_leave(self) -> None:
+        # The app's worker, since this screen's end with it.
+        self.app.run_worker(self.app.leave(), group="leave", exclusive=True)
 
     def action_back(self) -> None:
         if self.overlays:

@@ -56,29 +56,7 @@ class Steering:
         await self._stage.ask.text("Attach a source", about=about, accept=attach)
 
     async def action_raise(self) -> None:
-        state, ask, submit = self._feed.state, self._stage.ask, self._feed.submit
-        limit, budget = state.settings.max_exchanges, state.budget_usd
-        limits = [("exchanges", f"The limit on exchanges, now {limit}")] if limit else []
-        limits.append(
-            ("budget", f"The budget, now ${budget:g}" if budget else "The budget; there is none yet")
-        )
-
-        def extend(exchanges: float) -> None:
-            if not exchanges.is_integer():
-                raise UsageError("The limit on exchanges is a whole number.")
-            submit(commands.Extend(max_exchanges=int(exchanges)))
-
-        match await ask.choice("Raise what?", limits):
-            case "exchanges":
-                await ask.amount("Exchanges in all", (limit or 0) + 10, f"{state.exchange} are used.", extend)
-            case "budget":
-                spent = f"Spent so far: {state.ledger.label}."
-                await ask.amount(
-                    "Budget in all, in dollars",
-                    budget and budget * 2,
-                    spent,
-                    lambda dollars: submit(commands.Extend(budget_usd=dollars)),
-                )
+        await self._stage.ask.further(self._feed.state, self._feed.submit)
 
     async def _seat(self, title: str, fit: list[Seat], none: str) -> str | None:
         """The seat that the human picked, or the only one that fits, or else their answer."""

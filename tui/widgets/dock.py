@@ -34,7 +34,8 @@ def notice(feed: Feed, decisions: Sequence[str] = ()) -> Notice | None:
         title = "The session has finished" if state.status == "finished" else "The session failed"
         reason = state.ending.reason if state.ending else state.status_reason
         tone = "good" if state.status == "finished" else "bad"
-        return Notice(f"{title}: {reason}" if reason else title, tone, actions=["result", "raise", "quit"])
+        actions = ["result", "raise", "leave", "quit"]
+        return Notice(f"{title}: {reason}" if reason else title, tone, actions=actions)
     if state.blocking:
         return _escalation(state, decisions)
     if calls := state.awaiting_paste:

@@ -3,10 +3,12 @@ from naysay.store import library
 from naysay.store.recording import recording_of
 from naysay.tui.home.start import StartScreen
 from naysay.tui.replay.screen import ReplayScreen
+from support.arguments import argue
 from support.browsing import answer, browsing, recorded
 from support.logs import Log
 from support.scenarios.a2acw import respond
 from support.screen import SMALL
+from support.sessions import run, session_spec
 
 
 async def opened(ui):
@@ -53,6 +55,33 @@ async def test_enter_resumes_a_parked_session(database, tmp_path):
         await answer(ui, "enter resume")
         await ui.see("PAUSED: needs you")
         assert ui.state.id == parked.id
+
+
+async def test_leaving_a_session_parks_it_and_it_can_be_taken_up_again(database, tmp_path):
+    parked = await recorded(database, tmp_path, on_escalation="park")
+    async with browsing(database.path, StartScreen, seats=respond) as ui:
+        await opened(ui)
+        for _ in range(2):
+            await answer(ui, "enter resume")
+            await ui.see("PAUSED: needs you")
+            assert database.driven(parked.id)
+            await ui.press("ctrl+l")
+            await ui.see(f"Session {parked.id} is in the library, parked.")
+            assert not database.driven(parked.id)
+            ui.app.clear_notifications()
+
+
+async def test_a_finished_session_is_taken_further(database):
+    finished = await run(database, session_spec(max_exchanges=2), argue)
+    async with browsing(database.path, StartScreen, seats=argue) as ui:
+        await opened(ui)
+        await ui.see("+ go further")
+        await ui.press("+")
+        await answer(ui, "The limit on exchanges, now 2")
+        await answer(ui, "2 are used", "4")
+        await ui.see("exchange 4/4")
+        await ui.until(lambda: ui.state.over)
+        assert ui.state.id == finished.id
 
 
 async def test_a_report_is_read_the_catalogue_opens_and_deleting_asks_first(database):
