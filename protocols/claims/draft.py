@@ -1,7 +1,7 @@
 """Changes to a graph, gathered before they are logged. One that would leave it unsound is refused."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 from typing import Any
 
 from naysay.errors import UsageError
@@ -79,10 +79,17 @@ class Draft:
 
     def twin(self, type: NodeType, text: str, question: str) -> Node | None:
         """A live node that says the same. "Yes" may answer two questions, so only this one's are compared."""
-        rivals = self.graph.questions if type == "question" else self.graph.under(question)
         said = gist(text)
-        alike = (node for node in (*rivals, *self.nodes.values()) if node.type == type and node.live)
-        return next((node for node in alike if gist(node.text) == said), None)
+        # A quick sieve, which nearly always spares working out where each node of a large graph belongs.
+        word = max(said.split(), key=len, default="")
+
+        def alike(nodes: Iterable[Node]) -> Iterator[Node]:
+            sieved = (node for node in nodes if word in node.text.casefold())
+            return (node for node in sieved if node.type == type and node.live and gist(node.text) == said)
+
+        known = alike(self.graph.nodes.values())
+        here = (node for node in known if type == "question" or self.graph.home.get(node.id) == question)
+        return next(chain(here, alike(self.nodes.values())), None)
 
     def link(self, type: EdgeType, src: str, dst: str) -> Edge:
         source, target = self._live(src), self._live(dst)

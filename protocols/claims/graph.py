@@ -77,10 +77,14 @@ class Graph:
     def __init__(self, nodes: Iterable[Node] = (), edges: Iterable[Edge] = ()) -> None:
         self.nodes = {node.id: node for node in nodes}
         self.edges = {edge.id: edge for edge in edges}
-        self._touching: dict[str, list[Edge]] = defaultdict(list)
+
+    @cached_property
+    def _touching(self) -> dict[str, list[Edge]]:
+        touching = defaultdict(list)
         for edge in self.edges.values():
-            self._touching[edge.src].append(edge)
-            self._touching[edge.dst].append(edge)
+            touching[edge.src].append(edge)
+            touching[edge.dst].append(edge)
+        return touching
 
     def touching(self, id: str) -> list[Edge]:
         return self._touching.get(id, [])
@@ -137,10 +141,10 @@ class Graph:
     def home(self) -> dict[str, str]:
         """The question nearest to each node that leads to one."""
         home = {question.id: question.id for question in self.questions}
-        reached = list(home)
+        reached, touching = list(home), self._touching
         for id in reached:
-            for edge in self.touching(id):
-                if (other := edge.other(id)) not in home:
+            for edge in touching.get(id, ()):
+                if (other := edge.dst if edge.src == id else edge.src) not in home:
                     home[other] = home[id]
                     reached.append(other)
         return home

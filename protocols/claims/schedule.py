@@ -141,10 +141,14 @@ class Schedule:
 
     def _strength(self, claim: Node) -> float:
         """Its confidence, with a tenth for each support less each contradiction. Masked, only those count."""
-        backing = len(self._graph.incoming(claim.id, "supports")) - len(
-            self._graph.incoming(claim.id, "contradicts")
-        )
-        return backing / 10 + (0 if self._settings.mask_confidence else claim.confidence)
+        return self._backing[claim.id] / 10 + (0 if self._settings.mask_confidence else claim.confidence)
+
+    @cached_property
+    def _backing(self) -> Counter[str]:
+        edges = self._graph.edges.values()
+        backing = Counter(edge.dst for edge in edges if edge.type == "supports")
+        backing.subtract(edge.dst for edge in edges if edge.type == "contradicts")
+        return backing
 
     def _audit(self, seat: str) -> Assignment | None:
         small = window.is_small(self._state.seats[seat].spec)
