@@ -1,10 +1,10 @@
 """The mechanical gate that a challenge must pass to be substantive. It judges form, not merit."""
 
-import re
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from naysay.health import phrasing
 from naysay.session.state import Challenge, State
 from naysay.session.values import HUMAN
 from naysay.text import words
@@ -13,60 +13,7 @@ from naysay.text import words
 EARLIER_CHALLENGES_COMPARED = 100
 # Past this many words, a text holds most everyday words, so only a shared phrasing shows a copy.
 _LONG_TEXT_WORDS = 60
-_FILLER = frozenset(
-    words(
-        "a an the and or of to in on at by for with from as is are was were be been it its this that these "
-        "those there i you we they do does did has have had so if whether really actually indeed s"
-    )
-)
-# Words that announce a challenge, and are no part of it.
-_FRAMING = re.compile(
-    r"\W*(i|we) (\w+ ){0,2}?(challenge|question|dispute|doubt|ask|wonder)( the (claim|idea|assertion))?\b",
-    re.IGNORECASE,
-)
-_NOTHING = re.compile(
-    r"\W*(n/?a|none|null|nil|nothing|no|unknown|tbd|string|problem|evidence|reasoning|see above|"
-    r"not applicable|no (evidence|comment)\b[\w ]{0,20}|none (given|needed|provided))?\W*",
-    re.IGNORECASE,
-)
-_AGREEMENT = re.compile(
-    r"\W*((yes|indeed|well|overall|honestly)\W+)?("
-    r"(i|we) (\w+ ){0,2}?(?<!not )(agree|concur|support|endorse|accept)\b|agreed?\b|lgtm|"
-    r"(exactly|absolutely|correct|right|true|yes)\W*($|[,.!;:])|well (said|put|argued)|"
-    r"(good|great|excellent|fair|valid|strong) (point|claim|argument|analysis)|"
-    r"you (make|raise) an? (good|great|excellent|fair|valid|strong) |i share (this|that|the|your) |"
-    r"(i (think|believe) )?(that|this|it|you|(claim )?c\d+|seat [a-l]|(the|this|that|your) \w+)"
-    r"(['’](s|re)| is| are| seems| looks| sounds)"
-    r" (\w+ly |quite )?(right|correct|true|accurate|good|sound|valid|reasonable|fine|convincing|spot on|"
-    r"well[- ](supported|founded|argued|reasoned))\b|"
-    r"(looks|seems|sounds) (good|right|correct|fine|reasonable)|(that |this )?makes sense)",
-    re.IGNORECASE,
-)
-_NO_OBJECTION = re.compile(
-    r"\b(no|nothing|(can|could|do|did) ?n[o'’]t (see|find|have) (a|any))( \w+)? "
-    r"(problems?|issues?|objections?|concerns?|flaws?|disagreements?|complaints?|"
-    r"challenges? to (offer|make|raise)|wrong|to (add|dispute|challenge))\b|"
-    r"\b(i|we) (can|could|do) ?n[o'’]?t (agree more|disagree|fault|object|dispute)\b",
-    re.IGNORECASE,
-)
-_CLARIFICATION = re.compile(
-    r"\W*(((can|could|would|will) (you|we|\w+ \w+) )?(please |kindly )?"
-    r"(clarify|elaborate|expand|explain|define|specify|say more|tell (me|us) more|(give|provide) more)\b|"
-    r"((this|it|that|c\d+|the claim) )?(needs|requires) "
-    r"(some |more |further )?(clarif|elaborat|detail)\w*\W*$|"
-    r"(some |more |further )?clarification( is)? (needed|required|requested)|"
-    r"(which|what) (\w+ ){1,4}(do|did) you (mean|have in mind)|"
-    r"what (exactly )?(do you mean|does .{1,60} mean|is meant)|i('d| would) like (more|some|you to|a clar)|"
-    r"(i('m| am) not sure|i do ?n[o'’]t (understand|follow)|"
-    r"it('s| is) (unclear|not clear)) what .{0,40}mean)",
-    re.IGNORECASE,
-)
-_OBJECTS = re.compile(
-    r"\b(but|however|yet|although|though|except|unless|whereas|only if|not|never|cannot|wrong|false|"
-    r"incorrect|ignores?|omits?|overlooks?|contradicts?|fails?|"
-    r"overstates?|confound\w*|despite|given that)\b|n['’]t\b",
-    re.IGNORECASE,
-)
+_NEGATORS = frozenset(("no", "not", "never"))
 
 
 class Verdict(NamedTuple):
@@ -99,25 +46,24 @@ def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> V
 
 def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | None:
     """Why these words are no challenge to that claim, if they are none."""
-    if _NOTHING.fullmatch(problem):
+    if phrasing.is_blank(problem):
         return "it states no problem"
-    for name, text in (("the question", question), ("the claim", claim)):
-        if near_copy(_unframed(problem), text) and not _new_figures(problem, text):
-            return f"it only echoes {name}"
-    rest, assents = _NO_OBJECTION.subn("", problem)
-    if (assents or _AGREEMENT.match(problem)) and not _OBJECTS.search(rest):
+    rest = phrasing.unframed(problem)
+    stated = rest if len(_substance(rest)) > 3 else problem
+    if near_copy(stated, question) and not _new_figures(problem, question):
+        return "it only echoes the question"
+    denies = _NEGATORS & (_substance(problem) - _substance(claim))
+    if near_copy(stated, claim) and not (denies or _new_figures(problem, claim)):
+        return "it only echoes the claim"
+    if phrasing.only_agrees(problem):
         return "it only agrees"
-    if (asks := _CLARIFICATION.match(problem)) and not _OBJECTS.search(problem, asks.end()):
+    if phrasing.only_asks_to_clarify(problem):
         return "it only asks to clarify"
-    if _NOTHING.fullmatch(evidence) or _substance(evidence) in (_substance(problem), _substance(claim)):
+    if phrasing.is_about_nothing(problem):
+        return "it states no problem"
+    if phrasing.is_no_evidence(evidence) or _substance(evidence) in (_substance(problem), _substance(claim)):
         return "it gives no evidence or reasoning"
     return None
-
-
-def _unframed(problem: str) -> str:
-    framing = _FRAMING.match(problem)
-    rest = problem[framing.end() :] if framing else problem
-    return rest if len(_substance(rest)) > 3 else problem
 
 
 def near_copy(text: str, original: str) -> bool:
@@ -143,7 +89,7 @@ def _new_figures(text: str, original: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _substance(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in words(text) if word not in _FILLER)
+    return frozenset(word.removesuffix("s") for word in words(text) if word not in phrasing.FILLER)
 
 
 @lru_cache(maxsize=256)

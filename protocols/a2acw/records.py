@@ -11,7 +11,7 @@ from naysay.session.values import CheckKind, Confidence, Stakes
 
 _ONE_IF_SMALL: JsonDict = {"compactItems": 1}
 _NO = re.compile(
-    r"\W*(no|none|null|nil|nothing|false|n/?a|no need|not (needed|necessary|required|applicable|now))?\W*",
+    r"\W*+(no|none|null|nil|nothing|false|n/?a|no need|not (needed|necessary|required|applicable|now))?\W*",
     re.I,
 )
 
