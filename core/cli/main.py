@@ -36,6 +36,8 @@ class Commands(click.Group):
             command: click.Command = importlib.import_module(
                 f"{commands.__name__}.{modules[cmd_name]}"
             ).command
+            # Click would cut the sentence off at the end of its line.
+            command.short_help = command.get_short_help_str(limit=200)
             return command
         if ctx.resilient_parsing:
             return None
