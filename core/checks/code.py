@@ -86,11 +86,11 @@ def _rounds_to(claimed: Figure, printed: Figure) -> bool:
 
 
 def _unfenced(text: str) -> str:
-    blocks = _FENCED.findall(text) if _parsed(text) is None else []
+    blocks = _FENCED.findall(text) if parsed(text) is None else []
     return "\n".join(textwrap.dedent(block) for block in blocks or [text]).strip()
 
 
-def _parsed(code: str) -> ast.Module | None:
+def parsed(code: str) -> ast.Module | None:
     try:
         return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -98,7 +98,7 @@ def _parsed(code: str) -> ast.Module | None:
 
 
 def flaw_in_tests(tests: str) -> str | None:
-    tree = _parsed(tests)
+    tree = parsed(tests)
     if tree is None:
         return "are not valid Python"
     for node in ast.walk(tree):
@@ -117,7 +117,7 @@ def _has_names(node: ast.AST) -> bool:
 
 
 def _prints_a_constant(code: str) -> bool:
-    tree = _parsed(code)
+    tree = parsed(code)
     match tree.body if tree else []:
         case [*_, ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=arguments))]:
             return not any(map(_has_names, arguments))

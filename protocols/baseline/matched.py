@@ -6,9 +6,10 @@ from pydantic import Field
 
 from naysay.document import Document, Heading, Table
 from naysay.protocols.baseline import finals
-from naysay.protocols.baseline.answers import AnswerType, ballot_in
+from naysay.protocols.baseline.answers import AnswerType, ballot_in, marked_in
 from naysay.protocols.baseline.solo import SEAT, Solo
 from naysay.protocols.kit import Earlier, Record, State, Step, Turn, settings_of
+from naysay.protocols.panel.listings import has_function
 from naysay.session.config import SessionSpec
 from naysay.session.events import SeatReturned
 from naysay.text import one_line
@@ -70,6 +71,13 @@ def _chosen(state: State) -> Turn | None:
     return next(iter([turn for turn in samples if turn.id in picks] or ranked or samples), None)
 
 
+def _restates(critique: str, type: AnswerType) -> bool:
+    """One that says "Looks right", or quotes a line of the code, leaves the chosen answer standing."""
+    if ballot_in(critique, type) is None:
+        return False
+    return has_function(critique) if type == "code" else type == "number" or marked_in(critique) is not None
+
+
 class Matched(Solo):
     name = "matched"
     title = "Samples and self-critique"
@@ -88,8 +96,7 @@ class Matched(Solo):
 
     def result(self, state: State) -> dict[str, Any]:
         chosen = _chosen(state)
-        # A critique that commits to nothing leaves the chosen answer standing.
-        last = next((turn for turn in _said(state, "critique") if ballot_in(turn.text, _type(state))), chosen)
+        last = next((turn for turn in _said(state, "critique") if _restates(turn.text, _type(state))), chosen)
         return {
             "answer": finals.completed(state, last) if last else None,
             "samples": settings_of(state, MatchedSettings).samples,

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel.facts import VERSIONS, How, Version, answer, current
-from naysay.protocols.panel.forms import FORM_NAMES, Form, final_of, form_of, has_form, same_result, same_text
+from naysay.protocols.panel.forms import (
+    FORM_NAMES,
+    Form,
+    final_of,
+    form_of,
+    has_form,
+    keeps_form,
+    same_result,
+    same_text,
+)
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.text import one_line, words
@@ -40,7 +49,7 @@ def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] 
     if same_text(turn.text, before.text):
         return False
     form = required_form(state)
-    if has_form(before.text, form) and not has_form(turn.text, form):
+    if has_form(before.text, form) and not keeps_form(before.text, turn.text, form):
         refused = f"it lost the answer's required form, {FORM_NAMES[form]}"
     elif has_form(before.text, form) and not same_result(before.text, turn.text, form) and not _explains(why):
         refused = "it changed the final result without showing why"

@@ -12,7 +12,8 @@ from naysay.protocols.panel.facts import (
     answer,
     current,
 )
-from naysay.protocols.panel.forms import code_of, final_of
+from naysay.protocols.panel.forms import final_of
+from naysay.protocols.panel.listings import code_of
 from naysay.protocols.panel.records import Order
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.state import Check

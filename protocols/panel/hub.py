@@ -8,7 +8,7 @@ from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import answers, checking
 from naysay.protocols.panel.duties import drawn, first_ok, seen_in, turns_in, untried
 from naysay.protocols.panel.facts import DIGESTS, VERSIONS, answer, last_ballot, leeway
-from naysay.protocols.panel.forms import code_of
+from naysay.protocols.panel.listings import code_of
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME, Examination, Stance
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.events import QuestionChanged

@@ -1,5 +1,6 @@
 """Judging a reply against a task's key or hidden tests."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -7,7 +8,8 @@ from typing import Literal
 from naysay.analysis.study.tasks import Key, Task
 from naysay.checks.sandbox import run_code
 from naysay.errors import UsageError
-from naysay.protocols.baseline.answers import answer_in, ballot_in, normalised, number_in
+from naysay.protocols.baseline.answers import answer_in, ballot_in, normalised
+from naysay.protocols.panel.numbers import number_in
 from naysay.session.config import Sandbox
 from naysay.text import one_line
 
@@ -52,16 +54,19 @@ class Grader:
 def _parts(answer: str, due: int) -> list[str]:
     if ";" in answer or due == 1:
         return answer.rstrip("; ").split(";")
-    spaced = answer.split(", ")
-    return spaced if len(spaced) == due else answer.split(",")
+    splits = (re.split(separator, answer) for separator in (", (?:and )?", ", (?:and )?| and "))
+    return next((parts for parts in splits if len(parts) == due), answer.split(","))
 
 
 def _matches(key: Key, answer: str) -> bool:
     if key.type == "string":
-        return normalised(answer) == normalised(key.value)
-    figure = number_in(answer)
-    if figure is None:
+        # It may be followed by a reason in brackets.
+        readings = (answer, re.sub(r" \((?!or\b)[^()]*\)\W*$", "", answer))
+        return normalised(key.value) in map(normalised, readings)
+    number, due, tolerance = number_in(answer), Fraction(key.value), key.tolerance
+    if number is None:
         return False
-    # 75% answers a key of 75, and one of 0.75.
-    readings = [figure.value, figure.value / 100] if figure.percent else [figure.value]
-    return any(abs(reading - Fraction(key.value)) <= key.tolerance for reading in readings)
+    if "/" in key.value and key.precision is None and number.step * 100 <= abs(number.value):
+        # A decimal of three figures or more stands for the fraction that rounds to it.
+        tolerance = number.step / 2
+    return any(abs(reading - due) <= tolerance for reading in (number.value, number.otherwise))

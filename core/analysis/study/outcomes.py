@@ -18,7 +18,7 @@ from naysay.store import studies
 from naysay.store.database import Database
 
 # Raise it when the graders or `Outcome` change, and finished runs are graded again from their logs.
-GRADER_VERSION = 2
+GRADER_VERSION = 3
 
 Verdict = Literal["right", "wrong", "no_answer", "refused", "truncated", "failed"]
 _CAUSES: dict[str | None, Verdict] = {

@@ -28,9 +28,11 @@ class Key(Config):
     @property
     def tolerance(self) -> Fraction:
         """Half a unit in the last place. A whole number must be exact, unless places are asked for."""
-        places = len(self.value.partition(".")[2].rstrip("0")) if self.precision is None else self.precision
-        exact = places == 0 and ("/" in self.value or Fraction(self.value).denominator == 1)
-        return Fraction(0) if exact else Fraction(10) ** -places / 2
+        if not self.precision and ("/" in self.value or Fraction(self.value).denominator == 1):
+            return Fraction(0)
+        # A file drops the last zero of 12.50, and 12.46 is not that.
+        written = max(2, len(self.value.partition(".")[2].rstrip("0")))
+        return Fraction(10) ** -(written if self.precision is None else self.precision) / 2
 
 
 class Task(Config):

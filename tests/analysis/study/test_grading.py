@@ -6,6 +6,11 @@ from naysay.protocols.baseline.answers import ballot_in
 from naysay.session.config import Sandbox
 
 DOUBLE = {"function": "f", "visible_tests": ["assert f(1) == 2"], "hidden_tests": ["assert f(5) == 10"]}
+TWICE, ADDED = "def f(x):\n    return 2 * x", "def f(x):\n    return add(x, x)"
+
+
+def fenced(*blocks):
+    return "\nAnd then:\n".join(f"```python\n{block}\n```" for block in blocks)
 
 
 def verdict(reply, **fields):
@@ -27,6 +32,21 @@ def verdict(reply, **fields):
         ("FINAL: 1234/5678", "617/2839", "right"),
         ("FINAL: 3.14159", "3.14", "right"),
         ("12", "12", "right"),
+        ("<answer>12</answer>", "12", "right"),
+        ("FINAL = 12", "12", "right"),
+        ("The answer is 12. She sells 9 eggs.", "12", "right"),
+        ("FINAL: 1.2 million", "1.2", "right"),
+        ("FINAL: 0.333", "1/3", "right"),
+        ("FINAL: 0.3", "1/3", "wrong"),
+        ("FINAL: 12.46", "12.5", "wrong"),
+        ("The answer is correct, as step 2 shows.", "2", "no_answer"),
+        ("Answer:\nFirst she has 16 eggs.\nShe ends with 18.", "16", "no_answer"),
+        ("Step 1", "1", "no_answer"),
+        ("FINAL: (B)", "b", "right"),
+        ("FINAL: Elm (5.2 a trap)", "Elm", "right"),
+        ("FINAL: Elm (or Ash)", "Elm", "wrong"),
+        ("The answer is therefore Elm.", "Elm", "right"),
+        ("FINAL: 3 and Elm", [3, "elm"], "right"),
         ("FINAL: 12.4", "12", "wrong"),
         ("FINAL: -12", "12", "wrong"),
         ("FINAL: 120", "12", "wrong"),
@@ -64,6 +84,15 @@ def test_precision_sets_how_near_a_number_must_be():
     [
         ("```python\ndef f(x):\n    return 2 * x\n```\nUse:\n```python\nprint(f(3))\n```", "right"),
         ("def f(x):\n    return x + x", "right"),
+        ("Here it is:\ndef f(x):\n    return x + x", "right"),
+        ("Here: ```python\ndef f(x):\n    return x + x```\nDone.", "right"),
+        ("~~~python\nf = lambda x: 2 * x\n~~~", "right"),
+        (fenced("def f(x):", TWICE), "right"),
+        (fenced(TWICE, "from double import f\nprint(f(1))"), "right"),
+        (fenced(TWICE, "import nose\ndef test_f():\n    assert f(1) == 2"), "right"),
+        (fenced("K = 2", "def g(x):\n    return K * x", "def f(x):\n    return g(x)"), "right"),
+        (fenced("from operator import add\ndef f(x):\n    return x\nassert f(1) == 2", ADDED), "right"),
+        (fenced(TWICE, "def f(x):\n    return x + 1"), "wrong"),
         ("```python\ndef f(x):\n    return x + 1\n```", "wrong"),
         ("```python\nimport sys\nsys.exit(0)\n```", "wrong"),
         ("I would double it.", "no_answer"),

@@ -1,3 +1,5 @@
+import pytest
+
 from naysay.protocols import registry
 from naysay.session.values import Reply
 from support.seats import say
@@ -24,9 +26,19 @@ async def test_the_majority_goes_to_the_critique_whose_answer_stands(database):
     assert registry.load("matched").report(state)[-1].rows == [("5", "T2, T3"), ("4", "T1")]
 
 
-async def test_a_critique_that_commits_to_nothing_leaves_the_vote_standing(database):
-    state = await matched(database, ["FINAL: 4"], "I checked every step, and all is well.")
-    assert state.result["answer"] == "FINAL: 4"
+@pytest.mark.parametrize(
+    ("type", "sample", "critique"),
+    [
+        ("number", "FINAL: 4", "I checked every step, and all is well."),
+        ("number", "FINAL: 4", "The answer is correct, as step 2 shows."),
+        ("string", "FINAL: Elm", "I went through the rows. The answer is correct."),
+        ("string", "FINAL: Elm", "Looks right."),
+        ("code", "```python\ndef f(): return 1\n```", "It holds, since\n```python\nassert f() == 1\n```"),
+    ],
+)
+async def test_a_critique_that_commits_to_nothing_leaves_the_vote_standing(database, type, sample, critique):
+    state = await matched(database, [sample], critique, type)
+    assert state.result["answer"] == sample
 
 
 async def test_one_good_sample_gets_round_any_number_of_refusals(database):

@@ -132,3 +132,14 @@ async def test_the_humans_challenge_is_put_to_a_reviser_before_any_release(datab
     seats = panellists(revise=revision(RIGHT, "accept"))
     state = await resume(database, state.id, seats, challenge, Decide(Choice("continue")))
     assert (state.result["answer"], state.result["released"]) == (RIGHT, True)
+
+
+async def test_a_revision_that_only_quotes_a_line_does_not_replace_the_function(database):
+    whole = "```python\ndef pens():\n    return 17 * 23\n```"
+    lines = {
+        "draft": whole,
+        "critique": dissent,
+        "revise": revision("Change that line:\n```python\ntotal = 23 * 17\n```", "accept"),
+    }
+    state = await convene(database, lines)
+    assert turns_of(state, "revise") and state.result["answer"] == whole

@@ -1,0 +1,92 @@
+"""The one number that a final result gives. A panel's guards, the majority vote and the graders share it.
+
+What is unclear is no number, since a seat can then be asked again, and a misreading would go unnoticed.
+"""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import NamedTuple
+
+from naysay.checks.figures import SCALES
+
+_MOST_CHARS = 500
+_SCALES = SCALES | {"hundred": 100, "k": 10**3, "M": 10**6, "bn": 10**9}
+_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_LATEX = (
+    (r"\\[dt]?frac(?:\{(-?\d+)\}|(\d))(?:\{(\d+)\}|(\d))", r" \1\2/\3\4"),
+    (r"\^\{?\\circ\}?", "°"),
+    (r"\\(?:times|cdot)(?![a-z])", "×"),
+    (r"\\approx(?![a-z])", "≈"),
+    (r"\\[ ;:]|\\quad\b", " "),
+    (r"\\(?:boxed|text|mathrm|mathbf|textbf)\b|\\[,!()\[\]]|\\(?=[$%])|[{}]", ""),
+)
+_NUMBER = re.compile(
+    rf"""
+    (?:(?P<minus>(?<![\w)])-\ ?|\b(?i:minus|negative)\ ))?[$€£¥]?(?<![0-9A-Za-z_.])
+    (?:(?:(?P<whole>\d+)\ +)?(?P<ratio>\d+\ ?/\ ?[1-9]\d*)(?![\d/]|\.\d)
+      |(?P<digits>(?:[1-9]\d{{0,2}}(?:[,\ ]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)
+       (?:(?:[eE]|\ ?[×x*]\ ?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?)
+    (?:\ ?(?P<scale>(?i:hundred|{"|".join(SCALES)})|k|M|bn)\b)?
+    (?P<percent>\ ?(?:%|per\ ?cent))?
+    """,
+    re.VERBOSE,
+)
+_UNIT_POWER = re.compile(r"(?<![A-Za-z])(?:[kcmd]?m|s|ft|in|yd|mi|units?)\^-?\d")
+_ASIDE = re.compile(r"\((?!or\b)[^()]*\)")
+# Beside a number, written #, these deny it, bound it or make another of it.
+_UNCLEAR = re.compile(
+    r"[<>≤≥≠±√π∞^\\]|\b(?:not|or|pi|sqrt|root)\b|\b(?:than|under|over|at least|at most|up to) #"
+    r"|# (?:squared|cubed|and a)\b|#\W*#",
+    re.IGNORECASE,
+)
+
+
+class Number(NamedTuple):
+    text: str
+    value: Fraction
+    # The place value of its last decimal. Zero if it has none.
+    step: Fraction
+    # What else it may mean, where the question sets the unit: 0.75 for 75%, and 2 for 2 million.
+    otherwise: Fraction
+    percent: bool
+
+
+def plain(text: str) -> str:
+    """Without LaTeX or typographic forms."""
+    for pattern, replacement in _LATEX:
+        text = re.sub(pattern, replacement, text)
+    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
+    text = unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", text))
+    return " ".join(re.sub("[−–‑‐]", "-", text).replace("⁄", "/").replace("’", "'").split())
+
+
+def number_in(result: str) -> Number | None:
+    """Less its units, its asides in brackets, and the working on the other side of an equals sign."""
+    text = _UNIT_POWER.sub("", plain(result[:_MOST_CHARS]).replace("**", " ").replace("~", " "))
+    text = re.sub(r"^<([^<>]*)>$", r"\1", text)
+    text = _ASIDE.sub(" ", text) if re.search(r"\d", text.partition("(")[0]) else text
+    if (word := text.casefold()) in _SPELLED.split():
+        text = str(_SPELLED.split().index(word))
+    *before, last = re.split("[=≈]", text)
+    if re.search(r"[<>!]=|\bor\b", text):
+        return None
+    # "18 = 9 × 2" gives its result first.
+    return _sole(last) or (_sole(before[0]) if before and _NUMBER.fullmatch(before[0].strip()) else None)
+
+
+def _sole(text: str) -> Number | None:
+    found = [_number(match) for match in _NUMBER.finditer(text)]
+    clear = not _UNCLEAR.search(_NUMBER.sub("#", text.replace("#", "")))
+    return found[0] if clear and len({number.value for number in found}) == 1 else None
+
+
+def _number(match: re.Match[str]) -> Number:
+    digits = re.sub("[, ]", "", match["digits"] or match["ratio"])
+    unit = Fraction(10) ** int(match["power"] or 0)
+    bare = (Fraction(digits) + int(match["whole"] or 0)) * (-unit if match["minus"] else unit)
+    scale = _SCALES.get(match["scale"]) or _SCALES.get((match["scale"] or "").lower(), 1)
+    step = unit * scale / 10 ** len(digits.partition(".")[2]) if "." in digits else Fraction(0)
+    percent = bool(match["percent"])
+    return Number(match[0].strip(), bare * scale, step, bare / 100 if percent else bare, percent)
