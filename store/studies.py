@@ -8,11 +8,10 @@ from naysay.text import one_line, storable
 
 
 def freeze(database: Database, study: str, plan: str) -> None:
-    """Of a plan that is already there, only the budget changes."""
+    """A later sitting's copy takes its place, and differs only in the budget and the pace."""
     with database.transaction() as connection:
         connection.execute(
-            "INSERT INTO study_plans VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
-            "SET plan = json_set(plan, '$.budget_usd', json_extract(excluded.plan, '$.budget_usd'))",
+            "INSERT INTO study_plans VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET plan = excluded.plan",
             [study, time.time(), plan],
         )
 

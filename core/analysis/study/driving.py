@@ -1,11 +1,13 @@
 """Driving one run to its end with nobody at the screen, or to a pause that costs it nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from naysay.analysis.study.plan import OPERATIONAL
 from naysay.providers.base import Host, Models, OnText, Prepared, Request
+from naysay.providers.presets import complete
 from naysay.session.commands import Command, Decide, End
 from naysay.session.config import SeatSpec, SessionSpec
 from naysay.session.engine import launch
@@ -19,6 +21,8 @@ from naysay.store.database import Database
 _OUTAGES = ("key", "quota", "model", "network", "rate")
 # These may be an outage or the task's own doing. They count against it once it has paused the study twice.
 _DOUBTFUL, _PAUSES = ("server", "timeout"), 2
+
+BeforeCall = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,15 @@ class StudyPurse(Purse):
 class _Watched:
     """One run's models. A call that meets an outage is logged as interrupted, so its turn stays open."""
 
-    def __init__(self, models: Models, purse: StudyPurse) -> None:
-        self._models, self._purse = models, purse
+    def __init__(self, models: Models, purse: StudyPurse, before_call: BeforeCall | None) -> None:
+        self._models, self._purse, self._before_call = models, purse, before_call
         self.state = State()
+        # For a run that is resumed, the seats as the study has them now.
+        self.planned: list[SeatSpec] = []
 
     async def call(self, request: Request, on_text: OnText) -> Reply:
+        if self._before_call:
+            await self._before_call()
         reply = await self._models.call(request, on_text)
         if reply.fault and reply.ending == "error" and self._is_outage(request, reply.fault):
             self._purse.pause(f"{request.seat.model}: {reply.fault.message}")
@@ -76,7 +84,14 @@ class _Watched:
         return len(faulty) - pauses >= retries and (fault.kind in _OUTAGES or pauses < _PAUSES)
 
     async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
-        return await self._models.prepare(seats, host)
+        return await self._models.prepare(list(map(self._as_planned, seats)), host)
+
+    def _as_planned(self, seat: SeatSpec) -> SeatSpec:
+        """A longer timeout or another key must reach the very run that paused for want of it."""
+        for planned in self.planned:
+            if (planned.model, planned.base_url) == (seat.model, seat.base_url):
+                return seat.model_copy(update=planned.model_dump(include=OPERATIONAL))
+        return seat
 
     def slot(self, seat: SeatSpec) -> AbstractAsyncContextManager[None]:
         return self._models.slot(seat)
@@ -91,10 +106,18 @@ class _Watched:
         """The models are shared, and are their owner's to close."""
 
 
-async def drive(database: Database, job: Job, models: Models, host: Host, purse: StudyPurse) -> State:
+async def drive(
+    database: Database,
+    job: Job,
+    models: Models,
+    host: Host,
+    purse: StudyPurse,
+    before_call: BeforeCall | None = None,
+) -> State:
     """Start the run or resume it. It is over afterwards, unless the purse is paused or empty."""
-    watched = _Watched(models, purse)
+    watched = _Watched(models, purse, before_call)
     if database.holds(job.session):
+        watched.planned = [complete(seat) for seat in (*job.spec.seats, job.spec.hub) if seat]
         launched = await launch.resume(database, job.session, watched, host)
     else:
         launched = await launch.start(

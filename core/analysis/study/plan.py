@@ -17,6 +17,8 @@ Unit = Literal["dollars", "tokens"]
 
 # The arm that a task file's column of people's verdicts makes.
 PEOPLE = "people"
+# How a seat is reached and paced. These leave its answers alone, and may change from one sitting to the next.
+OPERATIONAL = {"api_key_env", "requests_per_minute", "retries", "timeout"}
 
 
 class ArmName(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from naysay.analysis.study.plan import Arm, ArmName, Condition, Plan, Unit
+from naysay.analysis.study.plan import OPERATIONAL, Arm, ArmName, Condition, Plan, Unit
 from naysay.analysis.study.sweep import Axis, Setup, axes_of, points_of
 from naysay.analysis.study.taskfile import load_tasks
 from naysay.analysis.study.tasks import Task
@@ -21,8 +21,6 @@ from naysay.tomlfile import TomlFile
 from naysay.userconfig import load_user_config
 
 _TIERS = ("frontier", "mid", "light")
-# How a seat is reached and paced, which leaves what it answers alone.
-_OPERATIONAL = {"requests_per_minute", "retries", "timeout"}
 
 
 class StudyFile(Config):
@@ -76,7 +74,7 @@ def load_study_file(path: Path) -> Plan:
 
 def _digest(plan: Plan) -> str:
     """The same for two readings of a file that ask for the same runs."""
-    seat = dict.fromkeys(_OPERATIONAL, True)
+    seat = dict.fromkeys(OPERATIONAL, True)
     apart: dict[str, Any] = dict.fromkeys(("id", "file", "budget_usd", "parallel"), True)
     apart["arms"] = {"__all__": {"memory": True, "spec": {"seats": {"__all__": seat}, "hub": seat}}}
     asked = plan.model_dump(mode="json", exclude=apart, exclude_defaults=True)

@@ -74,6 +74,23 @@ def test_one_seats_outage_pauses_the_study_and_burns_no_task(database, quick_ret
     assert len(server.billed) == database.query("SELECT count(*) FROM turns")[0][0]
 
 
+def test_another_key_in_the_file_reaches_the_run_that_paused(database, monkeypatch):
+    monkeypatch.setenv("OLD_KEY", "sk-old")
+    monkeypatch.setenv("NEW_KEY", "sk-new")
+
+    def respond(call):
+        lapsed = call.number and "sk-old" in call.headers["authorization"]
+        return Fail(401, "Invalid key") if lapsed else answer(call.prompt)
+
+    with ModelServer(respond) as server:
+        for key in ("OLD_KEY", "NEW_KEY"):
+            keys = f'api_key_env = "{key}"\n{PRICE}'
+            path = write_study(sums(9), ["single"], url=server.url, top="parallel = 1", seat_keys=keys)
+            assert study("run", path, "--yes", "--budget", 0.015).exit_code == 3
+        assert study("run", "last", "--yes", "--budget", 1).exit_code == 0
+    assert len(server.billed) == len(verdicts(database)) == 9
+
+
 async def test_a_task_that_always_breaks_the_server_is_failed_after_two_pauses(database, quick_retries):
     def respond(asked):
         return answer(asked.prompt) if number_of(asked.prompt) else fail("server", retryable=True)
