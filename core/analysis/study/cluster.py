@@ -1,10 +1,16 @@
-"""Runs on Dask. A worker takes a job and returns its recording; only the driver writes the database."""
+"""Runs on Dask. A worker takes a job and returns its recording; only the driver writes the database.
+
+Before each call a worker leaves its log with the scheduler, so that a lost one's work is kept and counted.
+"""
 
 import asyncio
+import json
 import tempfile
+import uuid
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +25,7 @@ from naysay.session.config import SeatSpec
 from naysay.session.engine import budget
 from naysay.session.state import State
 from naysay.store.codec import Stored
-from naysay.store.database import Database
+from naysay.store.database import Database, read_stored
 from naysay.store.recording import checked, recording_of
 from naysay.store.transfer import import_recording
 
@@ -33,6 +39,8 @@ class Errand:
     log: Sequence[Stored]
     allowance_usd: float | None
     release: str
+    # Where the scheduler keeps its log meanwhile.
+    locker: str = field(default_factory=lambda: f"naysay-{uuid.uuid4().hex}")
 
 
 @dataclass(frozen=True)
@@ -127,9 +135,16 @@ class Cluster:
             # Dask gives the errand to another worker if its first one dies.
             returned: Returned = await self._client.submit(run_errand, errand, pure=False)
         except (self._lost, OSError, CancelledError) as error:
+            # The next sitting goes on from what it had bought.
+            with suppress(OSError):
+                log = await asyncio.wait_for(_left_in(self._client, errand.locker), _PATIENCE_SECONDS)
+                if log:
+                    await asyncio.to_thread(import_recording, self._database, checked(job.session, log))
             raise NaysayError(
                 f"The cluster lost run {job.session}: {error}. Run the study again to go on."
             ) from None
+        with suppress(OSError):
+            await self._client.set_metadata(errand.locker, "[]")
         return returned
 
     def _paced(self, seat: SeatSpec) -> SeatSpec:
@@ -148,18 +163,40 @@ async def _agreed_on_the_driver(question: str) -> bool:
     return True
 
 
+async def _left_in(client: Any, locker: str) -> list[Stored]:
+    return [Stored(*row) for row in json.loads(await client.get_metadata(locker, "[]"))]
+
+
+def _committed(session: str, log: Sequence[Stored]) -> float:
+    if not log:
+        return 0.0
+    state = checked(session, log).state
+    return budget.spent(state) + budget.in_flight(state)
+
+
 async def run_errand(errand: Errand) -> Returned:
     """On a worker, in a database that lasts as long as the run."""
+    import distributed
+
     if version("naysay") != errand.release:
         raise UsageError(f"A worker has naysay {version('naysay')}. Install {errand.release} there too.")
-    job, purse = errand.job, StudyPurse(errand.allowance_usd)
+    dask: Any = distributed
+    job, client, in_order = errand.job, dask.get_client(), asyncio.Lock()
+    log = await _left_in(client, errand.locker) or errand.log
+    before = _committed(job.session, errand.log)
+    purse = StudyPurse(errand.allowance_usd, _committed(job.session, log) - before)
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "run.db") as database:
-        before = 0.0
-        if errand.log:
-            import_recording(database, begun := checked(job.session, errand.log))
-            before = budget.spent(begun.state) + budget.in_flight(begun.state)
-        state = await drive(
-            database, job, _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver), purse
-        )
-        log = recording_of(database, job.session).stored
-    return Returned(log, budget.spent(state) - before, purse.paused, purse.exhausted)
+
+        def so_far() -> Sequence[Stored]:
+            with database.reading() as connection:
+                return read_stored(connection, job.session)
+
+        async def leave_log() -> None:
+            async with in_order:
+                await client.set_metadata(errand.locker, json.dumps(so_far()))
+
+        if log:
+            import_recording(database, checked(job.session, log))
+        models, host = _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver)
+        state = await drive(database, job, models, host, purse, leave_log)
+        return Returned(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)

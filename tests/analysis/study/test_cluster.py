@@ -40,6 +40,11 @@ def run_on(client, *arguments):
     return study("run", *arguments, "--yes", "--scheduler", client.scheduler.address)
 
 
+def kill_a_busy_worker(client):
+    busy = next(worker for worker, tasks in client.processing().items() if tasks)
+    os.kill(client.run(os.getpid, workers=[busy])[busy], signal.SIGKILL)
+
+
 def test_a_dead_key_and_the_budget_pause_a_cluster_too(client, database):
     dead = True
     price = "price = {input = 10, output = 50}\nmax_tokens = 100"
@@ -77,14 +82,41 @@ def test_a_study_that_loses_a_worker_ends_as_an_undisturbed_one(client, database
                 running.done() or len({number_of(call.prompt) for call in held if call.model == "solo"}) == 2
             ):
                 threading.Event().wait(0.02)
-            busy = next(worker for worker, tasks in client.processing().items() if tasks)
-            os.kill(client.run(os.getpid)[busy], signal.SIGKILL)
+            kill_a_busy_worker(client)
         finally:
             holding.clear()
         assert running.result(120).exit_code == 0
         assert verdicts(database) == verdicts(calm) and len(verdicts(calm)) == 9
     assert len(server.calls) > 2 * needed, "the lost worker's calls were made again"
-    assert tuple(database.query("SELECT count(*), sum(calls) FROM sessions")[0]) == (9, needed)
+    assert database.query("SELECT count(*) FROM sessions")[0][0] == 9
+    assert database.query("SELECT count(*) FROM calls WHERE ending = 'stop'")[0][0] == needed
+
+
+def test_what_a_lost_worker_bought_is_kept_and_counted(client, database):
+    reached, released = threading.Event(), threading.Event()
+
+    async def respond(call):
+        if call.model == "hub":
+            reached.set()
+            while not released.is_set():
+                await asyncio.sleep(0.01)
+        return answer(call.prompt)
+
+    price = "price = {input = 10, output = 50}\nmax_tokens = 100"
+    with ModelServer(respond) as server, ThreadPoolExecutor(1) as apart:
+        running = apart.submit(
+            run_on, client, write_study(sums(1), ["panel"], url=server.url, seat_keys=price)
+        )
+        try:
+            assert reached.wait(120)
+            before = len(server.calls)
+            kill_a_busy_worker(client)
+        finally:
+            released.set()
+        assert running.result(120).exit_code == 0
+    assert [call.model for call in server.calls[before:]] == ["hub"]
+    state = database.load(verdicts(database)[0][-1])
+    assert state.ledger.calls == len(server.calls) and state.ledger.unreported_usd > 0.005
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
