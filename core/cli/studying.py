@@ -76,10 +76,12 @@ def _briefing(sitting: Sitting) -> list[str]:
         lines.append(
             f"  {arm.name:{width}}  {runs:>10}  {dollars(estimate.usd):>8}  {one_line(arm.models, 70)}"
         )
-    costs = [estimate.usd for estimate in estimates.values() if estimate.runs]
-    total = sum(cost or 0 for cost in costs)
+    total = sum(estimate.usd or 0 for estimate in estimates.values())
+    at_length = sum(estimate.usd_at_length or 0 for estimate in estimates.values())
     cost = f"about {dollars(total)}" if total else "$0"
-    if None in costs:
+    if at_length > 1.1 * total:
+        cost += f", or {dollars(at_length)} if the models reason at length"
+    if any(estimate.runs and estimate.usd is None for estimate in estimates.values()):
         cost = f"{cost}, and an unknown amount besides" if total else "unknown"
     budget = f"The budget is ${plan.budget_usd:g}" if plan.budget_usd else "There is no budget"
     short = plan.budget_usd and sitting.purse.spent + total > plan.budget_usd

@@ -166,3 +166,13 @@ def test_all_runs_share_a_providers_rate_limit(database):
         row[0] for row in database.query("SELECT at FROM events WHERE kind = 'call_started' ORDER BY at")
     ]
     assert starts[-1] - starts[0] > 0.25
+
+
+def test_the_estimate_gives_a_range_until_there_are_runs_to_go_by(database):
+    with ModelServer(lambda call: answer(call.prompt)) as server:
+        keys = "price = {input = 0, output = 100}\nmax_tokens = 4000"
+        path = write_study(sums(10), ["single"], url=server.url, seat_keys=keys)
+        first = study("run", path, "--yes", "--budget", 0.405).stderr
+        assert "about $0.70, or $2.50 if the models reason at length" in first
+        assert 0 < len(verdicts(database)) < 10
+        assert "at length" not in study("run", path, "--yes", "--budget", 9).stderr
