@@ -30,6 +30,16 @@ _FIGURE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_TYPESET = (
+    (r"(?<=\d)(?:\{,\}|,?\\[,!])(?=\d{3})", ","),
+    (r"(?<=\d)(?=\\[dt]?frac)", " "),
+    (r"\\[dt]?frac(?:\{(-?\d+)\}|(\d))(?:\{(\d+)\}|(\d))", r"\1\2/\3\4"),
+    (r"\\(?:times|cdot)(?![a-z])", "×"),
+    (r"\^\{([-+]?\d+)\}", r"^\1"),
+    (r"\\\$", "$"),
+    (r"(?<![^\s(=:$*])–(?=[$€£¥]?\d)", "-"),
+)
 _FALL = re.compile(
     r"\b(fell|fall|drop|declin|decreas|reduc|down|lower|less|fewer|loss|lost|cut|shr[aiu]nk)", re.IGNORECASE
 )
@@ -87,7 +97,15 @@ class Figure:
         return abs(value) == abs(self.value) or (self.percent and abs(value) * 100 == abs(self.value))
 
 
+def untypeset(text: str) -> str:
+    """With its numbers as they are typed, where LaTeX or typography had set them."""
+    for pattern, replacement in _TYPESET:
+        text = re.sub(pattern, replacement, text)
+    return re.sub("(?<=10)[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
+
+
 def figures_in(text: str) -> list[Figure]:
+    text = untypeset(text)
     falling = bool(_FALL.search(text))
     found: list[Figure] = []
     for match in _FIGURE.finditer(text):

@@ -8,19 +8,16 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from naysay.checks.figures import SCALES
+from naysay.checks.figures import SCALES, untypeset
 
 _MOST_CHARS = 500
 _SCALES = SCALES | {"hundred": 100, "k": 10**3, "M": 10**6, "bn": 10**9}
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LATEX = (
-    (r"\\[dt]?frac(?:\{(-?\d+)\}|(\d))(?:\{(\d+)\}|(\d))", r" \1\2/\3\4"),
     (r"\^\{?\\circ\}?", "°"),
-    (r"\\(?:times|cdot)(?![a-z])", "×"),
     (r"\\approx(?![a-z])", "≈"),
     (r"\\[ ;:]|\\quad\b", " "),
-    (r"\\(?:boxed|text|mathrm|mathbf|textbf)\b|\\[,!()\[\]]|\\(?=[$%])|[{}]", ""),
+    (r"\\(?:boxed|text|mathrm|mathbf|textbf)\b|\\[,!()\[\]]|\\(?=%)|[{}]", ""),
 )
 _NUMBER = re.compile(
     rf"""
@@ -55,9 +52,10 @@ class Number(NamedTuple):
 
 def plain(text: str) -> str:
     """Without LaTeX or typographic forms."""
+    text = untypeset(text)
     for pattern, replacement in _LATEX:
         text = re.sub(pattern, replacement, text)
-    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
+    text = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", text))
     return " ".join(re.sub("[−–‑‐]", "-", text).replace("⁄", "/").replace("’", "'").split())
 

@@ -102,3 +102,21 @@ def test_the_detail_shows_the_true_value_and_the_claimed_one():
 @given(st.text("0123456789+-*/^()%!.,e√= x", max_size=30), st.text("0123456789 %.,/e<-", max_size=12))
 def test_any_text_gets_an_outcome(body, claim):
     assert check_arithmetic(body, claim).outcome in ("passed", "failed", "invalid")
+
+
+@pytest.mark.parametrize(
+    ("expression", "stated"),
+    [
+        ("1700 * 23", r"$\boxed{39{,}100}$"),
+        ("1700 * 23", r"\$39,\!100"),
+        ("1700 * 23", r"39\,100"),
+        ("(1/2) * (3/4)", r"$\frac{3}{8}$"),
+        ("1/8 - 1/2", r"-\dfrac{3}{8}"),
+        ("10 - 15", "–5"),
+        ("1200 * 1000", "1.2 × 10⁶"),
+        ("1200 * 1000", r"1.2 \times 10^{6}"),
+    ],
+)
+def test_a_right_figure_passes_however_it_is_typeset(expression, stated):
+    assert check_arithmetic(expression, f"FINAL: {stated}").outcome == "passed"
+    assert check_arithmetic(f"{expression} + 700000", f"FINAL: {stated}").outcome == "failed"
