@@ -1,6 +1,7 @@
 """The checks that the answer must pass. They follow it from version to version."""
 
 from naysay.checks.arithmetic import check_arithmetic
+from naysay.checks.code import parsed
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import answers
 from naysay.protocols.panel.facts import (
@@ -108,10 +109,13 @@ def _broken_by(state: State, version: Version) -> Check | None:
 
 def order(step: Step, turn: Turn, orders: list[Order]) -> None:
     """The hub's new checks. The first ones take the place of the malformed ones that it was shown."""
-    state = step.state
+    state, text = step.state, answer(step.state).text
     malformed = [check for check in restatable(state) if check.id in turn.shown]
     for wanted in orders[:_ORDERS_AT_A_TIME]:
-        key = (wanted.kind, wanted.body, wanted.kind == "code")
+        key: Identity = (wanted.kind, wanted.body, wanted.kind == "code")
+        if wanted.kind == "code" and not (code_of(text) or parsed(text)):
+            # Tests of an answer with no Python are the hub's mistake, and no failure of the author's.
+            key = ("code", "", False)
         # One that the human struck stays struck.
         if not wanted.body or any(identity(check) == key for check in state.checks.values()):
             continue

@@ -147,3 +147,10 @@ async def test_a_check_that_did_not_run_did_not_pass(database, monkeypatch):
     state = await resume(database, state.id, panellists(), Decide(Choice("skip")), on_escalation="approve")
     assert outcomes(state) == ["not_run"]
     assert state.result["gates"] == {"agreed": True, "hub_clear": None, "checks_ok": False}
+
+
+async def test_tests_of_an_answer_with_no_python_are_the_hubs_to_restate(database):
+    misplaced = say(checks=[{"kind": "code", "body": "assert pens() == 391"}])
+    state = await convene(database, {"hub": first_then(misplaced, RECOMPUTE)}, hub=HUB_SEAT)
+    assert [check.outcome for check in state.checks.values()] == ["invalid", "passed"]
+    assert state.result["released"] and not turns_of(state, "reply")
