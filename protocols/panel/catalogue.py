@@ -82,9 +82,10 @@ def _by_tags(tally: Tally) -> list[_Counts]:
 def freeze_digests(step: Step, opening: Opening) -> None:
     """Numbers only, so that neither a model's name nor another session's text can reach the hub."""
     state = step.state
+    tags = {tag.casefold() for tag in state.start.tags}
     for model in dict.fromkeys(spec.model for spec in (*(s.spec for s in state.roster), *opening.reserves)):
         record = [_Counts.model_validate(counts) for counts in opening.memory.get(model, ())]
-        alike = [counts for counts in record if set(counts.tags) & set(state.start.tags)]
+        alike = [counts for counts in record if tags.intersection(map(str.casefold, counts.tags))]
         if record:
             like_this = f" On tasks like this one, {_in_words(alike)}" if 0 < len(alike) < len(record) else ""
             DIGESTS.put(step, Digest(text=_in_words(record) + like_this), model)
