@@ -72,6 +72,8 @@ def _richness(arm: ArmResults) -> int:
 
 
 def readouts(found: Sequence[Difference]) -> list[Readout]:
+    # In the order of the sweep.
+    found = found[::-1]
     panel = [Readout("panel", each, _finding(each)) for each in found if each.is_panel_against("matched")]
     hub = [
         Readout("hub", each, _finding(each) if _had_work(each) else "not_testable")

@@ -48,8 +48,18 @@ def accuracy(findings: Findings) -> Document:
     by_type = [arm.by_type for arm in arms]
     types = list(dict.fromkeys(type for own in by_type for type in own))
     if len(types) > 1:
-        cells = [(type, *(_share(own.get(type, Rate(0, 0))) for own in by_type)) for type in types]
-        document.append(Table(("Task type", *(arm.name for arm in arms)), cells))
+        names, shares = (
+            [arm.name for arm in arms],
+            [[_share(own.get(t, Rate(0, 0))) for t in types] for own in by_type],
+        )
+        # The longer list runs down the page.
+        if len(types) > len(arms):
+            table = Table(("Task type", *names), list(zip(types, *shares, strict=True)))
+        else:
+            table = Table(
+                ("By task type", *types), [(name, *own) for name, own in zip(names, shares, strict=True)]
+            )
+        document.append(table)
     return document
 
 
