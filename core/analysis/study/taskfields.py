@@ -29,6 +29,8 @@ _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+")
 _AROUND_NUMBERS = re.compile(r"[$€£¥%\s'’]")
 # What spreadsheets and data frames write where a value is missing.
 _MISSING = re.compile(r"nan|n/a|null|-?inf(inity)?|#[A-Z/0]+[!?]|#N/A|[-–—?]", re.IGNORECASE)
+# An accountant's negative, or a string: the file must say which.
+_IN_THE_RED = re.compile(r"\([$€£¥]?\d[\d.,]*\)|\d[\d.,]*-")
 _MOST_DIGITS = 1000
 
 
@@ -122,6 +124,8 @@ def _answer_type(entry: Entry) -> AnswerType:
         return "label"
     if _MISSING.fullmatch(expected):
         raise UsageError(f"its key is '{expected}'. Give the key, or answer_type = string if that is it.")
+    if _IN_THE_RED.fullmatch(expected):
+        raise UsageError(f"its key is '{expected}'. Put a minus sign first, or give answer_type = string.")
     return "string" if _number(expected) is None else "number"
 
 

@@ -112,3 +112,10 @@ def test_every_problem_is_named_at_once():
 def test_a_file_that_cannot_be_used_says_why(name, text, cause):
     with pytest.raises(UsageError, match=cause):
         load(name, text)
+
+
+@pytest.mark.parametrize("key", ["(12.5)", "12.5-"])
+def test_an_accountants_negative_is_not_taken_for_a_string(tmp_path, key):
+    (path := tmp_path / "tasks.csv").write_text(f"id,prompt,expected\nt1,What was the loss?,{key}\n")
+    with pytest.raises(UsageError, match=r"line 2.*minus sign"):
+        load_tasks(path)
