@@ -3,15 +3,17 @@
 import io
 import logging
 from itertools import accumulate
+from typing import Any
 
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
+from naysay.sources.typeset import Run, joined, laid_out, respelt, unbroken
 from naysay.text import one_line, printable
 
-# A scan may still carry a page number or a stamp as text.
+# A scan may still carry a little text, besides a stamp on every page.
 _LEAST_LETTERS_A_PAGE = 8
 
 # pypdf's remarks on untidy files would be printed over the screen.
@@ -21,7 +23,7 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 def read_pdf(data: bytes, name: str) -> tuple[str, tuple[int, ...]]:
     """The text, and the offset at which each page starts."""
     try:
-        pages = _pages(data, name)
+        extracted = _pages(data, name)
     except (FileNotDecryptedError, DependencyError):
         raise UsageError(f"{name} is encrypted. Save or print a copy without protection.") from None
     except UsageError:
@@ -30,20 +32,34 @@ def read_pdf(data: bytes, name: str) -> tuple[str, tuple[int, ...]]:
         raise UsageError(
             f"{name} is damaged or is not a PDF ({one_line(str(error), 80)}). Export it again."
         ) from None
-    text = "".join(pages)
-    if not text or sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * len(pages):
+    pages = laid_out([printable(page).strip() for page in respelt(extracted)])
+    letters = sum(sum(map(str.isalpha, line)) for page in pages for line in page.body)
+    if not pages or letters < _LEAST_LETTERS_A_PAGE * len(pages):
         raise UsageError(f"{name} has no text, so it is probably scanned. Run OCR on it, as with ocrmypdf.")
-    return text, (0, *accumulate(map(len, pages[:-1])))
+    texts = [f"{text}\n\n" for text in unbroken(pages)]
+    return "".join(texts), (0, *accumulate(map(len, texts[:-1])))
 
 
 def _pages(data: bytes, name: str) -> list[str]:
     pages: list[str] = []
     size = 0
     for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-        pages.append(printable(page.extract_text().replace("\r", "\n")).strip() + "\n\n")
+        pages.append(_text_of(page).replace("\r", "\n"))
         size += len(pages[-1])
         if size > MAX_SOURCE_BYTES:
             raise UsageError(
                 f"{name} holds text past the limit of {MAX_SOURCE_BYTES / 2**20:g} MB. Use a part of it."
             )
     return pages
+
+
+def _text_of(page: pypdf.PageObject) -> str:
+    runs: list[Run] = []
+
+    def note(text: str, space: Any, place: Any, font: Any, size: float) -> None:
+        *_, scale, _, height = pypdf.mult(place, space)
+        runs.append(Run(text, height, abs(size * scale)))
+
+    text = page.extract_text(visitor_text=note)
+    # pypdf does not promise that the runs add up to the page.
+    return joined(runs) if text == "".join(run.text for run in runs) else text

@@ -5,10 +5,12 @@ import pypdf
 import pytest
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
+from naysay.checks.quotes import find_quote
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.sources import place_of, read_source
 from naysay.sources.passages import best_passages
+from naysay.sources.typeset import respelt
 
 
 def pdf_of(*pages, password=None):
@@ -21,7 +23,8 @@ def pdf_of(*pages, password=None):
         page = writer.add_blank_page(600, 800)
         page[NameObject("/Resources")] = table(Font=table(F1=font))
         content = DecodedStreamObject()
-        content.set_data(f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET".encode())
+        lines = text.replace("\n", ") Tj 0 -14 Td (")
+        content.set_data(f"BT /F1 12 Tf 50 700 Td ({lines}) Tj ET".encode())
         page.replace_contents(content)
     if password is not None:
         writer.encrypt(password, "owner")
@@ -54,6 +57,47 @@ def test_a_pdf_keeps_its_pages(read):
     assert (excerpt.text, excerpt.parts) == (pages[1], "page 2")
 
 
+def test_a_sentence_runs_on_past_a_page_number_and_a_running_head(read):
+    bodies = ["Crashes fell\nat most of the", "junctions in the\ncity that year.", "Injuries did not.\nWhy?"]
+    pages = [f"A draft, page {n} of 3\n{body}\n{n + 10}" for n, body in enumerate(bodies, 1)]
+    source = read("draft.pdf", pdf_of(*pages))
+    assert place_of(source, find_quote("most of the junctions in the city", source.text)).endswith("page 1")
+    assert source.text.endswith("that year.\n\nA draft, page 3 of 3\nInjuries did not.\nWhy?\n\n")
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [f"Experiment {n}\nIts result was {word}\n{n * 7}" for n, word in enumerate(("weak", "strong"), 1)],
+        [f"no change\nat {site}\nno change\nor at {site}x\nno change" for site in "ABC"],
+    ],
+    ids=["headings and figures", "rows that repeat"],
+)
+def test_a_pdf_loses_no_line_that_only_looks_like_a_running_one(read, pages):
+    assert read("a.pdf", pdf_of(*pages)).text.split() == " ".join(pages).split()
+
+
+def test_a_raised_figure_stays_apart_from_the_number_before_it(read):
+    def small(text, rise):
+        return f") Tj /F1 8 Tf 90 {rise} Td ({text}) Tj /F1 12 Tf 5 {-rise} Td ("
+
+    text = read("a.pdf", pdf_of(f"There were 10{small(6, 4)} cases of CO{small(2, -3)} poisoning")).text
+    assert "".join(text.split()) == "Therewere10⁶casesofCO2poisoning"
+
+
+@pytest.mark.parametrize(
+    ("extracted", "meant"),
+    [
+        ("M¨uller’s na¨ıve fa¸cade, Gen`eve", "Müller’s naïve façade, Genève"),
+        ("The sta\x1b veri\x1ced 2018\x152019", "The staff verified 2018–2019"),
+        ("the oﬃce ﬁgures", "the office figures"),
+        ("don´t run `echo` if x \x15 2 or ˆβ", "don´t run `echo` if x \x15 2 or ˆβ"),
+    ],
+)
+def test_ligatures_and_accents_as_tex_writes_them_are_spelt_out(extracted, meant):
+    assert respelt([extracted]) == [meant]
+
+
 def test_a_pdf_that_opens_without_a_password_is_read(read):
     assert "Anyone may read" in read("a.pdf", pdf_of("Anyone may read this.", password="")).text
 
@@ -62,6 +106,7 @@ def test_a_pdf_that_opens_without_a_password_is_read(read):
     ("name", "data", "says"),
     [
         ("scan.pdf", pdf_of("1", "2"), "scanned"),
+        ("stamped.pdf", pdf_of(*["Scanned with a phone's app"] * 2), "scanned"),
         ("locked.pdf", pdf_of("Some text of the draft.", password="x"), "encrypted"),
         ("cut.pdf", pdf_of("Some text of the draft.")[:200], "damaged"),
         ("book.xlsx", b"PK\x03\x04", "as CSV"),
