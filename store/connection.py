@@ -17,7 +17,7 @@ APPLICATION_ID = int.from_bytes(b"nsay")
 BUSY_SECONDS = 30
 
 _ADVICE = {
-    "SQLITE_FULL": "The disk is full: free some space.",
+    "SQLITE_FULL": "Free some space.",
     "SQLITE_IOERR": "The disk may be full or failing.",
     "SQLITE_READONLY": "It is read-only: make it and its folder writable, or choose another with --db.",
     "SQLITE_CANTOPEN": "Check its permissions and its folder's, or choose another with --db.",

@@ -130,10 +130,9 @@ class Database:
     def claim(self, session_id: str) -> Writer:
         """Become the one driver of a new or recorded session. Claim it before loading it."""
         lock = SessionLock(self.path, session_id)
-        lock.acquire()
         with self._guard:
-            self._scribe = self._scribe or Scribe(self.path)
-            return self._scribe.admit(session_id, lock)
+            scribe = self._scribe = self._scribe or Scribe(self.path)
+        return scribe.admit(session_id, lock)
 
 
 def spell_id(number: int) -> str:

@@ -14,6 +14,7 @@ from naysay.store.codec import encode
 from naysay.store.connection import connect, failure, transaction
 from naysay.store.locks import SessionLock
 from naysay.store.projection import Changes
+from naysay.store.reserve import Reserve
 
 # How long a commit waits for others to share its write.
 BATCH_SECONDS = 0.06
@@ -61,6 +62,9 @@ class Writer:
         """Flush, and release the session even if that fails."""
         if self.closed:
             return
+        if self.error:
+            # What is unwritten would be lost now.
+            self._scribe.reserve.release()
         try:
             self.flush().result()
         finally:
@@ -82,6 +86,7 @@ class Scribe:
 
     def __init__(self, path: Path) -> None:
         self.guard = threading.Condition()
+        self.reserve = Reserve(path)
         self._path = path
         self._connection: sqlite3.Connection | None = None
         self._writers: list[Writer] = []
@@ -91,6 +96,9 @@ class Scribe:
         self._thread.start()
 
     def admit(self, session_id: str, lock: SessionLock) -> Writer:
+        """The writer takes over `lock`, which is acquired here."""
+        self.reserve.take()
+        lock.acquire()
         writer = Writer(session_id, lock, self)
         with self.guard:
             self._writers.append(writer)
@@ -121,6 +129,7 @@ class Scribe:
             self._stopping = True
             self.guard.notify()
         self._thread.join()
+        self.reserve.release()
         if errors:
             raise errors[0]
 

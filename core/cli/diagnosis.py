@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from naysay.providers.local.threads import thread_count
 from naysay.store import library
 from naysay.store.connection import writable
 from naysay.store.database import Database
+from naysay.store.reserve import RESERVE_BYTES
 from naysay.text import count_of
 from naysay.userconfig import load_user_config
 
@@ -98,6 +100,9 @@ def _database(path: Path) -> Finding:
     if not (writable(path) if nearest == path else os.access(nearest, os.W_OK)):
         advice = "Make it and its folder writable, or choose another with --db."
         return Finding("machine", "database", "problem", f"{path} cannot be written.", advice)
+    if shutil.disk_usage(nearest).free < 2 * RESERVE_BYTES:
+        advice = "Free some space, or choose another with --db."
+        return Finding("machine", "database", "problem", f"The disk of {path} is nearly full.", advice)
     holds = f"holds {count_of(len(sessions), 'session')}" if nearest == path else "will be made on first use"
     return Finding("machine", "database", "ok", f"{path} {holds}.")
 
