@@ -14,7 +14,6 @@ from naysay.session.state import (
     Claim,
     Correction,
     Escalation,
-    Ledger,
     Note,
     Question,
     Seat,
@@ -24,6 +23,7 @@ from naysay.session.state import (
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 from naysay.store.codec import Stored, to_json
+from naysay.store.tokens import tokens_of
 from naysay.text import storable
 
 Values = dict[str, Any]
@@ -37,10 +37,6 @@ def _fields(item: object, names: str) -> Values:
     return {name: getattr(item, name) for name in names.split()}
 
 
-def _spent(ledger: Ledger) -> Values:
-    return _fields(ledger, "input_tokens output_tokens cost_usd")
-
-
 def passage(kind: str, id: str, seq: int, seat: str | None, *texts: str | None) -> Row:
     text = "\n".join(text for text in texts if text)
     return "passages", {"kind": kind, "id": id, "seq": seq, "seat": seat, "text": text}
@@ -51,25 +47,24 @@ def _session(state: State) -> Row:
         **_fields(state, "protocol status status_reason scripted started_at result"),
         **_fields(state.start, "seed study imported_from"),
         **_fields(state.health, "cch band"),
-        **_spent(state.ledger),
+        **_fields(state.ledger, "calls cost_usd"),
         "parent": state.forked and state.forked.parent,
         "forked_at": state.forked and state.forked.seq,
         "written_at": time.time(),
         "seconds": state.elapsed,
         "exchanges": state.exchange,
-        "calls": state.ledger.calls,
         "cost_label": state.ledger.label,
     }
 
 
 def _seat(seat: Seat, state: State) -> Iterator[Row]:
-    values = _fields(seat.spec, "model label lab tier") | _spent(seat.ledger) | {"calls": seat.ledger.calls}
+    values = _fields(seat.spec, "model label lab tier") | _fields(seat.ledger, "calls cost_usd")
     yield "seat_rows", values | {"id": seat.letter, "role": seat.role, "sits_out": seat.benched}
 
 
 def _turn(turn: Turn, state: State) -> Iterator[Row]:
     values = _fields(turn, "id seq seat model role phase round exchange origin outcome reason record")
-    yield "turn_rows", values | _spent(turn.ledger)
+    yield "turn_rows", values | tokens_of(state, [turn]) | {"cost_usd": turn.ledger.cost_usd}
     yield passage("turn", turn.id, turn.seq, turn.seat, turn.text)
 
 

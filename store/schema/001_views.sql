@@ -3,22 +3,31 @@
 CREATE TABLE session_rows (
     session TEXT PRIMARY KEY, protocol TEXT, status TEXT, status_reason TEXT, seed INTEGER, study TEXT,
     parent TEXT, forked_at INTEGER, imported_from TEXT, scripted INTEGER, started_at REAL, written_at REAL,
-    seconds REAL, exchanges INTEGER, calls INTEGER, input_tokens INTEGER, output_tokens INTEGER,
-    cost_usd REAL, cost_label TEXT, cch REAL, band TEXT, result TEXT
+    seconds REAL, exchanges INTEGER, calls INTEGER, cost_usd REAL, cost_label TEXT, cch REAL, band TEXT, result TEXT
 );
 CREATE VIEW sessions AS
 SELECT s.session AS id, protocol, p.text AS question, status, status_reason,
     strftime('%Y-%m-%dT%H:%M:%SZ', started_at, 'unixepoch') AS started, seconds, seed, exchanges, calls,
-    input_tokens, output_tokens, cost_usd, cch, band, scripted, study, parent, forked_at, imported_from, result
+    -- A total with an unknown part is unknown.
+    (SELECT CASE count(input_tokens) WHEN count(*) THEN coalesce(sum(input_tokens), 0) END
+        FROM turn_rows t WHERE t.session = s.session) AS input_tokens,
+    (SELECT CASE count(output_tokens) WHEN count(*) THEN coalesce(sum(output_tokens), 0) END
+        FROM turn_rows t WHERE t.session = s.session) AS output_tokens,
+    cost_usd, cch, band, scripted, study, parent, forked_at, imported_from, result
 FROM session_rows s LEFT JOIN passages p ON (p.session, p.kind, p.id) = (s.session, 'session', '');
 
 CREATE TABLE seat_rows (
     session TEXT, id TEXT, model TEXT, label TEXT, lab TEXT, tier TEXT, role TEXT, sits_out TEXT, calls INTEGER,
-    input_tokens INTEGER, output_tokens INTEGER, cost_usd REAL, PRIMARY KEY (session, id)
+    cost_usd REAL, PRIMARY KEY (session, id)
 );
 CREATE VIEW seats AS
-SELECT session, id AS letter, model, lab, tier, role, sits_out, calls, input_tokens, output_tokens, cost_usd
-FROM seat_rows;
+SELECT session, id AS letter, model, lab, tier, role, sits_out, calls,
+    (SELECT CASE count(input_tokens) WHEN count(*) THEN coalesce(sum(input_tokens), 0) END
+        FROM turn_rows t WHERE (t.session, t.seat) = (s.session, s.id)) AS input_tokens,
+    (SELECT CASE count(output_tokens) WHEN count(*) THEN coalesce(sum(output_tokens), 0) END
+        FROM turn_rows t WHERE (t.session, t.seat) = (s.session, s.id)) AS output_tokens,
+    cost_usd
+FROM seat_rows s;
 
 CREATE TABLE turn_rows (
     session TEXT, id TEXT, seq INTEGER, seat TEXT, model TEXT, role TEXT, phase TEXT, round INTEGER,

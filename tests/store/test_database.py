@@ -27,6 +27,7 @@ def test_the_views_read_with_plain_sqlite(database):
         assert rows("SELECT id, question, status, cost_usd FROM sessions") == [
             ("s1", "Is 91 prime?", "finished", 0.01)
         ]
+        assert rows("SELECT input_tokens, output_tokens FROM sessions") == [(10, 5)]
         assert rows("SELECT seat, outcome, prompt, text FROM turns") == [
             ("A", "ok", "Be brief.\n\nWell?", "No.")
         ]

@@ -32,7 +32,7 @@ async def test_a_reply_that_arrives_as_the_disk_fills_is_not_bought_again(databa
     with pytest.raises(StoreError, match="full"):
         await run(database, session_spec(max_exchanges=4), respond)
     parked = database.load(database.resolve("last"))
-    assert (parked.status, parked.turns["T2"].outcome) == ("parked", "ok")
+    assert (parked.status, parked.calls["A2"].reply.ending) == ("parked", "stop")
     full.clear()
     seats = Seats(argue)
     state = await resume(database, parked.id, seats)

@@ -4,6 +4,7 @@ import csv
 import io
 
 from naysay.session.state import State
+from naysay.store.tokens import tokens_of
 from naysay.text import printable
 
 _OF_TURN = ("id", "seq", "exchange", "round", "seat", "model", "role", "phase", "origin", "outcome", "reason")
@@ -26,7 +27,8 @@ def to_csv(state: State) -> str:
     for turn in state.turns.values():
         values = [
             *(getattr(turn, name) for name in _OF_TURN),
-            *(getattr(turn.ledger, name) for name in _OF_LEDGER),
+            *tokens_of(state, [turn]).values(),
+            turn.ledger.cost_usd,
         ]
         writer.writerow(map(inert_cell, [state.id, *values, turn.text]))
     return output.getvalue()

@@ -5,19 +5,22 @@ from typing import Any
 
 from naysay.session.state import Check, Escalation, Seat, State, Turn
 from naysay.session.values import HUB
+from naysay.store.tokens import tokens_of, turns_of
 
 
 def _fields(item: object, names: str) -> dict[str, Any]:
     return {name: getattr(item, name) for name in names.split()}
 
 
-def _seat(seat: Seat) -> dict[str, Any]:
+def _seat(state: State, seat: Seat) -> dict[str, Any]:
     return {
         "letter": seat.letter,
         **_fields(seat.spec, "model lab tier name"),
         **_fields(seat, "role left"),
         "sits_out": seat.benched,
-        **_fields(seat.ledger, "calls input_tokens output_tokens cost_usd"),
+        "calls": seat.ledger.calls,
+        **tokens_of(state, turns_of(state, seat.letter)),
+        "cost_usd": seat.ledger.cost_usd,
     }
 
 
@@ -52,11 +55,11 @@ def session_json(state: State) -> dict[str, Any]:
     challenge_fields = "id seat target problem evidence origin status answer turn"
     return {
         **_fields(state, "id protocol question status status_reason scripted"),
-        "seats": [_seat(seat) for seat in state.seats.values() if seat.letter != HUB],
-        "hub": state.hub and _seat(state.hub),
+        "seats": [_seat(state, seat) for seat in state.seats.values() if seat.letter != HUB],
+        "hub": state.hub and _seat(state, state.hub),
         "exchanges": state.exchange,
         "calls": state.ledger.calls,
-        "usage": _fields(state.ledger, "input_tokens output_tokens"),
+        "usage": tokens_of(state, state.turns.values()),
         "cost_usd": state.ledger.cost_usd,
         "health": asdict(state.health),
         "turns": [_turn(turn) for turn in state.turns.values()],

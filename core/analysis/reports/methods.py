@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from naysay.document import Document, Fields, Heading, Paragraph, Table
 from naysay.session.events import SeatTaken, SettingsChanged
-from naysay.session.state import Ledger, State
+from naysay.session.state import Ledger, State, Turn
 from naysay.session.values import HUB
 from naysay.store.recording import Recording
+from naysay.store.tokens import turns_of, uncounted
 from naysay.store.withholding import holdings
 from naysay.text import count_of
 
@@ -18,14 +20,20 @@ if TYPE_CHECKING:
 
 
 def cost(state: State) -> Document:
-    def figures(ledger: Ledger) -> list[str]:
-        return [f"{ledger.calls:,}", f"{ledger.input_tokens:,}", f"{ledger.output_tokens:,}", ledger.label]
+    def figures(ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+        tokens = [f"{count:,}" for count in (ledger.input_tokens, ledger.output_tokens)]
+        if uncounted(state, turns):
+            tokens = ["unknown" if count == "0" else f"{count} + unknown" for count in tokens]
+        return [f"{ledger.calls:,}", *tokens, ledger.label]
 
     ledger = state.ledger
-    rows = [[letter, seat.spec.model, *figures(seat.ledger)] for letter, seat in state.seats.items()]
+    rows = [
+        [letter, seat.spec.model, *figures(seat.ledger, turns_of(state, letter))]
+        for letter, seat in state.seats.items()
+    ]
     remarks = []
     if ledger.unpriced_calls:
-        remarks.append(f"No price is known for {count_of(ledger.unpriced_calls, 'call')}.")
+        remarks.append(f"{count_of(ledger.unpriced_calls, 'call')} had no price or no token count.")
     if ledger.broken_calls:
         remarks.append(f"{count_of(ledger.broken_calls, 'call')} broke off before reporting a cost.")
     if ledger.unreported_usd:
@@ -36,7 +44,7 @@ def cost(state: State) -> Document:
         Heading("Cost"),
         Table(
             ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost"],
-            [*rows, ["All", "", *figures(ledger)]],
+            [*rows, ["All", "", *figures(ledger, state.turns.values())]],
         ),
         *([Paragraph(" ".join(remarks))] if remarks else []),
     ]
