@@ -58,9 +58,9 @@ def sessions(database: Database, *, unfinished_first: bool = False, study_runs: 
         seats[session].append(label)
     entries = []
     for row in database.query(
-        "SELECT id, s.protocol, question, s.status, s.status_reason, started_at, written_at, s.exchanges, "
+        "SELECT id, s.protocol, question, r.status, s.status_reason, started_at, written_at, s.exchanges, "
         "s.calls, s.cost_usd, cost_label, s.cch, s.band, s.scripted, s.study, s.parent, s.forked_at, "
-        "s.imported_from FROM sessions s JOIN session_rows ON session = id "
+        "s.imported_from FROM sessions s JOIN session_rows r ON session = id "
         "WHERE ? OR s.study IS NULL ORDER BY written_at DESC",
         [study_runs],
     ):

@@ -50,7 +50,7 @@ def _session(state: State) -> Row:
         **_fields(state.ledger, "calls cost_usd"),
         "parent": state.forked and state.forked.parent,
         "forked_at": state.forked and state.forked.seq,
-        "written_at": time.time(),
+        **dict.fromkeys(("written_at", "driven_at"), time.time()),
         "seconds": state.elapsed,
         "exchanges": state.exchange,
         "cost_label": state.ledger.label,

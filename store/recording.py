@@ -150,5 +150,6 @@ def write(connection: sqlite3.Connection, session_id: str, recording: Recording,
     if after < len(recording.stored):
         changes = Changes()
         changes.take(recording.history.log, fold(session_id, recording.history.log))
+        changes.add(("session_rows", {"driven_at": None}))
         changes.write(connection, session_id, recording.stored[after:])
     return merge(connection, session_id, recording.annotations)

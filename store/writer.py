@@ -2,8 +2,10 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from naysay.store.reserve import Reserve
 
 # How long a commit waits for others to share its write.
 BATCH_SECONDS = 0.06
+# How often a driver tells the `sessions` view that it is alive.
+HEARTBEAT_SECONDS = 10
 
 
 @dataclass
@@ -82,7 +86,7 @@ def _settle(futures: list[Future[None]], error: StoreError | None) -> None:
 
 
 class Scribe:
-    """The writing thread. It sleeps until something is appended."""
+    """The writing thread. It sleeps until something is appended, or a heartbeat is due."""
 
     def __init__(self, path: Path) -> None:
         self.guard = threading.Condition()
@@ -134,6 +138,7 @@ class Scribe:
             raise errors[0]
 
     def _run(self) -> None:
+        beaten = time.monotonic()
         while (batches := self._next_batches()) is not None:
             error = self._write(batches)
             for writer, batch in batches.items():
@@ -142,18 +147,29 @@ class Scribe:
                 if writer.error:
                     self._keep(writer, batch)
                 _settle(batch.waiting, writer.error)
+            if time.monotonic() - beaten >= HEARTBEAT_SECONDS:
+                self._beat()
+                beaten = time.monotonic()
         if self._connection:
             self._connection.close()
 
     def _next_batches(self) -> dict[Writer, _Batch] | None:
         with self.guard:
-            self.guard.wait_for(lambda: self._due or self._stopping)
+            self.guard.wait_for(lambda: self._due or self._stopping, HEARTBEAT_SECONDS)
             if not self._due:
-                return None
+                return None if self._stopping else {}
             self.guard.wait_for(lambda: self._urgent, BATCH_SECONDS)
             batches, self._batches = self._batches, {}
             self._due = self._urgent = False
             return batches
+
+    def _beat(self) -> None:
+        with self.guard:
+            driven = [(time.time(), writer.session_id) for writer in self._writers]
+        if driven and self._connection:
+            # A missed beat harms no record, and the log's next write names the cause.
+            with suppress(sqlite3.Error), transaction(self._connection) as connection:
+                connection.executemany("UPDATE session_rows SET driven_at = ? WHERE session = ?", driven)
 
     def _keep(self, writer: Writer, failed: _Batch) -> None:
         with self.guard:

@@ -3,10 +3,14 @@
 CREATE TABLE session_rows (
     session TEXT PRIMARY KEY, protocol TEXT, status TEXT, status_reason TEXT, seed INTEGER, study TEXT,
     parent TEXT, forked_at INTEGER, imported_from TEXT, scripted INTEGER, started_at REAL, written_at REAL,
-    seconds REAL, exchanges INTEGER, calls INTEGER, cost_usd REAL, cost_label TEXT, cch REAL, band TEXT, result TEXT
+    driven_at REAL, seconds REAL, exchanges INTEGER, calls INTEGER, cost_usd REAL, cost_label TEXT, cch REAL, band TEXT, result TEXT
 );
 CREATE VIEW sessions AS
-SELECT s.session AS id, protocol, p.text AS question, status, status_reason,
+SELECT s.session AS id, protocol, p.text AS question,
+    -- SQL cannot see who holds a session's lock, so its driver renews `driven_at` every ten seconds.
+    CASE WHEN status = 'running' AND coalesce(driven_at, 0) < strftime('%s', 'now') - 30 THEN 'interrupted'
+        ELSE status END AS status,
+    status_reason,
     strftime('%Y-%m-%dT%H:%M:%SZ', started_at, 'unixepoch') AS started, seconds, seed, exchanges, calls,
     -- A total with an unknown part is unknown.
     (SELECT CASE count(input_tokens) WHEN count(*) THEN coalesce(sum(input_tokens), 0) END

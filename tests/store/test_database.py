@@ -10,7 +10,10 @@ from naysay.errors import StoreError, UsageError
 from naysay.session import events as e
 from naysay.store import codec
 from naysay.store.database import Database
+from naysay.store.recording import recording_of
+from naysay.store.transfer import write_database
 from support.logs import Log
+from support.sessions import until
 
 
 def test_what_is_appended_reads_back_and_folds_to_the_same_state(database):
@@ -49,6 +52,21 @@ def test_a_session_has_one_driver_and_is_interrupted_without_one(database):
         log.close(status=None)
         assert other.load("s1").status == "interrupted"
         other.claim("s1").close()
+
+
+async def test_sql_sees_that_a_session_has_lost_its_driver(database, tmp_path, monkeypatch):
+    def statuses(path=database.path):
+        with closing(sqlite3.connect(path)) as plain:
+            return dict(plain.execute("SELECT id, status FROM sessions"))
+
+    monkeypatch.setattr("naysay.store.writer.HEARTBEAT_SECONDS", 0.01)
+    Log(database, "idle").writer.flush().result()
+    Log(database, "dead").close(status=None)
+    with database.transaction() as connection:
+        connection.execute("UPDATE session_rows SET driven_at = driven_at - 60")
+    await until(lambda: statuses() == {"idle": "running", "dead": "interrupted"})
+    write_database(recording_of(database, "idle"), tmp_path / "copy.db")
+    assert statuses(tmp_path / "copy.db") == {"idle": "interrupted"}
 
 
 def test_the_claim_of_a_killed_process_is_released(database):
