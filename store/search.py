@@ -8,6 +8,8 @@ from naysay.store.database import Database
 from naysay.text import storable
 
 _TERM = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\S)|(\S+)')
+# Models write the typographer's signs, and keyboards the plain ones.
+_ALIKE = {sign: f"[{signs}]" for signs in ("'‘’", '"“”', "-‐‑–—−") for sign in signs}
 _MAX_TRIGRAMS = 32
 _BEFORE, _AFTER = 50, 110
 
@@ -32,14 +34,18 @@ def _terms(text: str) -> list[list[str]]:
     return [words for phrase, word in dict.fromkeys(found) if (words := (phrase or word).split())]
 
 
+def _pattern(word: str) -> str:
+    return "".join(_ALIKE.get(char) or re.escape(char) for char in word)
+
+
 def _index_query(terms: list[list[str]]) -> str:
     """Trigrams that every match has. The index narrows the search, and the patterns decide."""
     trigrams = dict.fromkeys(
         word[start : start + 3] for words in terms for word in words for start in range(len(word) - 2)
     )
     # SQLite and Python fold the case of some letters differently.
-    safe = (t for t in trigrams if t.isascii() or t.lower() == t.upper())
-    return " AND ".join('"' + trigram.replace('"', '""') + '"' for trigram in islice(safe, _MAX_TRIGRAMS))
+    safe = (t for t in trigrams if (t.isascii() or t.lower() == t.upper()) and _ALIKE.keys().isdisjoint(t))
+    return " AND ".join(f'"{trigram}"' for trigram in islice(safe, _MAX_TRIGRAMS))
 
 
 def search(database: Database, text: str, *, limit: int = 50, study_runs: bool = False) -> list[Hit]:
@@ -47,7 +53,7 @@ def search(database: Database, text: str, *, limit: int = 50, study_runs: bool =
     terms = _terms(text)
     if not terms:
         return []
-    patterns = [re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE) for words in terms]
+    patterns = [re.compile(r"\s+".join(map(_pattern, words)), re.IGNORECASE) for words in terms]
     indexed = _index_query(terms)
     narrowed = "AND number IN (SELECT rowid FROM passage_index WHERE passage_index MATCH :indexed)"
     with database.reading() as connection:

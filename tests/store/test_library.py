@@ -38,6 +38,8 @@ def test_the_list_shows_true_statuses_and_hides_study_runs(database):
     [
         ("what's", ["T1"]),
         ("FOO-BAR", ["T1"]),
+        ("what’s foo‑bar", ["T1"]),
+        ("isn't well-known", ["T2"]),
         ("camera mean", ["T1"]),
         ('"to the mean"', ["T1"]),
         ('"mean the"', []),
@@ -53,7 +55,7 @@ def test_the_list_shows_true_statuses_and_hides_study_runs(database):
 )
 def test_search_finds_passages_with_every_term(database, text, turns):
     log = Log(database).turn("What's the foo-bar? Cameras regress to\nthe mean.")
-    log.turn("それは平均への回帰です").turn("L'école, ПРИВЕТ: not 50%").close()
+    log.turn("それは平均への回帰です, isn’t well‑known").turn("L'école, ПРИВЕТ: not 50%").close()
     assert [hit.id for hit in search(database, text)] == turns
 
 
