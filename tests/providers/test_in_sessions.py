@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from naysay.analysis.reports.exports import as_text
 from naysay.cli.main import cli
 from naysay.errors import UsageError
 from naysay.providers.base import Host
@@ -16,6 +17,7 @@ from naysay.session.commands import AddNote, Decide
 from naysay.session.config import Price
 from naysay.session.engine import launch
 from naysay.session.values import Choice
+from naysay.store.recording import recording_of
 from support.calls import KEY
 from support.seats import say
 from support.servers import Fail, ModelServer, Raw, Say
@@ -113,6 +115,27 @@ async def test_follow_ups_and_embeddings_are_in_the_ledger(database, gateway, se
     tokens_in += 1000 * len(calls_to(server, "embedder"))
     assert ledger(state) == (tokens_in, tokens_out, pytest.approx((tokens_in * 2 + tokens_out * 10) / 1e6))
     assert state.health.distance_by == "embeddings"
+
+
+@pytest.mark.parametrize(("faults", "measure"), [(1, "embeddings"), (99, "words")])
+async def test_an_embedder_is_retried_and_its_failure_is_said(database, gateway, server, faults, measure):
+    def respond(call):
+        if call.model != "embedder":
+            return answer(call)
+        failing = len(calls_to(server, "embedder")) <= faults
+        return Fail(503, "Still loading") if failing else Raw({"data": [{"embedding": [1, call.number]}]})
+
+    server.respond = respond
+    embedder = server.seat(model="embedder").model_dump(exclude_none=True)
+    spec = council(server, 2, embedder=embedder, max_exchanges=2, budget_usd=1)
+    launched = await launch.start(database, spec, gateway, Host())
+    assert "No price is known for the embedder" in " ".join(launched.briefing)
+    state = await launched.engine.run()
+    assert {turn.outcome for turn in state.turns.values()} == {"ok"}
+    assert (state.health.distance_by, len(calls_to(server, "embedder"))) == (measure, 3 if faults == 1 else 6)
+    report = as_text(recording_of(database, state.id), "md")
+    assert ("failed on 2 of 2 turns" in report) == ("Still loading" in report) == (measure == "words")
+    assert ("by embeddings from compat/embedder" in report) == (measure == "embeddings")
 
 
 async def test_streams_without_usage_have_an_unknown_cost_and_still_use_up_the_budget(
@@ -241,6 +264,22 @@ async def test_a_prompt_past_the_window_is_fitted_and_says_what_was_left_out(dat
     assert len(server.calls) - len(server.billed) == 2
     # Its cap is now larger than its window, which must not stand in the way of a resume.
     await gateway.prepare([seat.spec for seat in state.seats.values()], Host())
+
+
+async def test_a_cap_that_leaves_no_room_teaches_the_window_that_the_server_names(database, gateway, server):
+    overflow = Fail(400, "This model's maximum context length is 4096 tokens.")
+    server.respond = lambda call: overflow if call.body["max_tokens"] >= 4096 else answer(call)
+    state = await run(database, council(server, 2, seat={"max_tokens": None}), gateway)
+    assert [seat.spec.context for seat in state.roster] == [4096, 4096]
+    assert all(turn.ok and not turn.left_out for turn in state.turns.values())
+
+
+@pytest.mark.parametrize("then", [Fail(500), Fail(400, "maximum context length is 4096 tokens")])
+async def test_waiting_out_a_rate_limit_leaves_a_try_for_another_fault(database, gateway, server, then):
+    faults = [Fail(429, headers={"retry-after-ms": "1"})] * 2 + [then]
+    server.respond = lambda call: faults.pop(0) if faults else answer(call)
+    state = await run(database, council(server, 2, seat={"retries": 2}), gateway)
+    assert (state.turns["T1"].outcome, len(state.turns["T1"].calls)) == ("ok", 4)
 
 
 async def test_peers_are_quoted_in_one_user_message_without_their_reasoning(database, gateway, server):

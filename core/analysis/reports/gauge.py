@@ -11,6 +11,7 @@ from naysay.session.state import State
 from naysay.session.values import PARTS, Reading
 from naysay.store.annotations import rulings_of
 from naysay.store.recording import Recording
+from naysay.text import count_of
 
 _SAMPLES = 10
 _MOST_PAIRS = 10
@@ -89,6 +90,17 @@ def _reservations(state: State) -> str:
     if state.health.evr == 0:
         return " No claim in its last window was verified, which holds it down."
     return ""
+
+
+def embedder_failure(state: State) -> str:
+    last_tries = {call.turn: call.reply for call in state.calls.values() if call.purpose == "embedding"}
+    faults = [reply.fault for reply in last_tries.values() if reply and reply.fault]
+    if not faults:
+        return ""
+    return (
+        f"The embedder failed on {len(faults):,} of {count_of(len(last_tries), 'turn')}, so readings that "
+        f"needed those measure distance by words. {faults[-1].message}"
+    )
 
 
 def _divergence(readings: Sequence[Reading]) -> Document:

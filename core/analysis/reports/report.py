@@ -113,6 +113,8 @@ def _caveats(state: State) -> list[str]:
     stated = _OWN_COUNT.fullmatch(str((state.result or {}).get("answered")))
     if absent or (stated and stated[1] != stated[2]):
         caveats.append("\n".join([f"{stated[0] if stated else count}.", *absent]))
+    if failure := gauge.embedder_failure(state):
+        caveats.append(failure)
     if state.scripted:
         caveats.append("Scripted: replies in this session come from a script, not from a model.")
     if state.start.imported_from:

@@ -12,7 +12,7 @@ def briefing(state: State, turns: int | None) -> list[str]:
     seats = [seat for seat in state.seats.values() if seat.active]
     lines = ["Scripted seats: their replies come from a file, not from a model."] if state.scripted else []
     priced = [seat for seat in seats if seat.spec.price and (seat.spec.price.input or seat.spec.price.output)]
-    unpriced = ", ".join(f"{seat.letter} ({seat.spec.model})" for seat in seats if not seat.spec.price)
+    unpriced = unpriced_warning(state)
     budget = (
         f"The budget is ${state.budget_usd:g}."
         if state.budget_usd
@@ -28,16 +28,24 @@ def briefing(state: State, turns: int | None) -> list[str]:
     elif not unpriced and not state.scripted:
         lines.append("Estimated cost: $0.")
     if unpriced:
-        consequence = (
-            "The budget cannot hold an unpriced seat" if state.budget_usd else "The cost will be unknown"
-        )
-        lines.append(f"No price is known for {unpriced}. {consequence}: give it a price in the session file.")
+        lines.append(unpriced)
 
     specs = [seat.spec for seat in seats] + ([state.settings.embedder] if state.settings.embedder else [])
     if receivers := dict.fromkeys(destination(spec) for spec in specs if spec.provider != "script"):
         sent = f"The question and {', '.join(state.sources)} go" if state.sources else "The question goes"
         lines.append(f"{sent} to: {', '.join(receivers)}.")
     return lines
+
+
+def unpriced_warning(state: State) -> str | None:
+    specs = {seat.letter: seat.spec for seat in state.seats.values() if seat.active}
+    specs |= {"the embedder": state.settings.embedder} if state.settings.embedder else {}
+    if not (unpriced := ", ".join(f"{who} ({spec.model})" for who, spec in specs.items() if not spec.price)):
+        return None
+    consequence = (
+        "The budget cannot hold an unpriced seat" if state.budget_usd else "The cost will be unknown"
+    )
+    return f"No price is known for {unpriced}. {consequence}: give it a price in the session file."
 
 
 def _turn_cost(state: State, seat: Seat) -> float:

@@ -1,5 +1,6 @@
 """What an open turn needs next, worked out from the log alone. So a resumed turn goes on where it was."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from naysay.session.values import Outcome, Prompt, Purpose, Reply
 
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30
-_CUT_RETRIES = _OVERFLOW_RETRIES = 2
+_CUT_RETRIES = _OVERFLOW_RETRIES = _EMBEDDING_RETRIES = 2
 # A built-in model's prose is kept short, but a record that is cut off is of no use.
 _LOCAL_RECORD_TOKENS = 640
 
@@ -63,9 +64,21 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
             return _end(step, turn, "unreadable", said.prose, reason=f"no valid record: {second.fault}")
 
     embedder = step.state.settings.embedder
-    if embedder and turn.content and said.prose and len(attempts) == len(replies):
+    embedded = [reply for call, reply in attempts if call.purpose == "embedding"]
+    if embedder and turn.content and said.prose and _to_embed(step, turn, embedder, embedded):
         return NextCall(embedder, "embedding", Prompt("", said.prose[-RECENT_CHARS:]))
     return _end(step, turn, "ok", said.prose, record)
+
+
+def _to_embed(step: Step, turn: Turn, embedder: SeatSpec, tried: list[Reply]) -> bool:
+    """The turn stands without its vector, but the gauge then changes its measure, so a fault is retried."""
+    if not tried:
+        return True
+    fault = tried[-1].fault
+    if not (fault and fault.retryable) or len(tried) > min(embedder.retries, _EMBEDDING_RETRIES):
+        return False
+    _back_off(step, turn, tried)
+    return True
 
 
 def _split(step: Step, turn: Turn, text: str) -> Split:
@@ -115,6 +128,7 @@ def _after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, 
     """How the turn ends, or None if the call is to be made again."""
     reply, seat = faulty[-1], step.state.seats[turn.seat].spec
     fault, said = reply.fault, reply.fault.message if reply.fault else ""
+    kinds = Counter(earlier.fault.kind for earlier in faulty if earlier.fault)
     if reply.ending == "length":
         spent = "reasoning used up" if reply.reasoning and not reply.text.strip() else "the reply reached"
         return (
@@ -128,17 +142,23 @@ def _after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, 
             fault and not fault.retryable
         ):
             return "incomplete", said or "the stream was cut"
-    elif fault and fault.kind == "overflow" and len(faulty) <= _OVERFLOW_RETRIES:
+    elif fault and fault.kind == "overflow" and kinds["overflow"] <= _OVERFLOW_RETRIES:
         _learn_window(step, turn, fault.context)
         return None
-    # Waiting out a rate limit is no sign of a broken seat, so it gets more tries.
-    elif not (fault and fault.retryable) or len(faulty) > seat.retries * (2 if fault.kind == "rate" else 1):
+    # Waiting out a rate limit is no sign of a broken seat, so it counts as half a try.
+    elif not (fault and fault.retryable) or len(faulty) - kinds["rate"] / 2 > seat.retries:
         return "failed", said or "the call failed"
+    _back_off(step, turn, faulty)
+    return None
+
+
+def _back_off(step: Step, turn: Turn, faulty: list[Reply]) -> None:
     if turn.retry_at is None:
+        fault = faulty[-1].fault
         backoff = FIRST_BACKOFF_SECONDS * 2 ** (len(faulty) - 1) * step.random(turn.id).uniform(0.8, 1.2)
         seconds = max(min(backoff, _LONGEST_BACKOFF_SECONDS), (fault and fault.retry_after) or 0)
-        step.emit(e.RetryScheduled(turn=turn.id, seconds=seconds, reason=said or "the stream was cut"))
-    return None
+        reason = fault.message if fault else "the stream was cut"
+        step.emit(e.RetryScheduled(turn=turn.id, seconds=seconds, reason=reason))
 
 
 def _learn_window(step: Step, turn: Turn, named: int | None) -> None:
@@ -146,10 +166,12 @@ def _learn_window(step: Step, turn: Turn, named: int | None) -> None:
         return
     seat = step.state.seats[turn.seat].spec
     sent = step.state.calls[turn.calls[-1]].prompt or turn.prompt or Prompt("", "")
-    # Whatever the server named, the next prompt must be shorter than the one that it refused.
+    # Whatever the server named, the next call must ask for less than the one that it refused.
     size = window.tokens(sent.text) * 3 // 4
     too_much = size + min(window.reply_tokens(seat), size)
-    context = named if named and window.room(seat.model_copy(update={"context": named})) < size else too_much
+    told = seat.model_copy(update={"context": named})
+    asks_less = window.room(told) < size or window.reply_tokens(told) < window.reply_tokens(seat)
+    context = named if named and asks_less else too_much
     step.emit(e.WindowLearned(letter=turn.seat, context=max(512, min(context, named or context))))
     step.emit(e.RetryScheduled(turn=turn.id, seconds=0, reason="the prompt was past the model's window"))
 
