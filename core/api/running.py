@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import logging
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,6 +14,7 @@ from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
 from naysay.session.commands import Command, Decide, End, Extend
 from naysay.session.engine import launch, policy
+from naysay.session.engine.briefing import unpriced_warning
 from naysay.session.engine.policy import Decider, PolicyName
 from naysay.session.events import Logged
 from naysay.session.specs import SeatLike, build_spec
@@ -104,7 +106,9 @@ async def _drive(
     decide, models = _decider(options.get("on_escalation", "park")), Gateway()
     with Database(database_path(options.get("db"))) as database:
         try:
-            engine = (await opener(database, models, Host(consent))).engine
+            launched = await opener(database, models, Host(consent))
+            engine = launched.engine
+            _brief(launched)
             if on_event := options.get("on_event"):
 
                 def report(commit: Sequence[Logged]) -> None:
@@ -116,6 +120,14 @@ async def _drive(
         finally:
             await models.aclose()
         return Recording(recording_of(database, engine.state.id))
+
+
+def _brief(launched: launch.Launch) -> None:
+    """A budget that cannot be kept is a warning, which Python prints unless told otherwise."""
+    state = launched.engine.state
+    urgent = state.budget_usd and unpriced_warning(state)
+    for line in launched.briefing:
+        logging.getLogger("naysay").log(logging.WARNING if line == urgent else logging.INFO, line)
 
 
 def _decider(given: PolicyName | Callback) -> Decider:

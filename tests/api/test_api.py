@@ -73,3 +73,10 @@ def test_a_callback_that_raises_leaves_a_session_that_can_be_resumed(seats):
 def test_a_mistake_is_named(seats, options, message):
     with pytest.raises(naysay.UsageError, match=message):
         naysay.run(**{"question": "Why?", "seats": seats} | options)
+
+
+def test_a_budget_that_cannot_hold_a_seat_is_warned_of(seats, caplog):
+    naysay.run(question="Why?", seats=seats, max_exchanges=1)
+    assert caplog.messages == []
+    naysay.run(question="Why?", seats=seats, max_exchanges=1, budget_usd=1)
+    assert ["budget cannot hold" in message for message in caplog.messages] == [True]
