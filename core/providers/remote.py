@@ -109,6 +109,8 @@ class Remote:
             update={
                 "model": f"{seat.provider}/{listed.name}",
                 "context": context,
+                # The record, and a report's methods, must not state what was never sent.
+                "temperature": None if _drops_temperature(seat) else seat.temperature,
                 "max_tokens": min(cap, listed.max_tokens or cap),
                 "price": seat.price or listed.price or (tariff and tariff.now()),
             }
@@ -131,14 +133,14 @@ def _withheld(variable: str, target: Target) -> UsageError:
     )
 
 
+def _drops_temperature(seat: SeatSpec) -> bool:
+    return seat.provider == "anthropic" and not anthropic.takes_temperature(seat)
+
+
 def _cautions(target: Target) -> list[str]:
     seat, variable = target.seat, target.preset.variable
     cautions = []
-    if (
-        seat.provider == "anthropic"
-        and seat.temperature is not None
-        and not anthropic.takes_temperature(seat)
-    ):
+    if seat.temperature is not None and _drops_temperature(seat):
         cautions.append(
             f"'{seat.model}': Anthropic's API no longer takes a temperature, so it is not sent. "
             'Older models take one with api_version = "2023-06-01".'

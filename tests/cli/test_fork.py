@@ -59,3 +59,10 @@ def test_a_mistaken_fork_leaves_nothing_behind(database, parent, flags, message)
     with pytest.raises(UsageError, match=message):
         naysay("fork", "last", "--at", 20, *flags.split())
     assert len(library.sessions(database)) == 1
+
+
+def test_the_sample_forks_and_the_methods_say_so_and_name_only_who_sat():
+    assert naysay("fork", "sample", "--at", 20, "--seat", "C=script/demo").exit_code == 0
+    methods = naysay("export", "last").stdout.partition("## Methods")[2]
+    assert "It is a fork of session" in methods
+    assert "Seat C was script/demo" in methods

@@ -160,6 +160,14 @@ async def test_the_briefing_names_the_cost_the_unpriced_seat_and_who_gets_the_so
     assert server.calls == []
 
 
+async def test_the_methods_state_only_a_temperature_that_was_sent(database, gateway, server):
+    server.respond = answer
+    state = await run(database, council(server, 2, ("anthropic", "openai"), {"temperature": 0.3}), gateway)
+    first, second = as_text(recording_of(database, state.id), "md").split("Seat A was")[1].split("Seat B was")
+    sent = ["temperature" in calls_to(server, model)[0].body for model in ("m0", "m1")]
+    assert ["temperature 0.3" in first, "temperature 0.3" in second] == sent == [False, True]
+
+
 async def test_a_retired_model_is_named_before_any_money_is_spent(database, gateway, server):
     server.models = ["m0", "m2"]
     with pytest.raises(UsageError, match="lists no model 'm1'"):

@@ -4,10 +4,12 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from naysay.document import Document, Fields, Heading, Paragraph, Table
-from naysay.session.events import SeatTaken, SettingsChanged
+from naysay.session.config import SeatSpec
+from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Ledger, State, Turn
 from naysay.session.values import HUB
 from naysay.store.recording import Recording
@@ -84,9 +86,13 @@ def _setting(state: State, protocol: "Protocol | None") -> str:
     day = datetime.fromtimestamp(state.started_at, UTC).date()
     budget = f" and a budget of ${state.budget_usd:g}" if state.budget_usd else ""
     prompts = " Its prompt templates were the user's own." if state.start.prompts else ""
+    fork = state.forked
+    branch = (
+        f" It is a fork of session {fork.parent}, and shares its first {fork.seq:,} events." if fork else ""
+    )
     return (
         f"Session {state.id} began on {day} in {release}, under the {name} protocol, "
-        f"with seed {state.start.seed}{budget}.{prompts}"
+        f"with seed {state.start.seed}{budget}.{prompts}{branch}"
     )
 
 
@@ -98,24 +104,38 @@ def _seats(recording: Recording) -> str:
         ):
             served[call.seat, call.model][" / ".join(names)] = None
     sitters: dict[str, list[str]] = defaultdict(list)
-    for logged in recording.history.log:
-        if isinstance(taken := logged.event, SeatTaken):
-            spec, versions = taken.spec, served[taken.letter, taken.spec.model]
+    for letter, specs in _sitters(recording).items():
+        for spec in specs:
+            versions = served[letter, spec.model]
             details = [
                 f"served as {', '.join(versions)}" if versions else "version not reported",
                 f"temperature {spec.temperature:g}" if spec.temperature is not None else "",
                 f"at most {spec.max_tokens:,} tokens a reply" if spec.max_tokens else "",
                 "with a persona" if spec.persona else "",
+                f"with {json.dumps(spec.extra, ensure_ascii=False)}" if spec.extra else "",
             ]
-            sitters[taken.letter].append(f"{spec.model} ({'; '.join(filter(None, details))})")
+            sitters[letter].append(f"{spec.model} ({'; '.join(filter(None, details))})")
     scripted = " Seats named script/… are scripts, not models." if recording.state.scripted else ""
-    return (
-        " ".join(
-            f"{'The hub' if letter == HUB else f'Seat {letter}'} was {', then '.join(models)}."
-            for letter, models in sitters.items()
-        )
-        + scripted
-    )
+    sentences = []
+    for letter, models in sitters.items():
+        in_turn = ", then ".join(model for model, _ in groupby(models))
+        sentences.append(f"{'The hub' if letter == HUB else f'Seat {letter}'} was {in_turn}.")
+    return " ".join(sentences) + scripted
+
+
+def _sitters(recording: Recording) -> dict[str, list[SeatSpec]]:
+    """Who held each letter, without those replaced before they were ever called."""
+    held: dict[str, list[SeatSpec]] = defaultdict(list)
+    uncalled: set[str] = set()
+    for _, _, _, event in recording.history.log:
+        if isinstance(event, SeatTaken):
+            if event.letter in uncalled:
+                held[event.letter].pop()
+            held[event.letter].append(event.spec)
+            uncalled.add(event.letter)
+        elif isinstance(event, CallStarted):
+            uncalled.discard(recording.state.calls[event.id].seat)
+    return held
 
 
 def _tally(counts: Counter[str]) -> str:
@@ -156,7 +176,10 @@ def _moderation(recording: Recording) -> str:
 def _gauge(state: State) -> str:
     if not state.readings:
         return ""
+    embedder = state.settings.embedder
+    measures = {reading.distance_by for reading in state.readings if reading.distances} or {"words"}
+    by = [f"embeddings from {embedder.model}" if embedder and m != "words" else m for m in sorted(measures)]
     return (
         f"The CCH follows version {state.health.formula} of naysay's formula, over a window of "
-        f"{state.settings.window} exchanges, with distances by {state.health.distance_by}."
+        f"{state.settings.window} exchanges, with distances by {' and at times by '.join(by)}."
     )

@@ -52,14 +52,14 @@ def command(
 ) -> None:
     """Start a new session from a point in a recorded one. It calls no model until you resume it."""
     from naysay.analysis.reports.as_json import session_json
+    from naysay.cli.browsing import recording_named
     from naysay.session.engine.amendments import Amendments
     from naysay.store.database import Database
     from naysay.store.forking import fork
-    from naysay.store.transfer import open_recording
 
     amendments = Amendments(seats, hub, notes, budget, max_exchanges, settings)
     with Database(db, create=False) as database:
-        parent = open_recording(reference, database)
+        parent = recording_named(reference, database)
     with Database(db) as database:
         state = database.load(fork(database, parent, seq, amendments.events))
     assert state.forked
