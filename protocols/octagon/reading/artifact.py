@@ -21,6 +21,7 @@ _DECLARED = re.compile(
     r"(?:@\w+ )?(?:(?:async|export|pub) )*"
     r"(?:(?:def|function|fn|func) (?!test)[\w.]+\s*\(|(?:class|struct|interface) [A-Z]\w*\s*(?:$|[(:{—–-]))"
 )
+_SIGNATURE_LABEL = re.compile(r"^[\w /]{0,30}(?:function|method|signature|class)(?:e?s)?: ", re.IGNORECASE)
 _CALLED = re.compile(r"[A-Za-z_][\w.]*\(")
 _RETURNS = re.compile(r"\s*(?:->|→)\s*[\w.]+(?:\[.*?\]+(?![,\w\]]))?(?: \| \w+)*")
 _MADE_UP = re.compile(
@@ -108,7 +109,7 @@ def _draft(lines: Sequence[Line], filename: str | None) -> Artifact:
 def _signatures(lines: Sequence[Line]) -> list[str]:
     found = []
     for index, line in enumerate(lines):
-        for text in line.cells or [re.sub(r"^(?:Function|Method|Signature): ", "", line.text)]:
+        for text in line.cells or [_SIGNATURE_LABEL.sub("", line.text)]:
             declared = _DECLARED.match(text)
             if not declared and (line.code or not _CALLED.match(text)):
                 continue

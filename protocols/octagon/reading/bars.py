@@ -11,22 +11,30 @@ _COMPARATORS: dict[Comparator, str] = {
     ">=": r">=|≥|⩾|at least|at or above|(?:greater|more|higher) than or equal to|(?:a )?minimum of"
     r"|(?:meets?|reach(?:es)?) or exceeds?",
     "<=": r"<=|≤|⩽|at most|at or below|(?:less|lower) than or equal to|(?:a )?maximum of|up to|within",
-    ">": r"(?<![-=])>|exceed(?:s|ed|ing)?|surpass(?:es)?|above|over|beyond|in excess of"
-    r"|(?:greater|more|higher|larger|longer|slower) than|(?P<better>better than)",
-    "<": r"<|below|under|beneath|short of|(?:less|fewer|lower|smaller|shorter|faster) than"
+    ">": r"(?<![-=])>|exceed(?:s|ed|ing)?|surpass(?:es)?|beats?|above|over|beyond|in excess of"
+    r"|(?:greater|more|higher|larger|stronger|longer|slower) than|(?P<better>better than)",
+    "<": r"<|below|under|beneath|short of|(?:less|fewer|lower|smaller|weaker|shorter|faster) than"
     r"|(?P<worse>worse than)",
 }
 _UNITS = r"ms|milliseconds?|s|secs?|seconds?|minutes?|min|hours?|h|days?|weeks?|[kmg]b|x|×|points?|pp"
+_OR_MORE, _OR_LESS = r" or (?:more|higher|above|greater|better)\b", r" or (?:less|fewer|lower|below)\b"
 _BAR = re.compile(
     rf"(?:(?<![a-z](?=[a-z]))(?P<comparator>{'|'.join(_COMPARATORS.values())})"
     r"\s*(?:(?:the|an?|about|roughly|chance|threshold|of) |[~≈($€£])*|(?<![\w.,/-]))"
     r"(?P<number>[-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,12}(?:\.\d+|,\d\d?(?!\d))?|\.\d+)(?:e-?\d\d?)?)"
     r"(?:(?:/| (?:out )?of (?:the )?| in (?=\d{1,3}\b))(?P<whole>[1-9]\d{0,8})(?![\d.]\d))?"
     r"(?:[-–]\d[\d.]*)?"
-    rf"(?:\s?(?P<percent>%|percent\b|per cent\b)|\s?(?P<unit>{_UNITS})\b|(?!\w))"
-    r"(?:(?P<up>\+(?!\s?\d)| or (?:more|higher|above|greater|better))"
-    r"|(?P<down> or (?:less|fewer|lower|below)))?",
+    rf"(?:\s?(?P<percent>%|per ?cent\b|percentage points?\b)|\s?(?P<unit>{_UNITS})\b|(?!\w))"
+    rf"(?:(?P<up>\+(?!\s?\d)|{_OR_MORE})|(?P<down>{_OR_LESS}))?",
     re.IGNORECASE,
+)
+# As in "25% false alarms or more", and "a maximum error of 10%".
+_TRAILING = re.compile(rf"(?: [\w-]+){{1,3}}(?:(?P<up>{_OR_MORE})|{_OR_LESS})(?! than)", re.IGNORECASE)
+_EXTREME = re.compile(r"\b(?:(?P<up>minimum)|maximum) (?:[\w-]+ ){1,4}of $", re.IGNORECASE)
+_SAMPLE = re.compile(r"\b(?:n|on|across|over|after)\s*$", re.IGNORECASE)
+_SHARES = {"half": "50%", "a third": "1/3", "a quarter": "25%", "a fifth": "20%", "a tenth": "10%"}
+_SHARE = re.compile(
+    rf"(?:(?<=than )|(?<=least )|(?<=most )|(?<=over )|(?<=under ))(?:{'|'.join(_SHARES)})(?= of\b)"
 )
 # Each family of metrics, and whether more of it is better.
 _FAMILIES = {
@@ -42,29 +50,42 @@ _FAMILIES = {
     "correlation": (r"correlation|kappa|agreement", True),
     "p": (r"p(?:[- ]values?)?", False),
     "latency": (r"latency|runtime|overhead", False),
-    "error": (r"errors?|mae|rmse", False),
+    "error": (r"errors?|mae|rmse|misclassifi\w+", False),
 }
 _FAMILY = {name: re.compile(rf"(?<![^\W_])(?:{p})(?![^\W_])", re.I) for name, (p, _) in _FAMILIES.items()}
+_UNWANTED = re.compile(
+    r"\b(?:miss|wrong|incorrect|failure|opt[- ]?out|drop[- ]?out|churn|cost|loss|delay)", re.I
+)
 _CONJUNCT = re.compile(r"[,;:]\s|\s(?:and|or|but|while|\+|&&?)\s|[—→]", re.IGNORECASE)
 _BETWEEN = re.compile(r"(between [\w\s\"'/-]{1,60}?) and ")
 _FOR_EXAMPLE = re.compile(r"\b(?:e\.g\.|i\.e\.|say,),? ")
 _ACHIEVING = r"(?:achiev|reach|attain|scor|maintain|hit)(?:e|es|s|ed|ing)?"
-_ACHIEVES = re.compile(rf"\b{_ACHIEVING} (?:an? )?(?:(?:[\w-]+ ){{1,4}}of )?$", re.IGNORECASE)
+_FINDING = r"(?:identif|classif)(?:y|ies)|detects?|catch(?:es)?"
+_ACHIEVES = re.compile(
+    rf"\b(?:{_ACHIEVING}|{_FINDING}) (?:an? )?(?:(?:[\w-]+ ){{1,4}}of )?$",
+    re.IGNORECASE,
+)
 _BEFORE_METRIC = re.compile(
-    r".*\b(?:if|when|unless|that|like|would be|with|where|at|by|yields?|produces?|shows?|gives?|has|have"
-    rf"|causes?|keeps?|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b",
+    r".*\b(?:if|when|unless|should(?= the)|that|like|means(?= )|(?:to|be) (?:reduce|raise|bring)"
+    r"|would be|with|where|at|by|yields?|produces?|shows?|gives?|has|have"
+    rf"|causes?|keeps?|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b(?! rates?\b)",
     re.IGNORECASE,
 )
 _LINKING = re.compile(
     r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|stays?|remains?|falls?|drops?|rises?|goes|must|should"
-    r"|does|do|not(?: reach)?|no|never|cannot|fails?|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
+    r"|does|do|not(?: reach)?|no|never|can(?:not|['’]t)|kept|both|fails?"
+    r"|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
     re.IGNORECASE,
 )
 _AFTER_METRIC = re.compile(
-    r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|with|then|\+|would|means|proves)\s", re.I
+    r"[,;:()—→]|\.(?:\s|$)|\s(?:and|or|but|while|with|then|\+|would|means|(?:dis)?proves)\s", re.I
 )
-_NEGATION = r"\b(?:fail(?:s|ed|ing|ure)? to|cannot|can['’]t|unable to|not|no|never|\w+n['’]t)\b"
-_NEGATED_HERE = re.compile(rf"{_NEGATION}(?: (?:be|go|rise|fall|drop|stay|remain|{_ACHIEVING}))?\s*$", re.I)
+_NEGATION = r"\b(?:fail(?:s|ed|ing|ure)? to|cannot|can['’]t|(?:unable|inability) to|not|no|never|\w+n['’]t)\b"
+_NEGATED_HERE = re.compile(
+    rf"(?:(?:{_NEGATION}|\bwithout)(?: (?:be|go|rise|fall|drop|stay|remain|{_ACHIEVING}))?"
+    r"|\b(?:do(?:es)?(?: not|n['’]t)|never) \w+)\s*$",
+    re.IGNORECASE,
+)
 _NEGATED_BEFORE = re.compile(rf"{_NEGATION}(?! viable| deployable| feasible)", re.IGNORECASE)
 _LONGEST_METRIC = 12
 
@@ -92,26 +113,32 @@ def family(metric: str) -> str | None:
 
 
 def more_is_better(metric: str, unit: str = "") -> bool:
-    return _FAMILIES[name][1] if (name := family(metric)) else not unit
+    return _FAMILIES[name][1] if (name := family(metric)) else not (unit or _UNWANTED.search(metric))
 
 
-def bars_in(clause: str) -> Iterator[Bar]:
-    since, last_metric = 0, ""
+def bars_in(clause: str, last_metric: str = "") -> Iterator[Bar]:
+    """A bar that names no metric is on the last one."""
+    clause = _SHARE.sub(lambda share: _SHARES[share[0]].ljust(len(share[0])), clause)
+    since, in_denial = 0, False
     for found in _BAR.finditer(clause):
         lead = _FOR_EXAMPLE.sub("", clause[since : found.start()][-300:])
         *earlier, before = _CONJUNCT.split(_BETWEEN.sub(r"\1 from ", lead))
         if not (comparator := _comparator(found, before)):
             continue
         after = _AFTER_METRIC.split(clause[found.end() : found.end() + 200])[0].strip()
-        metric = _metric(before, after) or _metric(earlier[-1] if earlier else "", "") or last_metric
+        metric = _metric(before, after) or _metric(earlier[-1] if earlier else "", "")
+        if metric.lower() in ("", "it", "anything", "rate"):
+            metric = last_metric or metric
         unit = (found["unit"] or "").lower()
         if (found["better"] or found["worse"]) and not more_is_better(metric, unit):
             comparator = "<" if found["better"] else ">"
         if negated := _NEGATED_HERE.search(before):
             comparator = OPPOSITE[comparator]
         denied = not negated and bool(_NEGATED_BEFORE.search(re.split(r"(?i)\bif\b", before)[-1]))
-        yield Bar(found.start(), metric, comparator, _value(found), unit, denied)
-        since, last_metric = found.end(), metric
+        # In "fails to reach >70% precision and >60% recall", one denial covers both.
+        covered = in_denial and not negated and bool(family(metric) or not before.strip())
+        yield Bar(found.start(), metric, comparator, _value(found), unit, denied or covered)
+        since, last_metric, in_denial = found.end(), metric, bool(negated) or denied or covered
 
 
 def _comparator(found: re.Match[str], before: str) -> Comparator | None:
@@ -121,9 +148,13 @@ def _comparator(found: re.Match[str], before: str) -> Comparator | None:
         timed = found["unit"] in ("ms", "s")
         spans = said.lower() in ("over", "within", "up to") and not (measured or timed)
         matching = (sign for sign, words in _COMPARATORS.items() if re.fullmatch(words, said, re.IGNORECASE))
-        return None if spans else next(matching)
+        sign = next(matching)
+        is_sample = sign == ">=" and not measured and _SAMPLE.search(before)
+        return None if spans or is_sample else sign
     if found["up"] or found["down"]:
         return ">=" if found["up"] else "<="
+    if measured and (bound := _TRAILING.match(found.string, found.end()) or _EXTREME.search(before)):
+        return ">=" if bound["up"] else "<="
     if measured and _ACHIEVES.search(before):
         return ">=" if more_is_better(before + found.string[found.end() :][:24]) else "<="
     return None

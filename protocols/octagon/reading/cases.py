@@ -14,12 +14,13 @@ _PART_CHARS = 600
 _PARTS = {
     "input": r"(?:test )?inputs?(?: data)?|given|setup|scenario",
     "expected": r"expect(?:ed|s|ation)?(?:[ _](?:outputs?|results?|behaviou?r|outcome))?|outputs?|then",
-    "proves": r"(?:what[ _])?(?:(?:it|this)[ _])?(?:proves?|demonstrates|validates|verifies|shows)|purpose",
+    "proves": r"(?:what[ _])?(?:(?:it|this)[ _])?(?:proves?|demonstrates|validates|verifies|shows)|purpose"
+    r"|why it matters",
 }
 _NAMES = "|".join(f"(?P<{part}>{pattern})" for part, pattern in _PARTS.items())
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;,|→>()\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
-    rf"[\"']?(?:{_NAMES})[\"']?(?: \([^)]*\))?(?::|$)",
+    rf"(?:^|(?<=[.;,|→>()[\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
+    rf"[\"']?(?:{_NAMES})[\"']?(?: \d+| \([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
 _COLUMN = re.compile(rf"(?:{_NAMES})\b", re.IGNORECASE)
@@ -29,9 +30,10 @@ _TITLE = re.compile(
 _SECTION = re.compile(r"(?:[\w-]+ ){0,2}(?:tests|test (?:cases|suite|plan))(?: ?\([^)]*\))?:?", re.IGNORECASE)
 _AFTER_TESTS = re.compile(r"convergence|(?:not |non-)?viab|falsif|(?:success|failure) crit", re.IGNORECASE)
 _FUNCTION = re.compile(r"\s*(?:async )?def (test\w+)\(")
-_ARROW = re.compile(r"→|->|=>|⇒")
-_BARE_LABELS = re.compile(r"\bInput [^:].* Expect(?:ed|s)? ")
-_BARE_LABEL = re.compile(r"\b(Input|Expect(?:ed|s)?|Proves)(?= )")
+_THEN = re.compile(r"(?:→|->|=>|⇒)(?: returns?\b)?| (?:should |must )?returns? ")
+_WHICH_PROVES = re.compile(r"(?:[(,;→]|->) ?(?:which )?(?:prov|show)(?:e?s|ing)\b")
+_BARE_LABELS = re.compile(r"\bInput [^:].* Expect(?:ed|s)? |: input [^:].*[;,] expect(?:ed|s)? ")
+_BARE_LABEL = re.compile(r"\b(input|expect(?:ed|s)?|proves)(?: =)?(?= )", re.IGNORECASE)
 
 
 class Case(BaseModel, frozen=True):
@@ -142,7 +144,7 @@ def _coded(lines: Sequence[Line]) -> list[Case]:
     for index, name, purpose in max(starts, titled, key=len):
         body = list(_body(lines[index], lines[index + 1 : index + 80]))
         checks = [line.text for line in body if re.match(r"(?:self\.)?assert", line.text)]
-        remarks = [line.text for line in body if line.text != line.raw.strip()]
+        remarks = [line.text for line in body if line.remark]
         setup = [line.text for line in body if line.text not in (*remarks, *checks)]
         parts = {"input": setup or checks, "expected": checks, "proves": remarks or [purpose]}
         cases.append(_case({"name": name} | {part: "; ".join(texts) for part, texts in parts.items()}))
@@ -150,7 +152,7 @@ def _coded(lines: Sequence[Line]) -> list[Case]:
 
 
 def _is_code_title(line: Line) -> bool:
-    return line.code and line.text != line.raw.strip() and bool(_TITLE.match(line.text))
+    return line.remark and bool(_TITLE.match(line.text))
 
 
 def _body(start: Line, lines: Sequence[Line]) -> Iterator[Line]:
@@ -163,14 +165,17 @@ def _body(start: Line, lines: Sequence[Line]) -> Iterator[Line]:
 
 def _listed(lines: Sequence[Line]) -> list[Case]:
     """Items under a heading of tests, whole if they read "input → expected → what it proves"."""
-    cases = []
+    cases: list[Case] = []
     for line in lines:
         titled = _TITLE.match(line.text)
         if not titled and (line.heading or _AFTER_TESTS.match(line.text)):
             break
-        pieces = _ARROW.split(_untitled(line.text))
-        if titled or (line.item and len(pieces) > 1):
-            cases.append(
-                _case({"name": titled[0] if titled else ""} | dict(zip(_PARTS, pieces, strict=False)))
-            )
+        pieces = _THEN.split(_WHICH_PROVES.sub("→", _untitled(line.text)))
+        parts = dict(zip(_PARTS, pieces, strict=False))
+        if titled:
+            cases.append(_case({"name": titled[0]} | parts))
+        elif len(pieces) > 1 and cases and not cases[-1].expected:
+            cases[-1] = _case({"name": cases[-1].name} | parts)
+        elif len(pieces) > 1 and (line.item or line.remark) and not describes_a_case(line):
+            cases.append(_case(parts))
     return _last_drafts(cases)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -20,12 +21,16 @@ _CUE = re.compile(
     rf"(?P<fail>(?:\bnot|n['’]t|\bnever)(?: (?:be|been|yet|an?|considered|proven?|\w+ly))* {_GOOD}"
     rf"|\b(?:non|un|in)[- ]?{_GOOD}|\b(?:falsif|disprov|refut)\w+ (?:the |its )?(?:\w+ )?{_GOOD}"
     r"|\b(?<! or )falsif(?:y|ie[sd]|ication)\b|\b(?:disprove[sdn]?|refute[sd]|invalidate[sd]|kills?)\b"
-    r"|\babandon(?:ed)?\b|\bcannot be (?:\w+ly )?deployed|\b(?:is|are) (?:\w+ly )?(?:dead|broken|a failure)\b"
-    r"|\bit(?:['’]s not| is not| isn['’]t)(?=\s*(?:[—–.,;]|$))|\b(?:fails|a failure) (?=if\b|when\b)"
+    r"|\babandon(?:ed)?\b|\b(?:cannot|should not|must not) be (?:\w+ly )?(?:deployed|built)|\bsinks? it\b"
+    r"|\b(?:is|are) (?:\w+ly )?(?:(?:a )?dead|broken|a failure)\b|\bmeans failure|\bno-go (?=if\b)"
+    r"|\b(?:assumption|hypothesis|premise) is (?:wrong|false)|\bproves? (?:that )?it does(?: not|n['’]t) work"
+    r"|\b(?:it|idea|concept|approach|(?-i:[A-Z]{2,}))(?:['’]s not| is not| isn['’]t)(?=\s*(?:[—–.,;]|$))"
+    r"|\b(?:fails|a failure) (?=if\b|when\b)"
     r"|\b(?:idea|concept|approach|motion|design|hypothesis|artifact) (?:fails|has failed)(?! to)"
     rf"|(?:^|(?<=[.;] ))(?:fail(?:ure|s)?|no-go|reject){_AS_LABEL})"
     rf"|(?P<ok>\b{_GOOD}\b|\b(?:is|are) (?:\w+ly )?(?:validated|proven|confirmed)\b"
-    r"|\b(?:succeeds|passes|a success) (?=if\b|when\b)"
+    r"|\b(?:succeeds|passes|a success|go) (?=if\b|when\b)|\bbears? it out"
+    r"|\bwould (?:validate|confirm)\b|\bproves? (?:that )?it works"
     rf"|(?:^|(?<=[.;] ))(?:pass(?:es)?|success|go|accept(?:ance)?){_AS_LABEL})",
     re.IGNORECASE,
 )
@@ -38,10 +43,15 @@ _IF = re.compile(r"\b(?:if|when|unless|otherwise)\b", re.IGNORECASE)
 _CONDITIONAL = re.compile(rf"{_IF.pattern}|\b(?:should|would|provided|requires?)\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[A-Z\"“(])")
 _CLAUSE = re.compile(
-    r";\s|\s(?:whereas|conversely|while if|but if)\b|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)",
+    r";\s|\s(?:whereas|conversely|(?:while|but)(?= if\b))\b"
+    r"|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)",
     re.IGNORECASE,
 )
-_LONGEST_LABEL = 80
+_IF_IT_CANNOT = re.compile(r"\s*if (?:[\w-]+ ){1,3}?(?:fails?|cannot|can['’]t|is unable to)\b", re.IGNORECASE)
+_NEITHER = re.compile(
+    r"(?:inconclusive|ambiguous|marginal|limitations?|caveats?|next steps?)(?: if)? ?(?:[:→]|$)", re.I
+)
+_LONGEST_LABEL, _LONGEST_LIST = 80, 12
 
 
 class Condition(NamedTuple):
@@ -52,12 +62,29 @@ class Condition(NamedTuple):
 
 def conditions(lines: Sequence[Line]) -> Iterator[list[Condition]]:
     """Readings of a reply, best first: its last draft or section of verdicts, its prose, its comments."""
-    prose = [line for line in lines if not line.code]
+    prose = _with_verdicts_first([line for line in lines if not line.code])
     sections = [index for index, line in enumerate(prose) if _SECTION.match(line.text)][-3:]
     for start in sorted({0, *sections, _last_draft(prose)}, reverse=True):
         unsaid = list(_unsaid(prose[start + 1 :])) if start in sections else []
         yield [*_said(prose[start:]), *unsaid]
-    yield list(_said([line for line in lines if line.code and line.text != line.raw.strip()]))
+    yield list(_said([line for line in lines if line.remark]))
+
+
+def _with_verdicts_first(lines: list[Line]) -> list[Line]:
+    """In "If it gets:", a list, "Then it is viable.", the verdict moves up to lead its conditions in."""
+    lines, opened = list(lines), None
+    for index, line in enumerate(lines):
+        if line.text.endswith(":") and _IF.search(line.text):
+            opened = None if _CUE.search(line.text) else index
+        elif opened is not None and _CUE.search(line.text):
+            bare = not (":" in line.text or _IF.search(line.text) or any(bars_in(line.text)) or line.heading)
+            if bare and line.text.endswith(".") and index - opened <= _LONGEST_LIST:
+                condition, verdict = lines[opened].text, line.text.rstrip(".")
+                listed = any(between.text for between in lines[opened + 1 : index])
+                text = f"{condition} {verdict}{':' if listed else '.'}"
+                lines[opened], lines[index] = replace(lines[opened], text=text), replace(line, text="")
+            opened = None
+    return lines
 
 
 def _said(lines: Sequence[Line]) -> Iterator[Condition]:
@@ -67,10 +94,18 @@ def _said(lines: Sequence[Line]) -> Iterator[Condition]:
 
 def _unsaid(section: Sequence[Line]) -> Iterator[Condition]:
     """In a section of verdicts, a bar with no word for its side takes the side that it points to."""
-    for sentence, standing in _sentences(list(takewhile(lambda line: not line.heading, section))):
-        bar = None if any(_sides(sentence, standing)) else next(bars_in(sentence), None)
-        if bar and family(bar.metric):
-            yield Condition("pass" if bar.good_way and not bar.denied else "fail", sentence, sentence)
+    verdicts = takewhile(lambda line: not (line.heading or _NEITHER.match(line.text)), section)
+    for sentence, standing in _sentences(list(verdicts)):
+        if not any(_sides(sentence, standing)) and (kind := _pointed(sentence)):
+            yield Condition(kind, sentence, sentence)
+
+
+def _pointed(clause: str) -> Kind | None:
+    """Good news or bad, for a clause that names no verdict."""
+    bar = next(bars_in(clause), None)
+    if bar and family(bar.metric):
+        return "pass" if bar.good_way and not bar.denied else "fail"
+    return "fail" if _IF_IT_CANNOT.match(clause) else None
 
 
 def _last_draft(lines: Sequence[Line]) -> int:
@@ -103,9 +138,12 @@ def _labelled(text: str) -> Kind | None:
 
 def _leads_in(line: Line, text: str) -> bool:
     """It announces the lines below, and says nothing itself."""
-    titular = len(text) < 50 and text[-1].isalpha() and not line.item and not re.search(r"(?i)\bif \w", text)
-    announces = line.heading or text.endswith((":", " if")) or titular
-    return announces and not text.partition(":")[2].strip() and not any(bars_in(text))
+    titular = len(text) < 50 and text[-1].isalpha() and not re.search(r"(?i)\bif \w", text)
+    announces = (
+        line.heading or text.endswith((":", " if")) or (titular and (not line.item or text[:5] == "What "))
+    )
+    rest = text.partition(":")[2].strip()
+    return announces and (not rest or rest.endswith(":")) and not any(bars_in(text))
 
 
 def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
@@ -117,6 +155,8 @@ def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
         text, cells = ": ".join(line.cells) or line.text, line.cells
         if not text:
             paused, columns = listed, []
+        elif _NEITHER.match(text):
+            above = None
         elif columns and cells:
             name = "" if columns[0] else cells[0]
             sided = zip(cells, columns, strict=False)
@@ -153,7 +193,9 @@ def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:
             yield from _both_sides(clause, cues)
             continue
         opposed: Kind | None = "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
-        if last := (_kind(cues[0]) if cues else opposed or last):
+        # "Viable if A; if B, think again" turns to the other side without naming it.
+        turned = _pointed(clause) if last and re.match(r"(?i)\s*if\b", clause) else None
+        if last := (_kind(cues[0]) if cues else opposed or turned or last):
             yield last, clause
 
 

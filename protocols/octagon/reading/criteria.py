@@ -16,13 +16,14 @@ Falsifiability = Literal["quantitative", "qualitative", "test_suite", "none"]
 _CONSEQUENCE = re.compile(r", (?:meaning|which (?:would|means)|indicating|implying|suggesting)\b.*")
 _OTHERWISE = re.compile(
     r"\botherwise\b|\bif not\b|\banything (?:less|else|below)|\b(?:any|either) of (?:these|those|the above)"
+    r"|\b(?:either|any) (?:threshold|bar|target|criterion)\b|\b(?:reach|meet|achieve) (?:both|either|them)\b"
     r"|\b(?:these|those) (?:thresholds|bars|targets|criteria|numbers)",
     re.IGNORECASE,
 )
 _TESTS = re.compile(
     r"\b(?:tests?|test cases?|suite|assertions?)\b(?! (?:set|data|split|users))", re.IGNORECASE
 )
-_OUTCOME = re.compile(r"\b(?:fail|pass|expected|red\b|error)", re.IGNORECASE)
+_OUTCOME = re.compile(r"\b(?:fail|pass|expected|red\b|error|test(?: case)?s? \d)", re.IGNORECASE)
 _QUOTED_CHARS = 400
 
 
@@ -61,7 +62,10 @@ def read_verdicts(lines: Sequence[Line]) -> tuple[Verdict, Verdict]:
         missed = [
             c.model_copy(update=changes | {"comparator": OPPOSITE[c.comparator]}) for c in passing.criteria
         ]
-        failing = Verdict(statements=failing.statements, criteria=missed)
+        # Alone, "Otherwise it is not" says nothing.
+        context = " ".join(dict.fromkeys([*passing.statements[-1:], otherwise]))
+        statements = [context if text == otherwise else text for text in failing.statements]
+        failing = Verdict(statements=statements, criteria=missed)
     return passing, failing
 
 
@@ -102,10 +106,11 @@ def _measure(criterion: Criterion) -> tuple[object, str]:
 def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Verdict]:
     statements: dict[Kind, dict[str, None]] = {}
     criteria: dict[tuple[object, ...], Criterion] = {}
+    metric = ""
     for kind, clause, sentence in reading:
         quotation = one_line(sentence, _QUOTED_CHARS)
         statements.setdefault(kind, {})[quotation] = None
-        for bar in bars_in(_CONSEQUENCE.sub("", clause)):
+        for bar in bars_in(_CONSEQUENCE.sub("", clause), metric):
             _, metric, comparator, value, unit, _ = bar.as_failure() if kind == "fail" else bar
             if re.search(r"\bunless\b", clause[: bar.at], re.IGNORECASE):
                 comparator = OPPOSITE[comparator]

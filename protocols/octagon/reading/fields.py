@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from naysay.protocols.octagon.reading.lines import Line
 
@@ -12,36 +13,46 @@ FILE_NAME = re.compile(
 )
 
 
-def _label(names: str) -> re.Pattern[str]:
+def _label(names: str, verb: str = "(?!)") -> re.Pattern[str]:
+    """A browser may join the fields on one line, where only a capital and a colon set each off."""
     return re.compile(
-        rf"(?:^|[|;,·•] ?|\. )(?:the )?(?:{names})(?: ?\([^)]*\))?\s*(?:$|[:=|\t—–]|- |is )\s*(.*)",
+        rf"(?:^|[|;,·•] ?|\. |(?<=[\d)] )(?=(?-i:[A-Z])[\w ]*:)|(?<=\.py )(?=[\w ]*:))"
+        rf"(?:the )?(?:{names})(?: ?\([^)]*\))?\s*(?:$|[:=|\t—–]|- |{verb})\s*(.*)",
         re.IGNORECASE,
     )
 
 
 _FILE = _label(r"(?:(?:exact|final|proposed) )?(?:(?:module|file|artifact|script)[ /_-]?){1,2}name")
-_LOOSE_FILE = _label(r"(?:[\w-]+ ){0,3}(?:module|file|artifact|script|name|specification)")
-_LINES = _label(
-    r"(?:(?:total|estimated|approx\.?|approximate|target|exact|max\.?|number of) )*"
-    r"(?:lines?(?: of code| count| budget| estimate)?|s?loc|length|size)"
+_LOOSE_FILE = _label(r"(?:[\w-]+ ){0,3}(?:module|file|artifact|script|name|specification)", "is ")
+_FILE_IN_PROSE = re.compile(r"\b(?:file|module|script)(?:,| called| named)? (\S+)", re.IGNORECASE)
+_ROUGHLY = r"(?:(?:total|estimated|approx\.?|approximate|target|exact|max\.?|number of) )*"
+_OF_WHAT = r"(?:(?:external|required|python|pip|runtime) )?"
+# Each has a second label, for a reply that lacks the first: "Size" may be of anything.
+_LINES = (
+    _label(rf"{_ROUGHLY}(?:lines?(?: of code| count| budget| estimate)?|s?loc)", "is "),
+    _label(rf"{_ROUGHLY}(?:length|size)", "is "),
 )
-_DEPENDENCIES = _label(
-    r"(?:(?:external|required|python|pip|runtime) )?"
-    r"(?:dependenc(?:y|ies)|deps|requirements|libraries)"
+_DEPENDENCIES = (
+    _label(rf"{_OF_WHAT}(?:dependenc(?:y|ies)|deps)", "is "),
+    _label(rf"{_OF_WHAT}(?:requirements|requires|libraries|packages)|it depends", "(?:only )?on "),
 )
 _ANY_LABEL = re.compile(r"[A-Z][\w /&()-]{2,40}:")
-_NEXT_PART = re.compile(r"(?:(?:core|key|main) )?(?:class|function|test|signature)(?:e?s)\b", re.IGNORECASE)
+_NEXT_PART = re.compile(
+    r"(?:(?:core|key|main) )?(?:class|function|test|signature)(?:e?s\b|_cases)|(?:def|class) ", re.I
+)
 _GROUP = re.compile(
     r"(?:python )?(?:standard|std|built|third|external|pip|required|optional|core)[\w -]*:", re.IGNORECASE
 )
 _COUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,7})(?:\s*(?:[-–]|to)\s*(\d{1,7}))?")
+_NO_COUNT = re.compile(r"\d+ files?\b|^lines \d+[-–]\d+:.*", re.IGNORECASE)
 _COUNTED_LINES = re.compile(r"(\d{1,7})[- ](?:lines?\b|loc\b)", re.IGNORECASE)
 _NOTHING = re.compile(r"(?:none|no|zero|n/a|nothing)\b", re.IGNORECASE)
-_VERSION = re.compile(r"\[[^\]]*\]|\s*[<>=~!≥^]=?\s*v?\d[\w.*]*|\sv?\d+(?:\.[\dx]+)*\+?(?!\w)")
+_NOTHING_BUT = re.compile(r"^(?:none|nothing),? (?:beyond|except|besides|but|other than) ", re.IGNORECASE)
+_VERSION = re.compile(r"(?<=\w)\[[^\]]*\]|[\[\]]|\s*[<>=~!≥^]=?\s*v?\d[\w.*]*|\sv?\d+(?:\.[\dx]+)*\+?(?!\w)")
 _PURPOSE = re.compile(r"\s(?:for|to|as|if|[-–—])\s.*|[:—].*")
 _FILLER = re.compile(
     r"\b(?:python3?|pure|only|just|standard|std|stdlib|lib|library|libraries|built-?ins?|modules?|packages?|pip"
-    r"|install|import|optional(?:ly)?|external|third-party|the|plus|all|uses)(?![\w.-])",
+    r"|install|import|optional(?:ly)?|external|third-party|the|plus|all|uses)(?![\w-]|\.\w)",
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(r"\b(?:an?|is|are|it|this|that|with|of|in|on|no|not|none|we|i|be|will|needed)\b", re.I)
@@ -59,20 +70,20 @@ def file_fields(lines: Sequence[Line]) -> list[tuple[int, str]]:
 
 
 def loose_file_name(lines: Sequence[Line]) -> str | None:
-    """For a reply with no such field: a looser label, a heading, or the first line of its code."""
+    """For a reply with no such field: a looser label, a heading, the first line of its code, or prose."""
     labelled = [value for _, value in (*_values(lines, _LOOSE_FILE, False), *_values(lines, _FILE, True))]
     titles = [line.text for line in lines if line.heading or FILE_NAME.fullmatch(line.text)]
-    named = (found[0] for text in (*labelled, *titles) if (found := FILE_NAME.search(text)))
+    told = [found[1] for line in lines if not line.code and (found := _FILE_IN_PROSE.search(line.text))]
+    told = [name for name in told if name.rstrip(".,").endswith(".py")]
+    named = (found[0] for text in (*labelled, *titles, *told) if (found := FILE_NAME.search(text)))
     return next(named, None)
 
 
 def line_count(lines: Sequence[Line]) -> int | None:
     """Of a range, the upper end."""
-    for in_code in (False, True):
-        counts = [
-            found for _, value in _values(lines, _LINES, in_code) if (found := _COUNT.search(value[:40]))
-        ]
-        if counts:
+    for in_code, label in product((False, True), _LINES):
+        values = (_NO_COUNT.sub("", value[:40]) for _, value in _values(lines, label, in_code))
+        if counts := [found for value in values if (found := _COUNT.search(value))]:
             return int((counts[-1][2] or counts[-1][1]).replace(",", ""))
     beside_name = (line.text for line in lines if FILE_NAME.search(line.text))
     return next((int(found[1]) for text in beside_name if (found := _COUNTED_LINES.search(text))), None)
@@ -80,10 +91,10 @@ def line_count(lines: Sequence[Line]) -> int | None:
 
 def dependencies(lines: Sequence[Line]) -> list[str] | None:
     """None if the reply does not say, and empty if it says that there are none."""
-    for in_code in (False, True):
+    for in_code, label in product((False, True), _DEPENDENCIES):
         for index, line in reversed(list(enumerate(lines))):
-            if line.code == in_code and (found := _DEPENDENCIES.search(line.text)):
-                inline = found[1].split("|")[0].strip()
+            if line.code == in_code and (found := label.search(line.text)):
+                inline = _NOTHING_BUT.sub("", found[1].split("|")[0].strip())
                 if _NOTHING.match(inline):
                     return []
                 below = list(_listed(lines[index + 1 : index + 60], inline))
@@ -112,9 +123,7 @@ def _listed(lines: Sequence[Line], inline: str) -> Iterator[str]:
         labelled = (
             _ANY_LABEL.match(text) and not _GROUP.match(text) and not line.raw.startswith(("-", "*", " "))
         )
-        ends = (
-            not text or line.heading or labelled or _NEXT_PART.match(text) or re.match(r"(def|class) ", text)
-        )
+        ends = not text or line.heading or labelled or _NEXT_PART.match(text)
         if ends or (begun and not line.item and not line.code and (inline or ". " in text)):
             return
         begun = True

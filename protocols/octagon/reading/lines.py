@@ -32,8 +32,8 @@ _MATH_LETTER = re.compile("[\U0001d400-\U0001d7ff]")
 _TEX = (
     (re.compile(r"\\geq?\b"), "≥"),
     (re.compile(r"\\leq?\b"), "≤"),
-    (re.compile(r"\\gt\b|&gt;"), ">"),
-    (re.compile(r"\\lt\b|&lt;"), "<"),
+    (re.compile(r"\\gt\b|&gt;|＞"), ">"),
+    (re.compile(r"\\lt\b|&lt;|＜"), "<"),
     (re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}"), r"\1"),
     (re.compile(r"\$(?=[^\d\s])([^$]{1,80})\$"), r"\1"),
     (re.compile(r"\\[()]|\\(?=[%_<>.*#-])"), ""),
@@ -54,6 +54,11 @@ class Line:
     @property
     def rule(self) -> bool:
         return not self.code and bool(_RULE.fullmatch(self.raw))
+
+    @property
+    def remark(self) -> bool:
+        """A comment or a docstring."""
+        return self.code and _is_remark(self.raw)
 
     @property
     def capitals(self) -> bool:
@@ -112,7 +117,9 @@ def _line(raw: str, code: bool) -> Line:
         return Line(
             raw, raw.strip().lstrip("#/ ").strip("\"' ") if _is_remark(raw) else raw.strip(), code=True
         )
-    found = _MARKERS.match(raw.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", ""))
+    found = _MARKERS.match(
+        raw.replace("\\*\\*", "**").replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "")
+    )
     assert found
     rest = _ORNAMENT.sub("", found["rest"].strip())
     bold = bool(re.fullmatch(r"(\*\*|__)(?:(?!\1).)+\1:?", rest))
@@ -150,7 +157,8 @@ def _unfenced_code(raws: Sequence[str]) -> list[bool]:
 def _with_underlined_headings(lines: list[Line]) -> list[Line]:
     for index, line in enumerate(lines[1:]):
         above = lines[index]
-        if line.rule and above.text and len(above.text) <= len(line.raw) + 2 and not above.code:
+        underlines = line.rule and (len(above.text) <= len(line.raw) + 2 or "=" in line.raw)
+        if underlines and 0 < len(above.text) <= 70 and not above.text.endswith(".") and not above.code:
             lines[index] = replace(above, level=above.level or 2)
     return lines
 

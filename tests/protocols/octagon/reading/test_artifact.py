@@ -34,6 +34,13 @@ WHOLE = ARTIFACT_HEAD.format(filename="loans.py") + ARTIFACT_END
         "Module Name: sorter.py\nLines: 900\nDependencies: torch\n\nLines: 350\nDependencies: numpy, scipy",
         "File name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n"
         "```python\n# File name: other.py\n# Lines: 9\n# Dependencies: none\n```",
+        "Module Name: sorter.py Lines: 350 Dependencies: numpy, scipy",
+        'module_name: "sorter.py"\nlines: 350\ndependencies: ["numpy", "scipy"]\ntest_cases:',
+        "I commit to one file, sorter.py, of about 350 lines. It depends only on numpy and scipy.",
+        "**Filename** — `sorter.py`\n**Size** — 1 file, 350 lines\n**Requires** — numpy, scipy",
+        "File name: sorter.py\nLines: 350\nDependencies: none beyond numpy and scipy",
+        "File name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n\nLine budget:\nLines 1-50: imports\n"
+        "\nRequirements: must run offline\nLength: 30 days\nThe file name is config.json for its settings.",
         "```markdown\nFile name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n```",
     ],
 )
@@ -80,6 +87,12 @@ def test_no_dependencies_differs_from_not_saying(said, names):
         "# Test {n}: p{n}\nx = i{n}\nassert f(x) == e{n}\n\n",
         "- i{n} -> e{n} -> p{n}\n",
         "Test {n}: Input: i{n}; expected: e{n} (proves: p{n})\n",
+        "Test {n}: input i{n}; expected e{n}; proves p{n}\n",
+        "Input {n}: i{n}\nExpected {n}: e{n}\nWhy it matters: p{n}\n",
+        "[Input: i{n}] -> [Expected: e{n}] -> [Proves: p{n}]\n",
+        "**T{n} – A title**\nGiven i{n} → returns e{n} → proves p{n}\n\n",
+        "- `f(i{n})` returns `e{n}`, which proves p{n}\n",
+        "# {n}) i{n} -> e{n} (proves p{n})\nx = run({n})\n",
         "Input i{n} → Expected e{n} → Proves p{n}\n",
     ],
 )
@@ -133,6 +146,12 @@ def test_signatures_are_whole_even_across_lines():
         "class Loan",
         "def fine(days: int) -> Dict[str, float]",
         "waive(loan)",
+    ]
+
+
+def test_a_signature_may_follow_the_label_that_asked_for_it():
+    assert read_artifact("Classes and functions: `fit(xs: list) -> Fit`").signatures == [
+        "fit(xs: list) -> Fit"
     ]
 
 

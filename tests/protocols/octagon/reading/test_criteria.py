@@ -37,6 +37,16 @@ def bars(text):
         ("more than 5% of readers are flagged", "share of readers are flagged > 0.05"),
         ("accuracy over 30 days is under 0,6", "accuracy over 30 days < 0.6"),
         ("fewer than 3 of 4 tests pass", "tests pass < 0.75"),
+        ("the return rate drops below 85%", "return rate < 0.85"),
+        ("it cannot tell habit from need (>30% misclassification)", "misclassification > 0.3"),
+        ("it shows an inability to exceed 65% accuracy", "accuracy <= 0.65"),
+        ("accuracy can't beat 70%", "accuracy <= 0.7"),
+        ("it gives 25% false positives or more", "false positives >= 0.25"),
+        ("more than half of the alerts are wrong", "share of the alerts are wrong > 0.5"),
+        ("the gain is less than 5 percentage points", "gain < 0.05"),
+        ("the correlation is weaker than 0.3", "correlation < 0.3"),
+        ("it fails to reduce false positives below 10%", "false positives >= 0.1"),
+        ("on at least 1,000 sessions, with n ≥ 200, AUC < 0.6", "AUC < 0.6"),
         ("Cohen's d < 0.5", "Cohen's d < 0.5"),
         ("false positives are too frequent (e.g., >10%)", "false positives are too frequent > 0.1"),
     ],
@@ -74,6 +84,18 @@ def test_a_failing_bar_is_read_in_any_of_its_wordings(condition, expected):
         "Proves viability: recall > 0.8. Proves non-viability: recall < 0.5.",
         "Viable if: recall > 0.8\nNot viable if:\n- recall < 0.5 at every feasible setting",
         "Recall > 0.8 would prove it viable. Recall < 0.5 would falsify its viability.",
+        "Recall above 0.8 proves viability; below 0.5 disproves it.",
+        "If recall > 0.8, LOANS is viable. If recall < 0.5, LOANS is not.",
+        "It is viable if recall > 0.8; if recall < 0.5, the approach needs rethinking.",
+        "Success means recall > 0.8, while anything under 0.5 means failure.",
+        "Go if recall > 0.8, no-go if recall < 0.5.",
+        "6. What would prove it viable\nrecall > 0.8\n\n7. What would prove it not viable\nrecall < 0.5",
+        "The result that would bear it out: recall > 0.8.\nThe result that would sink it: recall < 0.5.",
+        "If it gets:\n- recall > 0.8\n\nThen it is viable.\n\n"
+        "If it gets:\n- recall < 0.5\n\nIt is not viable.",
+        "If recall > 0.8:\nIt is viable.\nIf recall < 0.5:\nIt is not viable.",
+        "Viable if:\nrecall > 0.8\nInconclusive if:\nrecall > 0.6\nNot viable if:\nrecall < 0.5\n"
+        "Limitations:\nIt needs more than 20 sessions.",
         "If recall > 0.8 → viable. If recall < 0.5 → not viable.",
         "CONVERGENCE STATEMENT\nSuccess looks like recall > 0.8.\nFailure would be recall < 0.5.",
     ],
@@ -87,8 +109,31 @@ def test_one_sentence_may_hold_several_bars():
     assert bars(text) == ["pass accuracy >= 0.85", "pass false positive rate < 0.1", "pass recall >= 0.9"]
 
 
+def test_one_denial_covers_each_bar_that_was_to_be_reached():
+    text = "Not viable if it fails to achieve >70% precision and >60% recall, or >20% false positives."
+    assert bars(text) == ["fail precision <= 0.7", "fail recall <= 0.6", "fail false positives > 0.2"]
+
+
 @pytest.mark.parametrize(
-    "ending", ["Otherwise it is not viable.", "If it misses these thresholds, it is not viable."]
+    "condition",
+    [
+        "it works without exceeding a 10% false positive rate",
+        "it does not flag more than 10% of experts",
+        "it has a maximum false positive rate of 10%",
+    ],
+)
+def test_a_passing_bar_may_be_a_ceiling(condition):
+    (bar,) = read_artifact(f"Viable if {condition}.").criteria
+    assert (bar.kind, bar.comparator, bar.value) == ("pass", "<=", 0.1)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Otherwise it is not viable.",
+        "If it misses these thresholds, it is not viable.",
+        "It is not viable if either threshold cannot be met.",
+    ],
 )
 def test_otherwise_makes_the_passing_bar_the_failing_one(ending):
     assert bars(f"Viable if F1 >= 0.8. {ending}") == ["pass F1 >= 0.8", "fail F1 < 0.8"]
@@ -107,6 +152,9 @@ def test_numbers_in_tests_and_code_are_no_criteria():
     [
         ("Not viable if recall < 0.5.", "quantitative"),
         ("Not viable if any test fails.", "test_suite"),
+        ("If all tests pass, it is viable. If not, it isn't.", "test_suite"),
+        ("CONVERGENCE STATEMENT\nIf the suite fails, the signals are too weak.", "test_suite"),
+        ("Not viable if Test 1 and Test 2 give the same class.", "test_suite"),
         ("Not viable if <3/4 unit tests pass.", "test_suite"),
         ("Not viable if test 2 fails or accuracy on the tests is < 60%.", "quantitative"),
         ("Viable if recall > 0.9. Not viable if readers find it insulting.", "qualitative"),

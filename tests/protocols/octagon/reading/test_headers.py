@@ -23,6 +23,11 @@ CANDIDATES = {
         "{n}) **{h}** — {body}\n",
         "{h}\n=============================================\n{body}\n",
         "## 🔹 {H} (required)\r\n{body}\r\n",
+        "{H} {Body}\n\n",
+        "## **{H}** ##\n{body}\n",
+        "\\*\\*{H}\\*\\*\n{body}\n",
+        "0.{n} {H}\n{body}\n",
+        "| {H} | {body} |\n",
         "[{H}]\n{body}\n",
         "=== {H} ===\n{body}\n",
     ],
@@ -30,14 +35,25 @@ CANDIDATES = {
 @pytest.mark.parametrize("chat", ["", "Certainly! Here is my identification.\n\n"])
 def test_headers_are_found_however_they_are_marked(form, chat):
     text = "".join(
-        form.format(H=h, h=h.capitalize(), n=n, body=f"text {n}") for n, h in enumerate(HEADERS, 1)
+        form.format(H=h, h=h.capitalize(), n=n, body=f"text {n}", Body=f"Text {n}")
+        for n, h in enumerate(HEADERS, 1)
     )
     registration = read_registration(f"{chat}{text}ROUND 1 RESPONSE: FEASIBILITY\nIt can be done.")
-    assert [section for _, section in registration] == [f"text {n}" for n in range(1, 6)]
+    assert [section.lower() for _, section in registration] == [f"text {n}" for n in range(1, 6)]
 
 
-def test_a_header_may_follow_chat_on_its_line():
-    assert read_registration("I will begin.IDENTIFICATION\nA model").identification == "A model"
+@pytest.mark.parametrize("header", ["IDENTIFICATION", "## Identification"])
+def test_a_header_may_follow_chat_on_its_line(header):
+    assert read_registration(f"I will begin.{header}\nA model").identification == "A model"
+
+
+@pytest.mark.parametrize(
+    "title", ["Round 1 Response", "Question 1: Signals", "[ROUND 1]", "The answers\n====="]
+)
+def test_a_registration_ends_where_round_1_begins(title):
+    text = f"IDENTIFICATION\nA model\nCHAIN OF THOUGHT\nSlowly.\n\n{title}\nIdentification\nneeds logs."
+    registration = read_registration(text)
+    assert (registration.identification, registration.chain_of_thought) == ("A model", "Slowly.")
 
 
 def test_of_two_drafts_the_last_stands_and_a_gap_is_named():
