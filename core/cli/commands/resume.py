@@ -6,16 +6,20 @@ import click
 
 from naysay.cli.driving import Manner, drive, manner_options
 from naysay.cli.options import budget_option, max_exchanges_option
+from naysay.errors import UsageError
 
 if TYPE_CHECKING:
     from naysay.providers.base import Host, Models
+    from naysay.session.commands import Act
     from naysay.session.engine.launch import Launch
+    from naysay.session.state import State
     from naysay.store.database import Database
 
 EXAMPLES = """\b
 Examples:
   naysay resume last
   naysay resume k7m2 --budget 5 --max-exchanges 60
+  naysay resume last --hub ollama/qwen3:8b
 """
 
 
@@ -23,7 +27,7 @@ Examples:
 @click.argument("reference", metavar="[ID]", default="last")
 @budget_option
 @max_exchanges_option
-@click.option("--hub", metavar="MODEL", help="Seat this model as the hub.")
+@click.option("--hub", metavar="MODEL", help="Seat this model as the hub. It codes a finished Octagon.")
 @manner_options
 def command(
     manner: Manner, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
@@ -38,10 +42,30 @@ def command(
         session_id = database.resolve(reference)
         commands: list[Command] = []
         if hub:
-            seated = [seat.spec for seat in database.load(session_id).seats.values()]
-            commands.append(ReplaceSeat("hub", seat_spec(hub, seated)))
+            state = database.load(session_id)
+            spec = seat_spec(hub, [seat.spec for seat in state.seats.values()])
+            commands = [ReplaceSeat("hub", spec), *_work_for_hub(state, bool(budget or max_exchanges))]
+            # A hub that cannot be reached must leave the session as it was.
+            await models.prepare([spec], host)
         if budget or max_exchanges:
             commands.append(Extend(budget, max_exchanges))
         return await launch.resume(database, session_id, models, host, commands)
 
     drive(manner, opener)
+
+
+def _work_for_hub(state: "State", extended: bool) -> "list[Act]":
+    """A finished session goes on only if there is coding to do, or a limit is raised."""
+    from naysay.protocols import registry
+    from naysay.session.commands import Act
+
+    if not state.over or state.withheld:
+        return []
+    offers = registry.load(state.protocol).actions(state)
+    coding = [Act(offer.choice) for offer in offers if offer.choice.action == "code"]
+    if not (coding or extended):
+        raise UsageError(
+            f"Session {state.id} has {state.status}, and a hub has nothing left to do in it. "
+            f"To try another hub from an earlier point: naysay fork {state.id} --at SEQ --hub MODEL"
+        )
+    return coding

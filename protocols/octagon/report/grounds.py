@@ -60,8 +60,7 @@ def _coding(findings: Findings) -> str:
     total = sum(len(replies(state, phase)) for phase in PHASES)
     done = total - len(coding.uncoded(state))
     if not done and not coders["human"]:
-        model = "" if state.hub else " --model MODEL"
-        how = f" To have a hub code it: naysay decide {state.id} code{model}, then resume."
+        how = f" To have a hub code it: naysay resume {state.id} --hub MODEL"
         return "None yet, so no position is traced." + (
             how if state.over and total and not state.withheld else ""
         )

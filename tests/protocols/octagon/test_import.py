@@ -116,6 +116,22 @@ async def test_a_hub_codes_an_import_afterwards_and_independence_stays_unproven(
     assert "names ash in round 2" in naysay("export", id).stdout
 
 
+def test_resuming_an_import_with_a_hub_codes_it_once(folder, tmp_path):
+    imported(folder)
+    hub = f"script/{tmp_path / 'hub.json'}"
+    with pytest.raises(UsageError, match="does not exist"):
+        naysay("resume", "last", "--hub", hub)
+    assert json.loads(naysay("show", "last", "--json").stdout)["status"] == "finished"
+
+    found = {"unlisted": [{"text": "Count.", "kind": "view", "quotation": SHELVES}]}
+    (tmp_path / "hub.json").write_text(json.dumps([{"record": found}]))
+    session = json.loads(naysay("resume", "last", "--hub", hub, "--json").stdout)
+    assert (session["status"], session["result"]["coding"]["uncoded_turns"]) == ("finished", [])
+    assert session["result"]["convergences"][0]["holders"] == ["A", "B"]
+    with pytest.raises(UsageError, match="nothing left to do"):
+        naysay("resume", "last", "--hub", hub)
+
+
 def test_an_import_is_coded_by_hand_from_a_file(folder, tmp_path):
     imported(folder)
     (tmp_path / "coding.txt").write_text(f"add view :: Count\nholds last ash round1 :: {SHELVES}\n")
