@@ -11,8 +11,9 @@ from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
 from naysay.protocols.a2acw.settings import AuditName, settings
 from naysay.protocols.kit import Record, Shelf, State, Step, Turn
+from naysay.session import events as e
 from naysay.session.state import Check
-from naysay.session.values import Choice, Offer
+from naysay.session.values import HUMAN, Choice, Offer
 
 AUDITS = get_args(AuditName)
 _LABELS = {
@@ -129,11 +130,10 @@ def read(step: Step, turn: Turn) -> None:
             if claim := state.claims.get(named(null.claim)):
                 check = None
                 if null.code:
-                    # It is no check of the claim: a pass means that the null model does as well.
-                    against, about = claim.current_text, f"baseline:{claim.id}"
-                    check = step.check(
-                        "code", null.code, by=turn.seat, against=against, turn=turn.id, about=about
-                    )
+                    # It is no check of the claim, so it is not held against the claim's figures: only True or
+                    # False can say whether the null model does as well.
+                    about = f"baseline:{claim.id}"
+                    check = step.check("code", null.code, by=turn.seat, against="", turn=turn.id, about=about)
                 found(claim.id, null.prediction, check=check)
 
 
@@ -141,11 +141,34 @@ def matches_null(check: Check) -> bool:
     return check.outcome == "passed" and bool(check.result and check.result.decisive)
 
 
+def _runs(state: State, about: str) -> list[Check]:
+    return [check for check in state.checks.values() if check.about == about]
+
+
+def latest_run(state: State, check: Check) -> Check:
+    """The human's edit of a struck baseline stands in for it."""
+    edits = [run for run in _runs(state, check.about) if run.seq > check.seq and run.by == HUMAN]
+    return edits[-1] if edits and check.outcome == "struck" else check
+
+
 def read_check(step: Step, check: Check) -> None:
-    """A null model that gives the claimed effect is a challenge, backed by code."""
+    """A null model that gives the claimed effect is a challenge, which stands or falls with its code."""
+    state = step.state
     audit, _, claim = check.about.partition(":")
-    if audit == "baseline" and check.turn and check.result and matches_null(check):
-        verdict = Verdict(True, f"check {check.id} computed a null model from the data")
+    if audit != "baseline":
+        return
+    runs = _runs(state, check.about)
+    struck = {_backing(run): run for run in runs if run.outcome == "struck"}
+    for challenge in [state.challenges[id] for id in state.claims[claim].challenges]:
+        if challenge.substantive and (run := struck.get(challenge.gate_reason)):
+            reason = f"check {run.id} was struck"
+            step.emit(e.ChallengeRuled(id=challenge.id, by=HUMAN, substantive=False, reason=reason))
+    if check.result and matches_null(check):
+        turn = state.turns[check.turn or next(run.turn for run in reversed(runs) if run.turn)]
         output = " ".join(check.result.output.split())[-400:]
         problem = "A null model gives this effect too, so the data do not single out the claim."
-        step.challenge(step.state.turns[check.turn], claim, problem, f"{check.id} printed: {output}", verdict)
+        step.challenge(turn, claim, problem, f"{check.id} printed: {output}", Verdict(True, _backing(check)))
+
+
+def _backing(check: Check) -> str:
+    return f"check {check.id} computed a null model from the data"

@@ -7,7 +7,7 @@ from naysay.document import Document, Fields, Heading, Paragraph
 from naysay.protocols.a2acw.reading import named
 from naysay.protocols.a2acw.records import Closing
 from naysay.protocols.a2acw.review import docket
-from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, matches_null
+from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, latest_run, matches_null
 from naysay.protocols.kit import State, Step
 from naysay.session.state import Challenge, Check, Claim
 from naysay.session.state.fates import decisive_checks, strongest_objection
@@ -76,6 +76,8 @@ def page(state: State) -> Document:
 def _fate(state: State, claim: Claim) -> str:
     if claim.ruled:
         said = f"{'You' if claim.ruled_by == HUMAN else 'The approve policy'} ruled it {claim.fate}."
+    elif claim.fate == "untested" and claim.verified:
+        said = "Nobody challenged it."
     elif claim.fate != "refuted":
         said = _FATES[claim.fate]
     elif failed := decisive_checks(state, claim, "failed"):
@@ -96,15 +98,22 @@ def _objection_line(objection: Challenge) -> str:
 
 
 def _check_line(check: Check) -> str:
-    kind = "null baseline" if check.about.startswith("baseline") else check.kind
     detail = check.struck or (check.result.detail if check.result else "")
-    return f"{check.id} {kind}, {_baseline_outcome(check) if kind != check.kind else check.outcome}: {detail}"
+    if not check.about.startswith("baseline"):
+        return f"{check.id} {check.kind}, {check.outcome}: {detail}"
+    if check.result and check.outcome in ("passed", "failed"):
+        detail = f"Printed “{one_line(check.result.output[-400:], 400)}”"
+    return f"{check.id} null baseline, {_baseline_outcome(check)}: {detail}"
 
 
 def _baseline_outcome(check: Check) -> str:
-    if matches_null(check):
-        return "gives the same effect"
-    return "does not give the effect" if check.outcome == "failed" else f"not computed ({check.outcome})"
+    if not check.result or check.outcome not in ("passed", "failed"):
+        return f"not computed ({check.outcome})"
+    if not check.result.data:
+        return "inconclusive, as it read no data"
+    if not check.result.decisive:
+        return "inconclusive, as it computed no True or False"
+    return "gives the same effect" if matches_null(check) else "does not give the effect"
 
 
 def place(state: State, claim: Claim) -> str | None:
@@ -140,16 +149,18 @@ def _parts_seen(state: State) -> Document:
 
 
 def overloaded_symbols(state: State) -> list[str]:
-    meanings: dict[str, set[tuple[str, ...]]] = {}
+    """Within one audit, since a second words the same meanings anew."""
+    meanings: dict[tuple[str, str], set[tuple[str, ...]]] = {}
     for finding in FINDINGS.all(state).values():
         if finding.audit == "symbols":
-            meanings.setdefault(finding.about, set()).add(tuple(words(finding.text)))
-    return [symbol for symbol, found in meanings.items() if len(found) > 1]
+            meanings.setdefault((finding.turn, finding.about), set()).add(tuple(words(finding.text)))
+    return [symbol for (_, symbol), found in meanings.items() if len(found) > 1]
 
 
 def _support(state: State, finding: Finding) -> str:
     if finding.audit == "baseline":
-        return _baseline_outcome(state.checks[finding.check]) if finding.check else "not computed"
+        check = state.checks.get(finding.check or "")
+        return _baseline_outcome(latest_run(state, check)) if check else "not computed"
     if finding.place:
         return f"quoted from {finding.place}"
     return {"prior_art": RECALLED, "symbols": docket.NOT_IN_DRAFT}.get(finding.audit, "")

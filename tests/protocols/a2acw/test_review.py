@@ -6,7 +6,7 @@ import pytest
 from naysay.analysis.reports.as_markdown import to_markdown
 from naysay.checks import sandbox
 from naysay.protocols.a2acw import PROTOCOL
-from naysay.session.commands import Act, Decide, RunCheck, StrikeCheck
+from naysay.session.commands import Act, Decide, Extend, RunCheck, StrikeCheck
 from naysay.session.values import Choice
 from support.arguments import agree, challenge, claim, prose
 from support.scenarios import review
@@ -64,6 +64,64 @@ async def test_the_human_strikes_a_check_or_edits_it_and_runs_it_again(database,
     state = await engine.run()
     assert (state.checks["K1"].result.outcome, state.checks["K1"].outcome) == ("invalid", "struck")
     assert (state.checks["K2"].outcome, state.claims["C1"].fate) == ("failed", "refuted")
+
+
+async def audited(database, code):
+    def respond(asked):
+        if asked.phase != "baseline":
+            return agree(asked)
+        return say(
+            "Regression.", baselines=[{"claim": "C1", "prediction": "Bad years regress.", "code": code}]
+        )
+
+    spec = review.spec(None, claims=[review.RIGHT], audits=["baseline"], max_exchanges=1)
+    return await run(database, spec, respond)
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("code", "support"),
+    [
+        (review.NULL_MODEL.replace(">=", "<"), "does not give the effect"),
+        (
+            f"{review.NULL_MODEL}\nprint(fall('crashes', 'no') + 0.1)",
+            "inconclusive, as it computed no True or False",
+        ),
+        ("import random\nprint(random.random() > 2)", "inconclusive, as it read no data"),
+        ("print(1 / 0)", "not computed (invalid)"),
+    ],
+)
+async def test_a_null_baseline_says_no_more_than_its_code_showed(database, code, support):
+    state = await audited(database, code)
+    assert (state.result["audits"][0]["support"], state.claims["C1"].fate) == (support, "untested")
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("before", "after", "support", "fate"),
+    [(">=", "<", "does not give the effect", "untested"), ("<", ">=", "gives the same effect", "contested")],
+)
+async def test_an_edited_baseline_replaces_the_first_and_its_challenge(
+    database, before, after, support, fate
+):
+    state = await audited(database, review.NULL_MODEL.replace(">=", before))
+    edit = RunCheck("code", review.NULL_MODEL.replace(">=", after), replaces="K1")
+    state = await resume(database, state.id, agree, edit)
+    assert (state.result["audits"][0]["support"], state.claims["C1"].fate) == (support, fate)
+
+
+async def test_a_second_symbol_audit_does_not_give_a_symbol_a_second_meaning(database):
+    meanings = iter(["the 24 listed", "the listed ones"])
+
+    def respond(asked):
+        if asked.phase != "symbols":
+            return agree(asked)
+        return say("One.", symbols=[{"symbol": "junctions", "meaning": next(meanings)}])
+
+    spec = review.spec(None, audits=["symbols"], claims=[review.RIGHT], max_exchanges=2)
+    state = await run(database, spec, respond)
+    state = await resume(database, state.id, respond, Extend(max_exchanges=4), Act(Choice("symbols")))
+    assert [finding["flagged"] for finding in state.result["audits"]] == [False, False]
 
 
 async def test_the_human_picks_and_edits_the_docket_and_a_false_quotation_is_marked(database, tmp_path):
