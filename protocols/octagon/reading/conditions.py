@@ -169,7 +169,9 @@ def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
             above, listed, paused = kind, False, False
         else:
             labelled, is_case = _labelled(text), describes_a_case(line)
-            if is_case or (not line.item and (paused or labelled)):
+            # A list that has lost its bullets may still have blank lines between its items.
+            goes_on = line.item or (not text.endswith(".") and not labelled and any(bars_in(text)))
+            if is_case or (not goes_on and (paused or labelled)):
                 above = None
             listed, paused = not text.endswith(":"), False
             if labelled and not listed:

@@ -16,7 +16,7 @@ FILE_NAME = re.compile(
 def _label(names: str, verb: str = "(?!)") -> re.Pattern[str]:
     """A browser may join the fields on one line, where only a capital and a colon set each off."""
     return re.compile(
-        rf"(?:^|[|;,·•] ?|\. |(?<=[\d)] )(?=(?-i:[A-Z])[\w ]*:)|(?<=\.py )(?=[\w ]*:))"
+        rf"(?:^|[|;,·•] ?|\. |(?<=[\d)] )(?=(?-i:[A-Z])[\w ]{{0,30}}:)|(?<=\.py )(?=[\w ]{{0,30}}:))"
         rf"(?:the )?(?:{names})(?: ?\([^)]*\))?\s*(?:$|[:=|\t—–]|- |{verb})\s*(.*)",
         re.IGNORECASE,
     )
@@ -56,6 +56,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(r"\b(?:an?|is|are|it|this|that|with|of|in|on|no|not|none|we|i|be|will|needed)\b", re.I)
+_ONE_PACKAGE = re.compile(r"(?!python$)[a-z][\w.-]*(?:[<>=~].*| +[(#<>=~–—-].*)?")
 _PACKAGE = re.compile(r"[A-Za-z@][\w./-]*")
 
 
@@ -112,18 +113,22 @@ def _values(lines: Sequence[Line], label: re.Pattern[str], in_code: bool) -> Ite
 
 
 def _listed(lines: Sequence[Line], inline: str) -> Iterator[str]:
-    """The list under a label. It ends at a blank line, a heading, the next label or a sentence."""
+    """The list under a label. It ends at a heading, the next label or a sentence."""
     begun = bool(inline) and not inline.endswith(":")
+    paused = False
     for line in lines:
         text = line.raw.strip() if line.code else line.text
-        if not text and not begun:
+        if not text:
+            paused = begun
             continue
+        if paused and (inline or line.code or not _ONE_PACKAGE.fullmatch(text)):
+            return
         if not begun and text.lower() in ("python", "bash", "text", "txt", "copy", "copy code"):
             continue
         labelled = (
             _ANY_LABEL.match(text) and not _GROUP.match(text) and not line.raw.startswith(("-", "*", " "))
         )
-        ends = not text or line.heading or labelled or _NEXT_PART.match(text)
+        ends = line.heading or labelled or _NEXT_PART.match(text)
         if ends or (begun and not line.item and not line.code and (inline or ". " in text)):
             return
         begun = True

@@ -1,6 +1,7 @@
 """A reply as lines, whether it kept its Markdown or lost it in a copy from a browser."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -81,13 +82,20 @@ class Line:
 
 def lines_of(reply: str) -> list[Line]:
     lines: list[Line] = []
-    for language, block in fenced_blocks("\n".join(_mend_formulas(reply.splitlines()))):
+    for language, block in fenced_blocks("\n".join(_mend_formulas(_dedented(reply)))):
         raws = [
             raw[at : at + _LONGEST_LINE] for raw in block for at in range(0, len(raw) or 1, _LONGEST_LINE)
         ]
         flags = [True] * len(raws) if language is not None else _unfenced_code(raws)
         lines += map(_line, raws, flags)
     return _with_underlined_headings(lines)
+
+
+def _dedented(reply: str) -> list[str]:
+    """A reply is stored stripped, so its first line may have lost the margin that the others have."""
+    first, *rest = reply.splitlines() or [""]
+    body = "\n".join(rest)
+    return [first, *(body if first.endswith(":") else textwrap.dedent(body)).split("\n")]
 
 
 def fenced_blocks(reply: str) -> Iterator[tuple[str | None, list[str]]]:

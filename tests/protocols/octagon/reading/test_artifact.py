@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -41,6 +43,7 @@ WHOLE = ARTIFACT_HEAD.format(filename="loans.py") + ARTIFACT_END
         "File name: sorter.py\nLines: 350\nDependencies: none beyond numpy and scipy",
         "File name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n\nLine budget:\nLines 1-50: imports\n"
         "\nRequirements: must run offline\nLength: 30 days\nThe file name is config.json for its settings.",
+        "File name: sorter.py\nLines: 350\nDependencies:\n\nnumpy>=2\n\nscipy (stats)\n\npython\nCopy",
         "```markdown\nFile name: sorter.py\nLines: 350\nDependencies: numpy, scipy\n```",
     ],
 )
@@ -129,6 +132,10 @@ def test_a_function_s_input_and_output_are_no_test():
 def test_tests_drafted_twice_are_counted_once():
     tests = read_artifact(WHOLE + "\nTest 2. Input: two late loans. Expected: 2. Proves: it counts.").tests
     assert [case.expected for case in tests] == ["0.", "2.", "7."]
+
+
+def test_a_reply_copied_with_a_margin_reads_the_same():
+    assert read_artifact(textwrap.indent(WHOLE, "    ").strip()) == read_artifact(WHOLE)
 
 
 def test_a_comment_that_looks_like_a_heading_ends_nothing():

@@ -109,6 +109,11 @@ def test_one_sentence_may_hold_several_bars():
     assert bars(text) == ["pass accuracy >= 0.85", "pass false positive rate < 0.1", "pass recall >= 0.9"]
 
 
+def test_a_list_may_have_lost_its_bullets_and_kept_its_blank_lines():
+    text = "Not viable if:\n\nrecall < 0.5\n\nlatency > 200 ms\n\nLater we might want recall > 0.99."
+    assert bars(text) == ["fail recall < 0.5", "fail latency > 200"]
+
+
 def test_one_denial_covers_each_bar_that_was_to_be_reached():
     text = "Not viable if it fails to achieve >70% precision and >60% recall, or >20% false positives."
     assert bars(text) == ["fail precision <= 0.7", "fail recall <= 0.6", "fail false positives > 0.2"]
