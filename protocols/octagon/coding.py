@@ -2,14 +2,18 @@
 
 Round by round the hub lists the new positions and then codes each reply against the list, which keeps one
 name for one idea. Last it reads what the seats were shown, for the audit.
+
+Asked for a quotation, a small model copies the list or makes one up. So it picks from the reply's sentences.
 """
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import Record, State, Step, Turn
+from naysay.protocols.kit.asking import mask_for
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon import matrix
 from naysay.protocols.octagon.facts import (
@@ -25,13 +29,14 @@ from naysay.protocols.octagon.facts import (
 from naysay.protocols.octagon.materials import Material, materials
 from naysay.protocols.octagon.records import MaterialCoding, PositionList, ReplyCoding
 from naysay.protocols.octagon.rounds import PHASES, asked, replies
-from naysay.protocols.octagon.wording import passage_at
+from naysay.protocols.octagon.wording import could_show, passage_at, passage_with, sentences_by_likeness
 from naysay.session.values import HUB
 from naysay.text import words
 
 PHASE = "coding"
 _STAGES = (("registration", "round1"), ("round2",), ("round3",), ("cross",))
-_SMALL_LIST = 10
+_SMALL_LIST, _SENTENCES_OFFERED = 10, 12
+_PICKABLE = re.compile(r'[^"\\]{1,200}')
 
 # What to ask the hub, by the turn's `about`.
 Batch = dict[str, Callable[[str], None]]
@@ -70,7 +75,8 @@ def _batches(step: Step) -> Iterator[Batch]:
     state = step.state
     for stage in _STAGES:
         if turns := [turn for phase in stage for turn in replies(state, phase)]:
-            yield {f"list {stage[-1]} up to {turns[-1].id}": partial(_ask_for_list, step, turns)}
+            if not _picks(state) or _unlisted_sentences(state, turns):
+                yield {f"list {stage[-1]} up to {turns[-1].id}": partial(_ask_for_list, step, turns)}
             yield {turn.id: partial(_ask_of_reply, step, turn) for turn in turns}
     if positions(state):
         yield {
@@ -78,13 +84,30 @@ def _batches(step: Step) -> Iterator[Batch]:
         }
 
 
-def _ask(step: Step, template: str, record: type[Record], about: str, **values: Any) -> None:
+def _picks(state: State) -> bool:
+    """Only a schema holds a model to a choice."""
+    spec = state.seats[HUB].spec
+    return is_small(spec) and spec.record == "followup"
+
+
+def _sentences(state: State, turns: list[Turn], like: str) -> list[str]:
+    """What a small hub may pick from, likest first."""
+    if not _picks(state):
+        return []
+    found = sentences_by_likeness(like, {turn.id: mask_for(state)(turn.text) for turn in turns})
+    return list(dict.fromkeys(text for _, text in found if _PICKABLE.fullmatch(text)))
+
+
+def _ask(
+    step: Step, template: str, record: type[Record], about: str, picks: Sequence[str] = (), **values: Any
+) -> None:
     state = step.state
     small = is_small(state.seats[HUB].spec)
     listed = [position for position in POSITIONS.all(state).values() if not position.removed]
     if small:
         listed = sorted(listed, key=lambda p: (not p.withheld, not p.holdings))[:_SMALL_LIST]
     ids = [position.id for position in listed]
+    picked = dict.fromkeys(("positions.text", "taken.quotation"), picks[:_SENTENCES_OFFERED]) if picks else {}
     step.ask(
         HUB,
         template,
@@ -92,21 +115,34 @@ def _ask(step: Step, template: str, record: type[Record], about: str, **values: 
         prose=False,
         origin="audit",
         about=about,
-        ids={"taken.position": ids, "offered.position": ids},
-        omit=("positions.dispute", "taken.reason") if small else (),
+        ids={"taken.position": ids, "offered.position": ids} | picked,
+        omit=("positions.dispute", "taken.reason", *(["unlisted"] if picks and ids else [])) if small else (),
         with_sources=False,
         with_notes=False,
         listed=[position.model_dump(include={"id", "text", "dispute"}) for position in listed],
+        picks=bool(picks),
         **values,
     )
 
 
+def _unlisted_sentences(state: State, turns: list[Turn]) -> list[str]:
+    known = [position.text for position in positions(state)]
+    sentences = _sentences(state, [turn for turn in turns if turn.phase != "registration"], state.question)
+
+    def alike(one: str, other: str) -> bool:
+        return bool(passage_with(one, other, state.question) or passage_with(other, one, state.question))
+
+    return [text for text in sentences if not any(alike(text, idea) for idea in known)]
+
+
 def _ask_for_list(step: Step, turns: list[Turn], about: str) -> None:
-    _ask(step, "list_positions", PositionList, about, replies=[turn.text for turn in turns])
+    picks = _unlisted_sentences(step.state, turns)
+    _ask(step, "list_positions", PositionList, about, picks, replies=[turn.text for turn in turns])
 
 
 def _ask_of_reply(step: Step, turn: Turn, about: str) -> None:
-    _ask(step, "code_reply", ReplyCoding, about, reply=turn.text, shown=[turn.id])
+    sentences = _sentences(step.state, [turn], " ".join(known.text for known in positions(step.state)))
+    _ask(step, "code_reply", ReplyCoding, about, sentences, reply=turn.text, shown=[turn.id])
 
 
 def _ask_of_material(step: Step, material: Material, about: str) -> None:
@@ -135,6 +171,10 @@ def _read_reply(step: Step, reply: Turn, coding: ReplyCoding) -> Iterator[bool]:
     for taken in coding.taken:
         position = _current(state, taken.position)
         holding = matrix.quoted(state, reply, taken.quotation, "hub", taken.stance, taken.reason)
+        if position and _picks(state):
+            # A picked sentence is always in the reply, so that alone is no check.
+            fits = could_show(taken.quotation, position.text, taken.stance == "rejects", state.question)
+            holding = holding if fits else None
         yield holding is not None
         standing = position.holding(reply.seat, reply.phase) if position else None
         if position and holding and not (standing and standing.by == "human"):

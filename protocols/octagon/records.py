@@ -17,13 +17,13 @@ class Listed(Record):
 
 
 class PositionList(Record):
-    positions: list[Listed] = []
+    positions: list[Listed] = Field(default=[], json_schema_extra={"compactItems": 4})
 
 
 class Taken(Record):
     position: str
-    stance: Stance
     quotation: str = Field(description=_EXACT)
+    stance: Stance
     reason: str = Field(default="", description=f"the reply's own reason, {_EXACT}")
 
 
@@ -34,7 +34,7 @@ class Unlisted(Record):
 
 
 class ReplyCoding(Record):
-    taken: list[Taken] = []
+    taken: list[Taken] = Field(default=[], json_schema_extra={"compactItems": 3})
     unlisted: list[Unlisted] = []
 
 

@@ -10,6 +10,7 @@ Span = tuple[int, int]
 
 _PASSAGE = re.compile(r"\S(?:[^\n.!?。]|[.!?](?=\S)){0,600}[.!?。]?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ers?|es|ed|ly|s|e|y)$")
+_DENIAL = re.compile(r"\b(?:not?|never|cannot|against|reject|deny|doubt|disagree|oppose)\b|n['’]t\b", re.I)
 _STEM_CHARS = 8
 _COMMON = frozenset(
     re.findall(
@@ -41,6 +42,13 @@ def passage_with(idea: str, text: str, motion: str = "", share: float = _SHARE) 
         if shared > best and shared >= share * len(wanted) and 2 * len(telling & stems) >= len(telling):
             best, found = shared, span
     return found
+
+
+def could_show(sentence: str, idea: str, rejected: bool, motion: str) -> bool:
+    """It shares two words with the idea that the motion did not give them, and a rejection has a denial."""
+    telling = (_stems(idea) - _stems(motion)) or _stems(idea)
+    opposed = bool(_DENIAL.search(sentence)) != bool(_DENIAL.search(idea))
+    return len(telling & _stems(sentence)) >= min(2, len(telling)) and (opposed or not rejected)
 
 
 def sentences_by_likeness(idea: str, texts: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -72,7 +72,9 @@ def _coding(findings: Findings) -> str:
     ):
         said += f" The hub's window held only part of {count_of(cut, 'reply', 'replies')}."
     if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):
-        said += f" Dropped: {count_of(wrong, 'quotation')} of the hub's that the text does not hold."
+        said += (
+            f" Dropped: {count_of(wrong, 'quotation')} of the hub's, not in the text or not on the position."
+        )
     return said
 
 

@@ -153,9 +153,8 @@ def matrix(findings: Findings) -> Iterator[Block]:
         [(titled(position), *(cell(position, seat) for seat in findings.names)) for position in listed],
         heat=[[None, *(_heat(position, seat) for seat in findings.names)] for position in listed],
     )
-    yield Paragraph(
-        f"{LEGEND} Seats: {', '.join(f'{seat} {name}' for seat, name in findings.names.items())}."
-    )
+    seats = ", ".join(f"{seat.letter} {seat.spec.label}" for seat in findings.state.roster)
+    yield Paragraph(f"{LEGEND} Seats: {seats}.")
 
 
 def _heat(position: Position, seat: str) -> float | None:

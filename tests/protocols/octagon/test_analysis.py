@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -10,7 +10,7 @@ from naysay.session.commands import Act
 from naysay.session.state import State, apply
 from naysay.session.values import Choice
 from support.octagon import HOARDING, POSTCARDS, SHELVES, TEXTS, assembly, octagon_spec
-from support.seats import Seats, fail, say
+from support.seats import Seats, fail, say, seat
 from support.sessions import resume, run, submit
 
 SCRIPTED = assembly()
@@ -77,6 +77,26 @@ async def test_convergence_counts_the_seats_that_answered(database, holders, con
     assert (
         bool(state.result["convergences"]) == ("| 6 of 7 that answered | independent" in report) == converges
     )
+
+
+async def test_a_small_hub_picks_sentences_and_one_off_the_subject_supports_nothing(database):
+    def respond(asked):
+        if asked.phase != "coding":
+            return SCRIPTED(asked)
+        ((name, listed),) = asked.schema["properties"].items()
+        fields = listed["items"]["properties"]
+        if name == "positions":
+            offered = [text for text in fields["text"]["enum"] if text == f"{SHELVES}."]
+            return say(positions=[{"text": text, "kind": "proposal"} for text in offered])
+        picks = fields["quotation"].get("enum", [])
+        sides = product(picks, ("holds", "rejects"))
+        return say(taken=[{"position": "P1", "quotation": text, "stance": side} for text, side in sides])
+
+    spec = octagon_spec().model_copy(update={"hub": seat("small", context=3072, record="followup")})
+    state = await run(database, spec, respond, "approve")
+    assert cells(state) == {f"{SHELVES}.": ["A:round1", "B:round1", "C:round1"]}
+    holdings = state.result["positions"][0]["holdings"]
+    assert {(held["stance"], held["quotation"]) for held in holdings} == {("holds", f"{SHELVES}.")}
 
 
 async def test_a_quotation_that_is_not_in_the_reply_supports_nothing(database):
