@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from naysay.session.state import Call, State, Turn
+from naysay.session.state import Call, Ledger, State, Turn
 
 
 def uncounted(state: State, turns: Iterable[Turn]) -> bool:
@@ -24,6 +24,14 @@ def tokens_of(state: State, turns: Iterable[Turn]) -> dict[str, int | None]:
         name: sum(getattr(turn.ledger, name) for turn in turns) if known else None
         for name in ("input_tokens", "output_tokens")
     }
+
+
+def token_labels(state: State, ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+    """Tokens in and out, for a table."""
+    counts = [f"{count:,}" for count in (ledger.input_tokens, ledger.output_tokens)]
+    if uncounted(state, turns):
+        return ["unknown" if count == "0" else f"{count} + unknown" for count in counts]
+    return counts
 
 
 def turns_of(state: State, seat: str) -> list[Turn]:

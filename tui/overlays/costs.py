@@ -1,17 +1,18 @@
 """The session's particulars: its question, its seats and what they cost, and its sources."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from naysay.document import Bullets, Document, Fields, Heading, Paragraph, Prose, Table
-from naysay.session.state import Ledger, State
+from naysay.session.state import Ledger, State, Turn
+from naysay.store.tokens import token_labels, turns_of
 from naysay.text import count_of
 from naysay.tui.feed import Feed
 from naysay.tui.overlays.view import PageView
 from naysay.tui.widgets.reader import Page
 
 
-def _figures(ledger: Ledger) -> list[str]:
-    return [str(ledger.calls), f"{ledger.input_tokens:,}", f"{ledger.output_tokens:,}", ledger.label]
+def _figures(state: State, ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+    return [str(ledger.calls), *token_labels(state, ledger, turns), ledger.label]
 
 
 class Costs(PageView):
@@ -21,13 +22,16 @@ class Costs(PageView):
 
     def page(self, state: State) -> Page:
         seats = list(state.seats.values())
-        rows = [[seat.letter, seat.spec.model, *_figures(seat.ledger)] for seat in seats]
+        rows = [
+            [seat.letter, seat.spec.model, *_figures(state, seat.ledger, turns_of(state, seat.letter))]
+            for seat in seats
+        ]
         budget = f"of a budget of ${state.budget_usd:g}" if state.budget_usd else "with no budget"
         page: Document = [
             Heading("Seats and cost"),
             Table(
                 ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost"],
-                [*rows, ["all", budget, *_figures(state.ledger)]],
+                [*rows, ["all", budget, *_figures(state, state.ledger, state.turns.values())]],
             ),
         ]
         if state.ledger.unreported_usd:

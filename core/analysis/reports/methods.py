@@ -13,7 +13,7 @@ from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Ledger, State, Turn
 from naysay.session.values import HUB
 from naysay.store.recording import Recording
-from naysay.store.tokens import turns_of, uncounted
+from naysay.store.tokens import token_labels, turns_of
 from naysay.store.withholding import holdings
 from naysay.text import count_of
 
@@ -23,10 +23,7 @@ if TYPE_CHECKING:
 
 def cost(state: State) -> Document:
     def figures(ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
-        tokens = [f"{count:,}" for count in (ledger.input_tokens, ledger.output_tokens)]
-        if uncounted(state, turns):
-            tokens = ["unknown" if count == "0" else f"{count} + unknown" for count in tokens]
-        return [f"{ledger.calls:,}", *tokens, ledger.label]
+        return [f"{ledger.calls:,}", *token_labels(state, ledger, turns), ledger.label]
 
     ledger = state.ledger
     rows = [

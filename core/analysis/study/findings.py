@@ -143,6 +143,11 @@ def _warnings(findings: Findings) -> Iterator[str]:
     for arm in arms:
         if (cut := arm.verdicts["truncated"]) * 10 >= len(arm.outcomes):
             yield f"{arm.name} lost {count_of(cut, 'task')} to replies cut short. Raise max_tokens."
+        if short := sum(not each.spend.counted for each in arm.outcomes.values() if each.spend):
+            yield (
+                f"A server reported no tokens in {count_of(short, 'run')} of {arm.name}, so its spend is "
+                "understated, and so is any budget that was matched to it."
+            )
 
 
 def _some(names: Sequence[str]) -> str:

@@ -16,9 +16,10 @@ from naysay.session.state import State
 from naysay.session.values import HUB
 from naysay.store import studies
 from naysay.store.database import Database
+from naysay.store.tokens import uncounted
 
 # Raise it when the graders or `Outcome` change, and finished runs are graded again from their logs.
-GRADER_VERSION = 3
+GRADER_VERSION = 4
 
 Verdict = Literal["right", "wrong", "no_answer", "refused", "truncated", "failed"]
 _CAUSES: dict[str | None, Verdict] = {
@@ -36,6 +37,8 @@ class Spend(Config):
     seconds: float
     # What the budget counts: the cost, and the worst case of calls that reported none.
     charged_usd: float = 0.0
+    # False where a server left some of the tokens unreported.
+    counted: bool = True
 
     @property
     def tokens(self) -> int:
@@ -109,6 +112,7 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
             cost_usd=ledger.cost_usd,
             seconds=round(state.elapsed, 3),
             charged_usd=budget.spent(state),
+            counted=not uncounted(state, state.turns.values()),
         ),
         given=final.given if final else "",
         ballot=final.ballot if final else "",

@@ -9,7 +9,7 @@ from scipy import stats
 from naysay.analysis.study.plan import Plan
 from naysay.protocols.panel import catalogue
 from naysay.session.engine import launch
-from naysay.session.values import Reply
+from naysay.session.values import Reply, Usage
 from naysay.store import library, studies
 from naysay.store.transfer import open_recording
 from support.panels import CHALLENGE, resolve_all, revision
@@ -249,3 +249,13 @@ async def test_the_audit_reports_sensitivity_specificity_and_j_for_the_model_and
         if "Claim 0" in a.prompt or "Claim 9" in a.prompt
     }
     assert len(first_prompts) == 1, "an item's label must not show in its prompt"
+
+
+@pytest.mark.parametrize("silent", ["two", None])
+async def test_tokens_that_one_seat_left_unreported_are_warned_of(database, silent):
+    def respond(asked):
+        return Reply("stop", answer(asked.prompt), usage=None if asked.model == silent else Usage(10, 5))
+
+    report = reported(database, await sit(database, write_study(sums(2), ["single", "panel"]), respond))
+    warned = [warning for warning in report["warnings"] if "reported no tokens" in warning]
+    assert ["2 runs of panel" in warning for warning in warned] == ([True] if silent else [])
