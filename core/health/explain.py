@@ -113,9 +113,10 @@ def _evidence(state: State, part: Part) -> str:
         claims = gauge.window_claims(state)
         return _tally([claim.id for claim in claims if claim.verified], len(claims), "claims are verified")
     pairs = count_of(len(state.health.distances), "pair")
-    return (
-        f"The mean distance of {pairs} of seats, by {state.health.distance_by}. It shows wording, not stance."
-    )
+    if state.health.distance_by == "embeddings":
+        return f"The mean distance of {pairs} of seats, by embeddings."
+    why_words = ", as the embedder failed" if state.settings.embedder and state.health.distances else ""
+    return f"The mean distance of {pairs} of seats, by words{why_words}. It shows wording, not stance."
 
 
 def _tally(found: list[str], total: int, what: str) -> str:

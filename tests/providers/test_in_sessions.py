@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from naysay.analysis.reports.exports import as_text
 from naysay.cli.main import cli
 from naysay.errors import UsageError
+from naysay.health.explain import explain
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
 from naysay.session.commands import AddNote, Decide
@@ -135,6 +136,7 @@ async def test_an_embedder_is_retried_and_its_failure_is_said(database, gateway,
     assert (state.health.distance_by, len(calls_to(server, "embedder"))) == (measure, 3 if faults == 1 else 6)
     report = as_text(recording_of(database, state.id), "md")
     assert ("failed on 2 of 2 turns" in report) == ("Still loading" in report) == (measure == "words")
+    assert ("as the embedder failed" in str(explain(state))) == (measure == "words")
     assert ("by embeddings from compat/embedder" in report) == (measure == "embeddings")
 
 
