@@ -98,7 +98,7 @@ class Protocol:
         """Turn an `ok` turn into facts. Turns come in request order, before the next phase handler."""
 
     def read_check(self, step: "Step", check: Check) -> None:
-        """Take note of a check that has ended."""
+        """Take note of a check that has ended, or that the human has struck."""
 
     def rules(self, step: "Step") -> None:
         """Raise the protocol's own triggers. This runs before every step, so it must not raise one twice."""

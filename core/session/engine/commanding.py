@@ -215,6 +215,7 @@ def _run_check(step: Step, command: c.RunCheck) -> None:
 def _strike_check(step: Step, command: c.StrikeCheck) -> None:
     id = find(step.state.checks, "check", command.check).id
     step.emit(e.CheckStruck(id=id, reason=storable(command.reason)))
+    step.protocol.read_check(step, step.state.checks[id])
 
 
 @_handles

@@ -206,3 +206,10 @@ async def test_a_small_seat_picks_its_docket_from_the_drafts_own_sentences(datab
         database, session_spec(seats=seats, subject=[str(review.EXAMPLE / "draft.md")]), respond
     )
     assert state.waiting_on[0].detail == f"1. {review.MISSTATED} (draft.md, line 14)"
+
+
+@needs_sandbox
+async def test_striking_a_baseline_strikes_the_challenge_that_rested_on_it(database):
+    state = await audited(database, review.NULL_MODEL)
+    assert state.claims["C1"].fate == "contested"
+    assert submit(database, state.id, StrikeCheck("K1")).claims["C1"].fate == "untested"
