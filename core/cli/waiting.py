@@ -80,6 +80,7 @@ def _choices(state: State, where: str) -> list[tuple[str, str]]:
 
 def _row(where: str, action: str, label: str, offer: Offer) -> tuple[str, str]:
     values = {need: need != "text" and getattr(offer.choice, need) for need in offer.needs}
+    values |= {need: f"{value:.10g}" for need, value in values.items() if isinstance(value, float)}
     flags = (f" --{need} {shlex.quote(str(value or _PLACEHOLDERS[need]))}" for need, value in values.items())
     return action, f"{label}\nnaysay decide {where} {action}{''.join(flags)}"
 

@@ -34,7 +34,9 @@ Examples:
 @click.option("--text", help="Your own words, for an action that needs them.")
 @click.option("--file", type=click.Path(allow_dash=True), help="The same from a file, or - for stdin.")
 @click.option("--model", metavar="MODEL", help="The model that takes a seat.")
-@click.option("--amount", "--budget", type=Dollars(), help="The new budget, in dollars.")
+@click.option(
+    "--amount", "--budget", type=Dollars(), help="The new budget in dollars, or how many more to grant."
+)
 @database_option
 @json_option
 def command(

@@ -27,7 +27,9 @@ def command(references: tuple[str, ...], yes: bool, db: Path) -> None:
         ids = list(dict.fromkeys(map(database.resolve, references)))
         entries = {entry.id: entry for entry in library.sessions(database, study_runs=True)}
         named = "\n".join(f"  {id}  {one_line(entries[id].question, 66)}" for id in ids)
-        if not agree(f"{named}\nDelete {'this session' if len(ids) == 1 else 'these'} for good?", yes):
+        if not agree(
+            f"Deleting cannot be undone:\n{named}\nDelete {'it' if len(ids) == 1 else 'them'}?", yes
+        ):
             tell("Nothing was deleted.")
             return
         library.delete(database, *ids)

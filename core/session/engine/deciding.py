@@ -117,5 +117,6 @@ def act(step: Step, given: Choice) -> None:
     known = {offer.choice.action: offer for offer in (*anytime, *step.protocol.actions(state))}
     action = given.action.strip().casefold()
     if action not in known:
-        raise UsageError(f"Session {state.id} has no action '{action}' now. {suggest(action, known)}")
+        idle = "" if state.over or state.blocking else "It waits on no decision, so it can be resumed. "
+        raise UsageError(f"Session {state.id} has no action '{action}' now. {idle}{suggest(action, known)}")
     perform(step, filled(known[action], given), None)
