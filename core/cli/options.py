@@ -6,12 +6,15 @@ import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.errors import UsageError
-from naysay.text import decode, printable, read_text
+from naysay.errors import NaysayError, UsageError
+from naysay.text import decode, one_line, printable, read_text
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
 def _database_path(ctx: click.Context, param: click.Parameter, given: Path | None) -> Path:
@@ -28,6 +31,24 @@ database_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree beforehand to what would be asked.")
+
+
+def complete_session(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """The sessions whose ids begin so, or else files."""
+    from click.shell_completion import CompletionItem
+
+    from naysay.paths import default_database
+    from naysay.store import library
+    from naysay.store.database import Database
+
+    about = {"last": "the latest session"}
+    with (
+        suppress(NaysayError),
+        Database(ctx.params.get("db") or default_database(), create=False) as database,
+    ):
+        about |= {entry.id: one_line(entry.question, 60) for entry in library.sessions(database)}
+    found = [CompletionItem(id, help=printable(words)) for id, words in about.items() if id.startswith(typed)]
+    return found or [CompletionItem(typed, type="file")]
 
 
 def address(session_id: str, db: Path) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from naysay.cli.main import main
 from support.arguments import claim
+from support.logs import Log
 from support.seats import say
 from support.servers import Fail, ModelServer
 
@@ -148,12 +149,22 @@ def test_a_hub_given_on_resume_is_sought_on_the_sessions_server(naysay, server):
     assert (status, shown["hub"]["model"]) == (0, "compat/three")
 
 
-def test_the_shell_completes_a_protocol(naysay, monkeypatch):
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("run --protocol pa", "plain,panel"),
+        ("resume k7", "plain,k7m2"),
+        ("replay shared.j", "file,shared.j"),
+        ("show --db other.db k7", "file,k7"),
+    ],
+)
+def test_the_shell_completes_protocols_and_sessions(naysay, database, monkeypatch, typed, offered):
+    Log(database, "k7m2").close()
     monkeypatch.setenv("_NAYSAY_COMPLETE", "bash_complete")
-    monkeypatch.setenv("COMP_WORDS", "naysay run --protocol pa")
-    monkeypatch.setenv("COMP_CWORD", "3")
+    monkeypatch.setenv("COMP_WORDS", f"naysay {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     monkeypatch.setattr("click.core._detect_program_name", lambda: "naysay")
-    assert naysay()[1].split() == ["plain,panel"]
+    assert naysay()[1].split() == [offered]
 
 
 @pytest.mark.parametrize("command", ["replay", "show"])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json
+from naysay.cli.options import complete_session, database_option, json_option, print_json
 from naysay.errors import UsageError, suggest
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ Examples:
 
 
 @click.command("annotate", epilog=EXAMPLES)
-@click.argument("reference", metavar="ID")
+@click.argument("reference", metavar="ID", shell_complete=complete_session)
 @click.argument("target", metavar="[TURN|CHALLENGE]", required=False)
 @click.option("--bookmark", is_flag=True, help="Bookmark it.")
 @click.option("--tag", "tags", multiple=True, help="Tag it. Repeats.")

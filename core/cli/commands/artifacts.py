@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell
+from naysay.cli.options import complete_session, database_option, json_option, print_json, tell
 from naysay.errors import UsageError
 from naysay.text import count_of, printable
 
@@ -16,7 +16,7 @@ Examples:
 
 
 @click.command("artifacts", epilog=EXAMPLES)
-@click.argument("reference", metavar="ID|FILE")
+@click.argument("reference", metavar="ID|FILE", shell_complete=complete_session)
 @click.option(
     "--output",
     "-o",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell
+from naysay.cli.options import complete_session, database_option, json_option, print_json, tell
 from naysay.errors import UsageError
 from naysay.text import count_of
 
@@ -63,7 +63,7 @@ def command(
 
 
 @command.command(epilog='\b\nExample:\n  naysay catalogue mark last wrong --note "The ledger gives 391."')
-@click.argument("reference", metavar="ID")
+@click.argument("reference", metavar="ID", shell_complete=complete_session)
 @click.argument("verdict", type=click.Choice(["wrong", "right"], case_sensitive=False))
 @click.option("--note", default="", help="What showed it wrong.")
 @database_option

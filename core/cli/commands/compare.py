@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json
+from naysay.cli.options import complete_session, database_option, json_option, print_json
 from naysay.errors import UsageError
 
 EXAMPLES = """\b
@@ -16,8 +16,8 @@ Examples:
 
 
 @click.command("compare", epilog=EXAMPLES)
-@click.argument("first", metavar="ID|FILE")
-@click.argument("second", metavar="[ID|FILE]", required=False)
+@click.argument("first", metavar="ID|FILE", shell_complete=complete_session)
+@click.argument("second", metavar="[ID|FILE]", required=False, shell_complete=complete_session)
 @database_option
 @json_option
 def command(first: str, second: str | None, db: Path, as_json: bool) -> None:

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from naysay.cli.driving import parting
-from naysay.cli.options import Dollars, database_option, json_option, print_json, read_input, tell
+from naysay.cli.options import (
+    Dollars,
+    complete_session,
+    database_option,
+    json_option,
+    print_json,
+    read_input,
+    tell,
+)
 from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
 
@@ -26,7 +34,7 @@ Examples:
 
 
 @click.command("decide", epilog=EXAMPLES)
-@click.argument("reference", metavar="ID")
+@click.argument("reference", metavar="ID", shell_complete=complete_session)
 @click.argument("action")
 @click.option("--note", default="", help="Your reason. The seats read it too, unless you dismiss or end.")
 @click.option("--seat", metavar="LETTER", help="The seat that the action concerns.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import agree, database_option, tell, yes_option
+from naysay.cli.options import agree, complete_session, database_option, tell, yes_option
 from naysay.text import one_line
 
 EXAMPLES = """\b
@@ -15,7 +15,7 @@ Examples:
 
 
 @click.command("delete", epilog=EXAMPLES)
-@click.argument("references", metavar="ID...", nargs=-1, required=True)
+@click.argument("references", metavar="ID...", nargs=-1, required=True, shell_complete=complete_session)
 @yes_option
 @database_option
 def command(references: tuple[str, ...], yes: bool, db: Path) -> None:

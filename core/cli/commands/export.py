@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.options import database_option, tell
+from naysay.cli.options import complete_session, database_option, tell
 from naysay.errors import UsageError, suggest
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Examples:
 
 
 @click.command("export", epilog=EXAMPLES)
-@click.argument("reference", metavar="ID|FILE")
+@click.argument("reference", metavar="ID|FILE", shell_complete=complete_session)
 @click.option(
     "--format",
     "-f",

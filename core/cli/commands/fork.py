@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import address, database_option, json_option, print_json, tell
+from naysay.cli.options import address, complete_session, database_option, json_option, print_json, tell
 
 EXAMPLES = """\b
 Examples:
@@ -15,7 +15,7 @@ Examples:
 
 
 @click.command("fork", epilog=EXAMPLES)
-@click.argument("reference", metavar="ID|FILE")
+@click.argument("reference", metavar="ID|FILE", shell_complete=complete_session)
 @click.option(
     "--at",
     "seq",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json, tell
+from naysay.cli.options import complete_session, database_option, json_option, print_json, tell
 
 if TYPE_CHECKING:
     from naysay.protocols.claims.graph import Graph
@@ -20,7 +20,7 @@ Examples:
 
 
 @click.command("graph", epilog=EXAMPLES)
-@click.argument("reference", metavar="[ID|FILE]", default="last")
+@click.argument("reference", metavar="[ID|FILE]", default="last", shell_complete=complete_session)
 @click.option(
     "--semantic",
     type=click.Choice(["simhash", "blake2b"], case_sensitive=False),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from naysay.cli.browsing import browse, has_terminal, recording_named
-from naysay.cli.options import database_option, json_option, print_json
+from naysay.cli.options import complete_session, database_option, json_option, print_json
 from naysay.errors import UsageError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _speed(ctx: click.Context, param: click.Parameter, given: str) -> float:
 
 
 @click.command("replay", epilog=EXAMPLES)
-@click.argument("reference", metavar="[ID|FILE]", default="last")
+@click.argument("reference", metavar="[ID|FILE]", default="last", shell_complete=complete_session)
 @click.option("--at", type=int, metavar="SEQ", help="Open paused at this event. A transcript ends there.")
 @click.option("--speed", default="1", callback=_speed, metavar="N", help="From 0.5 to 16. Default: 1.")
 @click.option("--follow", "-f", is_flag=True, help="Watch a session that another process is driving.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from naysay.cli.driving import Manner, drive, manner_options
-from naysay.cli.options import budget_option, max_exchanges_option
+from naysay.cli.options import budget_option, complete_session, max_exchanges_option
 from naysay.errors import UsageError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ Examples:
 
 
 @click.command("resume", epilog=EXAMPLES)
-@click.argument("reference", metavar="[ID]", default="last")
+@click.argument("reference", metavar="[ID]", default="last", shell_complete=complete_session)
 @budget_option
 @max_exchanges_option
 @click.option("--hub", metavar="MODEL", help="Seat this model as the hub. It codes a finished Octagon.")

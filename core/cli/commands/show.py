@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import database_option, json_option, print_json
+from naysay.cli.options import complete_session, database_option, json_option, print_json
 
 EXAMPLES = """\b
 Examples:
@@ -15,7 +15,7 @@ Examples:
 
 
 @click.command("show", epilog=EXAMPLES)
-@click.argument("reference", metavar="[ID|FILE]", default="last")
+@click.argument("reference", metavar="[ID|FILE]", default="last", shell_complete=complete_session)
 @click.option("--full", is_flag=True, help="The whole report, with the transcript.")
 @database_option
 @json_option
