@@ -67,12 +67,12 @@ _ACHIEVES = re.compile(
 )
 _BEFORE_METRIC = re.compile(
     r".*\b(?:if|when|unless|should(?= the)|that|like|means(?= )|(?:to|be) (?:reduce|raise|bring)"
-    r"|would be|with|where|at|by|yields?|produces?|shows?|gives?|has|have"
+    r"|would be|with|where|at|by(?= )|yields?|produces?|shows?|gives?|has|have"
     rf"|causes?|keeps?|returns?|reports?|requires?|demonstrates?|(?!scores?\b){_ACHIEVING})\b(?! rates?\b)",
     re.IGNORECASE,
 )
 _LINKING = re.compile(
-    r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|stays?|remains?|falls?|drops?|rises?|goes|must|should"
+    r"(?:[\s(=:]|\b(?:is|are|be|was|were|of|to|in|by|stays?|remains?|falls?|drops?|rises?|goes|must|should"
     r"|does|do|not(?: reach)?|no|never|can(?:not|['’]t)|kept|both|fails?"
     r"|still|too|low|high|\w{4,}ly|an?|the)\b)+$",
     re.IGNORECASE,

@@ -19,7 +19,7 @@ _PARTS = {
 }
 _NAMES = "|".join(f"(?P<{part}>{pattern})" for part, pattern in _PARTS.items())
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;,|→>()[\]}}{{:—–-]) ?|(?<= )(?=(?-i:[A-Z])))"
+    rf"(?:^|(?<=[.;,|→>()[\]}}{{:—–-]) ?|(?<=\s)(?=(?-i:[A-Z])))"
     rf"[\"']?(?:{_NAMES})[\"']?(?: \d+| \([^)]*\))?(?::|$)",
     re.IGNORECASE,
 )
@@ -32,8 +32,10 @@ _AFTER_TESTS = re.compile(r"convergence|(?:not |non-)?viab|falsif|(?:success|fai
 _FUNCTION = re.compile(r"\s*(?:async )?def (test\w+)\(")
 _THEN = re.compile(r"(?:→|->|=>|⇒)(?: returns?\b)?| (?:should |must )?returns? ")
 _WHICH_PROVES = re.compile(r"(?:[(,;→]|->) ?(?:which )?(?:prov|show)(?:e?s|ing)\b")
-_BARE_LABELS = re.compile(r"\bInput [^:].* Expect(?:ed|s)? |: input [^:].*[;,] expect(?:ed|s)? ")
-_BARE_LABEL = re.compile(r"\b(input|expect(?:ed|s)?|proves)(?: =)?(?= )", re.IGNORECASE)
+_BARE_LABELS = re.compile(
+    r"\bInput [^:].* Expect(?:ed|s)? |(?:: input |\binput=)[^:].*[;,] expect(?:ed|s)?[ =]"
+)
+_BARE_LABEL = re.compile(r"\b(input|expect(?:ed|s)?|proves)(?: ?=|(?= ))", re.IGNORECASE)
 
 
 class Case(BaseModel, frozen=True):
@@ -107,6 +109,7 @@ def _labelled(lines: Sequence[Line]) -> list[Case]:
     drafts, part = [_Draft()], ""
     for line in lines:
         text = _BARE_LABEL.sub(r"\1:", line.text) if _BARE_LABELS.search(line.text) else line.text
+        text = text.replace(". This proves ", ". Proves: ")
         labels = [found for found in _LABEL.finditer(text) if ":" in found[0] or found[0] == text]
         lead = text[: labels[0].start()] if labels else text
         if _TITLE.match(lead) or _FUNCTION.match(line.raw):

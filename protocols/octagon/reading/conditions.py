@@ -49,7 +49,9 @@ _CLAUSE = re.compile(
 )
 _IF_IT_CANNOT = re.compile(r"\s*if (?:[\w-]+ ){1,3}?(?:fails?|cannot|can['’]t|is unable to)\b", re.IGNORECASE)
 _NEITHER = re.compile(
-    r"(?:inconclusive|ambiguous|marginal|limitations?|caveats?|next steps?)(?: if)? ?(?:[:→]|$)", re.I
+    r"(?:[\w ]{1,20}\()?(?:inconclusive|ambiguous|marginal|limitations?|caveats?|next steps?)(?: if|\))? ?"
+    r"(?:[:→]|$)",
+    re.I,
 )
 _LONGEST_LABEL, _LONGEST_LIST = 80, 12
 

@@ -16,7 +16,8 @@ Falsifiability = Literal["quantitative", "qualitative", "test_suite", "none"]
 _CONSEQUENCE = re.compile(r", (?:meaning|which (?:would|means)|indicating|implying|suggesting)\b.*")
 _OTHERWISE = re.compile(
     r"\botherwise\b|\bif not\b|\banything (?:less|else|below)|\b(?:any|either) of (?:these|those|the above)"
-    r"|\b(?:either|any) (?:threshold|bar|target|criterion)\b|\b(?:reach|meet|achieve) (?:both|either|them)\b"
+    r"|\b(?:either|any) (?:threshold|bar|target|metric|criterion)\b"
+    r"|\b(?:reach|meet|achieve) (?:both|either|them)\b"
     r"|\b(?:these|those) (?:thresholds|bars|targets|criteria|numbers)",
     re.IGNORECASE,
 )

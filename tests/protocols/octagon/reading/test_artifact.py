@@ -96,6 +96,9 @@ def test_no_dependencies_differs_from_not_saying(said, names):
         "**T{n} – A title**\nGiven i{n} → returns e{n} → proves p{n}\n\n",
         "- `f(i{n})` returns `e{n}`, which proves p{n}\n",
         "# {n}) i{n} -> e{n} (proves p{n})\nx = run({n})\n",
+        "TC-0{n}\tInput: i{n}\tExpected: e{n}\tProves: p{n}\n",
+        'dict(input=i{n}, expected=e{n}, proves="p{n}"),\n',
+        "Input: i{n}. Expected: e{n}. This proves p{n}.\n",
         "Input i{n} → Expected e{n} → Proves p{n}\n",
     ],
 )

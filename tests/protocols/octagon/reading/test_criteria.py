@@ -47,6 +47,7 @@ def bars(text):
         ("the correlation is weaker than 0.3", "correlation < 0.3"),
         ("it fails to reduce false positives below 10%", "false positives >= 0.1"),
         ("on at least 1,000 sessions, with n ≥ 200, AUC < 0.6", "AUC < 0.6"),
+        ("the cohorts overlap by more than 40%", "cohorts overlap > 0.4"),
         ("Cohen's d < 0.5", "Cohen's d < 0.5"),
         ("false positives are too frequent (e.g., >10%)", "false positives are too frequent > 0.1"),
     ],
@@ -96,6 +97,8 @@ def test_a_failing_bar_is_read_in_any_of_its_wordings(condition, expected):
         "If recall > 0.8:\nIt is viable.\nIf recall < 0.5:\nIt is not viable.",
         "Viable if:\nrecall > 0.8\nInconclusive if:\nrecall > 0.6\nNot viable if:\nrecall < 0.5\n"
         "Limitations:\nIt needs more than 20 sessions.",
+        "CONVERGENCE STATEMENT\nA (viable): recall > 0.8\nB (not viable): recall < 0.5\n"
+        "C (inconclusive): recall > 0.6",
         "If recall > 0.8 → viable. If recall < 0.5 → not viable.",
         "CONVERGENCE STATEMENT\nSuccess looks like recall > 0.8.\nFailure would be recall < 0.5.",
     ],
@@ -137,6 +140,7 @@ def test_a_passing_bar_may_be_a_ceiling(condition):
     [
         "Otherwise it is not viable.",
         "If it misses these thresholds, it is not viable.",
+        "It is not viable if it misses either metric.",
         "It is not viable if either threshold cannot be met.",
     ],
 )
