@@ -84,6 +84,10 @@ def _batches(step: Step) -> Iterator[Batch]:
         }
 
 
+def _listed(state: State) -> list[Position]:
+    return [position for position in POSITIONS.all(state).values() if not position.removed]
+
+
 def _picks(state: State) -> bool:
     """Only a schema holds a model to a choice."""
     spec = state.seats[HUB].spec
@@ -103,7 +107,7 @@ def _ask(
 ) -> None:
     state = step.state
     small = is_small(state.seats[HUB].spec)
-    listed = [position for position in POSITIONS.all(state).values() if not position.removed]
+    listed = _listed(state)
     if small:
         listed = sorted(listed, key=lambda p: (not p.withheld, not p.holdings))[:_SMALL_LIST]
     ids = [position.id for position in listed]
@@ -126,7 +130,7 @@ def _ask(
 
 
 def _unlisted_sentences(state: State, turns: list[Turn]) -> list[str]:
-    known = [position.text for position in positions(state)]
+    known = [position.text for position in _listed(state)]
     sentences = _sentences(state, [turn for turn in turns if turn.phase != "registration"], state.question)
 
     def alike(one: str, other: str) -> bool:
@@ -141,7 +145,7 @@ def _ask_for_list(step: Step, turns: list[Turn], about: str) -> None:
 
 
 def _ask_of_reply(step: Step, turn: Turn, about: str) -> None:
-    sentences = _sentences(step.state, [turn], " ".join(known.text for known in positions(step.state)))
+    sentences = _sentences(step.state, [turn], " ".join(known.text for known in _listed(step.state)))
     _ask(step, "code_reply", ReplyCoding, about, sentences, reply=turn.text, shown=[turn.id])
 
 
@@ -160,9 +164,21 @@ def read(step: Step, turn: Turn) -> None:
     else:
         for listed in step.record(turn, PositionList).positions:
             if words(listed.text):
-                matrix.save(step, _position(state, listed.text, listed.kind, listed.dispute))
+                position = _position(state, listed.text, listed.kind, listed.dispute)
+                matrix.save(step, _with_its_authors(state, position) if _picks(state) else position)
         return
     CODED.put(step, Coded(misquotations=found.count(False)), turn.about)
+
+
+def _with_its_authors(state: State, position: Position) -> Position:
+    """A picked sentence is held by whoever wrote it."""
+    for reply in (turn for phase in PHASES for turn in replies(state, phase)):
+        wrote = position.text in _sentences(state, [reply], "") and not position.holding(
+            reply.seat, reply.phase
+        )
+        if wrote and (holding := matrix.quoted(state, reply, position.text, "hub")):
+            position = position.with_holding(holding)
+    return position
 
 
 def _read_reply(step: Step, reply: Turn, coding: ReplyCoding) -> Iterator[bool]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
 from naysay.protocols.octagon.reading.criteria import falsifiability
@@ -62,7 +63,8 @@ def _depth(findings: Findings, seat: str) -> Rating:
     else:
         whole = "a whole artifact at the second asking" if again else "a whole artifact"
     marks = [(rounds == 3, f"replied in {rounds} of 3 rounds"), (whole == "a whole artifact", whole)]
-    if _coded(findings, seat):
+    # A small hub is not asked for reasons, which is no fault of the seat's.
+    if _coded(findings, seat) and not (state.hub and is_small(state.hub.spec)):
         own = [[held for held in traced.position.holdings if held.seat == seat] for traced in findings.traced]
         taken, reasoned = sum(map(bool, own)), sum(any(held.reason for held in each) for each in own)
         marks.append(

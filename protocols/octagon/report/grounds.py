@@ -75,6 +75,8 @@ def _coding(findings: Findings) -> str:
         said += (
             f" Dropped: {count_of(wrong, 'quotation')} of the hub's, not in the text or not on the position."
         )
+        if wrong > coders["hub"]:
+            said += " That is most of its coding: the seats may well hold more than is shown."
     return said
 
 

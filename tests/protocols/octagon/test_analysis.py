@@ -86,7 +86,7 @@ async def test_a_small_hub_picks_sentences_and_one_off_the_subject_supports_noth
         ((name, listed),) = asked.schema["properties"].items()
         fields = listed["items"]["properties"]
         if name == "positions":
-            offered = [text for text in fields["text"]["enum"] if text == f"{SHELVES}."]
+            offered = [text for text in fields["text"]["enum"] if text in (f"{SHELVES}.", f"{HOARDING}.")]
             return say(positions=[{"text": text, "kind": "proposal"} for text in offered])
         picks = fields["quotation"].get("enum", [])
         sides = product(picks, ("holds", "rejects"))
@@ -94,9 +94,14 @@ async def test_a_small_hub_picks_sentences_and_one_off_the_subject_supports_noth
 
     spec = octagon_spec().model_copy(update={"hub": seat("small", context=3072, record="followup")})
     state = await run(database, spec, respond, "approve")
-    assert cells(state) == {f"{SHELVES}.": ["A:round1", "B:round1", "C:round1"]}
+    assert cells(state) == {
+        f"{SHELVES}.": ["A:round1", "B:round1", "C:round1"],
+        f"{HOARDING}.": ["A:cross", "C:round1", "C:round3"],
+    }
     holdings = state.result["positions"][0]["holdings"]
     assert {(held["stance"], held["quotation"]) for held in holdings} == {("holds", f"{SHELVES}.")}
+    page = to_markdown(PROTOCOL.report(state))
+    assert ("most of its coding" in page, "gave a reason for" in page) == (True, False)
 
 
 async def test_a_quotation_that_is_not_in_the_reply_supports_nothing(database):
