@@ -44,6 +44,9 @@ def exchange(step: Step, turn: Turn) -> None:
 
 def _questions(step: Step, turn: Turn, texts: list[str], budgeted: bool) -> None:
     """One that already waits in the queue is not queued again."""
+    if floor.is_small(step.state, turn.seat):
+        # A small model fills the list with a stray word, such as "open".
+        texts = [text for text in texts if len(words(text)) > 1]
     for text in texts[:_ITEMS_A_LIST]:
         waiting = (q for q in floor.recent(step.state.questions) if q.status == "queued")
         if words(text) and all(question.text.casefold() != text.casefold() for question in waiting):

@@ -159,3 +159,12 @@ async def test_a_conclusion_that_the_budget_stopped_is_given_once_it_is_raised(d
     assert (state.status, state.result["conclusion"]) == ("finished", None)
     state = await resume(database, state.id, agree, c.Extend(budget_usd=1))
     assert state.result["conclusion"].startswith("On the evidence")
+
+
+async def test_a_small_observers_stray_word_is_no_question(database):
+    def respond(asked):
+        return say("Fine.", questions=["open", "Which year?"]) if asked.role == "OBSERVER" else argue(asked)
+
+    small = [seat(name, context=4096) for name in "abc"]
+    state = await run(database, session_spec(seats=small, max_exchanges=3), respond)
+    assert [question.text for question in state.questions.values()] == ["Which year?"]
