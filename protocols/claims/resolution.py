@@ -80,9 +80,9 @@ def put_to_human(step: Step, proposal: Proposal) -> None:
     positions = [
         Position(
             claims[id].seat if id in claims else nodes[id].created_by,
-            f"{bearing} {id}: {one_line(nodes[id].text, 240)}",
+            f"{id}, {bearing}: {one_line(nodes[id].text, 240)}",
         )
-        for bearing, ids in (("it rests on", proposal.rests_on), ("it supersedes", proposal.supersedes))
+        for bearing, ids in (("its ground", proposal.rests_on), ("to be superseded", proposal.supersedes))
         for id in ids
     ]
     question = one_line(nodes[proposal.question].text, 120)
