@@ -374,3 +374,11 @@ async def test_drawing_survives_an_overlay_that_has_left_the_screen(database):
         ledger.on_row_list_moved()
         ui.screen.show()
         assert not ledger.is_attached and ledger.stage is ui.screen
+
+
+async def test_keys_that_arrive_with_enter_do_not_overtake_it(database):
+    async with live(database, session_spec(), silent) as ui:
+        await ui.press("i")
+        await ui.type([*"one", "enter", *"two"])
+        await ui.until(lambda: ui.state.notes)
+        assert ([note.text for note in ui.state.notes.values()], ui.screen.focused.value) == (["one"], "two")

@@ -25,6 +25,12 @@ class Line(Input):
         self.hint = hint
         self.cursor_blink = False
 
+    def on_key(self, event: events.Key) -> None:
+        """As a binding, Enter would be overtaken by keys that arrive together with it."""
+        if event.key == "enter":
+            event.stop()
+            self.post_message(self.Submitted(self, self.value))
+
     def on_paste(self, event: events.Paste) -> None:
         """Textual would keep the first line alone."""
         event.text = printable(" ".join(event.text.splitlines()))
