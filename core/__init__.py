@@ -6,9 +6,9 @@ The public API is what `__all__` names, `naysay.commands`, and `naysay.protocols
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from naysay import commands
     from naysay.api import Recording, open_recording, resume, resume_async, run, run_async
     from naysay.errors import NaysayError, UsageError
-    from naysay.session import commands
     from naysay.session.state import State
     from naysay.session.values import Choice
 
@@ -41,5 +41,5 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'naysay' has no attribute '{name}'")
     if name == "commands":
-        return import_module("naysay.session.commands")
+        return import_module("naysay.commands")
     return getattr(import_module(_HOMES.get(name, "naysay.api")), name)

@@ -1,64 +1,27 @@
-"""A report's content, apart from its form. The screen, the terminal, Markdown and HTML all draw it.
+"""The blocks that a protocol's `report` is made of. These names are public."""
 
-Every string is plain text, to be escaped by whoever draws it.
-"""
+from naysay.documents.model import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Fields,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Table,
+)
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Heading:
-    text: str
-    level: int = 2
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    text: str
-    strong: bool = False
-
-
-@dataclass(frozen=True)
-class Bullets:
-    items: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Fields:
-    """Labelled values, one a line. Fits a narrow terminal where a table of long cells would not."""
-
-    pairs: Sequence[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    # Shading from 0 to 1 for each cell of a heatmap.
-    heat: Sequence[Sequence[float | None]] | None = None
-
-
-@dataclass(frozen=True)
-class Prose:
-    """What a model or a person wrote, at length. It may hold Markdown, and is never trusted."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Code:
-    text: str
-    language: str = ""
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A drawing of ours, with any text in it escaped. Forms without pictures leave it out."""
-
-    svg: str
-    caption: str
-
-
-Block = Heading | Paragraph | Bullets | Fields | Table | Prose | Code | Figure
-Document = list[Block]
+__all__ = [
+    "Block",
+    "Bullets",
+    "Code",
+    "Document",
+    "Fields",
+    "Figure",
+    "Heading",
+    "Paragraph",
+    "Prose",
+    "Table",
+]

@@ -9,9 +9,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from naysay.session.config import Config
+from naysay.analysis.statistics import Estimate, wilson
+from naysay.config.models import Config
 from naysay.session.values import Origin
-from naysay.statistics import Estimate, wilson
 from naysay.store.database import Database
 
 Kind = Literal["sat", "challenged", "corrected", "overruled", "failed_check", "declined", "wrong"]

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from naysay.config.models import Config
 from naysay.errors import UsageError
-from naysay.jsonfile import checked_json, parse_json
-from naysay.session.config import Config
+from naysay.formats.json_file import checked_json, parse_json
 from naysay.store.catalogue import Entry
 from naysay.text import read_text
 

@@ -14,7 +14,7 @@ from naysay.limits import MAX_JSON_DEPTH
 from naysay.store.annotations import Annotation
 from naysay.store.codec import NEWER_RELEASE, Stored, to_json
 from naysay.store.recording import Recording, checked
-from naysay.store.withholding import holdings
+from naysay.store.redaction import holdings
 from naysay.text import decode
 
 FORMAT = 1

@@ -23,7 +23,7 @@ from naysay.session.state import (
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 from naysay.store.codec import Stored, to_json
-from naysay.store.tokens import tokens_of
+from naysay.store.usage import tokens_of
 from naysay.text import storable
 
 Values = dict[str, Any]

@@ -14,9 +14,9 @@ from naysay.session.events import Logged
 from naysay.session.state import State
 from naysay.store.codec import encode
 from naysay.store.connection import connect, failure, transaction
+from naysay.store.disk_reserve import Reserve
 from naysay.store.locks import SessionLock
 from naysay.store.projection import Changes
-from naysay.store.reserve import Reserve
 
 # How long a commit waits for others to share its write.
 BATCH_SECONDS = 0.06

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from naysay.demo.shipped import SAMPLE
 from naysay.store.database import Database
-from naysay.store.transfer import read_recordings
+from naysay.store.import_export import read_recordings
 from support.browsing import replaying
 
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 import pytest
 
-from naysay.analysis.study.studyfile import load_study_file
+from naysay.analysis.study.config.study_file import load_study_file
 from naysay.cli.main import cli
+from naysay.config.session_spec import build_spec
+from naysay.config.user_config import load_user_config
+from naysay.engine.launch import checked
 from naysay.paths import config_path
-from naysay.providers import script
-from naysay.session.engine.launch import checked
-from naysay.session.specs import build_spec
-from naysay.userconfig import load_user_config
+from naysay.providers import scripted
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -66,13 +66,13 @@ def test_a_shipped_example_loads(path):
 @pytest.mark.parametrize("text", examples("json"))
 def test_a_script_example_loads(text, tmp_path):
     (tmp_path / "script.json").write_text(text)
-    assert script.load(str(tmp_path / "script.json")).replies
+    assert scripted.load(str(tmp_path / "script.json")).replies
 
 
 @pytest.mark.parametrize("text", examples("python"))
 def test_a_python_example_runs(text, capsys, monkeypatch):
-    real = script.load
-    monkeypatch.setattr(script, "load", lambda name: real(name).model_copy(update={"delay": 0}))
+    real = scripted.load
+    monkeypatch.setattr(scripted, "load", lambda name: real(name).model_copy(update={"delay": 0}))
     exec(text, {})
     assert capsys.readouterr().out
 

@@ -16,15 +16,15 @@ from textual.filter import LineFilter, NoColor
 
 from naysay.errors import NaysayError
 from naysay.paths import config_path
-from naysay.tui.look import Look, config_problem
-from naysay.tui.overlays.progress import with_host
-from naysay.tui.screens.opening import OpeningScreen
-from naysay.tui.stage import Stage
+from naysay.tui.dialogs.progress import with_host
+from naysay.tui.framework.screen import Stage
+from naysay.tui.preferences import Look, config_problem
+from naysay.tui.session.preparing import OpeningScreen
 
 if TYPE_CHECKING:
+    from naysay.engine import Engine
+    from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
-    from naysay.session.engine import Engine
-    from naysay.session.engine.launch import Launch
     from naysay.session.state import State
 
 Opener = Callable[["Host"], Awaitable["Launch"]]
@@ -99,9 +99,9 @@ class NaysayApp(App[None], inherit_bindings=False):
         """
         if (launch := await with_host(self.stage, opener)) is None:
             return False
-        from naysay.tui.feed import EngineFeed
-        from naysay.tui.screens.opening import agrees_to_start, check_keys
-        from naysay.tui.screens.session import SessionScreen
+        from naysay.tui.session.feed import EngineFeed
+        from naysay.tui.session.preparing import agrees_to_start, check_keys
+        from naysay.tui.session.screen import SessionScreen
 
         self.engine, self._driving = launch.engine, None
         if not await agrees_to_start(self.stage, launch):

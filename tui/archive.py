@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from naysay.document import Document
+    from naysay.documents.model import Document
     from naysay.store.database import Database
     from naysay.store.recording import Recording
 

@@ -8,7 +8,7 @@ from naysay.analysis.reports.as_json import session_json
 from naysay.paths import default_database
 from naysay.session.events import Logged
 from naysay.session.state import State
-from naysay.store import recording, transfer
+from naysay.store import import_export, recording
 from naysay.store.database import Database
 
 PathArgument = str | PathLike[str]
@@ -52,4 +52,4 @@ def database_path(db: PathArgument | None) -> Path:
 def open_recording(reference: PathArgument = "last", *, db: PathArgument | None = None) -> Recording:
     """`reference` is an id, a unique prefix, `last`, or the path of a `jsonl` or `db` export."""
     with Database(database_path(db), create=False) as database:
-        return Recording(transfer.open_recording(str(reference), database))
+        return Recording(import_export.open_recording(str(reference), database))

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from naysay.checks.figures import Figure, compare, figures_in
 from naysay.checks.sandbox import Execution, run_code
-from naysay.session.config import Sandbox
+from naysay.config.models import Sandbox
 from naysay.session.state.items import Check
 from naysay.session.values import CheckResult, Source
 from naysay.text import one_line

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from naysay.checks.arithmetic import check_arithmetic
 from naysay.checks.code import check_code
 from naysay.checks.quotes import check_quote
-from naysay.session.config import Sandbox
+from naysay.config.models import Sandbox
 from naysay.session.state.items import Check
 from naysay.session.values import CheckResult, Source
 from naysay.text import one_line

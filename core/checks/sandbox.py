@@ -18,7 +18,7 @@ from typing import IO, Literal
 
 from naysay.checks import bubblewrap
 from naysay.checks.seccomp import one_process_filter
-from naysay.session.config import Sandbox
+from naysay.config.models import Sandbox
 from naysay.session.values import Source
 from naysay.text import one_line
 

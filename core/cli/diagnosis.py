@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Literal
 
 from naysay.checks import sandbox
+from naysay.config.user_config import load_user_config
 from naysay.errors import NaysayError
 from naysay.paths import config_path
-from naysay.providers.directory import PRESETS
-from naysay.providers.discovery import Found, discover
-from naysay.providers.keys import find_key
+from naysay.providers.auth.keys import find_key
+from naysay.providers.catalog.discovery import Found, discover
+from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.sizes import SIZES
+from naysay.providers.local.pinned_models import SIZES
 from naysay.providers.local.threads import thread_count
 from naysay.store import library
 from naysay.store.connection import writable
 from naysay.store.database import Database
-from naysay.store.reserve import RESERVE_BYTES
+from naysay.store.disk_reserve import RESERVE_BYTES
 from naysay.text import count_of
-from naysay.userconfig import load_user_config
 
 Area = Literal["keys", "servers", "local", "machine"]
 

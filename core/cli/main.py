@@ -58,7 +58,7 @@ def cli(ctx: click.Context, db: Path) -> None:
     """Moderate live deliberation among language models, and replay it offline."""
     ctx.obj = db
     if ctx.invoked_subcommand is None:
-        from naysay.cli.browsing import browse, has_terminal
+        from naysay.cli.open_tui import browse, has_terminal
 
         if has_terminal():
             from naysay.tui.home.start import StartScreen

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from naysay.document import Block, Bullets, Document, Fields, Heading, Paragraph, Table
+from naysay.documents.model import Block, Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.health import gauge, score
 from naysay.session.state import Escalation, State
 from naysay.session.values import PARTS, Part

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from naysay.session.config import Parts, Settings
+from naysay.config.models import Parts, Settings
 from naysay.session.values import PARTS, Band, Part
 
 Measures = Mapping[Part, float | None]

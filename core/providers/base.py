@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
 from naysay.session.values import Prompt, Purpose, Reply
 
 # Gets each new piece of prose and of reasoning; either may be empty.

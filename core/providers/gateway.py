@@ -6,26 +6,26 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
-from naysay.providers import script
-from naysay.providers.addresses import address_of, origin_of
+from naysay.providers import scripted
+from naysay.providers.auth.addresses import address_of, origin_of
 from naysay.providers.base import Host, OnText, Prepared, Request
-from naysay.providers.directory import PRESETS
-from naysay.providers.limiter import Limiter
-from naysay.providers.presets import FREE, complete
-from naysay.session.config import SeatSpec
+from naysay.providers.catalog.presets import PRESETS
+from naysay.providers.catalog.seat_validation import FREE, complete
+from naysay.providers.http.rate_limiter import Limiter
 from naysay.session.values import Fault, Prompt, Reply
 
 if TYPE_CHECKING:
+    from naysay.providers.http.backend import Remote
     from naysay.providers.local.models import LocalModels
-    from naysay.providers.remote import Remote
 
 _CALLS_AT_ONCE = 32
 
 
 class Gateway:
     def __init__(self) -> None:
-        self._scripts: dict[str, script.Script] = {}
+        self._scripts: dict[str, scripted.Script] = {}
         self._limiters: dict[str, Limiter] = {}
 
     async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
@@ -75,7 +75,7 @@ class Gateway:
 
     @cached_property
     def _remote(self) -> "Remote":
-        from naysay.providers.remote import Remote
+        from naysay.providers.http.backend import Remote
 
         return Remote()
 
@@ -92,9 +92,9 @@ class Gateway:
             raise UsageError(f"'{seat.model}' is no model that naysay can call. Choose another.")
         return seat
 
-    def _script(self, seat: SeatSpec) -> script.Script:
+    def _script(self, seat: SeatSpec) -> scripted.Script:
         if seat.model_id not in self._scripts:
-            self._scripts[seat.model_id] = script.load(seat.model_id)
+            self._scripts[seat.model_id] = scripted.load(seat.model_id)
         return self._scripts[seat.model_id]
 
     def _limiter(self, seat: SeatSpec) -> Limiter:

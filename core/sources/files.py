@@ -8,7 +8,7 @@ from typing import Literal
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.session.values import Source
-from naysay.sources.digest import DIGEST_CHARS, LARGE_TABLE_CHARS, digest_of
+from naysay.sources.table_summary import DIGEST_CHARS, LARGE_TABLE_CHARS, digest_of
 from naysay.sources.tables import TableReader
 from naysay.text import decode, read_bytes, storable
 

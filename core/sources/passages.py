@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from naysay.session.values import Source
-from naysay.sources.digest import DIGEST_CHARS, digest_of
+from naysay.sources.table_summary import DIGEST_CHARS, digest_of
 from naysay.text import words
 
 GAP = "\n[…]\n"

@@ -10,7 +10,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
-from naysay.sources.typeset import Run, joined, laid_out, respelt, unbroken
+from naysay.sources.pdf_layout import Run, joined, laid_out, respelt, unbroken
 from naysay.text import one_line, printable
 
 # A scan may still carry a little text, besides a stamp on every page.

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from naysay.errors import UsageError
+from naysay.formats.fences import without_fence
 from naysay.limits import MAX_SOURCE_BYTES
-from naysay.pasted import without_fence
 from naysay.text import count_of
 
 _SEPARATORS = "\t;,|"

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from naysay.document import Document
+from naysay.config.models import SessionSpec
+from naysay.documents.model import Document
 from naysay.errors import UsageError
 from naysay.health import offers
-from naysay.protocols.a2acw import reading, records, report, roles, rounds, summary, triggers
+from naysay.protocols.a2acw import apply_record, escalation_rules, records, report, roles, rounds, summary
 from naysay.protocols.a2acw.review import audits, docket, verdict
 from naysay.protocols.a2acw.review import records as review_records
 from naysay.protocols.a2acw.settings import A2ACWSettings
 from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
 from naysay.session import events as e
-from naysay.session.config import SessionSpec
 from naysay.session.state import Check, Escalation
 from naysay.session.values import HUMAN, Choice, Fate, Offer
 
@@ -61,11 +61,11 @@ class A2ACW(Protocol):
 
     def read(self, step: Step, turn: Turn) -> None:
         if turn.content:
-            reading.exchange(step, turn)
+            apply_record.exchange(step, turn)
         elif turn.phase == "observer":
-            reading.observation(step, turn)
+            apply_record.observation(step, turn)
         elif turn.phase == "hub":
-            reading.hub_questions(step, turn)
+            apply_record.hub_questions(step, turn)
         elif turn.origin == "audit":
             audits.read(step, turn)
 
@@ -74,7 +74,7 @@ class A2ACW(Protocol):
 
     def rules(self, step: Step) -> None:
         enforced = step.state.settings.health == "enforce"
-        for raised in triggers.due(step.state):
+        for raised in escalation_rules.due(step.state):
             stops = enforced or raised.trigger in ("conclusion", "requested")
             step.emit(raised if stops else replace(raised, hard=False, offers=()))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from naysay.document import Bullets, Document, Fields, Heading, Paragraph, Prose
+from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose
 from naysay.protocols.a2acw import roles, summary
 from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.kit import State

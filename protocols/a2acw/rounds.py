@@ -3,7 +3,7 @@
 from itertools import islice, takewhile
 
 from naysay.health.gauge import challenged
-from naysay.protocols.a2acw import asking, floor, reading, roles, triggers
+from naysay.protocols.a2acw import apply_record, escalation_rules, requests, roles, visible_turns
 from naysay.protocols.a2acw.review import audits, docket
 from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
 from naysay.protocols.a2acw.settings import settings
@@ -21,7 +21,7 @@ def opening(step: Step) -> None:
 def new_round(step: Step) -> None:
     """It asks nobody, so a note typed while the round is held reaches the round's first prompt."""
     state = step.state
-    failed = [turn for turn in floor.this_round(state, "primary") if not turn.ok]
+    failed = [turn for turn in visible_turns.this_round(state, "primary") if not turn.ok]
     step.goto("primary", state.round + 1)
     if failed:
         roles.rotate(step, f"{failed[0].seat}'s turn as PRIMARY was {failed[0].outcome}")
@@ -35,48 +35,48 @@ def primary(step: Step) -> None:
     roles.fill(step, "the seats changed")
     docket.choose_focus(step)
     _mark_quiet_seats(step)
-    asking.exchange(step, roles.holders(step.state, PRIMARY)[0], PRIMARY, "primary")
+    requests.exchange(step, roles.holders(step.state, PRIMARY)[0], PRIMARY, "primary")
     step.goto("challengers")
 
 
 def challengers(step: Step) -> None:
     state = step.state
-    if not all(turn.ok for turn in floor.this_round(state, "primary")):
+    if not all(turn.ok for turn in visible_turns.this_round(state, "primary")):
         return step.goto("new_round")
     limit = state.settings.max_exchanges
     for seat in roles.holders(state, CHALLENGER)[: limit and limit - state.exchange]:
-        asking.exchange(step, seat, CHALLENGER, "challengers")
+        requests.exchange(step, seat, CHALLENGER, "challengers")
     return step.goto("observer")
 
 
 def observer(step: Step) -> None:
     for seat in roles.holders(step.state, OBSERVER):
-        asking.observation(step, seat)
+        requests.observation(step, seat)
     step.goto("hub")
 
 
 def hub(step: Step) -> None:
     if step.state.hub and step.state.hub.active:
-        asking.hub_questions(step)
+        requests.hub_questions(step)
     step.goto("new_round")
 
 
 def out_of_turn(step: Step) -> bool:
     """Ask for what comes before the round's next turn, if anything does."""
     state = step.state
-    reading.leave_unanswered_open(step)
+    apply_record.leave_unanswered_open(step)
     _pass_on_failed_attack(step)
     for id, order in list(state.orders.items()):
         if order.action == "attack" and order.seat in state.active:
             role = PRIMARY if state.seats[order.seat].role == PRIMARY else CHALLENGER
-            asking.exchange(step, order.seat, role, "attack", order.claim or "")
+            requests.exchange(step, order.seat, role, "attack", order.claim or "")
             return True
         if order.action == "attack":
             step.emit(e.OrderTaken(id=id))
-    for dispute in triggers.deadlocks(state):
+    for dispute in escalation_rules.deadlocks(state):
         for seat in roles.holders(state, COORDINATOR):
-            if triggers.awaits_proposal(state, dispute):
-                asking.proposal(step, seat, dispute)
+            if escalation_rules.awaits_proposal(state, dispute):
+                requests.proposal(step, seat, dispute)
                 return True
     return audits.run_next(step)
 
@@ -95,12 +95,12 @@ def _pass_on_failed_attack(step: Step) -> None:
 
 def closing(step: Step) -> None:
     state = step.state
-    reading.leave_unanswered_open(step)
+    apply_record.leave_unanswered_open(step)
     speakers = roles.holders(state, PRIMARY) or state.active
     if not (speakers and state.exchanges) or _has_closed(state.last_asked[0]):
         step.finish()
     else:
-        asking.closing(step, speakers[0])
+        requests.closing(step, speakers[0])
 
 
 def _has_closed(last: Turn) -> bool:

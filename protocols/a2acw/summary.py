@@ -4,8 +4,8 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from naysay.health import triggers as gauge_triggers
-from naysay.protocols.a2acw import triggers
+from naysay.health import escalation_rules as gauge_triggers
+from naysay.protocols.a2acw import escalation_rules
 from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.kit import State
 from naysay.session.events import EscalationRaised
@@ -89,7 +89,7 @@ def due_at_the_end(state: State) -> list[EscalationRaised]:
         return []
     due = [
         event
-        for event in (*gauge_triggers.due(state), *triggers.due(state))
+        for event in (*gauge_triggers.due(state), *escalation_rules.due(state))
         if isinstance(event, EscalationRaised)
     ]
     return [raised for raised in due if raised.hard]

@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 from pydantic import Field, field_validator
 
-from naysay.document import Document, Fields
-from naysay.protocols.baseline.answers import Label, label_in
-from naysay.protocols.baseline.solo import SEAT, Solo
+from naysay.answers.final_answer import Label, label_in
+from naysay.documents.model import Document, Fields
+from naysay.protocols.baseline.base import SEAT, Solo
 from naysay.protocols.kit import Record, State, Step
 
 

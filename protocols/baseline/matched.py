@@ -4,18 +4,18 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from naysay.document import Document, Heading, Table
-from naysay.protocols.baseline import finals
-from naysay.protocols.baseline.answers import AnswerType, ballot_in, marked_in
-from naysay.protocols.baseline.solo import SEAT, Solo
+from naysay.answers.code_blocks import has_function
+from naysay.answers.final_answer import AnswerType, ballot_in, marked_in
+from naysay.config.models import SessionSpec
+from naysay.documents.model import Document, Heading, Table
+from naysay.protocols.baseline import answer_request
+from naysay.protocols.baseline.base import SEAT, Solo
 from naysay.protocols.kit import Earlier, Record, State, Step, Turn, settings_of
-from naysay.protocols.panel.listings import has_function
-from naysay.session.config import SessionSpec
 from naysay.session.events import SeatReturned
 from naysay.text import one_line
 
 
-class MatchedSettings(finals.AnswerSettings):
+class MatchedSettings(answer_request.AnswerSettings):
     samples: int = Field(default=5, ge=1)
 
 
@@ -32,7 +32,7 @@ def sample(step: Step) -> None:
 def pick(step: Step) -> None:
     """Two programs seldom match letter for letter, so code is picked by reading and not by vote."""
     state = step.state
-    finals.ask_where_missing(step, _said(state, "sample"), _type(state))
+    answer_request.ask_where_missing(step, _said(state, "sample"), _type(state))
     rivals = [Earlier(turns[0].id, "candidate", code) for code, turns in _by_answer(state).items()]
     if _type(state) == "code" and len(rivals) > 1:
         step.random("order").shuffle(rivals)
@@ -42,7 +42,7 @@ def pick(step: Step) -> None:
 
 def critique(step: Step) -> None:
     if chosen := _chosen(step.state):
-        answer = finals.completed(step.state, chosen)
+        answer = answer_request.completed(step.state, chosen)
         step.ask(SEAT, "critique", content=True, blind=True, shown=[chosen.id], answer=answer)
     step.goto("close")
 
@@ -59,7 +59,7 @@ def _by_answer(state: State) -> dict[str, list[Turn]]:
     """The samples behind each answer, the commonest first. A tie goes to the one sampled first."""
     voters: dict[str, list[Turn]] = {}
     for turn in _said(state, "sample"):
-        if ballot := ballot_in(finals.completed(state, turn), _type(state)):
+        if ballot := ballot_in(answer_request.completed(state, turn), _type(state)):
             voters.setdefault(ballot, []).append(turn)
     return dict(sorted(voters.items(), key=lambda entry: -len(entry[1])))
 
@@ -84,7 +84,7 @@ class Matched(Solo):
     credit = "The compute-matched baseline of George W. Lott's peer-critique panel pilot."
     settings_model = MatchedSettings
     phases: ClassVar = {"sample": sample, "pick": pick, "critique": critique, "close": Step.finish}
-    records = (Pick, finals.StatedAnswer, finals.StatedNumber)
+    records = (Pick, answer_request.StatedAnswer, answer_request.StatedNumber)
 
     def expected_turns(self, spec: SessionSpec, settings: MatchedSettings) -> int:
         return settings.samples + (2 if settings.answer_type == "code" else 1)
@@ -98,7 +98,7 @@ class Matched(Solo):
         chosen = _chosen(state)
         last = next((turn for turn in _said(state, "critique") if _restates(turn.text, _type(state))), chosen)
         return {
-            "answer": finals.completed(state, last) if last else None,
+            "answer": answer_request.completed(state, last) if last else None,
             "samples": settings_of(state, MatchedSettings).samples,
             "votes": {ballot: len(turns) for ballot, turns in _by_answer(state).items()},
             "chosen": chosen.id if chosen else None,

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
-from naysay.protocols.baseline import finals
-from naysay.protocols.baseline.finals import AnswerSettings
-from naysay.protocols.baseline.solo import SEAT, Solo
+from naysay.protocols.baseline import answer_request
+from naysay.protocols.baseline.answer_request import AnswerSettings
+from naysay.protocols.baseline.base import SEAT, Solo
 from naysay.protocols.kit import State, Step, settings_of
 
 
@@ -14,7 +14,9 @@ def answer(step: Step) -> None:
 
 
 def read(step: Step) -> None:
-    finals.ask_where_missing(step, step.state.last_asked, settings_of(step.state, AnswerSettings).answer_type)
+    answer_request.ask_where_missing(
+        step, step.state.last_asked, settings_of(step.state, AnswerSettings).answer_type
+    )
     step.goto("close")
 
 
@@ -23,8 +25,8 @@ class Single(Solo):
     title = "One pass"
     settings_model = AnswerSettings
     phases: ClassVar = {"answer": answer, "read": read, "close": Step.finish}
-    records = (finals.StatedAnswer, finals.StatedNumber)
+    records = (answer_request.StatedAnswer, answer_request.StatedNumber)
 
     def result(self, state: State) -> dict[str, Any]:
         turn = next(iter(state.turns.values()), None)
-        return {"answer": finals.completed(state, turn) if turn and turn.ok else None}
+        return {"answer": answer_request.completed(state, turn) if turn and turn.ok else None}

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from naysay import svg
+from naysay.documents import svg
 from naysay.protocols.claims.graph import PEOPLE, Edge, Graph, Node
 from naysay.text import one_line
 

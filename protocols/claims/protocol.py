@@ -4,19 +4,27 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from naysay.document import Document
+from naysay.config.models import SessionSpec
+from naysay.documents.model import Document
 from naysay.errors import UsageError
-from naysay.protocols.claims import graphfile, inheriting, questions, report, resolution, steering, stored
-from naysay.protocols.claims.asking import ask
+from naysay.protocols.claims import (
+    continuation,
+    graph_file,
+    human_actions,
+    persistence,
+    questions,
+    report,
+    resolution,
+)
+from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import Graph
-from naysay.protocols.claims.kinds import ASSIGNMENTS
-from naysay.protocols.claims.merging import merge
 from naysay.protocols.claims.records import Delta, SmallDelta
+from naysay.protocols.claims.requests import ask
 from naysay.protocols.claims.schedule import Schedule, turns_left
 from naysay.protocols.claims.settings import ClaimsSettings, Seed, settings
-from naysay.protocols.claims.vetting import Vetted
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
+from naysay.protocols.claims.validation import Vetted
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
-from naysay.session.config import SessionSpec
 from naysay.session.events import EndOrdered
 from naysay.session.state import Escalation
 from naysay.session.values import Choice, Offer
@@ -31,8 +39,8 @@ _GOING_ON = "What do the open questions of the earlier graph come to?"
 def work(step: Step) -> None:
     """Let in the questions that may enter, and give out the next turns."""
     state = step.state
-    questions.admit_due(step, seeds_covered=not Schedule(state, stored.take_in_ledger(step)).uncovered)
-    graph = stored.graph_of(state)
+    questions.admit_due(step, seeds_covered=not Schedule(state, persistence.take_in_ledger(step)).uncovered)
+    graph = persistence.graph_of(state)
     assignments = Schedule(state, graph).plan()
     if not assignments:
         # As an order, so that the session can be extended.
@@ -55,7 +63,7 @@ def decide(step: Step) -> None:
 
 
 def _as_file(state: State) -> str:
-    return graphfile.write(stored.graph_of(state), list(stored.LOG.all(state).values()))
+    return graph_file.write(persistence.graph_of(state), list(persistence.LOG.all(state).values()))
 
 
 class Claims(Protocol):
@@ -86,17 +94,17 @@ class Claims(Protocol):
         if settings.continues is None:
             return {}
         try:
-            return inheriting.recall(database, settings.continues).model_dump(mode="json")
+            return continuation.recall(database, settings.continues).model_dump(mode="json")
         except UsageError as error:
             raise UsageError(f"[claims] continues: {error}") from None
 
     def begin(self, step: Step, opening: Opening) -> None:
         state, graph = step.state, Graph()
         if opening.memory:
-            graph = inheriting.inherit(step, inheriting.Inheritance.model_validate(opening.memory))
+            graph = continuation.inherit(step, continuation.Inheritance.model_validate(opening.memory))
         own = [] if state.question == _GOING_ON else [Seed(text=state.question)]
         questions.plant(step, graph, settings(state).questions or own)
-        if not questions.open_questions(state, stored.take_in_ledger(step)):
+        if not questions.open_questions(state, persistence.take_in_ledger(step)):
             raise UsageError(
                 "[claims] continues: that graph has no open question. Give a new one with --question, "
                 "or repeat one of its own to open it again."
@@ -104,8 +112,8 @@ class Claims(Protocol):
 
     def read(self, step: Step, turn: Turn) -> None:
         assignment = ASSIGNMENTS.all(step.state)[turn.id]
-        vetted = Vetted(step, stored.take_in_ledger(step), turn, assignment)
-        stored.LOG.put(step, vetted.entry, turn.id)
+        vetted = Vetted(step, persistence.take_in_ledger(step), turn, assignment)
+        persistence.LOG.put(step, vetted.entry, turn.id)
         if assignment.kind != "resolution":
             merge(step, turn, assignment, vetted)
         elif vetted.decision:
@@ -113,13 +121,13 @@ class Claims(Protocol):
             step.goto("decide")
 
     def actions(self, state: State) -> Sequence[Offer]:
-        return steering.offers(state)
+        return human_actions.offers(state)
 
     def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
         if escalation is None:
-            steering.carry_out(step, choice)
+            human_actions.carry_out(step, choice)
         else:
-            amended = steering.wording(choice.text) if choice.action == "amend" else None
+            amended = human_actions.wording(choice.text) if choice.action == "amend" else None
             resolution.adopt(step, escalation.about, amended)
 
     def close(self, step: Step) -> None:
@@ -142,4 +150,4 @@ class Claims(Protocol):
         return report.report(state)
 
     def read_foreign(self, path: Path) -> Foreign | None:
-        return inheriting.as_recording(self, path)
+        return continuation.as_recording(self, path)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from naysay.protocols.claims import stored
-from naysay.protocols.claims.draft import Draft
+from naysay.protocols.claims import persistence
 from naysay.protocols.claims.graph import USER, Graph, Node
-from naysay.protocols.claims.kinds import ASSIGNMENTS
+from naysay.protocols.claims.graph_changes import Draft
 from naysay.protocols.claims.settings import Seed
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
 from naysay.protocols.kit import State, Step
 from naysay.session.events import QuestionChanged
 from naysay.session.state import Question
@@ -27,7 +27,7 @@ def plant(step: Step, graph: Graph, seeds: Sequence[Seed]) -> None:
             draft.join("answers", claim.id, question.id)
         for earlier, later in combinations(rivals, 2):
             draft.join("contradicts", later.id, earlier.id)
-    stored.shelve(step, draft.nodes.values(), draft.edges)
+    persistence.shelve(step, draft.nodes.values(), draft.edges)
 
 
 def open_questions(state: State, graph: Graph) -> list[Node]:
@@ -46,12 +46,12 @@ def _in_queue(state: State, question: Node) -> Question | None:
 
 def admit_due(step: Step, seeds_covered: bool) -> None:
     """The human's questions enter at once. A seat's waits until the seeds have claims, and each gets one."""
-    graph = stored.take_in_ledger(step)
+    graph = persistence.take_in_ledger(step)
     for queued in step.state.queued:
         returning = any(question.queued_as == queued.id for question in graph.questions)
         if queued.asker == HUMAN or returning or (seeds_covered and _within_cap(step.state, graph, queued)):
             admit(step, queued, by=HUB)
-            graph = stored.graph_of(step.state)
+            graph = persistence.graph_of(step.state)
 
 
 def _within_cap(state: State, graph: Graph, queued: Question) -> bool:
@@ -70,7 +70,7 @@ def _parent(state: State, queued: Question) -> str:
 
 
 def admit(step: Step, queued: Question, by: str) -> None:
-    graph, turn = stored.take_in_ledger(step), step.state.turns.get(queued.turn or "")
+    graph, turn = persistence.take_in_ledger(step), step.state.turns.get(queued.turn or "")
     draft = Draft(graph, queued.asker, turn.origin if turn else "human", step.now)
     known = next((question for question in graph.questions if question.queued_as == queued.id), None)
     if known := known or draft.twin("question", queued.text, ""):
@@ -80,7 +80,7 @@ def admit(step: Step, queued: Question, by: str) -> None:
         question = draft.place("question", queued.text, id, queued_as=queued.id)
         if parent := _parent(step.state, queued):
             draft.join("refines", question.id, parent)
-    stored.shelve(step, draft.nodes.values(), draft.edges)
+    persistence.shelve(step, draft.nodes.values(), draft.edges)
     step.emit(QuestionChanged(id=queued.id, by=by, status="asked"))
 
 

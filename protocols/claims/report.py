@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from naysay.document import Block, Bullets, Document, Fields, Figure, Heading, Paragraph, Table
-from naysay.protocols.claims import stored
+from naysay.documents.model import Block, Bullets, Document, Fields, Figure, Heading, Paragraph, Table
+from naysay.protocols.claims import persistence
 from naysay.protocols.claims.figure import CAPTION, draw
 from naysay.protocols.claims.graph import PEOPLE, Graph, LogEntry, Node
 from naysay.protocols.claims.measures import by_contention
@@ -13,7 +13,7 @@ from naysay.protocols.claims.questions import open_questions
 from naysay.protocols.claims.resolution import PROPOSALS, TRIGGER
 from naysay.protocols.claims.schedule import turns_left
 from naysay.protocols.claims.settings import settings
-from naysay.protocols.claims.track import track_summary
+from naysay.protocols.claims.track_record import track_summary
 from naysay.protocols.kit import State
 from naysay.text import count_of, one_line
 
@@ -23,7 +23,7 @@ _REASONS_SHOWN = 12
 
 
 def ranked(state: State) -> Sequence[tuple[Node, float]]:
-    return by_contention(stored.graph_of(state), settings(state).memoric_weight)
+    return by_contention(persistence.graph_of(state), settings(state).memoric_weight)
 
 
 def author(name: str) -> str:
@@ -44,7 +44,7 @@ def bearings(graph: Graph, node: Node) -> list[str]:
 
 
 def result(state: State) -> dict[str, Any]:
-    graph, log = stored.graph_of(state), stored.LOG.all(state).values()
+    graph, log = persistence.graph_of(state), persistence.LOG.all(state).values()
     return {
         "questions": [
             {
@@ -84,7 +84,7 @@ def result(state: State) -> dict[str, Any]:
 
 def _own_log(state: State) -> list[tuple[str, LogEntry]]:
     """By turn, without the entries that came with an earlier graph."""
-    return [(key, entry) for key, entry in stored.LOG.all(state).items() if key in state.turns]
+    return [(key, entry) for key, entry in persistence.LOG.all(state).items() if key in state.turns]
 
 
 def _superseded_by(graph: Graph, decision: Node) -> list[str]:
@@ -101,7 +101,7 @@ def _decided(graph: Graph) -> str:
 
 
 def status(state: State) -> str:
-    graph, taken = stored.graph_of(state), len(state.turns)
+    graph, taken = persistence.graph_of(state), len(state.turns)
     turn = count_of(taken, "turn") if state.over else f"turn {taken}/{max(taken, _last_turn(state))}"
     parts = [turn, _decided(graph), count_of(len(state.claims), "claim")]
     return " · ".join([*parts, count_of(len(state.challenges), "contradiction")])
@@ -124,7 +124,7 @@ def board(state: State) -> Document:
 
 
 def report(state: State) -> Document:
-    graph = stored.graph_of(state)
+    graph = persistence.graph_of(state)
     if not graph.nodes:
         return []
     questions = ranked(state)

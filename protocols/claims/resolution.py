@@ -1,11 +1,11 @@
 """Decisions. A seat proposes one, and nothing of it enters the graph until the human approves."""
 
 from naysay.errors import UsageError
-from naysay.protocols.claims import stored
+from naysay.protocols.claims import persistence
+from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import PEOPLE, Graph, Item, Node
-from naysay.protocols.claims.kinds import ASSIGNMENTS, Assignment
-from naysay.protocols.claims.merging import merge
-from naysay.protocols.claims.vetting import Vetted
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment
+from naysay.protocols.claims.validation import Vetted
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session.events import OrderTaken
 from naysay.session.values import HUMAN, Choice, Offer, Position
@@ -71,12 +71,12 @@ def unasked(state: State) -> Proposal | None:
     for turn in state.last_asked:
         proposal = PROPOSALS.get(state, turn.id)
         if proposal and not state.last_escalation(TRIGGER, turn.id):
-            return proposal if stored.graph_of(state).nodes[proposal.question].status == "open" else None
+            return proposal if persistence.graph_of(state).nodes[proposal.question].status == "open" else None
     return None
 
 
 def put_to_human(step: Step, proposal: Proposal) -> None:
-    nodes, claims = stored.graph_of(step.state).nodes, step.state.claims
+    nodes, claims = persistence.graph_of(step.state).nodes, step.state.claims
     positions = [
         Position(
             claims[id].seat if id in claims else nodes[id].created_by,
@@ -102,7 +102,7 @@ def put_to_human(step: Step, proposal: Proposal) -> None:
 
 def adopt(step: Step, turn_id: str, wording: str | None) -> None:
     """The delta is vetted again, since the human may have changed the graph while it waited."""
-    graph, turn = stored.take_in_ledger(step), step.state.turns[turn_id]
+    graph, turn = persistence.take_in_ledger(step), step.state.turns[turn_id]
     proposal, assignment = PROPOSALS.all(step.state)[turn_id], ASSIGNMENTS.all(step.state)[turn_id]
     if graph.nodes[proposal.question].status != "open":
         raise UsageError(

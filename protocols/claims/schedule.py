@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from naysay.protocols.claims import audit
+from naysay.protocols.claims import audit_pairs
+from naysay.protocols.claims.apply_record import UNRELATED
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
-from naysay.protocols.claims.kinds import ASSIGNMENTS, Assignment, Kind
 from naysay.protocols.claims.measures import by_contention
-from naysay.protocols.claims.merging import UNRELATED
 from naysay.protocols.claims.questions import open_questions
 from naysay.protocols.claims.resolution import PROPOSALS, ripe, standing_claims
 from naysay.protocols.claims.settings import settings
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment, Kind
 from naysay.protocols.kit import State, window
 
 # Of the organic turns, one in this many goes to the least answered question.
@@ -160,7 +160,7 @@ class Schedule:
 
     @cached_property
     def _pairs(self) -> tuple[tuple[str, str], ...]:
-        pairs = audit.candidates(self._graph, self._settings.audit_selector, UNRELATED.all(self._state))
+        pairs = audit_pairs.candidates(self._graph, self._settings.audit_selector, UNRELATED.all(self._state))
         return tuple((one.id, other.id) for one, other in pairs)
 
     def _resolution(self, seat: str) -> Assignment | None:

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
+from naysay.config.models import Config
 from naysay.limits import MAX_QUESTION_CHARS
 from naysay.protocols.kit import Settings, State, settings_of
-from naysay.session.config import Config
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARS)]
 

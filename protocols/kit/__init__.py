@@ -1,12 +1,12 @@
 """What a protocol is written with. The names here are public: docs/architecture.md shows their use."""
 
+from naysay.config.models import Settings
 from naysay.protocols.kit.prompt import Earlier
 from naysay.protocols.kit.protocol import Foreign, Opening, Protocol
 from naysay.protocols.kit.records import Record
 from naysay.protocols.kit.settings import settings_of
 from naysay.protocols.kit.shelf import Shelf
 from naysay.protocols.kit.step import Step
-from naysay.session.config import Settings
 from naysay.session.state import State, Turn
 from naysay.session.values import Choice, Offer
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
 
 MASK = "[masked]"
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from naysay.config.models import SeatSpec
 from naysay.protocols.kit import window
 from naysay.protocols.kit.window import block, tokens
-from naysay.session.config import SeatSpec
 from naysay.session.state import Note
 from naysay.session.values import Prompt, Source
 from naysay.text import count_of

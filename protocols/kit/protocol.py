@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from naysay.document import Document, Fields
+from naysay.config.models import SeatSpec, SessionSpec, Settings
+from naysay.documents.model import Document, Fields
 from naysay.errors import UsageError
 from naysay.limits import MIN_SEATS
 from naysay.protocols.kit.records import Record
-from naysay.session.config import SeatSpec, SessionSpec, Settings
 from naysay.session.events import Logged
 from naysay.session.state import Check, Escalation, State, Turn
 from naysay.session.values import PARTS, Choice, Offer, Part

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from naysay.session.config import Settings
+from naysay.config.models import Settings
 from naysay.session.state import State
 
 S = TypeVar("S", bound=Settings)

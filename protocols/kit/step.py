@@ -7,13 +7,13 @@ from random import Random
 from typing import Any, TypeVar
 
 from naysay.health import offers as common
-from naysay.health.gate import Verdict, gate
+from naysay.health.challenge_gate import Verdict, gate
 from naysay.health.gauge import measure
 from naysay.protocols.kit import window
-from naysay.protocols.kit.asking import mask_for, special_orders
 from naysay.protocols.kit.prompt import Earlier, Material, fit
 from naysay.protocols.kit.protocol import Protocol
 from naysay.protocols.kit.records import Ids, Record, record_spec
+from naysay.protocols.kit.requests import mask_for, special_orders
 from naysay.protocols.kit.templates import Templates
 from naysay.session import events as e
 from naysay.session.state import State, Turn, apply

@@ -3,7 +3,7 @@
 import re
 import string
 
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
 from naysay.session.values import Prompt
 
 ASSUMED_WINDOW = 32_768

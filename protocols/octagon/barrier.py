@@ -7,8 +7,8 @@ from naysay.health import offers
 from naysay.protocols.kit import Earlier, State, Step, Turn, settings_of
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon.facts import SYNTHESES
-from naysay.protocols.octagon.parts import gaps
-from naysay.protocols.octagon.reading.artifact import MAX_LINES, MIN_TESTS
+from naysay.protocols.octagon.parsing.artifact import MAX_LINES, MIN_TESTS
+from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import (
     AGAIN,
     BLIND,

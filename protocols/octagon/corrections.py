@@ -7,10 +7,10 @@ from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import Step
 from naysay.protocols.octagon import matrix
 from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, Holding, Kind, Position, Stance
-from naysay.protocols.octagon.materials import materials
-from naysay.protocols.octagon.parts import candidates
-from naysay.protocols.octagon.reading.ballot import Ballot, Nomination
+from naysay.protocols.octagon.parsing.ballot import Ballot, Nomination
+from naysay.protocols.octagon.reply_sections import candidates
 from naysay.protocols.octagon.rounds import PHASES, replies, seat_names
+from naysay.protocols.octagon.shown_material import materials
 from naysay.text import one_line
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from naysay.protocols.kit import Shelf, State
-from naysay.protocols.octagon.reading.artifact import Artifact
-from naysay.protocols.octagon.reading.ballot import Ballot
-from naysay.protocols.octagon.reading.registration import Registration
+from naysay.protocols.octagon.parsing.artifact import Artifact
+from naysay.protocols.octagon.parsing.ballot import Ballot
+from naysay.protocols.octagon.parsing.registration import Registration
 
 Kind = Literal["view", "proposal", "concern"]
 Stance = Literal["holds", "rejects"]

@@ -2,11 +2,11 @@
 
 from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import State, Step, Turn, settings_of
-from naysay.protocols.kit.asking import mask_for
+from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.octagon.facts import POSITIONS, Coder, Holding, Kind, Offering, Position, Stance
-from naysay.protocols.octagon.materials import Material, materials
 from naysay.protocols.octagon.settings import OctagonSettings
-from naysay.protocols.octagon.wording import Span, passage_with
+from naysay.protocols.octagon.shown_material import Material, materials
+from naysay.protocols.octagon.word_matching import Span, passage_with
 from naysay.text import one_line
 
 TEXT_CHARS = 240

@@ -1,7 +1,7 @@
 """The Octagon's phases, in order. Each runs again after its turns end, until it moves on."""
 
 from naysay.protocols.kit import Step
-from naysay.protocols.octagon import coding, syntheses
+from naysay.protocols.octagon import position_labels, syntheses
 from naysay.protocols.octagon.barrier import all_have_answered, ask_again, ask_seat
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES
 
@@ -35,11 +35,11 @@ def round3(step: Step) -> None:
 
 def cross(step: Step) -> None:
     if all_have_answered(step):
-        coding.begin(step)
+        position_labels.begin(step)
 
 
 def analysis(step: Step) -> None:
-    if not coding.is_done(step):
+    if not position_labels.is_done(step):
         return
     if any(order.action == CONSENSUS for order in step.state.orders.values()):
         step.goto(CONSENSUS)
@@ -63,6 +63,6 @@ HANDLERS = {
     "round2": round2,
     "round3": round3,
     "cross": cross,
-    coding.PHASE: analysis,
+    position_labels.PHASE: analysis,
     CONSENSUS: consensus,
 }

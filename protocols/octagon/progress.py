@@ -1,10 +1,10 @@
 """Where an Octagon stands: the barrier's progress, and what the seats may see."""
 
-from naysay.document import Document, Heading, Paragraph
+from naysay.documents.model import Document, Heading, Paragraph
 from naysay.protocols.kit import State
-from naysay.protocols.octagon import coding
+from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.facts import positions
-from naysay.protocols.octagon.parts import gaps
+from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, PHASES, ROUNDS, answered, asked, replies
 from naysay.text import count_of
 
@@ -29,9 +29,9 @@ def status(state: State) -> str:
         waiting = f" · {verb} {''.join(turn.seat for turn in open_)}" if open_ else ""
         count = f"{len(answered(state, phase))} of {len(state.roster)} in"
         return f"{ROUNDS[phase].title} · {count}{waiting} · seats see {ROUNDS[phase].sees}"
-    if phase == coding.PHASE:
+    if phase == position_labels.PHASE:
         total = sum(len(replies(state, each)) for each in PHASES)
-        return f"the hub has coded {total - len(coding.uncoded(state))} of {total} replies"
+        return f"the hub has coded {total - len(position_labels.uncoded(state))} of {total} replies"
     if phase == CONSENSUS:
         return "drafting the consensus artifact"
     stage = "the hub drafts" if state.busy else "no seat sees it until you approve"

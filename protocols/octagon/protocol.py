@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from naysay.document import Document
+from naysay.config.models import SessionSpec
+from naysay.documents.model import Document
 from naysay.errors import UsageError
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
-from naysay.protocols.octagon import actions, coding, matrix, progress, syntheses
+from naysay.protocols.octagon import human_actions, matrix, position_labels, progress, syntheses
 from naysay.protocols.octagon.analysis.result import result_of
-from naysay.protocols.octagon.folder import read_folder
-from naysay.protocols.octagon.parts import shelve_parts
+from naysay.protocols.octagon.folder_import import read_folder
 from naysay.protocols.octagon.phases import HANDLERS
 from naysay.protocols.octagon.records import RECORDS
+from naysay.protocols.octagon.reply_sections import shelve_parts
 from naysay.protocols.octagon.report import report_of
 from naysay.protocols.octagon.rounds import PHASES
 from naysay.protocols.octagon.settings import OctagonSettings
-from naysay.protocols.octagon.wording import passage_with
-from naysay.session.config import SessionSpec
+from naysay.protocols.octagon.word_matching import passage_with
 from naysay.session.state import Escalation
 from naysay.session.values import HUB, Choice, Offer
 from naysay.text import one_line
@@ -60,21 +60,21 @@ class Octagon(Protocol):
         matrix.list_withheld(step)
 
     def read(self, step: Step, turn: Turn) -> None:
-        if turn.phase == coding.PHASE:
-            coding.read(step, turn)
+        if turn.phase == position_labels.PHASE:
+            position_labels.read(step, turn)
         elif turn.seat != HUB:
             shelve_parts(step, turn)
             if turn.phase in PHASES:
                 matrix.spot_withheld(step, turn)
 
     def actions(self, state: State) -> Sequence[Offer]:
-        return actions.on_offer(state)
+        return human_actions.on_offer(state)
 
     def act(self, step: Step, choice: Choice, escalation: Escalation | None) -> None:
         if escalation and escalation.trigger == syntheses.TRIGGER:
             syntheses.decide(step, choice, escalation)
         elif choice.action in (offer.choice.action for offer in self.actions(step.state)):
-            actions.carry_out(step, choice)
+            human_actions.carry_out(step, choice)
         else:
             super().act(step, choice, escalation)
 

@@ -8,7 +8,7 @@ from naysay.protocols.kit import State, Step, Turn, settings_of
 from naysay.protocols.octagon.facts import SYNTHESES, Synthesis
 from naysay.protocols.octagon.rounds import ROUNDS, answered, asked, replies
 from naysay.protocols.octagon.settings import OctagonSettings
-from naysay.protocols.octagon.wording import passage_with
+from naysay.protocols.octagon.word_matching import passage_with
 from naysay.session.state import Escalation
 from naysay.session.values import HUB, Choice, Offer, Position
 from naysay.text import one_line

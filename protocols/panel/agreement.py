@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from naysay.config.models import SeatSpec
 from naysay.limits import MIN_SEATS
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel.facts import Ballot, Cast, Side
 from naysay.protocols.panel.records import Vote
 from naysay.protocols.panel.settings import PanelSettings, panel_settings
-from naysay.session.config import SeatSpec
 from naysay.session.state import Seat
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from naysay.config.models import Config
 from naysay.errors import UsageError
 from naysay.protocols.kit import Opening, Step
-from naysay.protocols.panel.entries import entries_of
+from naysay.protocols.panel.catalogue_entries import entries_of
 from naysay.protocols.panel.facts import DIGESTS, Digest
 from naysay.protocols.panel.outcome import final_answer
-from naysay.session.config import Config
 from naysay.store import catalogue as store
 from naysay.store.catalogue import FAILURES, Entry, Kind, Tally
 from naysay.store.database import Database

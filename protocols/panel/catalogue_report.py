@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from naysay.document import Document, Paragraph, Table
+from naysay.documents.model import Document, Paragraph, Table
 from naysay.errors import UsageError, suggest
 from naysay.store.catalogue import FAILURES, Entry, Kind, Tally
 

@@ -6,10 +6,10 @@ Each handler runs again when its turns have ended, and then passes failed work o
 from collections import Counter
 
 from naysay.protocols.kit import State, Step, Turn
-from naysay.protocols.panel import answers
-from naysay.protocols.panel.duties import drawn, first_ok, least_loaded, turns_in, untried
+from naysay.protocols.panel import versions
+from naysay.protocols.panel.answer_format import has_form
+from naysay.protocols.panel.assignments import drawn, first_ok, least_loaded, turns_in, untried
 from naysay.protocols.panel.facts import PARTS, Part
-from naysay.protocols.panel.forms import has_form
 from naysay.protocols.panel.records import Bid, Final, Number, Pick, Split
 from naysay.protocols.panel.settings import panel_settings
 from naysay.text import one_line, words
@@ -119,7 +119,7 @@ def draft(step: Step) -> None:
             part=part,
             parts=parts,
             advice=advice,
-            form=answers.required_form(state),
+            form=versions.required_form(state),
             tests=panel_settings(state).tests,
         )
     if not wanted:
@@ -161,7 +161,7 @@ def _rivals(state: State, part: Part) -> list[Turn]:
     """A part's drafts. Of whole answers, one that has the required form has no rival in one that lacks it."""
     drafts = [turn for turn in turns_in(state, "draft", part.id) if turn.ok]
     whole = PARTS.count(state) == 1
-    return [turn for turn in drafts if whole and has_form(turn.text, answers.required_form(state))] or drafts
+    return [turn for turn in drafts if whole and has_form(turn.text, versions.required_form(state))] or drafts
 
 
 def assemble(step: Step) -> None:
@@ -182,14 +182,14 @@ def assemble(step: Step) -> None:
         role="AUTHOR",
         shown=[turn.id for _, turn in kept],
         kept=kept,
-        form=answers.required_form(state),
+        form=versions.required_form(state),
         tests=panel_settings(state).tests,
     )
 
 
 def conclude(step: Step) -> None:
     """An answer that lacks its FINAL line gets one short call to state it."""
-    state, form = step.state, answers.required_form(step.state)
+    state, form = step.state, versions.required_form(step.state)
     turn = _assembled(state)
     assert turn
     text, asked = turn.text, turns_in(state, "conclude")
@@ -200,7 +200,7 @@ def conclude(step: Step) -> None:
             return
         if stated := first_ok(asked):
             text += f"\n\nFINAL: {one_line(step.record(stated, Final).final, 500).removesuffix('.0')}"
-    answers.adopt(step, turn, text, "assembled")
+    versions.adopt(step, turn, text, "assembled")
     step.goto("critique", round=1)
 
 

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from naysay.config.models import Config, SeatSpec
 from naysay.protocols.kit import Shelf, State
-from naysay.session.config import Config, SeatSpec
 
 Side = Literal["ready", "not ready", "unreadable", "abstained"]
 How = Literal["assembled", "revised", "corrected"]

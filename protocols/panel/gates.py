@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from naysay.protocols.kit import State
-from naysay.protocols.panel import checking
+from naysay.protocols.panel import answer_checks
 from naysay.protocols.panel.facts import PILOT, Ballot, current, standing_ballot
 from naysay.protocols.panel.hub import examinations
 from naysay.text import count_of
@@ -74,8 +74,8 @@ def _hub_clear(state: State) -> Gate:
 
 
 def _checks_ok(state: State) -> Gate:
-    outcomes = Counter(check.outcome for check in checking.standing(state))
-    outcomes["to run"] = outcomes.pop("running", 0) + len(checking.outstanding(state))
+    outcomes = Counter(check.outcome for check in answer_checks.standing(state))
+    outcomes["to run"] = outcomes.pop("running", 0) + len(answer_checks.outstanding(state))
     if not (outcomes := +outcomes):
         return Gate(True, "nothing checked")
     reads = ", ".join(f"{count} {_OUTCOME_WORDS.get(name, name)}" for name, count in sorted(outcomes.items()))

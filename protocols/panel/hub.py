@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 
+from naysay.answers.code_blocks import code_of
 from naysay.health.offers import GO_ON
 from naysay.protocols.kit import State, Step, Turn
-from naysay.protocols.panel import answers, checking
-from naysay.protocols.panel.duties import drawn, first_ok, seen_in, turns_in, untried
+from naysay.protocols.panel import answer_checks, versions
+from naysay.protocols.panel.assignments import drawn, first_ok, seen_in, turns_in, untried
 from naysay.protocols.panel.facts import DIGESTS, VERSIONS, answer, last_ballot, leeway
-from naysay.protocols.panel.listings import code_of
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME, Examination, Stance
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.events import QuestionChanged
@@ -21,7 +21,7 @@ _QUESTION_HEADING = re.compile(r"^[\s*_#>-]{0,8}(Q\d+)\b[*_ ]*[:.)—–-]?[*_ ]
 
 def hub(step: Step) -> None:
     state = step.state
-    if checking.bring_up_to_date(step):
+    if answer_checks.bring_up_to_date(step):
         return
     # The hub hears the panel's answer before anything sends it back.
     first_hearing = _hub_is_due(state) and not turns_in(state, "hub")
@@ -35,7 +35,9 @@ def hub(step: Step) -> None:
 
 
 def has_work(state: State) -> bool:
-    return bool(checking.outstanding(state) or state.queued or _unput_failures(state) or _hub_is_due(state))
+    return bool(
+        answer_checks.outstanding(state) or state.queued or _unput_failures(state) or _hub_is_due(state)
+    )
 
 
 def examinations(state: State) -> list[Turn]:
@@ -51,13 +53,17 @@ def _hub_is_due(state: State) -> bool:
     if untried(state, turns[-1:], [HUB]):
         return True
     replied = any(turn.seq > turns[-1].seq for turn in turns_in(state, "reply")) and _with(state, "answered")
-    unseen = {check.id for check in checking.restatable(state)} - seen_in(state, "hub")
+    unseen = {check.id for check in answer_checks.restatable(state)} - seen_in(state, "hub")
     return bool(replied or (unseen and turns[-1].ok))
 
 
 def _examine(step: Step) -> None:
     state, version = step.state, answer(step.state)
-    pending, checks, ballot = _with(state, "answered", "open"), checking.standing(state), last_ballot(state)
+    pending, checks, ballot = (
+        _with(state, "answered", "open"),
+        answer_checks.standing(state),
+        last_ballot(state),
+    )
     allowance = min(QUESTIONS_AT_A_TIME, state.hub_limit - state.hub_used)
     possible = {
         "arithmetic": re.search(r"\d", version.text),
@@ -83,7 +89,7 @@ def _examine(step: Step) -> None:
         resolved=_with(state, "resolved"),
         pending=pending,
         checks=checks,
-        malformed=checking.restatable(state),
+        malformed=answer_checks.restatable(state),
         allowance=allowance,
         kinds=kinds,
     )
@@ -103,7 +109,7 @@ def read_examination(step: Step, turn: Turn) -> None:
             step.emit(QuestionChanged(id=question.id, by=HUB, status=status))
     for text in list(dict.fromkeys(filter(words, record.questions)))[:QUESTIONS_AT_A_TIME]:
         step.question(turn, text, budgeted=True)
-    checking.order(step, turn, record.checks)
+    answer_checks.order(step, turn, record.checks)
 
 
 def _hold_questions(step: Step) -> None:
@@ -191,13 +197,13 @@ def correct(step: Step) -> None:
         shown=[answer(state).turn, concession.id],
         answer=answer(state),
         concession=concession,
-        failures=checking.failures(state),
-        form=answers.required_form(state),
+        failures=answer_checks.failures(state),
+        form=versions.required_form(state),
     )
 
 
 def read_correction(step: Step, turn: Turn) -> None:
-    answers.propose(step, turn, "corrected", why=step.state.turns[turn.about].text)
+    versions.propose(step, turn, "corrected", why=step.state.turns[turn.about].text)
 
 
 def _conceded(state: State) -> Turn | None:
@@ -221,7 +227,7 @@ def _unput_failures(state: State) -> list[Check]:
     replies = turns_in(state, "reply")
     return [
         check
-        for check in checking.failures(state)
+        for check in answer_checks.failures(state)
         if not first_ok(asked := [turn for turn in replies if check.id in turn.shown])
         and untried(state, asked, state.active)
     ]

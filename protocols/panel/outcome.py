@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from naysay.protocols.kit import State
-from naysay.protocols.panel.dispute import dispute, lost_positions
-from naysay.protocols.panel.duties import turns_in
+from naysay.protocols.panel.assignments import turns_in
+from naysay.protocols.panel.disagreement import dispute, lost_positions
 from naysay.protocols.panel.facts import PILOT, VERSIONS, current, last_ballot, standing_ballot
 from naysay.protocols.panel.gates import gates
 from naysay.session.values import HUB

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, model_validator
 
+from naysay.config.models import Config
 from naysay.errors import UsageError
-from naysay.jsonfile import checked_json, parse_json
+from naysay.formats.json_file import checked_json, parse_json
 from naysay.limits import MAX_SEATS, MAX_SOURCE_BYTES
-from naysay.session.config import Config
 from naysay.session.values import CheckKind
 from naysay.text import read_text
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-from naysay.document import Document
+from naysay.config.models import SeatSpec, SessionSpec
+from naysay.documents.model import Document
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
 from naysay.protocols.panel import catalogue, drafting, hub, outcome, release, report, rounds
 from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves
 from naysay.protocols.panel.records import RECORDS
 from naysay.protocols.panel.settings import PanelSettings, check_session, panel_settings
-from naysay.session.config import SeatSpec, SessionSpec
 from naysay.session.state import Escalation
 from naysay.session.values import Choice
 from naysay.store.database import Database
@@ -91,6 +91,6 @@ class Panel(Protocol):
         return report.report(state)
 
     def read_foreign(self, path: Path) -> Foreign | None:
-        from naysay.protocols.panel.pilot import read_pilot
+        from naysay.protocols.panel.pilot_import import read_pilot
 
         return read_pilot(self, path)

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from string import ascii_uppercase
 
+from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.health.offers import replace_seat
 from naysay.protocols.kit import State, Step
-from naysay.protocols.panel import checking, hub
-from naysay.protocols.panel.dispute import dispute, positions
+from naysay.protocols.panel import answer_checks, hub
+from naysay.protocols.panel.disagreement import dispute, positions
 from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway, standing_ballot
 from naysay.protocols.panel.gates import Gates, gates
 from naysay.protocols.panel.outcome import attendance
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME
 from naysay.protocols.panel.rounds import open_challenges
 from naysay.protocols.panel.settings import panel_settings
-from naysay.session.config import SeatSpec
 from naysay.session.events import CheckStruck, HubBudgetSet, SeatLeft, SeatReturned, SeatTaken
 from naysay.session.values import HUB, HUMAN, Choice, Offer
 
@@ -77,7 +77,7 @@ def _offers(state: State, found: Gates) -> Iterator[Offer]:
         yield MORE_QUESTIONS
     if found.hub_clear.holds is False:
         yield replace_seat(HUB)
-    if unpassed := [check.id for check in checking.standing(state) if check.outcome != "passed"]:
+    if unpassed := [check.id for check in answer_checks.standing(state) if check.outcome != "passed"]:
         yield Offer(f"Strike {', '.join(unpassed)} as wrong", Choice("strike"), automatic=False)
     yield WEIGH_AGAIN
 
@@ -97,7 +97,7 @@ def act(step: Step, choice: Choice) -> None:
             step.emit(SeatReturned(letter=HUB))
             LEEWAY.put(step, leeway(state).model_copy(update={"since": state.seq}))
         case "strike":
-            for check in checking.standing(state):
+            for check in answer_checks.standing(state):
                 if check.outcome != "passed":
                     step.emit(CheckStruck(id=check.id, reason=choice.text or "the human judged it wrong"))
         case _:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from difflib import unified_diff
 
-from naysay.document import Block, Bullets, Code, Document, Fields, Heading, Paragraph, Prose, Table
+from naysay.config.models import SeatSpec
+from naysay.documents.model import Block, Bullets, Code, Document, Fields, Heading, Paragraph, Prose, Table
 from naysay.protocols.kit import State
 from naysay.protocols.panel import outcome
-from naysay.protocols.panel.dispute import dispute, lost_positions, positions
+from naysay.protocols.panel.disagreement import dispute, lost_positions, positions
 from naysay.protocols.panel.facts import (
     BALLOTS,
     DIGESTS,
@@ -21,7 +22,6 @@ from naysay.protocols.panel.facts import (
     leeway,
 )
 from naysay.protocols.panel.gates import Gate, gates, support
-from naysay.session.config import SeatSpec
 
 GATE_NAMES = {"agreed": "Agreed", "hub_clear": "Hub clear", "checks_ok": "Checks ok"}
 VOTE_MARKS = {"ready": "✓", "not ready": "✗", "unreadable": "?", "abstained": "–"}

@@ -3,12 +3,12 @@
 import re
 
 from naysay.checks.quotes import find_quote
-from naysay.health.gate import Verdict
+from naysay.health.challenge_gate import Verdict
 from naysay.protocols.kit import State, Step, Turn, window
-from naysay.protocols.kit.asking import mask_for
-from naysay.protocols.panel import answers, checking
+from naysay.protocols.kit.requests import mask_for
+from naysay.protocols.panel import answer_checks, versions
 from naysay.protocols.panel.agreement import cast, tally
-from naysay.protocols.panel.duties import drawn, first_ok, longest_rested, this_round, turns_in, untried
+from naysay.protocols.panel.assignments import drawn, first_ok, longest_rested, this_round, turns_in, untried
 from naysay.protocols.panel.facts import BALLOTS, Cast, answer, last_ballot, leeway
 from naysay.protocols.panel.records import Critique, Revision, Vote
 from naysay.session.events import ChallengeAnswered, RolesAssigned
@@ -22,7 +22,7 @@ _QUOTABLE, _QUOTED_WORDS = 5, 10
 
 def critique(step: Step) -> None:
     state = step.state
-    if checking.bring_up_to_date(step):
+    if answer_checks.bring_up_to_date(step):
         return
     if turns_in(state, "critique", this_round(state)):
         step.goto("revise")
@@ -44,7 +44,7 @@ def critique(step: Step) -> None:
             ids=_quotable(state, letter),
             shown=[version.turn],
             answer=version,
-            failures=checking.failures(state),
+            failures=answer_checks.failures(state),
             objections=_objections(state),
         )
 
@@ -64,7 +64,7 @@ def read_critique(step: Step, turn: Turn) -> None:
     for challenge in step.record(turn, Critique).challenges[:_MOST_CHALLENGES]:
         quote = challenge.quote.strip("\"“”' ")
         if _is_in(quote, as_seen) or _is_in(quote, version.text):
-            target, verdict = answers.passage_claim(step, version, quote), None
+            target, verdict = versions.passage_claim(step, version, quote), None
         else:
             reason = "its quotation is not in the answer" if quote else "it quotes nothing from the answer"
             target, verdict = version.claim or "", Verdict(False, reason)
@@ -103,8 +103,8 @@ def revise(step: Step) -> None:
         answer=version,
         challenges=[(challenge, state.claims[challenge.target].text) for challenge in challenges],
         objections=_objections(state),
-        failures=checking.failures(state),
-        form=answers.required_form(state),
+        failures=answer_checks.failures(state),
+        form=versions.required_form(state),
     )
 
 
@@ -122,7 +122,7 @@ def read_revision(step: Step, turn: Turn) -> None:
         why = revision.why or decided[accepted[0]].reason
     else:
         why = revision.why if _other_grounds(state) or put else ""
-    adopted = answers.propose(step, turn, "revised", why, accepted)
+    adopted = versions.propose(step, turn, "revised", why, accepted)
     for id, decision in decided.items():
         if id not in accepted or adopted:
             status: ChallengeStatus = "accepted" if id in accepted else "rebutted"
@@ -133,7 +133,7 @@ def read_revision(step: Step, turn: Turn) -> None:
 
 def vote(step: Step) -> None:
     state = step.state
-    if checking.bring_up_to_date(step):
+    if answer_checks.bring_up_to_date(step):
         return
     version = answer(state)
     about = f"{version.id}, {this_round(state)}"
@@ -151,7 +151,7 @@ def vote(step: Step) -> None:
                 shown=[version.turn],
                 answer=version,
                 disputes=disputes,
-                failures=checking.failures(state),
+                failures=answer_checks.failures(state),
             )
         return
     latest = {turn.seat: turn for turn in asked}
@@ -188,4 +188,4 @@ def _other_grounds(state: State) -> bool:
     """Reasons to revise besides a challenge: an objection, a failed check, or a new note from the human."""
     written = state.turns[answer(state).turn]
     noted = any(note.to is None and note.id not in written.shown for note in state.notes.values())
-    return bool(_objections(state) or checking.failures(state) or noted)
+    return bool(_objections(state) or answer_checks.failures(state) or noted)

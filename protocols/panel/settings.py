@@ -5,11 +5,11 @@ from typing import get_args
 
 from pydantic import Field
 
+from naysay.config.models import Config, SeatSpec, SessionSpec, Tier
 from naysay.errors import UsageError
 from naysay.limits import MAX_SEATS, MIN_SEATS
 from naysay.protocols.kit import Settings, State, settings_of
-from naysay.protocols.panel.forms import Form
-from naysay.session.config import Config, SeatSpec, SessionSpec, Tier
+from naysay.protocols.panel.answer_format import Form
 from naysay.text import count_of
 
 TIERS: tuple[Tier, ...] = get_args(Tier)

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from naysay.protocols.claims.audit import PAIRS_AN_AUDIT, SELECTORS, candidates, pair_key
+from naysay.protocols.claims.audit_pairs import PAIRS_AN_AUDIT, SELECTORS, candidates, pair_key
 from naysay.protocols.claims.graph import Edge, Graph, Node
 
 SETS = Path(__file__).parent / "contradictions"

@@ -13,8 +13,8 @@ from pathlib import Path
 import httpx
 
 from bench.rows import Row
+from naysay.config.models import SeatSpec
 from naysay.providers.gateway import Gateway
-from naysay.session.config import SeatSpec
 from naysay.store.database import Database
 from support.seats import say
 from support.servers import streaming_process

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.rows import Row
-from naysay.session.engine import policy
+from naysay.engine import policy
 from naysay.session.events import ExchangeCounted
 from naysay.store.database import Database
 from support.arguments import argue

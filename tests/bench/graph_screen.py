@@ -6,7 +6,7 @@ from pathlib import Path
 from bench.graph_turn import LARGE, SMALL, state_with
 from bench.rows import Row
 from bench.screen import CHUNKS_A_SECOND, prose, type_into
-from naysay.protocols.claims import graphfile, stored
+from naysay.protocols.claims import graph_file, persistence
 from support.seats import say
 from support.servers import streaming_process
 from support.terminal import NAYSAY, Terminal
@@ -28,7 +28,7 @@ resolve_every = 0
 
 def typing_with(url, claims):
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "graph.json").write_text(graphfile.write(stored.graph_of(state_with(claims)), []))
+        Path(folder, "graph.json").write_text(graph_file.write(persistence.graph_of(state_with(claims)), []))
         seats = ", ".join(f'{{ model = "compat/m{n}", base_url = "{url}/v1" }}' for n in range(SEATS))
         (session := Path(folder, "session.toml")).write_text(SESSION.format(seats=seats))
         apart = {"NAYSAY_DB": f"{folder}/bench.db", "NAYSAY_CONFIG": folder, "NAYSAY_DISCOVER": "0"}

@@ -5,14 +5,14 @@ import time
 from random import Random
 
 from bench.rows import Row
-from naysay.protocols.claims import PROTOCOL, stored
-from naysay.protocols.claims.asking import ask
+from naysay.protocols.claims import PROTOCOL, persistence
 from naysay.protocols.claims.graph import Edge, Node
-from naysay.protocols.claims.kinds import ASSIGNMENTS, Assignment
+from naysay.protocols.claims.requests import ask
 from naysay.protocols.claims.schedule import Schedule
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment
 from naysay.protocols.kit import Step
-from naysay.protocols.kit.importing import Transcript
-from naysay.providers.presets import complete
+from naysay.protocols.kit.imported_transcript import Transcript
+from naysay.providers.catalog.seat_validation import complete
 from support.seats import seat
 
 SMALL, LARGE = 500, 5_000
@@ -44,7 +44,7 @@ def state_with(claims, earlier=0, settings=None):
                 other = random.randrange(n % QUESTIONS, n, QUESTIONS)
                 edges.append(Edge(id=f"{type}{n}", type=type, src=f"C{n}", dst=f"C{other}"))
     step = transcript.next_step("work")
-    stored.shelve(step, nodes, edges)
+    persistence.shelve(step, nodes, edges)
     for n in range(earlier):
         ASSIGNMENTS.put(step, Assignment(kind="organic", seat="A", question="S0"), f"earlier {n}")
     return step.state
@@ -53,9 +53,9 @@ def state_with(claims, earlier=0, settings=None):
 def turn_ms(state, kind, number):
     """After one more node, so that the graph is indexed anew, as it is after every turn."""
     step = Step(PROTOCOL, state.copy(), 1.0)
-    stored.shelve(step, [Node(id="N1", type="evidence", text=f"Evidence {number}.")])
+    persistence.shelve(step, [Node(id="N1", type="evidence", text=f"Evidence {number}.")])
     start = time.process_time()
-    graph = stored.take_in_ledger(step)
+    graph = persistence.take_in_ledger(step)
     assignment = Schedule(step.state, graph).plan()[0]
     ask(step, graph, assignment)
     assert kind.startswith(assignment.kind)

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.rows import Row
+from naysay.config.models import SeatSpec
+from naysay.engine import launch
 from naysay.providers.base import Host
 from naysay.session import events as e
-from naysay.session.config import SeatSpec
-from naysay.session.engine import launch
 from naysay.session.values import Prompt
 from naysay.store.database import Database
 from support.seats import Seats

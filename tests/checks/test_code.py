@@ -5,7 +5,7 @@ import pytest
 
 from naysay.checks import sandbox
 from naysay.checks.run import run_check
-from naysay.session.config import Sandbox
+from naysay.config.models import Sandbox
 from naysay.session.state.items import Check
 from naysay.session.values import Source
 

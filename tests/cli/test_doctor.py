@@ -3,8 +3,8 @@ import socket
 
 from naysay.checks import sandbox
 from naysay.paths import config_path
-from naysay.providers import discovery
-from naysay.providers.directory import PRESETS
+from naysay.providers.catalog import discovery
+from naysay.providers.catalog.presets import PRESETS
 from support.commands import naysay
 from support.servers import ModelServer
 

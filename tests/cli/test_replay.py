@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from naysay.analysis.reports import exports
+from naysay.commands import Decide
 from naysay.errors import UsageError
-from naysay.session.commands import Decide
 from naysay.session.values import Choice
 from naysay.store.forking import fork
 from naysay.store.recording import recording_of

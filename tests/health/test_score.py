@@ -1,8 +1,8 @@
 import pytest
 
+from naysay.config.models import Settings
 from naysay.health.distance import distance
 from naysay.health.score import band, cch, cch_raw
-from naysay.session.config import Settings
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from naysay.analysis.reports.exports import as_text
+from naysay.commands import Decide
 from naysay.protocols import registry
-from naysay.session.commands import Decide
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
-from naysay.tui.feed import Feed
+from naysay.tui.session.feed import Feed
 from support.arguments import prose
 from support.screen import live, showing
 from support.seats import Seats, say

@@ -10,13 +10,13 @@ from click.testing import CliRunner
 
 from naysay.analysis.reports.exports import as_text
 from naysay.cli.main import cli
+from naysay.commands import AddNote, Decide
+from naysay.config.models import Price
+from naysay.engine import launch
 from naysay.errors import UsageError
 from naysay.health.explain import explain
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
-from naysay.session.commands import AddNote, Decide
-from naysay.session.config import Price
-from naysay.session.engine import launch
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
 from support.calls import KEY

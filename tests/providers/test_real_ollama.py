@@ -2,9 +2,9 @@
 
 import pytest
 
+from naysay.config.models import SeatSpec
 from naysay.providers.base import Host
 from naysay.providers.local.models import LocalModels
-from naysay.session.config import SeatSpec
 from naysay.session.values import Prompt
 from support.calls import ask
 

@@ -10,7 +10,7 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.sources import place_of, read_source
 from naysay.sources.passages import best_passages
-from naysay.sources.typeset import respelt
+from naysay.sources.pdf_layout import respelt
 
 
 def pdf_of(*pages, password=None):

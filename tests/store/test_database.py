@@ -10,8 +10,8 @@ from naysay.errors import StoreError, UsageError
 from naysay.session import events as e
 from naysay.store import codec
 from naysay.store.database import Database
+from naysay.store.import_export import write_database
 from naysay.store.recording import recording_of
-from naysay.store.transfer import write_database
 from support.logs import Log
 from support.sessions import until
 

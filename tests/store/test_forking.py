@@ -5,7 +5,7 @@ from naysay.session import events as e
 from naysay.session.values import Choice
 from naysay.store.forking import fork
 from naysay.store.recording import recording_of
-from naysay.store.withholding import withhold
+from naysay.store.redaction import withhold
 from support.logs import Log
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from naysay.analysis.reports.as_json import session_json
 from naysay.analysis.reports.exports import as_text
+from naysay.commands import Extend
 from naysay.protocols import registry
-from naysay.session.commands import Extend
 from naysay.session.events import UnknownEvent
 from naysay.store.connection import FORMAT
-from naysay.store.transfer import import_recording, read_recordings
+from naysay.store.import_export import import_recording, read_recordings
 from support.seats import say
 from support.sessions import resume
 

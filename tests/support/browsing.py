@@ -2,8 +2,8 @@
 
 from contextlib import asynccontextmanager, closing
 
-from naysay.cli.browsing import Reports
-from naysay.store.transfer import open_recording
+from naysay.cli.open_tui import Reports
+from naysay.store.import_export import open_recording
 from naysay.tui.app import NaysayApp
 from naysay.tui.archive import Archive
 from naysay.tui.replay.player import Player

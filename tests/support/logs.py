@@ -1,7 +1,7 @@
 """Logs written event by event, for tests of the store and of what reads it."""
 
+from naysay.config.models import SeatSpec
 from naysay.session import events as e
-from naysay.session.config import SeatSpec
 from naysay.session.events import Logged
 from naysay.session.state import State, apply
 from naysay.session.values import Prompt, Reply, Usage

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from textual import events
 
-from naysay.session.engine import launch
+from naysay.engine import launch
 from naysay.tui.app import NaysayApp, session_app
-from naysay.tui.screens.session import SessionScreen
+from naysay.tui.session.screen import SessionScreen
 from support.seats import Seats
 
 WIDE, MEDIUM, SMALL = (200, 50), (120, 35), (80, 24)

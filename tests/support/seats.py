@@ -6,9 +6,9 @@ import json
 from contextlib import nullcontext
 from dataclasses import dataclass
 
+from naysay.config.models import SeatSpec
 from naysay.providers.base import Prepared
-from naysay.providers.presets import complete
-from naysay.session.config import SeatSpec
+from naysay.providers.catalog.seat_validation import complete
 from naysay.session.values import Fault, Reply, Usage
 
 

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
 from support.streams import WRITERS, Say
 
 # The variable that `seat` names for hosted providers. A test sets it.

@@ -2,9 +2,9 @@
 
 import asyncio
 
+from naysay.config.models import SessionSpec
+from naysay.engine import Session, launch, policy
 from naysay.providers.base import Host
-from naysay.session.config import SessionSpec
-from naysay.session.engine import Session, launch, policy
 from support.seats import Seats, seat
 
 QUESTION = "Did the speed cameras cause the fall in crashes?"

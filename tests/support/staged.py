@@ -2,9 +2,9 @@
 
 from string import ascii_uppercase
 
+from naysay.config.models import SeatSpec
 from naysay.health import offers
 from naysay.session import events as e
-from naysay.session.config import SeatSpec
 from naysay.session.values import CheckResult, Reading
 from support.logs import Log
 

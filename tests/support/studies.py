@@ -4,11 +4,11 @@ import json
 import re
 from pathlib import Path
 
-from naysay.analysis.study.findings import findings_of_study
-from naysay.analysis.study.freezing import settled
-from naysay.analysis.study.report_json import findings_json
-from naysay.analysis.study.runner import Sitting
-from naysay.analysis.study.studyfile import load_study_file
+from naysay.analysis.study.config.saved_plan import settled
+from naysay.analysis.study.config.study_file import load_study_file
+from naysay.analysis.study.report.as_json import findings_json
+from naysay.analysis.study.report.findings import findings_of_study
+from naysay.analysis.study.run.runner import Sitting
 from naysay.providers.base import Host
 from support.commands import naysay
 from support.seats import Seats, say

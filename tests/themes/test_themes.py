@@ -5,7 +5,7 @@ import pytest
 from rich.color import Color
 
 from naysay.themes import load_palettes
-from naysay.tui.feed import Feed
+from naysay.tui.session.feed import Feed
 from support.screen import showing
 from support.staged import argued, lapsed
 

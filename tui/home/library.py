@@ -9,32 +9,32 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from naysay.commands import Extend
 from naysay.demo import shipped
 from naysay.errors import NaysayError
-from naysay.session.commands import Extend
 from naysay.store import library
+from naysay.store.import_export import open_recording
 from naysay.store.library import Entry
 from naysay.store.recording import Recording
 from naysay.store.search import search
-from naysay.store.transfer import open_recording
 from naysay.text import count_of
-from naysay.tui import launching
-from naysay.tui.actions import BACK, Action
+from naysay.tui import launch
 from naysay.tui.archive import Archive
-from naysay.tui.feed import Feed
-from naysay.tui.home import listing
-from naysay.tui.home.listing import Listed, Match, MoreMatches, Sample, Study
+from naysay.tui.dialogs.comparison import compare
+from naysay.tui.dialogs.export import export
+from naysay.tui.dialogs.file_picker import choose_file
+from naysay.tui.framework.actions import BACK, Action
+from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.framework.line_input import Line
+from naysay.tui.framework.row_list import RowList
+from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.text_view import Reader
+from naysay.tui.home import library_rows
+from naysay.tui.home.library_rows import Listed, Match, MoreMatches, Sample, Study
 from naysay.tui.home.tabs import NEW, HomeTabs
-from naysay.tui.overlays.comparison import compare
-from naysay.tui.overlays.exporting import export
-from naysay.tui.overlays.files import choose_file
-from naysay.tui.overlays.view import PageView
-from naysay.tui.stage import Stage
-from naysay.tui.widgets.hints import HintLine
-from naysay.tui.widgets.line import Line
-from naysay.tui.widgets.reader import Reader
-from naysay.tui.widgets.rows import RowList
-from naysay.tui.wording import brief
+from naysay.tui.labels import brief
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.base import PageView
 
 _SIDE_BY_SIDE_FROM = 140
 _FIGURES_FROM = 110
@@ -131,12 +131,12 @@ class LibraryScreen(Stage):
         if typed:
             hits = search(database, typed, limit=_MOST_MATCHES)
             self._too_many = len(hits) == _MOST_MATCHES
-            return listing.matched(self._entries, hits, typed, self._unfolded)
+            return library_rows.matched(self._entries, hits, typed, self._unfolded)
         newcomer = all(entry.scripted for entry in self._entries) and shipped.SAMPLE.exists()
-        return [*listing.shelved(self._entries, self._unfolded), *([Sample()] if newcomer else [])]
+        return [*library_rows.shelved(self._entries, self._unfolded), *([Sample()] if newcomer else [])]
 
     def _show(self, typed: str, listed: list[Listed]) -> None:
-        rows = [listing.row_of(each, self.size.width >= _FIGURES_FROM) for each in listed]
+        rows = [library_rows.row_of(each, self.size.width >= _FIGURES_FROM) for each in listed]
         self._listed = {row.id: each for row, each in zip(rows, listed, strict=True)}
         self._list.show(rows, rows[0].id if rows and typed != self._shown_for else None)
         self._shown_for = typed
@@ -166,7 +166,8 @@ class LibraryScreen(Stage):
 
     def on_row_list_moved(self) -> None:
         self._reader.show(
-            listing.page_of(self._selected, self.size.height >= 30) if self._selected else (), from_top=True
+            library_rows.page_of(self._selected, self.size.height >= 30) if self._selected else (),
+            from_top=True,
         )
         self.show_hints()
 
@@ -246,7 +247,7 @@ class LibraryScreen(Stage):
             self._unfolded ^= {folded.name if isinstance(folded, Study) else folded.entry.id}
             await self._list_again(reload=True)
         elif self._entry and self._opening() == "resume":
-            await launching.resume(self, self._archive, self._entry.id)
+            await launch.resume(self, self._archive, self._entry.id)
         elif self._selected:
             await self.action_replay()
 
@@ -255,7 +256,7 @@ class LibraryScreen(Stage):
         wanted: list[Extend] = []
         await self.ask.further(recording.state, wanted.append)
         if wanted:
-            await launching.resume(self, self._archive, recording.id, *wanted)
+            await launch.resume(self, self._archive, recording.id, *wanted)
 
     async def action_replay(self) -> None:
         hit = self._selected.hit if isinstance(self._selected, Match) else None
@@ -311,7 +312,7 @@ class LibraryScreen(Stage):
                 await self._list_again(reload=True)
 
     async def action_catalogue(self) -> None:
-        from naysay.tui.overlays.catalogue import Catalogue
+        from naysay.tui.session.views.catalogue import Catalogue
 
         async def replay(session_id: str, seq: int, turn: str) -> None:
             await self._replay(await asyncio.to_thread(self._archive.recording, session_id), False, seq, turn)

@@ -3,7 +3,7 @@
 from textual import events
 from textual.message import Message
 
-from naysay.tui.widgets.area import Area
+from naysay.tui.framework.text_area import Area
 
 
 class Question(Area):

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from naysay.limits import MAX_SEATS
-from naysay.tui.widgets.rows import Row
-from naysay.tui.wording import brief, seat_style
+from naysay.tui.framework.row_list import Row
+from naysay.tui.labels import brief, seat_style
 
 if TYPE_CHECKING:
-    from naysay.providers.reach import Reach
-    from naysay.session.config import SeatSpec, SessionSpec
+    from naysay.config.models import SeatSpec, SessionSpec
+    from naysay.providers.catalog.suggestions import Reach
 
 # Three, so that one can observe while two argue.
 SEATS_OFFERED = 3
@@ -49,7 +49,7 @@ class Setup:
     reach: Reach | None = None
 
     def spec(self, question: str) -> SessionSpec:
-        from naysay.session.config import SessionSpec
+        from naysay.config.models import SessionSpec
 
         return SessionSpec(
             protocol=self.protocol,

@@ -19,20 +19,20 @@ from naysay.demo.shipped import DEMO
 from naysay.errors import NaysayError, UsageError
 from naysay.limits import MIN_SEATS
 from naysay.text import printable
-from naysay.tui import launching
-from naysay.tui.actions import Action
+from naysay.tui import launch
 from naysay.tui.archive import Archive
+from naysay.tui.dialogs.progress import with_host
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.framework.row_list import RowList
+from naysay.tui.framework.screen import Stage
 from naysay.tui.home.question import Question
 from naysay.tui.home.setup import SEATS_OFFERED, Setup
 from naysay.tui.home.tabs import LIBRARY, HomeTabs
-from naysay.tui.overlays.progress import with_host
-from naysay.tui.stage import Stage
-from naysay.tui.widgets.hints import HintLine
-from naysay.tui.widgets.rows import RowList
 
 if TYPE_CHECKING:
-    from naysay.session.config import SessionSpec
-    from naysay.tui.home.editing import Editing
+    from naysay.config.models import SessionSpec
+    from naysay.tui.home.row_editors import Editing
 
 _CHANGE = Action("start.change", "enter space", "change", "Change the selected row")
 _REMOVE = Action(
@@ -105,9 +105,9 @@ class StartScreen(Stage):
     async def _load(self) -> None:
         await self.wait_for_refresh()
         setup = self.setup
-        await asyncio.to_thread(importlib.import_module, "naysay.tui.home.editing")
-        from naysay.providers.reach import Reach, look_around
-        from naysay.session.config import SeatSpec, SessionSpec
+        await asyncio.to_thread(importlib.import_module, "naysay.tui.home.row_editors")
+        from naysay.config.models import SeatSpec, SessionSpec
+        from naysay.providers.catalog.suggestions import Reach, look_around
 
         config = Reach().config
         setup.protocol, setup.seats, setup.hub = SessionSpec().protocol, list(config.seats), config.hub
@@ -122,7 +122,7 @@ class StartScreen(Stage):
         self._looked.set()
         self._show()
         await self._count_sessions()
-        for module in ("session.engine.launch", "providers.gateway", "tui.screens.session"):
+        for module in ("engine.launch", "providers.gateway", "tui.session.screen"):
             await asyncio.to_thread(importlib.import_module, f"naysay.{module}")
 
     def on_screen_resume(self) -> None:
@@ -199,7 +199,7 @@ class StartScreen(Stage):
 
     async def _editing(self) -> Editing:
         await self._loaded.wait()
-        from naysay.tui.home.editing import Editing
+        from naysay.tui.home.row_editors import Editing
 
         self._fault = ""
         return Editing(self, self.setup)
@@ -245,7 +245,7 @@ class StartScreen(Stage):
 
     async def action_demo(self) -> None:
         await self._loaded.wait()
-        from naysay.session.specs import build_spec
+        from naysay.config.session_spec import build_spec
 
         await self._start(lambda: build_spec(DEMO))
 
@@ -253,7 +253,7 @@ class StartScreen(Stage):
         await self._loaded.wait()
         if not self.overlays:
             self.complain("")
-            await launching.start(self, self._archive, spec())
+            await launch.start(self, self._archive, spec())
 
 
 class _Rows(RowList):

@@ -4,9 +4,9 @@ from typing import cast
 
 from rich.text import Text
 
-from naysay.tui.actions import HELP, Action
-from naysay.tui.stage import Stage
-from naysay.tui.widgets.canvas import Canvas, link, spread
+from naysay.tui.framework.actions import HELP, Action
+from naysay.tui.framework.canvas import Canvas, link, spread
+from naysay.tui.framework.screen import Stage
 
 NEW = Action("library.new", "ctrl+l n", "", "Go to the start screen, for a new session")
 LIBRARY = Action("start.library", "ctrl+l", "library", "Open the library of recorded sessions")

@@ -3,9 +3,9 @@
 from importlib import import_module
 from importlib.util import find_spec
 
-from naysay.tui.feed import Feed
-from naysay.tui.overlays.result import Result
-from naysay.tui.overlays.view import View
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.base import View
+from naysay.tui.session.views.result import Result
 
 
 def view_for(feed: Feed) -> View:

@@ -4,23 +4,23 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from naysay.document import Block, Bullets, Fields, Heading, Paragraph
+from naysay.commands import Act
+from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
+from naysay.protocols.claims.human_actions import RELATIONS, offers
+from naysay.protocols.claims.persistence import graph_of
 from naysay.protocols.claims.questions import open_questions
 from naysay.protocols.claims.report import ranked
-from naysay.protocols.claims.steering import RELATIONS, offers
-from naysay.protocols.claims.stored import graph_of
-from naysay.session.commands import Act
 from naysay.session.state import State
 from naysay.session.values import Choice
 from naysay.text import count_of
-from naysay.tui.actions import Action
-from naysay.tui.feed import Feed
-from naysay.tui.overlays.browser import Browser
-from naysay.tui.widgets.canvas import Followed
-from naysay.tui.widgets.reader import Page
-from naysay.tui.widgets.rows import Row
-from naysay.tui.wording import brief, dotted, seat_style
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.canvas import Followed
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, dotted, seat_style
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.browser import Browser
 
 # Rows that are no node have ids that no node's can be, since those are stripped.
 _QUEUED, _LOOSE = " queued ", " loose"

@@ -6,18 +6,18 @@ from typing import ClassVar
 from rich.console import Group
 from rich.text import Text
 
-from naysay.document import Block, Heading, Paragraph, Prose
+from naysay.documents.model import Block, Heading, Paragraph, Prose
 from naysay.protocols.panel import report
 from naysay.protocols.panel.facts import BALLOTS, VERSIONS, Ballot, Version, current
 from naysay.protocols.panel.gates import gates
 from naysay.session.state import State
-from naysay.tui.actions import COPY, Action
-from naysay.tui.feed import Feed
-from naysay.tui.overlays.view import PageView
+from naysay.tui.framework.actions import COPY, Action
+from naysay.tui.framework.canvas import Followed
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, seat_style
 from naysay.tui.protocols.panel_diff import changes
-from naysay.tui.widgets.canvas import Followed
-from naysay.tui.widgets.reader import Page
-from naysay.tui.wording import brief, seat_style
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.base import PageView
 
 _TONES = {"✓": "good", "✗": "bad", "?": "warning"}
 _EARLIER = Action("panel.earlier", "left", "earlier", "Show the version before this one")

@@ -1,7 +1,7 @@
 """The replay's own actions. They take the keys that a recording leaves free."""
 
-from naysay.tui.actions import Action
-from naysay.tui.replay.reel import MarkKind
+from naysay.tui.framework.actions import Action
+from naysay.tui.replay.playback_index import MarkKind
 
 PLAY = Action("replay.play", "space", "pause", "Pause, or play")
 MOVE = (

@@ -8,8 +8,8 @@ from naysay.protocols import registry
 from naysay.session.events import Logged, TextStreamed
 from naysay.session.state import apply
 from naysay.store.history import CHECKPOINT_EVENTS, History
-from naysay.tui.feed import Feed
-from naysay.tui.replay.reel import Reel
+from naysay.tui.replay.playback_index import Reel
+from naysay.tui.session.feed import Feed
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
 

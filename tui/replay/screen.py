@@ -10,15 +10,15 @@ from textual.app import ComposeResult
 
 from naysay.errors import NaysayError
 from naysay.store.recording import Recording
-from naysay.tui.actions import BACK, Action, rebound
 from naysay.tui.archive import Archive
+from naysay.tui.framework.actions import BACK, Action, rebound
 from naysay.tui.replay import keys
-from naysay.tui.replay.annotating import Annotating
-from naysay.tui.replay.moving import Moving
+from naysay.tui.replay.annotations import Annotating
 from naysay.tui.replay.player import Player
+from naysay.tui.replay.seek_actions import Moving
 from naysay.tui.replay.timeline import Timeline
-from naysay.tui.replay.whatif import Changes, WhatIf
-from naysay.tui.screens.session import SessionScreen
+from naysay.tui.replay.what_if import Changes, WhatIf
+from naysay.tui.session.screen import SessionScreen
 
 _FRAME_SECONDS = 0.05
 _POLL_SECONDS = 0.2
@@ -137,16 +137,16 @@ class ReplayScreen(SessionScreen):
         await self.open(WhatIf(self.player, self._annotating, self._supposed))
 
     async def action_fork(self) -> None:
-        from naysay.tui.replay.forking import Forking
+        from naysay.tui.replay.fork_dialog import Forking
 
         await Forking(self, self._archive, await self._latest()).ask(self.player.seq)
 
     async def action_compare(self) -> None:
-        from naysay.tui.overlays.comparison import compare
+        from naysay.tui.dialogs.comparison import compare
 
         await compare(self, self._archive, await self._latest())
 
     async def action_export(self) -> None:
-        from naysay.tui.overlays.exporting import export
+        from naysay.tui.dialogs.export import export
 
         await export(self, self._archive, await self._latest())

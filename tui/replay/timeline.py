@@ -7,10 +7,10 @@ from rich.text import Text
 from textual import events
 
 from naysay.session.values import Reading
+from naysay.tui.framework.canvas import Canvas, link, spread
+from naysay.tui.labels import BAND_TONES, brief, dotted
+from naysay.tui.replay.playback_index import Mark, MarkKind
 from naysay.tui.replay.player import Player
-from naysay.tui.replay.reel import Mark, MarkKind
-from naysay.tui.widgets.canvas import Canvas, link, spread
-from naysay.tui.wording import BAND_TONES, brief, dotted
 
 # Where several fall in one cell, the first of these is drawn.
 _SIGNS: dict[MarkKind, tuple[str, str]] = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from naysay.session.state import Challenge, Check, Claim, Escalation, Fork, Note, Question, State, Turn
-from naysay.tui import wording
-from naysay.tui.widgets.blocks import Chip
-from naysay.tui.wording import brief, dotted, who
+from naysay.tui import labels
+from naysay.tui.framework.blocks import Chip
+from naysay.tui.labels import brief, dotted, who
 
 
 def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
@@ -27,21 +27,21 @@ def _head(name: str, standing: Text | str) -> Text:
 
 
 def claim_chip(claim: Claim) -> Chip:
-    head = _head(claim.id, wording.claim_standing(claim))
+    head = _head(claim.id, labels.claim_standing(claim))
     return Chip(Text("◆", "accent"), head, brief(claim.current_text, 400), ("claim", claim.id))
 
 
 def challenge_chip(state: State, challenge: Challenge) -> Chip:
     aimed = state.turns.get(challenge.target)
     target = f"{who(aimed.seat)}'s turn" if aimed else brief(challenge.target, 20)
-    head = _head(f"{challenge.id} → {target}", wording.challenge_standing(challenge))
+    head = _head(f"{challenge.id} → {target}", labels.challenge_standing(challenge))
     return Chip(
-        wording.challenge_mark(challenge), head, brief(challenge.problem, 400), ("claim", challenge.id)
+        labels.challenge_mark(challenge), head, brief(challenge.problem, 400), ("claim", challenge.id)
     )
 
 
 def _check_chip(check: Check) -> Chip:
-    mark = wording.check_mark(check)
+    mark = labels.check_mark(check)
     head = _head(check.id, Text(check.outcome.replace("_", " "), mark.style))
     return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
 

@@ -2,10 +2,10 @@
 
 import re
 
+from naysay.commands import AddNote, AskQuestion
 from naysay.errors import UsageError, suggest
-from naysay.session.commands import AddNote, AskQuestion
 from naysay.session.state import State
-from naysay.tui.widgets.line import Line
+from naysay.tui.framework.line_input import Line
 
 _INVITATION = "note to all…  (@B to one seat, ?text to the queue)"
 _ADDRESSED = re.compile(r"(\?)?\s*(?:@(\w+)[:,]?\s*)?(\?)?\s*(.*)", re.DOTALL)

@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.widget import Widget
 
-from naysay.tui.feed import Feed
-from naysay.tui.widgets.canvas import Canvas, link
+from naysay.tui.framework.canvas import Canvas, link
+from naysay.tui.labels import brief, seat_style, who
+from naysay.tui.session.feed import Feed
 from naysay.tui.widgets.pane import Pane, SeatPane, Transcript
 from naysay.tui.widgets.turns import activity
-from naysay.tui.wording import brief, seat_style, who
 
 _NARROWEST, _LOWEST = 26, 8
 # Past this size, more of the one is not worth less of the other.

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from naysay.session.state import State
-from naysay.tui.feed import Feed
-from naysay.tui.widgets.canvas import Canvas, first_fitting, link, spread
-from naysay.tui.wording import brief, clock, dotted, seat_style, who
+from naysay.tui.framework.canvas import Canvas, first_fitting, link, spread
+from naysay.tui.labels import brief, clock, dotted, seat_style, who
+from naysay.tui.session.feed import Feed
 
 
 class FeedCanvas(Canvas):

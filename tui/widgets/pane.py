@@ -10,13 +10,13 @@ from textual.strip import Strip
 
 from naysay.session.state import Challenge, Claim, Escalation, Note, State, Turn
 from naysay.session.values import HUMAN
-from naysay.tui.feed import Feed
+from naysay.tui.framework.blocks import GAP, Block
+from naysay.tui.framework.canvas import Followed, clipped, edge, first_fitting, strip_of
+from naysay.tui.framework.scroll_view import Flow, Place
+from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
+from naysay.tui.session.feed import Feed
 from naysay.tui.widgets import chips
-from naysay.tui.widgets.blocks import GAP, Block
-from naysay.tui.widgets.canvas import Followed, clipped, edge, first_fitting, strip_of
-from naysay.tui.widgets.flow import Flow, Place
 from naysay.tui.widgets.turns import TurnBlocks, activity, figures
-from naysay.tui.wording import brief, dotted, seat_name, seat_style, who
 
 _LIGHT = ("╭─╮", "│", "╰─╯")
 _HEAVY = ("┏━┓", "┃", "┗━┛")

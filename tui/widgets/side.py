@@ -5,14 +5,14 @@ from itertools import islice
 from rich.text import Text
 from textual.strip import Strip
 
-from naysay.document import Document, Heading
+from naysay.documents.model import Document, Heading
 from naysay.session.state import State
 from naysay.session.values import PARTS, Part
-from naysay.tui.feed import Feed
-from naysay.tui.widgets.blocks import Drawn
-from naysay.tui.widgets.canvas import first_fitting, link, spread
+from naysay.tui.framework.blocks import Drawn
+from naysay.tui.framework.canvas import first_fitting, link, spread
+from naysay.tui.labels import BAND_TONES, brief, dotted, question_mark
+from naysay.tui.session.feed import Feed
 from naysay.tui.widgets.header import FeedCanvas
-from naysay.tui.wording import BAND_TONES, brief, dotted, question_mark
 
 _BARS = "▁▂▃▄▅▆▇█"
 _TREND_OVER = 3
@@ -130,7 +130,7 @@ class Board(FeedCanvas):
         self.styles.max_height = max(3, room)
 
     def draw(self, width: int, height: int) -> list[Text]:
-        from naysay.drawing import draw
+        from naysay.documents.terminal import draw
 
         first = next(iter(self._board), None)
         titled = isinstance(first, Heading)

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from naysay.session.state import Seat, State, Turn
 from naysay.text import count_of
-from naysay.tui.widgets.blocks import GAP, Block, Chip, Rule, plain_pieces
+from naysay.tui.framework.blocks import GAP, Block, Chip, Rule, plain_pieces
+from naysay.tui.framework.markdown_stream import ProseCutter
+from naysay.tui.labels import brief, dotted, seat_name, seat_style
 from naysay.tui.widgets.chips import chips_of
-from naysay.tui.widgets.prose import ProseCutter
-from naysay.tui.wording import brief, dotted, seat_name, seat_style
 
 _OUTCOMES = {"truncated": "cut off at its limit", "incomplete": "cut off"}
 _RECORD_VALUES = 12

@@ -4,7 +4,7 @@ import csv
 import io
 
 from naysay.session.state import State
-from naysay.store.tokens import tokens_of
+from naysay.store.usage import tokens_of
 from naysay.text import printable
 
 _OF_TURN = ("id", "seq", "exchange", "round", "seat", "model", "role", "phase", "origin", "outcome", "reason")

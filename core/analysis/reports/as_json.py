@@ -5,7 +5,7 @@ from typing import Any
 
 from naysay.session.state import Check, Escalation, Seat, State, Turn
 from naysay.session.values import HUB
-from naysay.store.tokens import tokens_of, turns_of
+from naysay.store.usage import tokens_of, turns_of
 
 
 def _fields(item: object, names: str) -> dict[str, Any]:

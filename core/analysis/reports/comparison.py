@@ -8,7 +8,7 @@ from typing import Any
 from naysay.analysis.reports import transcript
 from naysay.analysis.reports.as_json import session_json
 from naysay.analysis.reports.findings import decision
-from naysay.document import Bullets, Document, Fields, Heading, Paragraph
+from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.session.state import State
 from naysay.store.recording import Recording
 from naysay.text import count_of, one_line

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from naysay.analysis.reports.as_csv import to_csv
-from naysay.analysis.reports.as_html import to_html
-from naysay.analysis.reports.as_markdown import to_markdown
 from naysay.analysis.reports.report import protocol_of, report
+from naysay.documents.html import to_html
+from naysay.documents.markdown import to_markdown
 from naysay.errors import UsageError, suggest
-from naysay.files import replacing, write_text
+from naysay.formats.atomic_write import replacing, write_text
+from naysay.store.import_export import write_database
 from naysay.store.jsonl import to_jsonl
 from naysay.store.recording import Recording
-from naysay.store.transfer import write_database
-from naysay.store.withholding import holdings
+from naysay.store.redaction import holdings
 
 DATABASE = "db"
 

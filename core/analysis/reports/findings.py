@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from naysay.document import Code, Document, Heading, Paragraph, Table
+from naysay.documents.model import Code, Document, Heading, Paragraph, Table
 from naysay.session.state import Challenge, Claim, Escalation, State
 from naysay.store.annotations import Annotation, verdict_of
 

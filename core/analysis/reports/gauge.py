@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from naysay.analysis.reports.plot import plot
-from naysay.document import Document, Figure, Heading, Paragraph, Table
-from naysay.health.whatif import what_if
+from naysay.documents.model import Document, Figure, Heading, Paragraph, Table
+from naysay.health.what_if import what_if
 from naysay.session.state import State
 from naysay.session.values import PARTS, Reading
 from naysay.store.annotations import rulings_of

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from naysay.document import Document, Fields, Heading, Paragraph, Table
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
+from naysay.documents.model import Document, Fields, Heading, Paragraph, Table
 from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Ledger, State, Turn
 from naysay.session.values import HUB
 from naysay.store.recording import Recording
-from naysay.store.tokens import token_labels, turns_of
-from naysay.store.withholding import holdings
+from naysay.store.redaction import holdings
+from naysay.store.usage import token_labels, turns_of
 from naysay.text import count_of
 
 if TYPE_CHECKING:

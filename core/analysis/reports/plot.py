@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
-from naysay import svg
+from naysay.documents import svg
 from naysay.session.state import State
 from naysay.session.values import Reading
 from naysay.text import one_line

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from naysay.analysis.reports import findings, gauge, methods, transcript
-from naysay.document import Document, Fields, Heading, Paragraph, Prose
+from naysay.documents.model import Document, Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.session.state import State
 from naysay.store.recording import Recording
-from naysay.store.withholding import holdings
+from naysay.store.redaction import holdings
 from naysay.text import count_of, one_line
 
 if TYPE_CHECKING:

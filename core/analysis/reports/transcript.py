@@ -1,7 +1,7 @@
 """Every turn in the order it was asked for, with the moderator's notes and decisions between them."""
 
 from naysay.analysis.reports.findings import decision
-from naysay.document import Document, Heading, Paragraph, Prose
+from naysay.documents.model import Document, Heading, Paragraph, Prose
 from naysay.session.state import State, Turn
 from naysay.text import one_line
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from naysay.analysis.study.plan import Plan
-from naysay.document import Document, Paragraph, Table
+from naysay.analysis.study.config.plan import Plan
+from naysay.documents.model import Document, Paragraph, Table
 from naysay.store import studies
 from naysay.store.database import Database
 

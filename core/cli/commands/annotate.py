@@ -43,8 +43,8 @@ def command(
 ) -> None:
     """Add to a session's annotations, and list them. They never change the record."""
     from naysay.analysis.reports import findings
-    from naysay.document import Paragraph
-    from naysay.drawing import show
+    from naysay.documents.model import Paragraph
+    from naysay.documents.terminal import show
     from naysay.store import annotations
     from naysay.store.database import Database
 

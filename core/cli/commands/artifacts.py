@@ -31,9 +31,9 @@ def command(reference: str, output: Path | None, force: bool, db: Path, as_json:
 
     The reply is saved as Markdown, and its fenced code beside it. Files are named for the seat, never by it.
     """
-    from naysay.protocols.octagon.saving import artifact_files
+    from naysay.protocols.octagon.artifact_files import artifact_files
     from naysay.store.database import Database
-    from naysay.store.transfer import open_recording
+    from naysay.store.import_export import open_recording
 
     with Database(db, create=False) as database:
         state = open_recording(reference, database).state

@@ -43,7 +43,7 @@ def command(
             raise UsageError(f"Only --db can come before '{ctx.invoked_subcommand}'. Remove the other flags.")
         ctx.obj = db
         return
-    from naysay.drawing import show
+    from naysay.documents.terminal import show
     from naysay.protocols.panel import catalogue, catalogue_report
     from naysay.store.catalogue import tallies
     from naysay.store.database import Database
@@ -55,7 +55,7 @@ def command(
         elif screen:
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise UsageError("--screen needs a terminal. Leave it out to print the catalogue.")
-            from naysay.tui.overlays.catalogue import catalogue_app
+            from naysay.tui.session.views.catalogue import catalogue_app
 
             catalogue_app(database, entries).serve()
         else:
@@ -90,7 +90,7 @@ def mark(reference: str, verdict: str, note: str, db: Path) -> None:
 @database_option
 def export(output: Path | None, with_text: bool, db: Path) -> None:
     """Write the catalogue as a file to share, without any text."""
-    from naysay.files import write_text
+    from naysay.formats.atomic_write import write_text
     from naysay.protocols.panel import catalogue
     from naysay.store import catalogue_file
     from naysay.store.database import Database

@@ -23,8 +23,8 @@ Examples:
 def command(first: str, second: str | None, db: Path, as_json: bool) -> None:
     """Set two sessions side by side: where they part, how each came out, and their turns since."""
     from naysay.analysis.reports.comparison import comparison, comparison_json
-    from naysay.cli.browsing import recording_named
-    from naysay.drawing import print_drawn, side_by_side
+    from naysay.cli.open_tui import recording_named
+    from naysay.documents.terminal import print_drawn, side_by_side
     from naysay.store.database import Database
 
     with Database(db, create=False) as database:

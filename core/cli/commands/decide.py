@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.cli.driving import parting
 from naysay.cli.options import (
     Dollars,
     complete_session,
@@ -15,12 +14,13 @@ from naysay.cli.options import (
     read_input,
     tell,
 )
+from naysay.cli.runner import parting
 from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
 
 if TYPE_CHECKING:
-    from naysay.session.commands import Command
-    from naysay.session.engine import Session
+    from naysay.commands import Command
+    from naysay.engine import Session
     from naysay.session.values import Choice
 
 EXAMPLES = """\b
@@ -58,7 +58,7 @@ def command(
     **given: Any,
 ) -> None:
     """Answer what a parked session waits on, which `show` prints. It calls no model."""
-    from naysay.session.engine import Session
+    from naysay.engine import Session
     from naysay.session.values import Choice
     from naysay.store.database import Database
 
@@ -87,8 +87,8 @@ def command(
 def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]":
     from dataclasses import replace
 
-    from naysay.session import commands as c
-    from naysay.session.engine.deciding import offered
+    from naysay import commands as c
+    from naysay.engine.escalations import offered
 
     state, remark = session.state, [c.AddNote(note)] if note else []
     if choice.action == "reply":

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.driving import Manner, drive, manner_options
+from naysay.cli.runner import Manner, drive, manner_options
 
 if TYPE_CHECKING:
+    from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
-    from naysay.session.engine.launch import Launch
     from naysay.store.database import Database
 
 EXAMPLES = """\b
@@ -24,9 +24,9 @@ def command(manner: Manner) -> None:
     """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
+        from naysay.config.session_spec import build_spec
         from naysay.demo.shipped import DEMO
-        from naysay.session.engine import launch
-        from naysay.session.specs import build_spec
+        from naysay.engine import launch
 
         spec = build_spec(DEMO)
         if not manner.on_screen:

@@ -11,7 +11,7 @@ from naysay.cli.options import complete_session, database_option, tell
 from naysay.errors import UsageError, suggest
 
 if TYPE_CHECKING:
-    from naysay.store.withholding import Withholdable
+    from naysay.store.redaction import Withholdable
 
 EXAMPLES = """\b
 Examples:
@@ -48,13 +48,13 @@ def command(
     Only jsonl and db hold the whole recording, to replay or import.
     """
     from naysay.analysis.reports import exports
-    from naysay.cli.browsing import recording_named
-    from naysay.store import withholding
+    from naysay.cli.open_tui import recording_named
+    from naysay.store import redaction
     from naysay.store.database import Database
 
     withheld = [_withholdable(name.strip()) for names in withhold for name in names.split(",")]
     with Database(db, create=False) as database:
-        recording = withholding.withhold(recording_named(reference, database), withheld)
+        recording = redaction.withhold(recording_named(reference, database), withheld)
     format = exports.format_named(recording, format or (output and output.suffix) or "md")
     if format == exports.DATABASE and str(output) == "-":
         raise UsageError("A database cannot go to stdout. Name a file with -o.")

@@ -52,8 +52,8 @@ def command(
 ) -> None:
     """Start a new session from a point in a recorded one. It calls no model until you resume it."""
     from naysay.analysis.reports.as_json import session_json
-    from naysay.cli.browsing import recording_named
-    from naysay.session.engine.amendments import Amendments
+    from naysay.cli.open_tui import recording_named
+    from naysay.engine.fork_changes import Amendments
     from naysay.store.database import Database
     from naysay.store.forking import fork
 

@@ -34,10 +34,10 @@ Examples:
 @json_option
 def command(reference: str, semantic: str, controls_only: bool, seed: int, db: Path, as_json: bool) -> None:
     """Run the experiments and probes on a claim graph. No model is called."""
-    from naysay.analysis.graph.controls import controls
-    from naysay.analysis.graph.evaluation import Evaluation, controls_document, controls_json
-    from naysay.document import Document, Heading, Paragraph
-    from naysay.drawing import show
+    from naysay.documents.model import Document, Heading, Paragraph
+    from naysay.documents.terminal import show
+    from naysay.protocols.claims.experiments.controls import controls
+    from naysay.protocols.claims.experiments.evaluation import Evaluation, controls_document, controls_json
     from naysay.protocols.claims.hashes import FINGERPRINTS
 
     fingerprint = FINGERPRINTS[semantic]
@@ -58,12 +58,12 @@ def command(reference: str, semantic: str, controls_only: bool, seed: int, db: P
 
 def _open(reference: str, db: Path) -> "tuple[str, Graph, bool]":
     """Its name, the graph, and whether scripted seats wrote it."""
-    from naysay.protocols.claims import graphfile
-    from naysay.protocols.claims.inheriting import session_graph
+    from naysay.protocols.claims import graph_file
+    from naysay.protocols.claims.continuation import session_graph
     from naysay.store.database import Database
-    from naysay.store.transfer import open_recording
+    from naysay.store.import_export import open_recording
 
-    if file := graphfile.read(Path(reference)):
+    if file := graph_file.read(Path(reference)):
         for warning in file.warnings:
             tell(f"Warning: {warning}")
         return Path(reference).name, file.graph, False

@@ -11,8 +11,8 @@ from naysay.errors import UsageError
 from naysay.text import count_of
 
 if TYPE_CHECKING:
+    from naysay.store.import_export import Imported
     from naysay.store.recording import Recording
-    from naysay.store.transfer import Imported
 
 EXAMPLES = """\b
 Examples:
@@ -33,19 +33,19 @@ def command(path: Path, db: Path, as_json: bool) -> None:
     Importing the same thing again adds nothing.
     """
     from naysay.analysis.reports.as_json import session_json
-    from naysay.store import transfer
+    from naysay.store import import_export
     from naysay.store.database import Database
 
     path = Path("/dev/stdin") if str(path) == "-" else path
     recordings, warnings = (
-        (transfer.read_recordings(path), ()) if transfer.is_recording(path) else _foreign(path)
+        (import_export.read_recordings(path), ()) if import_export.is_recording(path) else _foreign(path)
     )
     for warning in warnings:
         tell(f"Warning: {warning}")
     with Database(db) as database:
         ids = []
         for recording in recordings:
-            imported = transfer.import_recording(database, recording)
+            imported = import_export.import_recording(database, recording)
             ids.append(imported.id)
             tell(_account(recording, imported, db))
         if as_json:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.browsing import browse, has_terminal, recording_named
+from naysay.cli.open_tui import browse, has_terminal, recording_named
 from naysay.cli.options import complete_session, database_option, json_option, print_json
 from naysay.errors import UsageError
 
@@ -86,8 +86,8 @@ def _as_it_goes(database: "Database", history: "History") -> Iterator["State"]:
 def _print(meanwhile: Iterator["State"], last: "State", as_json: bool) -> None:
     from naysay.analysis.reports import transcript
     from naysay.analysis.reports.as_json import session_json
-    from naysay.document import Heading, Paragraph
-    from naysay.drawing import show
+    from naysay.documents.model import Heading, Paragraph
+    from naysay.documents.terminal import show
 
     if as_json:
         for _ in meanwhile:

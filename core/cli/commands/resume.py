@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.driving import Manner, drive, manner_options
 from naysay.cli.options import budget_option, complete_session, max_exchanges_option
+from naysay.cli.runner import Manner, drive, manner_options
 from naysay.errors import UsageError
 
 if TYPE_CHECKING:
+    from naysay.commands import Act
+    from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
-    from naysay.session.commands import Act
-    from naysay.session.engine.launch import Launch
     from naysay.session.state import State
     from naysay.store.database import Database
 
@@ -35,9 +35,9 @@ def command(
     """Go on with a parked or interrupted session, or extend a finished one. No finished call is repeated."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay.session.commands import Command, Extend, ReplaceSeat
-        from naysay.session.engine import launch
-        from naysay.session.specs import seat_spec
+        from naysay.commands import Command, Extend, ReplaceSeat
+        from naysay.config.session_spec import seat_spec
+        from naysay.engine import launch
 
         session_id = database.resolve(reference)
         commands: list[Command] = []
@@ -56,8 +56,8 @@ def command(
 
 def _work_for_hub(state: "State", extended: bool) -> "list[Act]":
     """A finished session goes on only if there is coding to do, or a limit is raised."""
+    from naysay.commands import Act
     from naysay.protocols import registry
-    from naysay.session.commands import Act
 
     if not state.over or state.withheld:
         return []

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.cli.driving import Manner, drive, manner_options
 from naysay.cli.options import budget_option, max_exchanges_option, read_input
+from naysay.cli.runner import Manner, drive, manner_options
 from naysay.limits import MAX_QUESTION_CHARS
 
 if TYPE_CHECKING:
+    from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
-    from naysay.session.engine.launch import Launch
     from naysay.store.database import Database
 
 EXAMPLES = """\b
@@ -65,8 +65,8 @@ def command(
         question = read_input("-", 4 * MAX_QUESTION_CHARS + 8)
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay.session.engine import launch
-        from naysay.session.specs import build_spec
+        from naysay.config.session_spec import build_spec
+        from naysay.engine import launch
 
         limit = {"max_exchanges": max_exchanges}
         spec = build_spec(

@@ -21,7 +21,7 @@ Examples:
 @json_option
 def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
     """Show where a session stands, and what it waits on."""
-    from naysay.cli.browsing import recording_named
+    from naysay.cli.open_tui import recording_named
     from naysay.store.database import Database
 
     with Database(db, create=False) as database:
@@ -33,8 +33,8 @@ def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
         return
 
     from naysay.analysis.reports.report import report
-    from naysay.cli.waiting import show_session, waiting
-    from naysay.drawing import show
+    from naysay.cli.pending import show_session, waiting
+    from naysay.documents.terminal import show
 
     if full:
         show([*report(recording), *waiting(recording.state, db)])

@@ -10,10 +10,10 @@ import click
 
 from naysay.cli.options import database_option, json_option, print_json, tell, yes_option
 from naysay.errors import UsageError, suggest
-from naysay.files import write_text
+from naysay.formats.atomic_write import write_text
 
 if TYPE_CHECKING:
-    from naysay.analysis.study.findings import Findings
+    from naysay.analysis.study.report.findings import Findings
 
 PAUSED = 3
 _FORMATS = {"md": "md", "markdown": "md", "html": "html", "htm": "html", "json": "json", "csv": "csv"}
@@ -82,7 +82,7 @@ def tasks(
     """Write fresh tasks as JSON, with keys that are computed and never typed."""
     import secrets
 
-    from naysay.analysis.study.generator import generate
+    from naysay.analysis.study.tasks.generator import generate
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     document = {"seed": seed, "difficulty": difficulty, "tasks": generate(count, seed, difficulty, types)}
@@ -121,10 +121,10 @@ def run(
     """Run a study, or go on with one. It exits with 3 if it pauses."""
     import asyncio
 
-    from naysay.analysis.study.freezing import settled
-    from naysay.analysis.study.plan import Plan
-    from naysay.analysis.study.studyfile import load_study_file
-    from naysay.cli.studying import sit
+    from naysay.analysis.study.config.plan import Plan
+    from naysay.analysis.study.config.saved_plan import settled
+    from naysay.analysis.study.config.study_file import load_study_file
+    from naysay.cli.study_progress import sit
     from naysay.store import studies
     from naysay.store.database import Database
 
@@ -184,8 +184,8 @@ def report(
 @database_option
 def list_studies(as_json: bool, db: Path) -> None:
     """List your studies, newest first."""
-    from naysay import drawing
     from naysay.analysis.study.listing import listing, listing_document
+    from naysay.documents import terminal
     from naysay.store.database import Database
 
     with Database(db, create=False) as database:
@@ -193,7 +193,7 @@ def list_studies(as_json: bool, db: Path) -> None:
     if as_json:
         print_json([entry._asdict() for entry in entries])
     else:
-        drawing.show(listing_document(entries))
+        terminal.show(listing_document(entries))
 
 
 def _is_file(reference: str) -> bool:
@@ -202,7 +202,7 @@ def _is_file(reference: str) -> bool:
 
 
 def _findings(reference: str, db: Path, unsafe_code: bool) -> "Findings":
-    from naysay.analysis.study.findings import findings_of_study, findings_of_table
+    from naysay.analysis.study.report.findings import findings_of_study, findings_of_table
     from naysay.store import studies
     from naysay.store.database import Database
 
@@ -213,11 +213,11 @@ def _findings(reference: str, db: Path, unsafe_code: bool) -> "Findings":
 
 
 def _show(findings: "Findings", format: str | None, output: Path | None, force: bool) -> None:
-    from naysay import drawing
-    from naysay.analysis.study.report import document_of, text_of
+    from naysay.analysis.study.report.document import document_of, text_of
+    from naysay.documents import terminal
 
     if format is None:
-        drawing.show(document_of(findings, terminal=True))
+        terminal.show(document_of(findings, terminal=True))
     else:
         _deliver(text_of(findings, format), output, force)
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from naysay.config.models import SeatSpec
 from naysay.providers.dialects.base import Draft, Json, Listed, Manner, Post, Target, blocks, count, present
 from naysay.providers.dialects.schemas import schema_for
-from naysay.session.config import SeatSpec
 from naysay.session.values import Ending, Prompt, Usage
 
 VERSION = "2026-10-21"

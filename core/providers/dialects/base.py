@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from naysay.providers.directory import Constraint, Preset
-from naysay.providers.keys import Key
-from naysay.session.config import Price, SeatSpec
+from naysay.config.models import Price, SeatSpec
+from naysay.providers.auth.keys import Key
+from naysay.providers.catalog.presets import Constraint, Preset
 from naysay.session.values import Ending, Prompt, Usage
 
 Json = dict[str, Any]

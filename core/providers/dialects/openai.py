@@ -5,6 +5,7 @@ import math
 from typing import Any
 from urllib.parse import quote
 
+from naysay.config.models import Price
 from naysay.providers.dialects.base import (
     Draft,
     Json,
@@ -18,7 +19,6 @@ from naysay.providers.dialects.base import (
     present,
 )
 from naysay.providers.dialects.schemas import schema_for
-from naysay.session.config import Price
 from naysay.session.values import Ending, Prompt, Usage
 
 ENDINGS: dict[str, Ending] = {

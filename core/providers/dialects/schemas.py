@@ -1,7 +1,7 @@
 """A record's schema in the subset that every hosted provider takes. The engine still checks the bounds."""
 
+from naysay.providers.catalog.presets import Constraint
 from naysay.providers.dialects.base import Json
-from naysay.providers.directory import Constraint
 
 _KEPT = ("type", "enum", "description")
 

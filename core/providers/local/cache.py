@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from naysay.paths import cache_folder
-from naysay.providers.local.sizes import QUANTISATION, Size
+from naysay.providers.local.pinned_models import QUANTISATION, Size
 
 OLLAMA_VERSION = "0.24"
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import httpx
 
 from naysay.errors import UsageError
-from naysay.providers.connections import Connections
-from naysay.providers.local.sizes import File, Size
+from naysay.providers.http.connections import Connections
+from naysay.providers.local.pinned_models import File, Size
 
 # Attempts in a row that may bring nothing new.
 _ATTEMPTS = 4

@@ -7,16 +7,16 @@ from contextlib import asynccontextmanager
 
 import filelock
 
+from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.providers.base import Host
+from naysay.providers.catalog.seat_validation import complete
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.download import download
+from naysay.providers.local.pinned_models import SIZES, Size
 from naysay.providers.local.runtime import install_runtime
 from naysay.providers.local.server import Server
-from naysay.providers.local.sizes import SIZES, Size
 from naysay.providers.local.threads import thread_count
-from naysay.providers.presets import complete
-from naysay.session.config import SeatSpec
 
 # An import holds the download, a converted copy, that copy's draft and the quantised model at once.
 _ROOM_TIMES = 3.2

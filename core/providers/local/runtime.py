@@ -11,7 +11,7 @@ from pathlib import Path
 
 from naysay.errors import UsageError
 from naysay.providers.local.cache import OLLAMA_VERSION, Cache
-from naysay.providers.local.tether import Tethered
+from naysay.providers.local.subprocess_guard import Tethered
 from naysay.text import one_line
 
 

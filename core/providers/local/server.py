@@ -12,8 +12,8 @@ import httpx
 
 from naysay.errors import UsageError
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.sizes import QUANTISATION, Size
-from naysay.providers.local.tether import Tethered
+from naysay.providers.local.pinned_models import QUANTISATION, Size
+from naysay.providers.local.subprocess_guard import Tethered
 from naysay.text import one_line
 
 _START_SECONDS = 120

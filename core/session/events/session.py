@@ -2,18 +2,9 @@
 
 from typing import Any, Literal
 
-from naysay.session.config import SeatSpec
+from naysay.config.models import SeatSpec
 from naysay.session.events.base import Event, event
-from naysay.session.values import (
-    PARTS,
-    Choice,
-    Offer,
-    Part,
-    Position,
-    Reading,
-    Source,
-    Status,
-)
+from naysay.session.values import PARTS, Choice, Offer, Part, Position, Reading, Source, Status
 
 # The session
 

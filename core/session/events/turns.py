@@ -3,14 +3,7 @@
 from typing import Any
 
 from naysay.session.events.base import Event, event
-from naysay.session.values import (
-    Origin,
-    Outcome,
-    Prompt,
-    Purpose,
-    RecordSpec,
-    Reply,
-)
+from naysay.session.values import Origin, Outcome, Prompt, Purpose, RecordSpec, Reply
 
 
 @event("turn_requested")

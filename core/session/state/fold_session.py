@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from naysay.config.models import Settings
 from naysay.session import events as e
-from naysay.session.config import Settings
 from naysay.session.state.items import Escalation, Fact, Ledger, Note, Seat
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State

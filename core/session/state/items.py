@@ -6,8 +6,8 @@ All are frozen, so a copy of the state shares them.
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from naysay.config.models import SeatSpec
 from naysay.session import events
-from naysay.session.config import SeatSpec
 from naysay.session.values import (
     HUMAN,
     ChallengeStatus,

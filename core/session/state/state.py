@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from naysay.session.config import Settings
+from naysay.config.models import Settings
 from naysay.session.events import EndOrdered, Forked, SessionStarted
 from naysay.session.state.items import (
     Call,

@@ -4,9 +4,9 @@ from typing import get_args
 
 from pydantic import BaseModel
 
-from naysay.health.gate import Verdict
-from naysay.protocols.a2acw import asking, floor
-from naysay.protocols.a2acw.reading import named
+from naysay.health.challenge_gate import Verdict
+from naysay.protocols.a2acw import requests, visible_turns
+from naysay.protocols.a2acw.apply_record import named
 from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
 from naysay.protocols.a2acw.settings import AuditName, settings
@@ -72,7 +72,9 @@ def run_next(step: Step) -> bool:
     order = step.take_order("prior_art") or step.take_order(*AUDITS)
     if order is None:
         return False
-    claims = [claim for claim in state.human_claims if claim.live] or floor.claims(state, _CLAIMS_AUDITED)
+    claims = [claim for claim in state.human_claims if claim.live] or visible_turns.claims(
+        state, _CLAIMS_AUDITED
+    )
     auditors = [letter for letter in state.active if state.seats[letter].role != "PRIMARY"]
     audited = sum(turn.origin == "audit" for turn in state.turns.values())
     ids = [claim.id for claim in claims]
@@ -86,7 +88,7 @@ def run_next(step: Step) -> bool:
         phase=order.action,
         ids={"restated.claim": ids, "prior_art.claim": ids, "baselines.claim": ids},
         omit=() if tables else ("baselines.code",),
-        ledger=asking.ledger(state, claims),
+        ledger=requests.ledger(state, claims),
         restated=order.text,
         tables=tables,
     )

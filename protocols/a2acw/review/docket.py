@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from naysay.errors import UsageError
 from naysay.health import offers
-from naysay.protocols.a2acw import floor
+from naysay.protocols.a2acw import visible_turns
 from naysay.protocols.a2acw.review.records import Docket, Picks, Proposed
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session import events as e
@@ -48,7 +48,7 @@ def has_subject(state: State) -> bool:
 
 def _ask(step: Step, seat: str) -> None:
     state = step.state
-    picks = floor.is_small(state, seat) and state.seats[seat].spec.record == "followup"
+    picks = visible_turns.is_small(state, seat) and state.seats[seat].spec.record == "followup"
     if picks and (sentences := _sentences(state)):
         step.ask(seat, "docket_picks", Picks, phase="docket", prose=False, ids={"claims": sentences})
     else:

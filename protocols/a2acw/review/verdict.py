@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from naysay.document import Document, Fields, Heading, Paragraph
-from naysay.protocols.a2acw.reading import named
+from naysay.documents.model import Document, Fields, Heading, Paragraph
+from naysay.protocols.a2acw.apply_record import named
 from naysay.protocols.a2acw.records import Closing
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, latest_run, matches_null

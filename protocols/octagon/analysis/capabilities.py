@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
-from naysay.protocols.octagon.reading.criteria import falsifiability
+from naysay.protocols.octagon.parsing.criteria import falsifiability
 from naysay.protocols.octagon.rounds import AGAIN, asked, replies
 from naysay.text import count_of, one_line
 

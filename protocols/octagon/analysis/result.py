@@ -4,14 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from naysay.protocols.kit import State
-from naysay.protocols.octagon import coding
+from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.analysis.capabilities import capabilities
 from naysay.protocols.octagon.analysis.findings import Divergence, Findings, Traced
 from naysay.protocols.octagon.analysis.nominations import tally
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, CODED, REGISTRATIONS, SYNTHESES
-from naysay.protocols.octagon.parts import gaps
-from naysay.protocols.octagon.reading.artifact import Artifact
-from naysay.protocols.octagon.reading.criteria import bar_gaps, falsifiability
+from naysay.protocols.octagon.parsing.artifact import Artifact
+from naysay.protocols.octagon.parsing.criteria import bar_gaps, falsifiability
+from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered, replies
 
 Json = dict[str, Any]
@@ -32,8 +32,8 @@ def result_of(state: State) -> Json:
             for phase, synthesis in SYNTHESES.all(state).items()
         },
         "coding": {
-            "uncoded_turns": [turn.id for turn in coding.uncoded(state)],
-            "unread_materials": [material.id for material in coding.unaudited(state)],
+            "uncoded_turns": [turn.id for turn in position_labels.uncoded(state)],
+            "unread_materials": [material.id for material in position_labels.unaudited(state)],
             "misquotations": sum(coded.misquotations for coded in CODED.all(state).values()),
         },
         "positions": [_position(traced) for traced in findings.traced],

@@ -1,6 +1,6 @@
 """The Octagon's report: what was found, then what each seat committed to."""
 
-from naysay.document import Document
+from naysay.documents.model import Document
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.report import grounds, positions, seats

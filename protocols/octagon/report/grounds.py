@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Prose
+from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph, Prose
 from naysay.protocols.kit import State
-from naysay.protocols.octagon import coding
+from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import CODED, SYNTHESES, Coder
-from naysay.protocols.octagon.materials import materials
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, ROUNDS, answered, asked, replies
+from naysay.protocols.octagon.shown_material import materials
 from naysay.text import count_of
 
 CODERS: dict[Coder, str] = {
@@ -48,9 +48,10 @@ def _independence(state: State) -> str:
     if state.start.imported_from:
         return "Unproven. The replies were imported, so what the seats had been shown is unknown."
     total = len(materials(state))
+    read = total - len(position_labels.unaudited(state))
     return (
         f"Audited against the recorded prompts. Each of the {total} texts shown to seats is searched for "
-        f"a position's words; the hub has read {total - len(coding.unaudited(state))} of them for paraphrase."
+        f"a position's words; the hub has read {read} of them for paraphrase."
     )
 
 
@@ -58,7 +59,7 @@ def _coding(findings: Findings) -> str:
     state = findings.state
     coders = Counter(held.by for traced in findings.traced for held in traced.position.holdings)
     total = sum(len(replies(state, phase)) for phase in PHASES)
-    done = total - len(coding.uncoded(state))
+    done = total - len(position_labels.uncoded(state))
     if not done and not coders["human"]:
         how = f" To have a hub code it: naysay resume {state.id} --hub MODEL"
         return "None yet, so no position is traced." + (
@@ -68,7 +69,8 @@ def _coding(findings: Findings) -> str:
     said = f"The hub coded {done} of {total} replies. " if done else ""
     said += f"Entries in the matrix: {entries or 'none'}."
     if cut := sum(
-        turn.ok and bool(turn.left_out) and turn.about in state.turns for turn in asked(state, coding.PHASE)
+        turn.ok and bool(turn.left_out) and turn.about in state.turns
+        for turn in asked(state, position_labels.PHASE)
     ):
         said += f" The hub's window held only part of {count_of(cut, 'reply', 'replies')}."
     if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from naysay.document import Block, Bullets, Heading, Paragraph, Table
+from naysay.documents.model import Block, Bullets, Heading, Paragraph, Table
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.audit import Arrival, Exposure, sides
 from naysay.protocols.octagon.analysis.findings import Findings, Traced
-from naysay.protocols.octagon.coding import uncoded
 from naysay.protocols.octagon.facts import Holding, Position
-from naysay.protocols.octagon.materials import materials
+from naysay.protocols.octagon.position_labels import uncoded
 from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS
+from naysay.protocols.octagon.shown_material import materials
 from naysay.text import one_line
 
 LEGEND = "R registration, 1 2 3 the rounds, X cross: it holds the position there. – it rejects it. · neither."

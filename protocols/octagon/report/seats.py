@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from naysay.document import Block, Bullets, Fields, Heading, Paragraph, Table
+from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph, Table
 from naysay.protocols.octagon.analysis.capabilities import RUBRIC, capabilities
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.analysis.nominations import tally
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
-from naysay.protocols.octagon.reading.artifact import Artifact
-from naysay.protocols.octagon.reading.criteria import Verdict, bar_gaps, falsifiability
-from naysay.protocols.octagon.reading.lines import lines_of
-from naysay.protocols.octagon.reading.registration import Registration
+from naysay.protocols.octagon.parsing.artifact import Artifact
+from naysay.protocols.octagon.parsing.criteria import Verdict, bar_gaps, falsifiability
+from naysay.protocols.octagon.parsing.lines import lines_of
+from naysay.protocols.octagon.parsing.registration import Registration
 from naysay.protocols.octagon.report.positions import named, titled
 from naysay.protocols.octagon.rounds import CONSENSUS, replies
 from naysay.text import one_line

@@ -4,15 +4,15 @@ import pytest
 
 from naysay.analysis.reports import exports
 from naysay.analysis.reports.as_json import session_json
-from naysay.session.commands import AddNote, AttachSource
-from naysay.session.engine import policy
+from naysay.commands import AddNote, AttachSource
+from naysay.engine import policy
 from naysay.session.values import Source
 from naysay.store import history
 from naysay.store.database import Database
 from naysay.store.forking import fork
+from naysay.store.import_export import import_recording, read_recordings
 from naysay.store.recording import recording_of
-from naysay.store.transfer import import_recording, read_recordings
-from naysay.store.withholding import withhold
+from naysay.store.redaction import withhold
 from support.scenarios import NAMES, scenario
 from support.sessions import resume, start
 

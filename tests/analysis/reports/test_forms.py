@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from naysay.analysis.reports.as_csv import to_csv
-from naysay.analysis.reports.as_html import to_html
-from naysay.analysis.reports.as_markdown import to_markdown
-from naysay.document import Bullets, Code, Fields, Heading, Paragraph, Prose, Table
+from naysay.documents.html import to_html
+from naysay.documents.markdown import to_markdown
+from naysay.documents.model import Bullets, Code, Fields, Heading, Paragraph, Prose, Table
 from support.logs import Log
 
 PIECES = [

@@ -1,11 +1,11 @@
 from itertools import combinations
 from xml.etree import ElementTree
 
-from naysay.analysis.reports.as_markdown import to_markdown
 from naysay.analysis.reports.report import report
-from naysay.document import Figure, Heading, Table
+from naysay.config.models import SeatSpec
+from naysay.documents.markdown import to_markdown
+from naysay.documents.model import Figure, Heading, Table
 from naysay.session import events as e
-from naysay.session.config import SeatSpec
 from naysay.session.values import Reading
 from naysay.store.codec import encode
 from naysay.store.recording import checked

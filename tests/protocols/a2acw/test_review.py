@@ -3,10 +3,10 @@ import hashlib
 
 import pytest
 
-from naysay.analysis.reports.as_markdown import to_markdown
 from naysay.checks import sandbox
+from naysay.commands import Act, Decide, Extend, RunCheck, StrikeCheck
+from naysay.documents.markdown import to_markdown
 from naysay.protocols.a2acw import PROTOCOL
-from naysay.session.commands import Act, Decide, Extend, RunCheck, StrikeCheck
 from naysay.session.values import Choice
 from support.arguments import agree, challenge, claim, prose
 from support.scenarios import review

@@ -1,6 +1,6 @@
 import pytest
 
-from naysay.session.commands import Act, AskQuestion, Decide, EditQuestion, Extend, MoveQuestion
+from naysay.commands import Act, AskQuestion, Decide, EditQuestion, Extend, MoveQuestion
 from naysay.session.values import Choice
 from support.arguments import agree, argue, challenge, claim, prose, triggers
 from support.seats import fail, say, seat

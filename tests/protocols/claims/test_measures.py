@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from naysay.protocols.claims.hashes import hamming, simhash, whole_hash
 from naysay.protocols.claims.measures import Cloud, contention, distance
-from naysay.protocols.claims.track import track_records
+from naysay.protocols.claims.track_record import track_records
 from support.graphs import edge, graph, node
 
 ADOPT, REFUSE = "The committee should adopt the proposal.", "The committee should not adopt the proposal."

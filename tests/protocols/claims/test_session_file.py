@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from naysay.config.session_file import load_session_file
 from naysay.protocols import registry
-from naysay.session.sessionfile import load_session_file
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "claims" / "four-day-week.toml"
 

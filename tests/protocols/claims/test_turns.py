@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from naysay.protocols.claims.kinds import ASSIGNMENTS
-from naysay.protocols.claims.merging import UNRELATED
-from naysay.protocols.claims.stored import LOG, graph_of
-from naysay.session.commands import Extend
+from naysay.commands import Extend
+from naysay.protocols.claims.apply_record import UNRELATED
+from naysay.protocols.claims.persistence import LOG, graph_of
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
 from naysay.session.values import HUMAN
 from support.graphs import SEEDS, claim, claims_shown, claims_spec, link, only_organic, workers
 from support.seats import fail, say, seat

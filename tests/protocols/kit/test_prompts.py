@@ -1,10 +1,10 @@
 import pytest
 
+from naysay.commands import AddNote
+from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.protocols.kit import window
 from naysay.protocols.kit.masking import masker
-from naysay.session.commands import AddNote
-from naysay.session.config import SeatSpec
 from support.arguments import agree, prose
 from support.seats import Seats, say, seat
 from support.sessions import run, session_spec, start

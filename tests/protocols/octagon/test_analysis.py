@@ -2,11 +2,11 @@ from itertools import pairwise, product
 
 import pytest
 
-from naysay.analysis.reports.as_html import to_html
-from naysay.analysis.reports.as_markdown import to_markdown
+from naysay.commands import Act
+from naysay.documents.html import to_html
+from naysay.documents.markdown import to_markdown
 from naysay.errors import UsageError
 from naysay.protocols.octagon import PROTOCOL
-from naysay.session.commands import Act
 from naysay.session.state import State, apply
 from naysay.session.values import Choice
 from support.octagon import HOARDING, POSTCARDS, SHELVES, TEXTS, assembly, octagon_spec

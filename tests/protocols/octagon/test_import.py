@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from naysay.commands import Act
 from naysay.errors import UsageError
-from naysay.session.commands import Act
 from naysay.session.values import Choice
 from support.commands import naysay
 from support.octagon import ARTIFACT_END, ARTIFACT_HEAD, BALLOT, REGISTRATION, SHELVES, assembly

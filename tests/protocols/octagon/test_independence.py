@@ -5,11 +5,11 @@ import re
 import pytest
 
 from naysay.analysis.reports.exports import as_text
+from naysay.commands import Act, AddNote, AskQuestion, Decide
 from naysay.errors import UsageError
-from naysay.session.commands import Act, AddNote, AskQuestion, Decide
 from naysay.session.values import Choice, Reply
-from naysay.store.transfer import open_recording
-from naysay.store.withholding import withhold
+from naysay.store.import_export import open_recording
+from naysay.store.redaction import withhold
 from support.octagon import HOARDING, SHELVES, assembly, octagon_spec
 from support.seats import Seats, fail, say, seat
 from support.sessions import resume, run, submit

@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
+from naysay.commands import Act, AskQuestion, Decide, End, PasteReply, StopSeat
+from naysay.config.models import SeatSpec
+from naysay.engine import policy
 from naysay.errors import UsageError
 from naysay.protocols.octagon import PROTOCOL
-from naysay.session.commands import Act, AskQuestion, Decide, End, PasteReply, StopSeat
-from naysay.session.config import SeatSpec
-from naysay.session.engine import policy
 from naysay.session.values import Choice, Reply
 from support.octagon import ARTIFACT_HEAD, REGISTRATION, SYNTHESIS, assembly, octagon_spec
 from support.seats import Seats, fail, seat

@@ -1,8 +1,8 @@
 import pytest
 
+from naysay.commands import Decide
 from naysay.protocols.panel import PROTOCOL
 from naysay.protocols.panel.facts import last_ballot
-from naysay.session.commands import Decide
 from naysay.session.values import Choice, Reply
 from support.panels import NOT_READY, READY, convene, panellists, turns_of
 from support.seats import fail, say, seat

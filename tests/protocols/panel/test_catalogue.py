@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from naysay.commands import StrikeCheck
 from naysay.errors import UsageError
 from naysay.protocols.panel import catalogue
 from naysay.protocols.panel.facts import VERSIONS
-from naysay.session.commands import StrikeCheck
 from naysay.session.values import Reply
 from naysay.store.catalogue import tallies
 from support.commands import naysay

@@ -1,8 +1,8 @@
 import pytest
 
+from naysay.commands import AskQuestion, Decide, EditQuestion
 from naysay.protocols.panel import outcome
 from naysay.protocols.panel.facts import current
-from naysay.session.commands import AskQuestion, Decide, EditQuestion
 from naysay.session.values import Choice
 from support.panels import (
     CLEAR,

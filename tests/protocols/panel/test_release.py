@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from naysay.commands import Decide
+from naysay.config.session_file import load_session_file
+from naysay.engine.launch import checked
 from naysay.errors import UsageError
 from naysay.protocols.panel import PROTOCOL, outcome
-from naysay.session.commands import Decide
-from naysay.session.engine.launch import checked
-from naysay.session.sessionfile import load_session_file
 from naysay.session.state import State, apply
 from naysay.session.values import Choice, Reply
 from support.panels import (

@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
+from naysay.commands import ChallengeClaim, Decide
 from naysay.protocols.panel import outcome
 from naysay.protocols.panel.facts import VERSIONS, current
-from naysay.session.commands import ChallengeClaim, Decide
 from naysay.session.values import Choice
 from support.panels import (
     CHALLENGE,

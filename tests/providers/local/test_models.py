@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.providers.base import Host
 from naysay.providers.local import download
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.models import LocalModels
-from naysay.providers.local.sizes import SIZES, File
-from naysay.session.config import SeatSpec
+from naysay.providers.local.pinned_models import SIZES, File
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Ollama is a shell script")
 

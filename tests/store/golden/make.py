@@ -13,8 +13,8 @@ from pathlib import Path
 
 from naysay.analysis.reports import exports
 from naysay.analysis.reports.as_json import session_json
-from naysay.session.commands import AddNote, AskQuestion, Decide
-from naysay.session.config import Price, SeatSpec
+from naysay.commands import AddNote, AskQuestion, Decide
+from naysay.config.models import Price, SeatSpec
 from naysay.session.values import Choice
 from naysay.store.annotations import Annotation, annotate
 from naysay.store.connection import FORMAT

@@ -9,7 +9,7 @@ from naysay import sources
 from naysay.paths import config_path
 from naysay.store import library
 from naysay.tui.home.start import StartScreen
-from naysay.tui.screens.session import SessionScreen
+from naysay.tui.session.screen import SessionScreen
 from support.arguments import agree
 from support.browsing import answer, browsing
 from support.screen import SMALL
@@ -115,10 +115,10 @@ async def test_a_mistake_in_the_config_stays_in_sight_and_the_screen_still_works
 
 
 async def test_it_prefers_a_server_that_it_finds(database, monkeypatch):
-    from naysay.providers.directory import PRESETS
+    from naysay.providers.catalog.presets import PRESETS
 
     async with ModelServer(models=["qwen3:8b", "gemma3:4b", "nomic-embed-text"]) as server:
-        monkeypatch.setattr("naysay.providers.discovery.PRESETS", {"compat": PRESETS["compat"]})
+        monkeypatch.setattr("naysay.providers.catalog.discovery.PRESETS", {"compat": PRESETS["compat"]})
         monkeypatch.setenv("COMPAT_BASE_URL", server.seat("compat").base_url)
         monkeypatch.delenv("NAYSAY_DISCOVER")
         async with starting(database) as ui:

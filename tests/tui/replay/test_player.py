@@ -6,8 +6,8 @@ from naysay.session import events as e
 from naysay.session.state import fold
 from naysay.store.history import History
 from naysay.store.recording import recording_of
+from naysay.tui.replay.playback_index import LONGEST_WAIT
 from naysay.tui.replay.player import Player
-from naysay.tui.replay.reel import LONGEST_WAIT
 from support.browsing import recorded
 from support.logs import Log
 from support.scenarios import NAMES

@@ -3,7 +3,7 @@ import pytest
 from naysay.protocols import registry
 from naysay.session import events as e
 from naysay.session.state import fold
-from naysay.tui.feed import Feed
+from naysay.tui.session.feed import Feed
 from support.browsing import recorded, replaying
 from support.logs import Log
 from support.scenarios import NAMES

@@ -8,23 +8,23 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from naysay.document import Bullets, Heading
+from naysay.commands import Act
+from naysay.documents.model import Bullets, Heading
 from naysay.protocols.octagon.analysis.audit import arrivals, sides
 from naysay.protocols.octagon.facts import POSITIONS, Position, positions
 from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.report.positions import LEGEND, cell, offered, said, titled, verdict
 from naysay.protocols.octagon.rounds import PHASES
-from naysay.session.commands import Act
 from naysay.session.state import State
-from naysay.tui.actions import Action
-from naysay.tui.feed import Feed
-from naysay.tui.overlays.browser import Browser
-from naysay.tui.protocols.octagon.correcting import Correcting
-from naysay.tui.protocols.octagon.sight import SightView
-from naysay.tui.widgets.canvas import Followed
-from naysay.tui.widgets.reader import Page
-from naysay.tui.widgets.rows import Row
-from naysay.tui.wording import brief, seat_name, seat_style
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.canvas import Followed
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, seat_name, seat_style
+from naysay.tui.protocols.octagon.corrections import Correcting
+from naysay.tui.protocols.octagon.shown_material import SightView
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.browser import Browser
 
 _TONES = {"independent": "good", "prompted": "caution"}
 _LEAST_LABEL = 24

@@ -1,0 +1,1 @@
+"""A study's file, and the plan that is made from it."""

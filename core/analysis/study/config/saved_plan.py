@@ -1,0 +1,28 @@
+"""A plan is written once, before the first call, and every later sitting works from that copy."""
+
+from naysay.analysis.study.config.plan import Arm, Plan
+from naysay.protocols import registry
+from naysay.store import studies
+from naysay.store.database import Database
+
+
+def settled(database: Database, asked: Plan) -> Plan:
+    """The plan as it was frozen, or as it will be. Only the budget and the pace come from `asked` again."""
+    if asked.id not in studies.ids(database):
+        return asked.model_copy(update={"arms": tuple(_pinned(database, arm) for arm in asked.arms)})
+    frozen = Plan.load(database, asked.id)
+    arms = tuple(
+        old.model_copy(update={"spec": old.spec.model_copy(update={"seats": new.seats, "hub": new.hub})})
+        for old, new in zip(frozen.arms, (arm.spec for arm in asked.arms), strict=True)
+    )
+    return frozen.model_copy(
+        update={"arms": arms, "budget_usd": asked.budget_usd or frozen.budget_usd, "parallel": asked.parallel}
+    )
+
+
+def _pinned(database: Database, arm: Arm) -> Arm:
+    """With the catalogue as it stands, and every default written out so that no upgrade moves one."""
+    protocol = registry.load(arm.spec.protocol)
+    settings = protocol.settings_model.model_validate(arm.spec.settings)
+    spec = arm.spec.model_copy(update={"settings": settings.model_dump(mode="json")})
+    return arm.model_copy(update={"spec": spec, "memory": protocol.recall(database, settings)})

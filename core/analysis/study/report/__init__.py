@@ -1,0 +1,1 @@
+"""A study's figures, and the report that shows them."""

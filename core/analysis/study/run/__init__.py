@@ -1,0 +1,1 @@
+"""Running a study's sessions, on this machine or on a cluster."""

@@ -1,0 +1,202 @@
+"""Runs on Dask. A worker takes a job and returns its recording; only the driver writes the database.
+
+Before each call a worker leaves its log with the scheduler, so that a lost one's work is kept and counted.
+"""
+
+import asyncio
+import json
+import tempfile
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from naysay.analysis.study.run.job import Job, StudyPurse, drive
+from naysay.analysis.study.run.runner import Sitting
+from naysay.config.models import SeatSpec
+from naysay.engine import budget
+from naysay.errors import NaysayError, UsageError
+from naysay.providers.base import Host
+from naysay.providers.gateway import Gateway
+from naysay.session.state import State
+from naysay.store.codec import Stored
+from naysay.store.database import Database, read_stored
+from naysay.store.import_export import import_recording
+from naysay.store.recording import checked, recording_of
+
+_PATIENCE_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Errand:
+    job: Job
+    # The run's log so far, if it has begun.
+    log: Sequence[Stored]
+    allowance_usd: float | None
+    release: str
+    # Where the scheduler keeps its log meanwhile.
+    locker: str = field(default_factory=lambda: f"naysay-{uuid.uuid4().hex}")
+
+
+@dataclass(frozen=True)
+class Returned:
+    log: Sequence[Stored]
+    spent_usd: float
+    paused: str | None
+    exhausted: bool
+
+
+class Cluster:
+    def __init__(self, address: str, database: Database, sitting: Sitting) -> None:
+        self._address, self._database, self._sitting = address, database, sitting
+        self._lent: list[float] = []
+        self._repaid = asyncio.Condition()
+        self._release = version("naysay")
+        self._workers = self.places = 1
+
+    async def __aenter__(self) -> Self:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError(
+                "--scheduler needs Dask. Install it with: pip install 'naysay[cluster]'"
+            ) from None
+        dask: Any = distributed
+        self._lost = dask.KilledWorker
+        try:
+            self._client = await dask.Client(self._address, asynchronous=True, timeout=_PATIENCE_SECONDS)
+        except (OSError, ValueError, TypeError) as error:
+            raise UsageError(
+                f"No Dask scheduler answers at {self._address} ({error}). Check the address."
+            ) from None
+        try:
+            await self._client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+        except TimeoutError:
+            await self._client.close()
+            raise UsageError(f"The scheduler has no worker. Start one: dask worker {self._address}") from None
+        threads = await self._client.nthreads()
+        self._workers, self.places = len(threads), sum(threads.values())
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self._client.close()
+
+    async def run(self, job: Job) -> State:
+        """Each run is lent a share of the budget, and a larger one if that proves too small."""
+        purse = self._sitting.purse
+        share = purse.limit and (purse.limit - purse.spent) / (self._sitting.plan.parallel or self.places)
+        while True:
+            allowance = None if share is None else await self._lend(share)
+            try:
+                returned = await self._send(job, allowance)
+                purse.spent += returned.spent_usd
+            finally:
+                await self._repay(allowance)
+            recording = checked(job.session, returned.log)
+            await asyncio.to_thread(import_recording, self._database, recording)
+            if returned.paused:
+                purse.pause(returned.paused)
+            if recording.state.over or purse.paused or not returned.exhausted:
+                return recording.state
+            if not share or allowance is None or allowance < share or allowance <= 0:
+                purse.exhausted = True
+                return recording.state
+            share *= 2
+
+    async def _lend(self, share: float) -> float:
+        """Less than `share` only when that is all there is."""
+        purse = self._sitting.purse
+
+        def free() -> float:
+            return (purse.limit or 0) - purse.spent - sum(self._lent)
+
+        async with self._repaid:
+            await self._repaid.wait_for(lambda: not self._lent or free() >= share)
+            self._lent.append(max(0, min(share, free())))
+            return self._lent[-1]
+
+    async def _repay(self, allowance: float | None) -> None:
+        if allowance is not None:
+            async with self._repaid:
+                self._lent.remove(allowance)
+                self._repaid.notify_all()
+
+    async def _send(self, job: Job, allowance: float | None) -> Returned:
+        spec = job.spec
+        paced = {"seats": list(map(self._paced, spec.seats)), "hub": spec.hub and self._paced(spec.hub)}
+        log = recording_of(self._database, job.session).stored if self._database.holds(job.session) else ()
+        errand = Errand(replace(job, spec=spec.model_copy(update=paced)), log, allowance, self._release)
+        try:
+            # Dask gives the errand to another worker if its first one dies.
+            returned: Returned = await self._client.submit(run_errand, errand, pure=False)
+        except (self._lost, OSError, CancelledError) as error:
+            # The next sitting goes on from what it had bought.
+            with suppress(OSError):
+                log = await asyncio.wait_for(_left_in(self._client, errand.locker), _PATIENCE_SECONDS)
+                if log:
+                    await asyncio.to_thread(import_recording, self._database, checked(job.session, log))
+            raise NaysayError(
+                f"The cluster lost run {job.session}: {error}. Run the study again to go on."
+            ) from None
+        with suppress(OSError):
+            await self._client.set_metadata(errand.locker, "[]")
+        return returned
+
+    def _paced(self, seat: SeatSpec) -> SeatSpec:
+        """Each worker has a limiter of its own, so each gets its part of a rate limit."""
+        limit = seat.requests_per_minute
+        return seat.model_copy(update={"requests_per_minute": limit and limit / self._workers})
+
+
+@cache
+def _gateway(loop: asyncio.AbstractEventLoop) -> Gateway:
+    """One for all of a worker's runs, so that they share its connections and limiters."""
+    return Gateway()
+
+
+async def _agreed_on_the_driver(question: str) -> bool:
+    return True
+
+
+async def _left_in(client: Any, locker: str) -> list[Stored]:
+    return [Stored(*row) for row in json.loads(await client.get_metadata(locker, "[]"))]
+
+
+def _committed(session: str, log: Sequence[Stored]) -> float:
+    if not log:
+        return 0.0
+    state = checked(session, log).state
+    return budget.spent(state) + budget.in_flight(state)
+
+
+async def run_errand(errand: Errand) -> Returned:
+    """On a worker, in a database that lasts as long as the run."""
+    import distributed
+
+    if version("naysay") != errand.release:
+        raise UsageError(f"A worker has naysay {version('naysay')}. Install {errand.release} there too.")
+    dask: Any = distributed
+    job, client, in_order = errand.job, dask.get_client(), asyncio.Lock()
+    log = await _left_in(client, errand.locker) or errand.log
+    before = _committed(job.session, errand.log)
+    purse = StudyPurse(errand.allowance_usd, _committed(job.session, log) - before)
+    with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "run.db") as database:
+
+        def so_far() -> Sequence[Stored]:
+            with database.reading() as connection:
+                return read_stored(connection, job.session)
+
+        async def leave_log() -> None:
+            async with in_order:
+                await client.set_metadata(errand.locker, json.dumps(so_far()))
+
+        if log:
+            import_recording(database, checked(job.session, log))
+        models, host = _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver)
+        state = await drive(database, job, models, host, purse, leave_log)
+        return Returned(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)

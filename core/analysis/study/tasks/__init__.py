@@ -1,0 +1,1 @@
+"""A study's tasks: reading, generating and grading them."""

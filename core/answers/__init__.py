@@ -1,0 +1,1 @@
+"""Finding the final answer, number or code in a reply."""

@@ -1,0 +1,76 @@
+"""Opening the screens that browse recordings, from which the user may go on to a live session."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from naysay.cli.options import tell
+from naysay.errors import UsageError
+
+if TYPE_CHECKING:
+    from naysay.documents.model import Document
+    from naysay.store.database import Database
+    from naysay.store.recording import Recording
+    from naysay.tui.archive import Archive
+    from naysay.tui.framework.screen import Stage
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def recording_named(reference: str, database: Database) -> Recording:
+    """As `open_recording`, and also `sample`, which is offered to someone with no session."""
+    from naysay.demo.shipped import SAMPLE
+    from naysay.store.import_export import open_recording
+
+    if reference == "sample" and not database.holds(reference):
+        return open_recording(str(SAMPLE), database)
+    try:
+        return open_recording(reference, database)
+    except UsageError as error:
+        if reference != "last" or database.query("SELECT 1 FROM session_rows LIMIT 1"):
+            raise
+        raise UsageError(
+            f"{error}\nOr watch a recording of real local models: naysay replay sample"
+        ) from None
+
+
+class Reports:
+    """Each loads what it needs when it is asked for, long after the first paint."""
+
+    def __init__(self, db: Path) -> None:
+        self._db = db
+
+    def report(self, recording: Recording) -> Document:
+        from naysay.analysis.reports.report import report
+
+        return report(recording)
+
+    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, ...]]:
+        from naysay.analysis.reports.comparison import comparison
+
+        return comparison(left, right)
+
+    def export(self, recording: Recording, format: str, path: Path) -> str:
+        from naysay.analysis.reports import exports
+
+        exports.refuse_database(path, self._db)
+        exports.save(recording, format, path)
+        return exports.contents(recording, format)
+
+
+def browse(db: Path, first: Callable[[Archive], Stage]) -> None:
+    from naysay.tui.app import NaysayApp
+    from naysay.tui.archive import Archive
+
+    with closing(Archive(db, Reports(db))) as archive:
+        state = NaysayApp(lambda: first(archive)).serve()
+    if state:
+        from naysay.cli.runner import parting
+
+        tell(parting(state, db))

@@ -1,0 +1,174 @@
+"""Driving a session from the command line, on screen or headless, and saying how it ended."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from naysay.cli.options import address, database_option, json_option, print_json, tell, yes_option
+from naysay.errors import StoreError, UsageError
+
+if TYPE_CHECKING:
+    from naysay.engine.headless_policy import PolicyName
+    from naysay.engine.launch import Launch
+    from naysay.providers.base import Host, Models
+    from naysay.session.state import State
+    from naysay.store.database import Database
+
+Opener = Callable[["Database", "Models", "Host"], Awaitable["Launch"]]
+
+_EXIT_STATUS = {"finished": 0, "failed": 1}
+_PARKED = 3
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a session is driven: the flags that `run`, `resume` and `demo` share."""
+
+    db: Path
+    headless: bool
+    on_escalation: "PolicyName"
+    as_json: bool
+    yes: bool
+    unsafe_code: bool
+
+    @property
+    def on_screen(self) -> bool:
+        return not self.headless and sys.stdout.isatty() and sys.stdin.isatty()
+
+
+def manner_options(command: Callable[..., None]) -> Callable[..., None]:
+    @click.option("--headless", is_flag=True, help="No screen. Implied when stdout is no terminal.")
+    @click.option(
+        "--on-escalation",
+        type=click.Choice(["park", "approve", "end"], case_sensitive=False),
+        default="park",
+        help="What a headless run does where it needs you. Default: park.",
+    )
+    @click.option("--unsafe-code", is_flag=True, help="Where there is no sandbox, run models' code unasked.")
+    @yes_option
+    @database_option
+    @json_option
+    @wraps(command)
+    def with_manner(**flags: Any) -> None:
+        command(Manner(**{name: flags.pop(name) for name in Manner.__dataclass_fields__}), **flags)
+
+    return with_manner
+
+
+def drive(manner: Manner, opener: Opener) -> NoReturn:
+    driven = _Driven(manner, opener)
+    try:
+        if manner.on_screen:
+            driven.on_screen()
+        else:
+            driven.headless()
+        driven.close()
+    except StoreError as error:
+        if driven.state is None:
+            # No session has failed: it is the database that was named that cannot be used.
+            raise UsageError(str(error)) from error
+        where = address(driven.state.id, manner.db)
+        tell(f"Paused: {error}\nWhat was written is safe. Then go on with: naysay resume {where}")
+        sys.exit(_PARKED)
+    if driven.state is None:
+        sys.exit(_PARKED)
+    conclude(driven.state, manner, brief=manner.on_screen)
+
+
+class _Driven:
+    """The database and the engine load only once the screen has been painted."""
+
+    def __init__(self, manner: Manner, opener: Opener) -> None:
+        self._manner, self._opener = manner, opener
+        self._database: Database | None = None
+        self.state: State | None = None
+
+    @cached_property
+    def _models(self) -> "Models":
+        from naysay.providers.gateway import Gateway
+
+        return Gateway()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+    async def _open(self, host: "Host") -> "Launch":
+        from dataclasses import replace
+
+        from naysay.store.database import Database
+
+        async def agreed(question: str) -> bool:
+            return True
+
+        self._database = Database(self._manner.db)
+        host = replace(host, consent=agreed) if self._manner.yes else host
+        launch = await self._opener(self._database, self._models, host)
+        if self._manner.unsafe_code:
+            launch.engine.allow_unsafe_code()
+        self.state = launch.engine.state
+        return launch
+
+    def on_screen(self) -> None:
+        from naysay.tui.app import run_session
+
+        run_session(self._open, lambda: self._models)
+
+    def headless(self) -> None:
+        import asyncio
+
+        asyncio.run(self._headless())
+
+    async def _headless(self) -> None:
+        import asyncio
+        import signal
+        from contextlib import suppress
+
+        from naysay.cli.progress import Bars, narrate
+        from naysay.engine.headless_policy import policy
+
+        bars = Bars()
+        try:
+            launch = await self._open(bars.host(self._manner.yes))
+            bars.stop()
+            engine = launch.engine
+            tell("\n".join([f"Session {engine.state.id} ({engine.state.protocol})", *launch.briefing]))
+            engine.subscribe(lambda commit: narrate(engine.state, commit))
+            for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+                # Windows has neither this call nor SIGHUP.
+                with suppress(NotImplementedError, AttributeError, RuntimeError):
+                    if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+                        asyncio.get_running_loop().add_signal_handler(getattr(signal, name), engine.park)
+            await engine.run(decide=policy(self._manner.on_escalation))
+        finally:
+            bars.stop()
+            await self._models.aclose()
+
+
+def conclude(state: "State", manner: Manner, brief: bool) -> NoReturn:
+    if manner.as_json:
+        from naysay.analysis.reports.as_json import session_json
+
+        print_json(session_json(state))
+    elif not brief:
+        from naysay.cli.pending import show_session
+
+        show_session(state, manner.db)
+    if brief or manner.as_json:
+        tell(parting(state, manner.db))
+    sys.exit(_EXIT_STATUS.get(state.status, _PARKED))
+
+
+def parting(state: "State", db: Path) -> str:
+    """Where the session stands, and the command that takes it further."""
+    where = address(state.id, db)
+    if state.over:
+        return (
+            f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}"
+        )
+    return f"Session {state.id} is parked ({state.status_reason}). Go on with: naysay resume {where}"

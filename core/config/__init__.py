@@ -1,0 +1,1 @@
+"""Settings and seats: their models, and the files that give them."""

@@ -1,0 +1,91 @@
+"""Reading a session file into a `SessionSpec`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, create_model
+
+from naysay.config.models import SessionSpec, Settings
+from naysay.config.seats import place_seats
+from naysay.config.user_config import load_user_config
+from naysay.errors import UsageError, suggest
+from naysay.formats.toml_file import TomlFile
+from naysay.formats.toml_lines import spelling
+
+# Settings of every protocol, which may also stand at the top of the file.
+_SHARED = ("health", "checkable", "embedder", "sandbox", "max_exchanges")
+
+
+def load_session_file(
+    path: Path,
+    protocols: Sequence[str],
+    settings_models: Callable[[str], type[BaseModel] | None],
+    protocol: str | None = None,
+) -> SessionSpec:
+    """`protocols` names those installed, and `protocol` overrides the file's. Raises `UsageError`."""
+    file = TomlFile(path)
+    if not file.table:
+        raise UsageError(f"{path} is empty. A session file needs at least a question.")
+    with file.at("protocol"):
+        written = next((value for key, value in file.table.items() if spelling(key) == "protocol"), None)
+        in_file = SessionSpec().protocol if protocol or written is None else _installed(written, protocols)
+    chosen = _installed(protocol, protocols) if protocol else in_file
+
+    # `claims` names both a protocol's table and the human's list of claims. Its form tells which is meant.
+    tables = {spelling(key) for key, value in file.table.items() if isinstance(value, dict)}
+    tabled = [name for name in protocols if name not in SessionSpec.model_fields or name in tables]
+    model = _file_model(tabled, chosen, settings_models(chosen) or Settings)
+    checked = place_seats(file, file.check(model))
+    given = checked.model_dump(mode="json", exclude_unset=True)
+    own = {name: given.pop(name, {}) for name in tabled}.get(chosen, {})
+    given["protocol"], given["settings"] = chosen, _settings(file, given, own, chosen)
+    for key in {"sources", "subject"} & set(given):
+        given[key] = [file.beside(written) for written in given[key]]
+    if given.get("prompts"):
+        given["prompts"] = file.beside(given["prompts"])
+    if name := given.get("roster"):
+        config = load_user_config()
+        with file.at("roster"):
+            if "seats" in given:
+                raise UsageError("'roster' and 'seats' both name the seats. Remove one.")
+            given = config.roster(name).model_dump(exclude_unset=True) | given
+    return SessionSpec.model_validate(given)
+
+
+def _installed(name: object, protocols: Sequence[str]) -> str:
+    for known in protocols:
+        if spelling(known) == spelling(str(name)):
+            return known
+    raise UsageError(f"There is no protocol '{name}'. {suggest(str(name), protocols)}")
+
+
+def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]) -> type[BaseModel]:
+    """Every key that the file may hold. The tables of the other protocols are not looked into."""
+    fields: dict[str, Any] = {"roster": (str | None, None)}
+    for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED)):
+        declared = model.model_fields
+        fields |= {name: (declared[name].annotation, declared[name]) for name in names if name != "settings"}
+    fields |= {
+        name: (settings | None, None) if name == chosen else (dict[str, Any], {}) for name in protocols
+    }
+    return create_model("SessionFile", __config__=SessionSpec.model_config, **fields)
+
+
+def _settings(
+    file: TomlFile, given: dict[str, Any], settings: dict[str, Any], protocol: str
+) -> dict[str, Any]:
+    for key in _SHARED:
+        if key in given:
+            if key in settings:
+                raise UsageError(f"{file.place((key,))}: '{key}' is also set in [{protocol}]. Remove one.")
+            settings[key] = given[key]
+    # A bare name, such as python3, is a command, unless a folder beside the file has that name.
+    if python := settings.get("sandbox", {}).get("python"):
+        beside = file.beside(python)
+        if Path(python).name != python or Path(beside).exists():
+            settings["sandbox"]["python"] = beside
+    # The claim graph goes on from a session's id, or from a file.
+    if (earlier := settings.get("continues")) and Path(file.beside(earlier)).is_file():
+        settings["continues"] = file.beside(earlier)
+    return settings

@@ -1,0 +1,75 @@
+"""A session's spec, from its file, the flags or arguments that override it, and the user's defaults."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from naysay.config.models import SeatSpec, SessionSpec
+from naysay.config.session_file import load_session_file
+from naysay.config.user_config import load_user_config
+from naysay.errors import UsageError
+from naysay.formats.toml_file import check_table
+from naysay.protocols import registry
+
+SeatLike = str | dict[str, Any] | SeatSpec
+
+
+def build_spec(
+    file: Path | None,
+    *,
+    protocol: str | None = None,
+    seats: Sequence[SeatLike] = (),
+    hub: SeatLike | None = None,
+    roster: str | None = None,
+    sources: Sequence[str | PathLike[str]] = (),
+    subject: Sequence[str | PathLike[str]] = (),
+    settings: dict[str, Any] | None = None,
+    **others: Any,
+) -> SessionSpec:
+    """What is given takes the place of what the file says. Raises `UsageError`."""
+    if file:
+        spec = load_session_file(
+            file, registry.names(), lambda name: registry.load(name).settings_model, protocol
+        )
+    else:
+        spec = SessionSpec(protocol=protocol or SessionSpec().protocol)
+    if roster and seats:
+        raise UsageError("A roster and seats both name the seats. Give one or the other.")
+    if roster or not (seats or spec.seats):
+        config = load_user_config()
+        chosen = config.roster(roster) if roster else config
+        spec = spec.model_copy(update={"seats": chosen.seats, "hub": spec.hub or chosen.hub})
+    known = [*spec.seats, *([spec.hub] if spec.hub else [])]
+    given = others | {
+        "seats": [seat_spec(seat, known) for seat in seats],
+        "hub": hub and seat_spec(hub, known),
+        "sources": [str(Path(path).expanduser().absolute()) for path in sources],
+        "subject": [str(Path(path).expanduser().absolute()) for path in subject],
+    }
+    given = {key: value for key, value in given.items() if value not in (None, [], ())}
+    overrides = {key: value for key, value in (settings or {}).items() if value is not None}
+    checked = check_table(
+        SessionSpec, {k: v for k, v in given.items() if k not in ("seats", "hub")}, "the session"
+    )
+    given |= {key: getattr(checked, key) for key in checked.model_fields_set}
+    return spec.model_copy(update=given | {"settings": spec.settings | overrides})
+
+
+def seat_spec(seat: SeatLike, known: Sequence[SeatSpec] = ()) -> SeatSpec:
+    """A bare model name takes the address and keys of a known seat with that model, or of the user's own."""
+    if isinstance(seat, SeatSpec):
+        return seat
+    if isinstance(seat, dict):
+        return check_table(SeatSpec, seat, "a seat")
+    provider, _, name = seat.strip().partition("/")
+    if provider.casefold() == "script" and Path(name).suffix:
+        return SeatSpec(model=f"script/{Path(name).expanduser().absolute()}")
+    config = load_user_config()
+    own = [*known, *config.seats, *(spec for roster in config.rosters.values() for spec in roster.seats)]
+    if same := next((spec for spec in own if spec.model == seat.strip()), None):
+        return same
+    # Another model on the one server that the session already uses.
+    servers = {(spec.base_url, spec.api_key_env) for spec in known if spec.provider == provider.casefold()}
+    base_url, api_key_env = servers.pop() if len(servers) == 1 else (None, None)
+    return SeatSpec(model=seat.strip(), base_url=base_url, api_key_env=api_key_env)

@@ -1,0 +1,103 @@
+"""A document as one HTML file that runs no script and fetches nothing."""
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+
+from naysay.documents import markdown_subset
+from naysay.documents.model import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Fields,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Table,
+)
+from naysay.documents.svg import escaped
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+_NUMBER = re.compile(r"[-−+$]?[\d,.]+ ?[%×s+]?|[–—]?")
+_UNBROKEN_CHARS = 14
+
+
+def to_html(document: Document) -> str:
+    headings = [(number, block) for number, block in enumerate(document) if isinstance(block, Heading)]
+    title = next((heading.text for _, heading in headings), "Report")
+    links = [
+        f'<a href="#part-{number}">{escaped(heading.text)}</a>'
+        for number, heading in headings
+        if heading.level == 2
+    ]
+    return "\n".join(
+        [
+            '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{escaped(title)}</title>",
+            f"<style>\n{(files(__package__) / 'report.css').read_text('utf-8')}</style>\n</head>\n<body>",
+            f'<nav aria-label="Contents"><b>naysay</b>{"".join(links)}</nav>\n<main>',
+            *(_block(block, number) for number, block in enumerate(document)),
+            "</main>\n</body>\n</html>\n",
+        ]
+    )
+
+
+def _block(block: Block, number: int) -> str:
+    match block:
+        case Heading(text, level):
+            return f'<h{level} id="part-{number}" dir="auto">{escaped(text)}</h{level}>'
+        case Paragraph(text, strong):
+            kind = ' class="strong"' if strong else ""
+            return f'<p{kind} dir="auto">{escaped(text)}</p>'
+        case Bullets(items):
+            return "<ul>" + "".join(f'<li dir="auto">{escaped(item)}</li>' for item in items) + "</ul>"
+        case Fields(pairs):
+            rows = (
+                f'<dt>{escaped(label)}</dt><dd dir="auto">{escaped(value)}</dd>' for label, value in pairs
+            )
+            return f"<dl>{''.join(rows)}</dl>"
+        case Table():
+            return "".join(_table(block))
+        case Code(text):
+            return f"<pre><code>{escaped(text)}</code></pre>"
+        case Prose(text):
+            return f'<div class="prose" dir="auto">{_prose(text)}</div>'
+        case Figure(svg, caption):
+            return f"<figure>{svg}<figcaption>{escaped(caption)}</figcaption></figure>"
+
+
+def _prose(text: str) -> str:
+    tokens = markdown_subset.parse(text)
+    if tokens is None:
+        return f"<pre>{escaped(text)}</pre>"
+    for token in tokens:
+        if token.type.startswith("heading"):
+            # A seat's headings stay below the report's own.
+            token.tag = "h6"
+    parser = markdown_subset.parser()
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _table(table: Table) -> Iterator[str]:
+    kinds = []
+    for x in range(len(table.columns)):
+        cells = [row[x] for row in table.rows if x < len(row)]
+        short = all(len(cell) <= _UNBROKEN_CHARS for cell in cells)
+        kinds.append("number" if all(map(_NUMBER.fullmatch, cells)) else "short" if short else "long")
+    yield f'<div class="table{" heatmap" if table.heat else ""}"><table><thead><tr>'
+    for kind, title in zip(kinds, table.columns, strict=True):
+        yield f'<th scope="col" class="{kind}">{escaped(title)}</th>'
+    yield "</tr></thead><tbody>"
+    for y, row in enumerate(table.rows):
+        heat = dict(enumerate(table.heat[y])) if table.heat and y < len(table.heat) else {}
+        yield "<tr>"
+        for x, (kind, cell) in enumerate(zip(kinds, row, strict=False)):
+            shade = heat.get(x)
+            style = "" if shade is None else f' style="--heat:{min(1, max(0, shade)):.2f}"'
+            yield f'<td class="{kind}"{style}>{escaped(cell)}</td>'
+        yield "</tr>\n"
+    yield "</tbody></table></div>"

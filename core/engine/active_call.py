@@ -1,0 +1,81 @@
+"""One call on its way: its text is gathered as it streams, and logged in batches."""
+
+import asyncio
+import time
+
+from naysay.engine.session import Session
+from naysay.engine.turns import NextCall
+from naysay.providers.base import Cue, Models, Request
+from naysay.session import events as e
+from naysay.session.state import State, Turn
+from naysay.session.values import Reply
+
+
+class Flight:
+    def __init__(self, session: Session, turn: Turn, call: NextCall) -> None:
+        self._session, self.turn, self.call = session, turn, call
+        self._seat = session.state.seats[turn.seat].spec
+        self.id: str | None = None
+        self.task: asyncio.Task[None] | None = None
+        self._text: list[str] = []
+        self._reasoning: list[str] = []
+        self._first_text: float | None = None
+
+    def wanted(self, state: State) -> bool:
+        """The human has not stopped, retried or replaced it."""
+        if self.id is not None:
+            return self.id in state.open_calls
+        turn = state.turns[self.turn.id]
+        same = turn.fresh_from == self.turn.fresh_from and state.seats[turn.seat].spec == self._seat
+        return same and turn.id in state.streams
+
+    def start(self, worst: float | None) -> None:
+        self.id, call = self._session.state.calls.next_id("A"), self.call
+        self._session.record(
+            e.CallStarted(
+                id=self.id,
+                turn=self.turn.id,
+                purpose=call.purpose,
+                model=call.seat.model,
+                prompt=None if call.prompt == self.turn.prompt else call.prompt,
+                worst_usd=worst,
+                left_out=call.left_out,
+            )
+        )
+
+    async def fly(self, models: Models) -> Reply:
+        call, turn, sent = self.call, self.turn, time.monotonic()
+        if call.purpose == "embedding":
+            reply = await models.embed(call.seat, call.prompt.user)
+        else:
+            cue = Cue(turn.seat, turn.role, turn.phase, turn.origin, call.purpose, self._ordinal)
+            reply = await models.call(Request(call.seat, call.prompt, cue, call.schema), self._gather)
+        # The reply holds the whole text.
+        self._text.clear()
+        self._reasoning.clear()
+        seconds, first = time.monotonic() - sent, self._first_text and round(self._first_text - sent, 3)
+        self._session.record(
+            e.CallEnded(id=self.id or "", reply=reply, seconds=round(seconds, 3), first_text_seconds=first)
+        )
+        # It is paid for, so it does not wait for the next batch.
+        self._session.writer.flush()
+        return reply
+
+    def take_text(self) -> e.TextStreamed | None:
+        text, reasoning = "".join(self._text), "".join(self._reasoning)
+        self._text.clear()
+        self._reasoning.clear()
+        if self.call.purpose != "prose" or not (text or reasoning):
+            return None
+        return e.TextStreamed(turn=self.turn.id, text=text, reasoning=reasoning)
+
+    def _gather(self, text: str, reasoning: str) -> None:
+        if self._first_text is None:
+            self._first_text = time.monotonic()
+        self._text.append(text)
+        if reasoning:
+            self._reasoning.append(reasoning)
+
+    def _ordinal(self) -> int:
+        mine, turns = self.turn, self._session.state.turns.values()
+        return sum(t.seq < mine.seq and (t.seat, t.phase) == (mine.seat, mine.phase) for t in turns)

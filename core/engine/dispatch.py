@@ -1,0 +1,190 @@
+"""Sending a session's open requests: each call once it is logged and affordable, and each check."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from naysay.engine import budget, code_permission
+from naysay.engine.active_call import Flight
+from naysay.engine.budget import Purse
+from naysay.engine.session import Session
+from naysay.engine.turns import next_move
+from naysay.errors import StoreError
+from naysay.providers.base import Models
+from naysay.session import events as e
+from naysay.session.state import Check
+
+# With the store's own batching, a crash loses under 250 ms of text.
+STREAM_SECONDS = 0.1
+_WRITE_AGAIN_SECONDS = 1.0
+_CODE_AT_ONCE = 2
+
+
+class Dispatcher:
+    def __init__(
+        self, session: Session, models: Models, may_send: Callable[[], bool], changed: Callable[[], None]
+    ) -> None:
+        """`changed` is called whenever a request ends, or `problem` or `crash` changes."""
+        self._session, self._models = session, models
+        self._may_send, self._changed = may_send, changed
+        self.purse = Purse(None)
+        self.unsafe_code = False
+        # Why the log cannot be written, that the shared purse is empty, and a fault of our own in a task.
+        self.problem: str | None = None
+        self.penniless = False
+        self.crash: BaseException | None = None
+        self._flights: dict[str, Flight] = {}
+        self._checks: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._logging_text = False
+        self._landed = asyncio.Event()
+        self._code_slots = asyncio.Semaphore(_CODE_AT_ONCE)
+
+    @property
+    def working(self) -> bool:
+        return bool(self._flights or self._checks)
+
+    def dispatch(self) -> None:
+        """End the turns that need no further call, and start what is open and not yet under way."""
+        state = self._session.state
+        in_call = {state.calls[id].turn for id in state.open_calls}
+        for id in [id for id in state.streams if id not in self._flights and id not in in_call]:
+            with self._session.step() as step:
+                call = next_move(step, state.turns[id])
+            if call and self._sending():
+                flight = Flight(self._session, state.turns[id], call)
+                if call.seat.provider == "manual":
+                    flight.start(0)
+                else:
+                    self._flights[id] = flight
+                    flight.task = self._spawn(self._send(flight))
+        for id in state.open_checks:
+            if id not in self._checks and self._may_check(state.checks[id]):
+                self._checks.add(id)
+                self._spawn(self._check(state.checks[id]))
+
+    def log_text(self) -> None:
+        self._session.record(*filter(None, (flight.take_text() for flight in self._flights.values())))
+
+    def recall_unwanted(self) -> None:
+        for id, flight in list(self._flights.items()):
+            if flight.task and not flight.wanted(self._session.state):
+                del self._flights[id]
+                flight.task.cancel()
+        self._landed.set()
+
+    async def aclose(self) -> None:
+        self.log_text()
+        self._flights.clear()
+        self._checks.clear()
+        self._logging_text = False
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def until_logged(self) -> None:
+        """Wait for the log to be on disk, for as long as that takes."""
+        while True:
+            try:
+                await asyncio.wrap_future(self._session.writer.flush())
+            except StoreError as error:
+                self._report(str(error))
+                await asyncio.sleep(_WRITE_AGAIN_SECONDS)
+            else:
+                return self._report(None)
+
+    def _report(self, problem: str | None) -> None:
+        if problem != self.problem:
+            self.problem = problem
+            for listener in self._session.listeners:
+                listener(())
+            self._changed()
+
+    def _sending(self) -> bool:
+        return self._may_send() and not (self.problem or self.penniless)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        self.crash = self.crash or (None if task.cancelled() else task.exception())
+        self._landed.set()
+        self._changed()
+
+    async def _send(self, flight: Flight) -> None:
+        seat, prompt = flight.call.seat, flight.call.prompt
+        try:
+            await asyncio.sleep(max(0, (flight.turn.retry_at or 0) - time.time()))
+            worst = self._models.worst_case(seat, prompt)
+            async with self._models.slot(seat):
+                if not await self.purse.hold(worst):
+                    self.penniless = True
+                    return
+                cost: float | None = 0
+                try:
+                    if await self._within_budget(flight, worst):
+                        flight.start(worst)
+                        await self.until_logged()
+                        self._keep_logging_text()
+                        cost = None
+                        cost = (await flight.fly(self._models)).cost_usd
+                finally:
+                    self.purse.release(worst, cost)
+        finally:
+            if self._flights.get(flight.turn.id) is flight:
+                del self._flights[flight.turn.id]
+
+    async def _within_budget(self, flight: Flight, worst: float | None) -> bool:
+        """Calls in flight seldom cost their worst, so wait for them before calling the human."""
+        state = self._session.state
+        while self._sending() and not budget.affordable(state, worst):
+            if budget.in_flight(state):
+                self._landed.clear()
+                await self._landed.wait()
+            else:
+                self._session.record(budget.exhausted(state, flight.turn.seat, worst))
+        return self._sending()
+
+    def _keep_logging_text(self) -> None:
+        async def log_while_streaming() -> None:
+            while self._flights:
+                await asyncio.sleep(STREAM_SECONDS)
+                self.log_text()
+                if error := self._session.writer.error:
+                    self._report(str(error))
+            self._logging_text = False
+
+        if not self._logging_text:
+            self._logging_text = True
+            self._spawn(log_while_streaming())
+
+    def _may_check(self, check: Check) -> bool:
+        from naysay.checks import sandbox
+
+        state = self._session.state
+        if (
+            check.kind != "code"
+            or self.unsafe_code
+            or sandbox.available()
+            or code_permission.approved_here(check)
+        ):
+            return True
+        if not state.blocking:
+            self._session.record(code_permission.request_approval(state, check, sandbox.advice()))
+        return False
+
+    async def _check(self, check: Check) -> None:
+        from naysay.checks.run import run_check
+
+        state = self._session.state
+        sources, limits = list(state.sources.values()), state.settings.sandbox
+        async with self._code_slots:
+            result = await asyncio.to_thread(run_check, check, sources, limits, self.unsafe_code)
+        if check.id in state.open_checks:
+            self._session.record(e.CheckEnded(id=check.id, result=result))
+        self._checks.discard(check.id)

@@ -1,0 +1,179 @@
+"""The loop that drives a session: dispatch what is open, and otherwise take the next step."""
+
+import asyncio
+from contextlib import suppress
+
+from naysay.commands import Command, Pause, SetPace, StepOnce
+from naysay.engine.budget import Purse
+from naysay.engine.dispatch import Dispatcher
+from naysay.engine.headless_policy import Decider
+from naysay.engine.session import Listener, Session
+from naysay.engine.turns import stop_turn
+from naysay.errors import NaysayError, StoreError, UsageError
+from naysay.protocols.kit import Protocol
+from naysay.providers.base import Host, Models
+from naysay.session import events as e
+from naysay.session.state import Seat, State
+
+_STEPS_WITHOUT_A_REQUEST = 500
+
+
+class Engine:
+    """Use it from its event loop's thread. Get one from `launch.start` or `launch.resume`."""
+
+    def __init__(self, session: Session, models: Models, host: Host) -> None:
+        self.state: State = session.state
+        self.protocol: Protocol = session.protocol
+        self.hold_rounds = False
+        self._session, self._models, self._host = session, models, host
+        self._changed = asyncio.Event()
+        self._dispatcher = Dispatcher(session, models, self._may_send, self._changed.set)
+        self._prepared = {letter: seat.spec for letter, seat in self.state.seats.items() if seat.active}
+        self._stepping = self._leaving = False
+        self._idle_steps = 0
+        self._loop: asyncio.Task[None] | None = None
+
+    @property
+    def problem(self) -> str | None:
+        """Why the log cannot be written. Nothing is sent until it can."""
+        return self._dispatcher.problem
+
+    def subscribe(self, listener: Listener) -> None:
+        """It gets each commit once the state has it, and an empty one when `problem` changes."""
+        self._session.listeners.append(listener)
+
+    def submit(self, command: Command) -> None:
+        """Raises `UsageError`, with nothing changed, for a command that cannot be carried out."""
+        if isinstance(command, SetPace):
+            self.hold_rounds = command.hold_rounds
+            return
+        self._dispatcher.log_text()
+        self._session.submit(command)
+        if isinstance(command, StepOnce | Pause):
+            self._stepping = isinstance(command, StepOnce)
+        self._dispatcher.recall_unwanted()
+        self._changed.set()
+
+    def park(self) -> None:
+        """Make `run` return. The calls in flight are given up, and repeated on resume."""
+        self._leaving = True
+        if self._loop:
+            self._loop.cancel()
+        else:
+            self._session.close()
+
+    def allow_unsafe_code(self) -> None:
+        """Where there is no sandbox, run code checks unasked."""
+        self._dispatcher.unsafe_code = True
+
+    async def run(
+        self, *, stay: bool = False, decide: Decider | None = None, purse: Purse | None = None
+    ) -> State:
+        """Drive the session until it ends or parks, and then release it.
+
+        Where it needs the human it asks `decide`, or else parks. With `stay` it waits for commands
+        instead, even after the end, until `park`. Raises `StoreError` if the log could not be written.
+        """
+        if self._leaving:
+            return self.state
+        self._dispatcher.purse = purse or self._dispatcher.purse
+        self._loop = asyncio.create_task(self._drive(stay, decide))
+        try:
+            await asyncio.wait([self._loop])
+            if not self._loop.cancelled():
+                self._loop.result()
+        finally:
+            self._loop.cancel()
+            await self._dispatcher.aclose()
+            self._session.park(self._why_parked())
+            with suppress(StoreError):
+                # So that closing, which blocks, has nothing left to write.
+                await asyncio.wrap_future(self._session.writer.flush())
+            self._session.close()
+        return self.state
+
+    async def _drive(self, stay: bool, decide: Decider | None) -> None:
+        state, dispatcher = self.state, self._dispatcher
+        while not self._leaving:
+            self._changed.clear()
+            if dispatcher.crash:
+                raise dispatcher.crash
+            if dispatcher.problem or self._session.writer.error:
+                if not stay:
+                    raise StoreError(dispatcher.problem or str(self._session.writer.error))
+                await dispatcher.until_logged()
+            if not state.over and state.status != "running":
+                self._session.record(e.StatusChanged(status="running"))
+            await self._prepare_new_seats()
+            dispatcher.dispatch()
+            if not state.busy and self._step():
+                await asyncio.sleep(0)
+            elif stay or dispatcher.working or (state.paused and not state.blocking and not state.over):
+                await self._changed.wait()
+            elif state.over or dispatcher.penniless or not (decide and await self._ask(decide)):
+                return
+
+    async def _ask(self, decide: Decider) -> bool:
+        """False if it has no answer, or one that changes nothing and so would be given for ever."""
+        seq = self.state.seq
+        if command := await decide(self.state):
+            self.submit(command)
+        return command is not None and self.state.seq > seq
+
+    def _step(self) -> bool:
+        """Move on from a point with no open request. False if only the human can."""
+        state, round_before = self.state, self.state.round
+        if state.unread:
+            self._stepping, self._idle_steps = False, 0
+        self._session.settle()
+        if state.busy:
+            return True
+        if state.over or not self._may_send():
+            return False
+        self._idle_steps += 1
+        if self._idle_steps > _STEPS_WITHOUT_A_REQUEST:
+            raise NaysayError(f"The {state.protocol} protocol is stuck in phase '{state.phase}'. Report it.")
+        self._session.advance()
+        if self.hold_rounds and 0 < round_before < state.round and not (state.paused or state.over):
+            self._session.record(e.PauseChanged(paused=True))
+        return True
+
+    def _may_send(self) -> bool:
+        return not self.state.blocking and (self._stepping or not self.state.paused)
+
+    async def _prepare_new_seats(self) -> None:
+        """A seat that was replaced or brought back gets the same checks as those at the start."""
+        seats = self.state.seats
+        self._prepared = {letter: spec for letter, spec in self._prepared.items() if seats[letter].active}
+        # The human may change a seat while another is checked, so look again after each.
+        while seat := next(filter(self._unprepared, seats.values()), None):
+            try:
+                (spec,) = (await self._models.prepare([seat.spec], self._host)).seats
+            except UsageError as error:
+                if seats[seat.letter].spec is seat.spec:
+                    self._turn_away(seat.letter, str(error))
+                continue
+            if seats[seat.letter].spec is seat.spec:
+                if spec != seat.spec:
+                    self._session.record(e.SeatTaken(letter=seat.letter, spec=spec))
+                self._prepared[seat.letter] = seats[seat.letter].spec
+
+    def _unprepared(self, seat: Seat) -> bool:
+        return seat.active and self._prepared.get(seat.letter) is not seat.spec
+
+    def _turn_away(self, letter: str, reason: str) -> None:
+        """Nothing is sent to a seat that failed its checks, not even the turn that it was to take over."""
+        state = self.state
+        with self._session.step() as step:
+            step.emit(e.SeatBenched(letter=letter, reason=reason))
+            for turn in [state.turns[id] for id in state.streams if state.turns[id].seat == letter]:
+                stop_turn(step, turn, reason)
+        self._dispatcher.recall_unwanted()
+
+    def _why_parked(self) -> str:
+        state = self.state
+        if state.blocking:
+            return ", ".join(escalation.trigger for escalation in state.waiting_on)
+        if state.awaiting_paste:
+            return f"a reply from {', '.join(call.seat for call in state.awaiting_paste)}"
+        return self._dispatcher.purse.reason if self._dispatcher.penniless else "stopped"

@@ -1,0 +1,122 @@
+"""Carrying out a decision on the escalations that wait."""
+
+from dataclasses import replace
+
+from naysay.commands import Decide
+from naysay.config.session_spec import seat_spec
+from naysay.engine import interventions
+from naysay.engine.code_permission import remember_approval
+from naysay.errors import UsageError, suggest
+from naysay.health import offers as common
+from naysay.protocols.kit import Step
+from naysay.session import events as e
+from naysay.session.state import Escalation, State
+from naysay.session.values import CheckResult, Choice, Offer
+from naysay.text import storable
+
+DISMISSALS_WITHOUT_REASON = 3
+# These are done once, however many of the escalations that wait offer them.
+_ONCE = ("attack", "challenge", "verify", "replace", "retry", "raise", "end")
+
+
+def offered(state: State, action: str) -> list[tuple[Escalation, Offer]]:
+    """What the action comes to under each escalation that waits and offers it."""
+    found = []
+    for escalation in state.waiting_on:
+        recommended = [escalation.recommended] if escalation.recommended else []
+        named = [offer for offer in (*escalation.offers, *recommended) if offer.choice.action == action]
+        found += [(escalation, offer) for offer in (recommended if action == "approve" else named[:1])]
+    return found
+
+
+def decide(step: Step, command: Decide) -> None:
+    state, note = step.state, storable(command.note).strip()
+    given = replace(command.choice, action=command.choice.action.strip().casefold())
+    if not state.blocking:
+        raise UsageError(f"Session {state.id} waits on no decision.")
+    taken = offered(state, given.action)
+    if not taken:
+        known = ["approve"] if offered(state, "approve") else []
+        known += [offer.choice.action for escalation in state.waiting_on for offer in escalation.offers]
+        raise UsageError(f"'{given.action}' is not on offer here. {suggest(given.action, known)}")
+    if given.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
+        raise UsageError(f"After {DISMISSALS_WITHOUT_REASON} dismissals in a row, give a reason in a note.")
+
+    waiting, done = state.blocking, set()
+    for escalation, offer in taken[: 1 if given.action in _ONCE else None]:
+        choice = filled(offer, given)
+        subject = (choice, "" if choice.action in _ONCE else escalation.about)
+        if subject not in done:
+            done.add(subject)
+            perform(step, choice, replace(escalation, decided_by=command.by), command.by)
+    step.emit(e.EscalationDecided(ids=waiting, choice=given, by=command.by, note=note))
+    if note and given.action not in ("dismiss", "end"):
+        interventions.add_note(step, note)
+
+
+def filled(offer: Offer, given: Choice) -> Choice:
+    """The offer's choice, with what the human gave in place of its defaults."""
+    values = {key: value for key, value in vars(given).items() if value is not None and key != "action"}
+    if offer.choice.action == "attack" and given.claim and not given.seat:
+        # The default attacker was chosen for another claim.
+        return replace(offer.choice, seat=None, claim=given.claim)
+    choice = replace(offer.choice, **values)
+    if missing := [need for need in offer.needs if getattr(choice, need) in (None, "")]:
+        raise UsageError(
+            f"'{choice.action}' ({offer.label}) needs {' and '.join(f'--{n}' for n in missing)}."
+        )
+    return replace(choice, text=storable(choice.text)) if choice.text else choice
+
+
+def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str = "human") -> None:
+    state = step.state
+    match choice.action:
+        case "dismiss" | "continue":
+            pass
+        case "end":
+            triggers = {waiting.trigger for waiting in state.waiting_on}
+            stuck = bool(triggers & {"budget", "failure", "code"})
+            at = f" at {', '.join(sorted(triggers))}" if triggers else ""
+            if not state.ending or stuck or state.awaiting_paste:
+                _skip_checks(step, state.open_checks if "code" in triggers else ())
+                interventions.end(step, f"ended by the {by}{at}", at_once=stuck, failed="failure" in triggers)
+        case "attack":
+            interventions.order_attack(step, choice)
+        case "challenge":
+            interventions.challenge(step, choice.claim, choice.text)
+        case "verify":
+            interventions.verify(step, choice.claim, choice.text)
+        case "replace":
+            seated = [seat.spec for seat in state.seats.values()]
+            interventions.replace_seat(step, choice.seat, seat_spec(choice.model or "", seated))
+        case "retry":
+            for letter in [letter for letter, seat in state.seats.items() if not seat.left]:
+                interventions.retry(step, letter)
+        case "raise":
+            interventions.raise_budget(step, choice.amount)
+        case "run" if escalation and escalation.about in state.open_checks:
+            remember_approval(state.checks[escalation.about])
+            step.emit(e.CheckApproved(id=escalation.about))
+        case "skip" if escalation and escalation.about in state.open_checks:
+            _skip_checks(step, (escalation.about,))
+        case _:
+            step.protocol.act(step, choice, escalation)
+
+
+def _skip_checks(step: Step, ids: tuple[str, ...]) -> None:
+    for id in ids:
+        step.emit(
+            e.CheckEnded(id=id, result=CheckResult("not_run", "no sandbox, and the code was not approved"))
+        )
+
+
+def act(step: Step, given: Choice) -> None:
+    """An action outside any escalation."""
+    state = step.state
+    anytime = [] if state.over else [o for o in common.interventions(state) if o.choice.action != "dismiss"]
+    known = {offer.choice.action: offer for offer in (*anytime, *step.protocol.actions(state))}
+    action = given.action.strip().casefold()
+    if action not in known:
+        idle = "" if state.over or state.blocking else "It waits on no decision, so it can be resumed. "
+        raise UsageError(f"Session {state.id} has no action '{action}' now. {idle}{suggest(action, known)}")
+    perform(step, filled(known[action], given), None)

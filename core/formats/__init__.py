@@ -1,0 +1,1 @@
+"""Reading and writing files: text decoding, TOML, JSON, code fences and atomic writes."""

@@ -1,0 +1,1 @@
+"""Finding a seat's key and address."""

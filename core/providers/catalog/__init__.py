@@ -1,0 +1,1 @@
+"""The known providers, their models and their prices."""

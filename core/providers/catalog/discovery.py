@@ -1,0 +1,105 @@
+"""Which providers this user can seat: the keys that are set, and the servers that answer."""
+
+import asyncio
+import os
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from naysay.config.models import SeatSpec
+from naysay.errors import UsageError
+from naysay.providers.auth import environment
+from naysay.providers.auth.addresses import host_of, usual_address
+from naysay.providers.auth.keys import Consents, find_key
+from naysay.providers.catalog.presets import PRESETS, Preset
+from naysay.providers.dialects.base import Target
+
+if TYPE_CHECKING:
+    from naysay.providers.catalog.model_lists import Listing
+
+_PROBE_SECONDS = 4
+
+
+@dataclass(frozen=True)
+class Found:
+    provider: str
+    # A paid service, as against a server that the user runs.
+    hosted: bool
+    address: str | None = None
+    # The variable that holds its key, or else the one to put it in.
+    key_variable: str = ""
+    has_key: bool = False
+    # None if it was not tried.
+    reachable: bool | None = None
+    # As the provider names them; a seat's model is f"{provider}/{name}".
+    models: tuple[str, ...] = ()
+    # Something that the user set up does not work. A provider that was never set up has only advice.
+    problem: str | None = None
+    advice: str | None = None
+
+    @property
+    def usable(self) -> bool:
+        return self.problem is None and (self.has_key if self.hosted else bool(self.models))
+
+
+async def discover() -> list[Found]:
+    """Every provider. Only listings are fetched, which are free, and nothing if NAYSAY_DISCOVER is 0."""
+    looks = [_look(preset) for preset in PRESETS.values()]
+    found = {each.provider: each for each, _ in looks}
+    targets = [target for _, target in looks if target]
+    if targets and os.environ.get("NAYSAY_DISCOVER") != "0":
+        from naysay.providers.catalog.model_lists import Listings
+        from naysay.providers.http.transport import Wire
+
+        wire = Wire()
+        listings = Listings(wire, _PROBE_SECONDS)
+
+        async def probe(target: Target) -> None:
+            name = target.preset.name
+            try:
+                found[name] = _probed(found[name], target, await listings.of(target))
+            except UsageError as error:
+                found[name] = replace(found[name], problem=str(error))
+
+        try:
+            await asyncio.gather(*map(probe, targets))
+        finally:
+            await wire.aclose()
+    return list(found.values())
+
+
+def _look(preset: Preset) -> tuple[Found, Target | None]:
+    """What is known with no network, and what to probe, if anything."""
+    found = Found(preset.name, preset.hosted, key_variable=preset.keys[0])
+    seat = SeatSpec(model=preset.name)
+    try:
+        address = usual_address(preset)
+        found = replace(found, address=address)
+        if preset.hosted and not any(map(environment.lookup, preset.keys)):
+            return replace(found, advice=f"Set {preset.keys[0]} in the environment or in .env."), None
+        key = find_key(seat)
+    except UsageError as error:
+        return replace(found, problem=str(error)), None
+    if key:
+        found = replace(found, key_variable=key.variable, has_key=True)
+    if address is None:
+        problem = "It has a key but no address." if preset.hosted else None
+        return replace(found, problem=problem, advice=f"Set {preset.variable}, or a seat's base_url."), None
+    if key and not Consents().allow(key, address):
+        return replace(found, advice=f"A session will ask before it sends the key to {address}."), None
+    return found, Target(seat, preset, address, key)
+
+
+def _probed(found: Found, target: Target, listing: "Listing") -> Found:
+    preset, fault = target.preset, listing.fault
+    if fault is None:
+        # Azure's listing is of models, and seats name deployments.
+        models = () if preset.name == "azure" else tuple(model.name for model in listing.models)
+        fetch = "Fetch a model with `ollama pull NAME`." if preset.name == "ollama" else "It lists no models."
+        return replace(
+            found, reachable=True, models=models, advice=None if models or preset.hosted else fetch
+        )
+    reachable = fault.status is not None
+    if reachable or preset.hosted or environment.exported(preset.variable):
+        return replace(found, reachable=reachable, problem=fault.message)
+    advice = f"To use it, start it at {host_of(target.address)} or set {preset.variable}."
+    return replace(found, reachable=False, advice=advice)

@@ -1,0 +1,101 @@
+"""What a call cost, and the most that it could."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from naysay.config.models import Price, SeatSpec
+from naysay.providers.catalog.presets import PRESETS
+from naysay.providers.catalog.seat_validation import MAX_TOKENS
+from naysay.session.values import Prompt, Usage
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, ModelPrice
+
+# Tokens that a server adds: role markers, a template's preamble, a record's schema.
+_FRAMING_TOKENS = 512
+
+
+@dataclass(frozen=True)
+class Tariff:
+    """A model in genai-prices, whose rates may depend on the date, the hour and the prompt's length."""
+
+    model: "ModelInfo"
+
+    def now(self, input_tokens: int = 0) -> Price | None:
+        return _price(self.model.get_prices(datetime.now(UTC)), input_tokens)
+
+    def ever(self, input_tokens: int = 0) -> list[Price]:
+        prices = self.model.prices
+        schedules = [each.prices for each in prices] if isinstance(prices, list) else [prices]
+        return [price for schedule in schedules if (price := _price(schedule, input_tokens))]
+
+
+def find_tariff(seat: SeatSpec) -> Tariff | None:
+    """Reads only the data that ships with genai-prices. The first call takes a third of a second."""
+    provider = PRESETS[seat.provider].priced_as
+    if provider is None:
+        return None
+    from genai_prices.data_snapshot import get_snapshot
+
+    try:
+        return Tariff(get_snapshot().find_provider_model(seat.model_id, None, provider, None)[1])
+    except LookupError:
+        return None
+
+
+def _price(rates: "ModelPrice", input_tokens: int) -> Price | None:
+    def rate(name: str) -> float | None:
+        value: Any = vars(rates).get(f"{name}_mtok")
+        if hasattr(value, "tiers"):
+            value = next((t.price for t in reversed(value.tiers) if input_tokens > t.start), value.base)
+        return None if value is None else float(value)
+
+    if (input_rate := rate("input")) is None:
+        return None
+    return Price(
+        input=input_rate,
+        output=rate("output") or 0,
+        cache_read=rate("cache_read"),
+        cache_write=rate("cache_write"),
+    )
+
+
+def _write_rate(seat: SeatSpec, price: Price) -> float:
+    if price.cache_write is not None:
+        return price.cache_write
+    # Anthropic and OpenAI, the two that count cache writes, charge a quarter more for them.
+    return price.input * (1.25 if seat.provider in ("anthropic", "openai", "openrouter") else 1)
+
+
+def cost_of(seat: SeatSpec, usage: Usage | None, tariff: Tariff | None) -> float | None:
+    price = seat.price
+    if price is None:
+        return None
+    if usage is None:
+        return None if price.input or price.output else 0.0
+    if tariff:
+        price = tariff.now(usage.input_tokens) or price
+    fresh = max(0, usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens)
+    return (
+        fresh * price.input
+        + usage.cache_read_tokens * (price.input if price.cache_read is None else price.cache_read)
+        + usage.cache_write_tokens * _write_rate(seat, price)
+        + usage.output_tokens * price.output
+    ) / 1e6
+
+
+def ceiling(seat: SeatSpec, prompt: Prompt, tariff: Tariff | None) -> float | None:
+    """No tokeniser makes more tokens than there are bytes, and no reply passes `max_tokens`."""
+    if seat.price is None:
+        return None
+    tokens = len(prompt.text.encode(errors="replace")) + _FRAMING_TOKENS
+    prices = [seat.price, *(tariff.ever(tokens) if tariff else ())]
+    return (
+        max(
+            tokens * max(price.input, price.cache_read or 0, _write_rate(seat, price))
+            + (seat.max_tokens or MAX_TOKENS) * price.output
+            for price in prices
+        )
+        / 1e6
+    )

@@ -1,0 +1,181 @@
+"""Checking a seat and filling in its defaults, with no network."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from naysay.config.models import Price, SeatSpec
+from naysay.errors import UsageError, suggest
+from naysay.providers.auth.addresses import address_of, host_of, on_this_machine, tidy
+from naysay.providers.catalog.labs import lab_of
+from naysay.providers.catalog.presets import PRESETS
+from naysay.providers.local import pinned_models
+
+PROVIDERS = (*PRESETS, "local", "manual", "script")
+FREE = Price(input=0, output=0)
+MAX_TOKENS = 4096
+
+_KEY = re.compile(r"\b(?:sk-|sk_|gsk_|xai-|hf_|AIza|Bearer )[\w.-]{12,}")
+_SECRET_FIELD = re.compile(
+    r"(?:x|.*(?:api|access|auth|secret))(?:key|token)|authorization|password|secret|token"
+)
+# The budget's worst case and the record of what was asked both rest on these.
+_OUR_FIELDS = {"model", "messages", "contents", "stream", "n", "candidatecount"}
+_CAP_FIELDS = {"maxtokens", "maxcompletiontokens", "maxoutputtokens", "numpredict", "npredict"}
+
+
+def complete(spec: SeatSpec) -> SeatSpec:
+    """The seat with its defaults. Raises `UsageError` for a mistake; completing twice changes nothing."""
+    spec = spec.model_copy(update={"model": _model_name(spec.model)})
+    _check_key_variable(spec)
+    _check_extra(spec)
+    _check_address(spec)
+    _check_options(spec)
+    defaults = _local_defaults(spec) if spec.provider == "local" else _defaults(spec)
+    return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
+
+
+def reply_room(context: int | None) -> int:
+    """The default `max_tokens` in a window of this size."""
+    return min(MAX_TOKENS, context // 4) if context else MAX_TOKENS
+
+
+def destination(spec: SeatSpec) -> str:
+    """Who receives this seat's prompts."""
+    if spec.provider == "manual":
+        return "wherever you paste them"
+    if spec.provider not in PRESETS:
+        return "this machine"
+    address = address_of(spec)
+    if on_this_machine(address):
+        cloud = spec.provider == "ollama" and spec.model_id.endswith((":cloud", "-cloud"))
+        return "ollama.com" if cloud else "this machine"
+    if spec.provider == "openrouter":
+        return f"{host_of(address)} and {spec.upstream or 'the host it picks'}"
+    return host_of(address)
+
+
+def stays_here(spec: SeatSpec) -> bool:
+    """We send none of this seat's prompts off this machine."""
+    return spec.provider == "manual" or destination(spec) == "this machine"
+
+
+def _defaults(spec: SeatSpec) -> dict[str, Any]:
+    preset = PRESETS.get(spec.provider)
+    return {
+        "lab": None if spec.provider == "script" else lab_of(spec.model_id),
+        "record": "followup" if preset and preset.followup else "inline",
+        "max_tokens": reply_room(spec.context),
+        "price": None if preset else FREE,
+    }
+
+
+def _local_defaults(spec: SeatSpec) -> dict[str, Any]:
+    if spec.model_id not in pinned_models.SIZES:
+        advice = suggest(spec.model, (f"local/{name}" for name in pinned_models.SIZES))
+        raise UsageError(f"There is no built-in model '{spec.model}'. {advice}")
+    return {
+        "lab": pinned_models.LAB,
+        "record": "followup",
+        "max_tokens": min(pinned_models.MAX_TOKENS, reply_room(spec.context)),
+        "context": max(pinned_models.CONTEXT, 2 * (spec.max_tokens or 0)),
+        "price": FREE,
+    }
+
+
+def _model_name(written: str) -> str:
+    provider, slash, model = (part.strip() for part in written.partition("/"))
+    if _KEY.match(provider) or _KEY.match(model):
+        raise UsageError("A seat's model looks like a key. Write provider/model, and keep keys in .env.")
+    name = provider.casefold()
+    if name not in PROVIDERS:
+        if not slash and lab_of(name):
+            raise UsageError(
+                f"'{provider}' names no provider. Write provider/model, such as '{_likely(provider)}'."
+            )
+        raise UsageError(
+            f"'{written}' is not provider/model: there is no provider '{provider}'. "
+            + suggest(provider, PROVIDERS)
+        )
+    if not model and name != "manual":
+        raise UsageError(f"'{written}' names no model. Write {name}/MODEL; `naysay doctor` lists models.")
+    if not model.isprintable():
+        raise UsageError(f"The model name {written!r} has a control character in it. Type it again.")
+    return f"{name}/{model.casefold() if name == 'local' else model}" if model else name
+
+
+def _likely(model: str) -> str:
+    lab = lab_of(model)
+    provider = "gemini" if model.casefold().startswith("gemini") else lab
+    return f"{provider if provider in PRESETS and ':' not in model else 'ollama'}/{model}"
+
+
+def _check_address(spec: SeatSpec) -> None:
+    preset = PRESETS.get(spec.provider)
+    if preset is None and spec.base_url:
+        raise UsageError(f"'{spec.model}' takes no base_url. For a server, use compat/MODEL or ollama/MODEL.")
+    if preset and spec.base_url:
+        tidy(spec.base_url, preset, f"base_url of '{spec.model}'")
+    elif spec.provider == "compat":
+        address_of(spec)
+    if _KEY.search(spec.base_url or ""):
+        raise UsageError(f"base_url of '{spec.model}' has a key in it. Name its variable with api_key_env.")
+
+
+def _check_options(spec: SeatSpec) -> None:
+    if spec.api_version and not re.fullmatch(r"[\w.-]+", spec.api_version, re.ASCII):
+        raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
+    delay = spec.extra.get("delay", 0) if spec.provider == "script" else 0
+    if not isinstance(delay, int | float) or delay < 0:
+        raise UsageError(f"extra.delay of '{spec.model}' must be a number of seconds a word, such as 0.05.")
+    if spec.upstream and spec.provider != "openrouter":
+        raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
+
+
+def _check_key_variable(spec: SeatSpec) -> None:
+    name = spec.api_key_env
+    if name is None:
+        return
+    random_looking = any(
+        len(run) >= 20 and re.search(r"\d", run) and re.search("[A-Za-z]", run) for run in name.split("_")
+    )
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or _KEY.match(name) or random_looking:
+        raise UsageError(
+            f"api_key_env of '{spec.model}' must be the name of a variable, such as MY_KEY, and never "
+            "the key itself. Put the key in the environment or in a .env file."
+        )
+
+
+def _check_extra(spec: SeatSpec) -> None:
+    place = f"extra of '{spec.model}'"
+    try:
+        written = json.dumps(spec.extra, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
+        raise UsageError(f"{place} holds a value that JSON lacks, such as a date. Quote it.") from None
+    if _KEY.search(written) or any(_SECRET_FIELD.fullmatch(_bare(name)) for name in _names(spec.extra)):
+        raise UsageError(
+            f"{place} holds what looks like a key, and extra is recorded. "
+            "Name the key's variable with api_key_env instead."
+        )
+    tuning = [spec.extra.get(table) for table in ("options", "generationConfig", "generation_config")]
+    for name in [name for table in (spec.extra, *tuning) if isinstance(table, dict) for name in table]:
+        if _bare(name) in _CAP_FIELDS:
+            raise UsageError(f"{place} sets '{name}', which the budget cannot see. Use max_tokens instead.")
+        if _bare(name) == "numctx":
+            raise UsageError(f"{place} sets '{name}', which prompts are not fitted to. Use context instead.")
+        if _bare(name) in _OUR_FIELDS:
+            raise UsageError(f"{place} sets '{name}', which naysay sets itself. Remove it.")
+
+
+def _bare(name: str) -> str:
+    return re.sub("[_-]", "", name.casefold())
+
+
+def _names(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from map(str, value)
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
+            yield from _names(inner)

@@ -1,0 +1,167 @@
+"""Seats that are reached over HTTP: their keys, listings and prices."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+from naysay.config.models import SeatSpec
+from naysay.errors import UsageError
+from naysay.providers.auth import environment
+from naysay.providers.auth.addresses import address_of, origin_of
+from naysay.providers.auth.keys import Consents, consents_file, find_key
+from naysay.providers.base import Host, OnText, Prepared, Request
+from naysay.providers.catalog.model_lists import Listings
+from naysay.providers.catalog.presets import PRESETS
+from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff
+from naysay.providers.catalog.seat_validation import MAX_TOKENS, reply_room
+from naysay.providers.dialects import anthropic, ollama
+from naysay.providers.dialects.base import Listed, Target
+from naysay.providers.http.faults import quoted
+from naysay.providers.http.transport import Wire
+from naysay.session.values import Fault, Prompt, Reply
+
+# Ollama's window on most machines, which its OpenAI dialect can neither read nor set.
+_OLLAMA_V1_WINDOW = 4096
+
+
+class Remote:
+    def __init__(self) -> None:
+        self._wire = Wire()
+        self._listings = Listings(self._wire)
+        self._consents = Consents()
+        self._asking = asyncio.Lock()
+        self._tariffs: dict[str, Tariff | None] = {}
+        self._dearest: dict[tuple[str, str | None], float] = {}
+
+    async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
+        targets = [_resolve(seat) for seat in seats]
+        warnings = [warning for target in targets for warning in _cautions(target)]
+        for target in targets:
+            warnings += await self._get_consent(target, host)
+        for outcome in await asyncio.gather(*map(self._listings.of, targets), return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+        ready = []
+        for target in targets:
+            listed, warning = await self._listings.entry(target)
+            warnings += [warning] if warning else _listed_cautions(target, listed)
+            ready.append(await self._filled(target.seat, listed or Listed(target.seat.model_id)))
+        return Prepared(ready, list(dict.fromkeys(warnings)))
+
+    async def call(self, seat: SeatSpec, request: Request, on_text: OnText) -> Reply:
+        return await self._attempt(
+            seat, lambda to: self._wire.chat(to, request.prompt, request.schema, on_text)
+        )
+
+    async def embed(self, seat: SeatSpec, text: str) -> Reply:
+        return await self._attempt(seat, lambda to: self._wire.embed(to, text))
+
+    def worst_case(self, seat: SeatSpec, prompt: Prompt) -> float | None:
+        bound = ceiling(seat, prompt, self._tariff(seat))
+        # A provider that reports its charge may exceed the listed price, as a dearer upstream host does.
+        return None if bound is None else max(bound, self._dearest.get((seat.model, seat.base_url), 0))
+
+    async def aclose(self) -> None:
+        await self._wire.aclose()
+
+    async def _attempt(self, seat: SeatSpec, send: Callable[[Target], Awaitable[Reply]]) -> Reply:
+        try:
+            target = _resolve(seat)
+            if target.key and not self._consents.allow(target.key, target.address):
+                raise _withheld(target.key.variable, target)
+            reply = await send(target)
+        except UsageError as error:
+            return Reply("error", cost_usd=0, fault=Fault("key", str(error)))
+        if reply.cost_usd is None:
+            return replace(reply, cost_usd=cost_of(seat, reply.usage, self._tariff(seat)))
+        model = (seat.model, seat.base_url)
+        self._dearest[model] = max(reply.cost_usd, self._dearest.get(model, 0))
+        return reply
+
+    async def _get_consent(self, target: Target, host: Host) -> list[str]:
+        async with self._asking:
+            key, origin = target.key, origin_of(target.address)
+            if key is None or self._consents.allow(key, target.address):
+                return []
+            clear = " It would travel unencrypted." if origin.startswith("http:") else ""
+            question = (
+                f"'{target.seat.model}' would send the key in {key.variable} to {origin}, "
+                f"where you have not sent it before.{clear} Allow that from now on?"
+            )
+            if not await host.consent(question):
+                raise _withheld(key.variable, target)
+            if self._consents.add(key, target.address):
+                return []
+            return [f"{consents_file()} cannot be written, so you will be asked about {origin} again."]
+
+    async def _filled(self, seat: SeatSpec, listed: Listed) -> SeatSpec:
+        if seat.model not in self._tariffs and PRESETS[seat.provider].priced_as:
+            self._tariffs[seat.model] = await asyncio.to_thread(find_tariff, seat)
+        tariff = self._tariffs.get(seat.model)
+        stated = listed.context or (tariff and tariff.model.context_window)
+        stated = stated or (_OLLAMA_V1_WINDOW if listed.cuts_prompts else None)
+        stated = stated or (ollama.WINDOW if seat.provider == "ollama" else None)
+        context = seat.context or (stated and max(512, stated))
+        cap = seat.max_tokens or MAX_TOKENS
+        if not seat.context and context and (cap == MAX_TOKENS or cap >= context):
+            cap = reply_room(context)
+        return seat.model_copy(
+            update={
+                "model": f"{seat.provider}/{listed.name}",
+                "context": context,
+                # The record, and a report's methods, must not state what was never sent.
+                "temperature": None if _drops_temperature(seat) else seat.temperature,
+                "max_tokens": min(cap, listed.max_tokens or cap),
+                "price": seat.price or listed.price or (tariff and tariff.now()),
+            }
+        )
+
+    def _tariff(self, seat: SeatSpec) -> Tariff | None:
+        """Only for a seat whose price came from it. A price of the user's own is flat."""
+        tariff = self._tariffs.get(seat.model)
+        return tariff if tariff and seat.price in tariff.ever() else None
+
+
+def _resolve(seat: SeatSpec) -> Target:
+    return Target(seat, PRESETS[seat.provider], address_of(seat), find_key(seat))
+
+
+def _withheld(variable: str, target: Target) -> UsageError:
+    return UsageError(
+        f"'{target.seat.model}' would send the key in {variable} to {origin_of(target.address)}, "
+        "and you have not agreed to that. Nothing was sent. If you trust that address, agree with --yes."
+    )
+
+
+def _drops_temperature(seat: SeatSpec) -> bool:
+    return seat.provider == "anthropic" and not anthropic.takes_temperature(seat)
+
+
+def _cautions(target: Target) -> list[str]:
+    seat, variable = target.seat, target.preset.variable
+    cautions = []
+    if seat.temperature is not None and _drops_temperature(seat):
+        cautions.append(
+            f"'{seat.model}': Anthropic's API no longer takes a temperature, so it is not sent. "
+            'Older models take one with api_version = "2023-06-01".'
+        )
+    only_in_file = not environment.exported(variable) and environment.lookup(variable)
+    if only_in_file and target.preset.address and not seat.base_url:
+        cautions.append(
+            f"{variable} in .env is ignored, and '{seat.model}' goes to {target.address}. "
+            "Export it, or set the seat's base_url."
+        )
+    return cautions
+
+
+def _listed_cautions(target: Target, listed: Listed | None) -> list[str]:
+    seat = target.seat
+    cautions = []
+    if listed and listed.retires:
+        cautions.append(f"'{seat.model}' is due to be retired on {quoted(target, str(listed.retires))[:10]}.")
+    if listed and listed.cuts_prompts and not seat.context:
+        cautions.append(
+            f"'{seat.model}' is on Ollama, which cuts long prompts in silence through this API. A window of "
+            f"{_OLLAMA_V1_WINDOW:,} tokens is assumed; ollama/{seat.model_id} would set it."
+        )
+    return cautions

@@ -1,0 +1,127 @@
+"""Reading one response into a reply, and judging how it ended."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from naysay.providers.auth.addresses import host_of
+from naysay.providers.base import OnText
+from naysay.providers.dialects import DIALECTS
+from naysay.providers.dialects.base import Draft, Target
+from naysay.providers.http.faults import classify, is_refusal, quoted
+from naysay.providers.http.sse import DONE, Frames
+from naysay.providers.http.stream_filter import TOO_LONG, Sieve
+from naysay.session.values import Ending, Fault, Prompt, Reply, Usage
+
+# What a frame of the wrong shape raises.
+MISSHAPEN = (TypeError, AttributeError, LookupError, ValueError)
+
+
+class Reading:
+    def __init__(self, target: Target, on_text: OnText) -> None:
+        self.draft = Draft()
+        self._target = target
+        self._dialect = DIALECTS[target.preset.dialect]
+        self._frames = Frames()
+        self._sieve = Sieve(on_text, target.key.value if target.key else None)
+
+    @property
+    def over(self) -> bool:
+        """Nothing more is wanted from the stream."""
+        return self.draft.error is not None or self._sieve.full or self._frames.oversized
+
+    def feed(self, chunk: bytes) -> bool:
+        """Whether the chunk held any text or reasoning."""
+        return self._take(self._frames.feed(chunk))
+
+    def reply(self, prompt: Prompt, broken: Fault | None = None) -> Reply:
+        """`broken` is why the connection ended early, if it did. The cost is the provider's own, if any."""
+        if not self.over:
+            self._take(self._frames.finish())
+        draft = self.draft
+        text, reasoning = self._sieve.drain()
+        # Counts that came before the end are partial, and the bill may be higher.
+        usage = self.usage() if draft.reason or draft.done else None
+        ending, fault = self._judge(prompt, usage, broken, bool(text or reasoning))
+        turned_away = draft.error is not None and not (text or reasoning or usage)
+        return Reply(
+            ending=ending,
+            text=text,
+            reasoning=reasoning,
+            usage=usage,
+            cost_usd=0.0 if turned_away and draft.cost_usd is None else draft.cost_usd,
+            served=self.name(draft.served),
+            fingerprint=self.name(draft.fingerprint),
+            upstream=self.name(draft.upstream),
+            fault=fault,
+        )
+
+    def usage(self) -> Usage | None:
+        counts = self.draft.counts
+        usage = self._dialect.usage(counts) if isinstance(counts, dict) else Usage()
+        return usage if usage.input_tokens or usage.output_tokens else None
+
+    def name(self, value: Any) -> str | None:
+        return quoted(self._target, value) if isinstance(value, str) else None
+
+    def _take(self, frames: Iterable[Any]) -> bool:
+        draft = self.draft
+        for frame in frames:
+            if type(frame) is dict:
+                try:
+                    self._dialect.read(frame, draft)
+                except MISSHAPEN:
+                    self._frames.damaged = True
+                if draft.error is not None:
+                    break
+            elif frame is DONE:
+                draft.done = True
+        if not (draft.text or draft.reasoning):
+            return False
+        self._sieve.pour(draft.text, draft.reasoning)
+        draft.text = draft.reasoning = ""
+        return True
+
+    def _judge(
+        self, prompt: Prompt, usage: Usage | None, broken: Fault | None, spoke: bool
+    ) -> tuple[Ending, Fault | None]:
+        draft, host = self.draft, host_of(self._target.address)
+        if self._sieve.full or self._frames.oversized:
+            return "length", TOO_LONG
+        if draft.error is not None:
+            fault = classify(self._target, None, {"error": draft.error}, {})
+            return ("refused" if is_refusal(draft.error) else "error"), fault
+        if not (draft.reason or draft.done):
+            return self._unfinished(broken, spoke)
+        reason = quoted(self._target, str(draft.reason))
+        ending = self._dialect.ENDINGS.get(reason) if draft.reason else "stop"
+        if draft.refusal or ending == "refused":
+            why = self.name(draft.refusal) or reason
+            return "refused", Fault("request", f"{host} declined to answer ({why}).")
+        if ending is None:
+            return "cut", Fault("server", f"{host} ended the reply early ({reason}).", retryable=True)
+        if self._frames.damaged:
+            return "cut", Fault("server", f"Part of the stream from {host} was unreadable.", retryable=True)
+        if draft.fingerprint == "fp_ollama" and usage and _was_cut(prompt, usage):
+            problem = (
+                f"Ollama read only {usage.input_tokens:,} tokens of the prompt and dropped the rest. "
+                "Use the ollama provider, which sets the window, or set the seat's context."
+            )
+            return "error", Fault("overflow", problem, context=usage.input_tokens)
+        return ending, None
+
+    def _unfinished(self, broken: Fault | None, spoke: bool) -> tuple[Ending, Fault]:
+        host = host_of(self._target.address)
+        if broken:
+            return ("cut" if spoke else "error"), broken
+        if not spoke and (page := self._frames.stray.strip()) and not page.startswith("{"):
+            problem = f"{host} sent no model's reply, but: {quoted(self._target, page)[:120]}"
+            return "error", Fault("request", f"{problem} Check the seat's base_url and any proxy.")
+        problem = f"The stream from {host} ended before the reply did."
+        if not spoke and self._target.preset.name == "lmstudio":
+            problem += " LM Studio does this when a prompt is past its window: set the seat's context."
+        return "cut", Fault("network", problem, retryable=True)
+
+
+def _was_cut(prompt: Prompt, usage: Usage) -> bool:
+    """Each word takes a token at least. A count too small to be any window is not a cut."""
+    return 128 <= usage.input_tokens < len(prompt.text.split())

@@ -1,0 +1,164 @@
+"""From a turn's record to facts. An item that names nothing the seat may touch is passed over."""
+
+import re
+
+from naysay.protocols.a2acw import records, visible_turns
+from naysay.protocols.kit import Step, Turn
+from naysay.session import events as e
+from naysay.session.values import CheckKind
+from naysay.text import words
+
+# A reply cannot make the session run checks without end.
+_CHECKS_A_TURN = 8
+# Nor can it flood the ledger. The turn's record keeps the rest.
+_ITEMS_A_LIST = 50
+_ID = re.compile(
+    r"\W*(?:(?:claim|challenge|question|fork|turn)\W*)?([A-Z]\d+)\b(?!\W*(?:and )?[A-Z]\d)", re.I
+)
+
+
+def named(id: str) -> str:
+    """The id in "c3", "[C3]", "claim C3" or "C3: its wording"."""
+    found = _ID.match(id)
+    return (found[1] if found else id.strip(" #[]*.")).upper()
+
+
+def exchange(step: Step, turn: Turn) -> None:
+    record = step.record(turn, records.Exchange)
+    record = record.model_copy(
+        update={name: items[:_ITEMS_A_LIST] for name, items in record if isinstance(items, list)}
+    )
+    # A narrowing comes first, so that accepting the challenge that led to it refutes nothing.
+    _revisions(step, turn, record)
+    _replies(step, turn, record)
+    for challenge in record.challenges:
+        step.challenge(turn, named(challenge.target), challenge.problem, challenge.evidence)
+    _claims_and_checks(step, turn, record)
+    _forks(step, turn, record)
+    for answer in record.answers:
+        question = step.state.questions.get(named(answer.question))
+        if question and question.id in turn.shown and question.status == "asked" and answer.text:
+            step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status="answered", reply=answer.text))
+    _questions(step, turn, record.questions, budgeted=False)
+
+
+def _questions(step: Step, turn: Turn, texts: list[str], budgeted: bool) -> None:
+    """One that already waits in the queue is not queued again."""
+    if visible_turns.is_small(step.state, turn.seat):
+        # A small model fills the list with a stray word, such as "open".
+        texts = [text for text in texts if len(words(text)) > 1]
+    for text in texts[:_ITEMS_A_LIST]:
+        waiting = (q for q in visible_turns.recent(step.state.questions) if q.status == "queued")
+        if words(text) and all(question.text.casefold() != text.casefold() for question in waiting):
+            step.question(turn, text, budgeted=budgeted)
+
+
+def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
+    state = step.state
+    changes = [(named(n.claim), n.wording) for n in record.narrowed if n.wording]
+    for id, wording in (*changes, *((named(id), "") for id in record.withdrawn)):
+        if (claim := state.claims.get(id)) and visible_turns.defends(turn.seat, turn.role, claim):
+            allowed = not claim.withdrawn and (not wording or visible_turns.can_be_narrowed(state, claim))
+            if allowed and words(wording) != words(claim.current_text):
+                step.emit(e.ClaimRevised(id=id, by=turn.seat, wording=wording or None, turn=turn.id))
+        elif (own := state.challenges.get(id)) and own.seat == turn.seat and own.status != "withdrawn":
+            step.emit(e.ChallengeAnswered(id=id, by=turn.seat, status="withdrawn", turn=turn.id))
+
+
+def _replies(step: Step, turn: Turn, record: records.Exchange) -> None:
+    for reply in record.replies:
+        challenge = step.state.challenges.get(named(reply.challenge))
+        if challenge and challenge.status == "open" and challenge.id in turn.shown:
+            step.emit(
+                e.ChallengeAnswered(
+                    id=challenge.id,
+                    by=turn.seat,
+                    status="accepted" if reply.verdict == "accept" else "rebutted",
+                    text=reply.reason,
+                    turn=turn.id,
+                )
+            )
+
+
+def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None:
+    wanted: list[tuple[str, CheckKind, str]] = [(named(c.claim), c.kind, c.body) for c in record.checks]
+    for claim in record.claims:
+        if words(claim.text):
+            id = step.claim(turn, claim.text, claim.confidence, claim.stakes)
+            # A small model fills this field with a stray word, which is no check at all.
+            arithmetic = claim.arithmetic if any(map(str.isdigit, claim.arithmetic)) else ""
+            wanted += [
+                (id, "arithmetic", arithmetic),
+                (id, "quote", claim.quote),
+                (id, "code", claim.code),
+            ]
+    checks = [
+        (id, kind, body) for id, kind, body in dict.fromkeys(wanted) if body and id in step.state.claims
+    ]
+    for id, kind, body in checks[:_CHECKS_A_TURN]:
+        step.check(kind, body, by=turn.seat, claim=id, turn=turn.id)
+
+
+def _forks(step: Step, turn: Turn, record: records.Exchange) -> None:
+    state = step.state
+    for taken in record.readings:
+        _take_reading(step, turn, named(taken.fork), taken.chosen)
+    for fork in record.forks:
+        readings = tuple({tuple(words(text)): text for text in fork.readings if words(text)}.values())
+        if len(readings) < 2:
+            continue
+        # Its number counts the blank and repeated readings too.
+        taken_words = words(dict(enumerate(fork.readings, 1)).get(fork.chosen or 0, ""))
+        chosen = next((n for n, text in enumerate(readings, 1) if words(text) == taken_words), None)
+        # Raising another seat's fork again, with another choice, disputes it.
+        others = (
+            f for f in visible_turns.open_forks(state) if f.readings == readings and f.seat != turn.seat
+        )
+        if same := next(others, None):
+            _take_reading(step, turn, same.id, chosen or 0)
+        id = state.forks.next_id("F")
+        step.emit(e.ForkRaised(id=id, seat=turn.seat, turn=turn.id, readings=readings, chosen=chosen))
+
+
+def _take_reading(step: Step, turn: Turn, id: str, chosen: int) -> None:
+    fork = step.state.forks.get(id)
+    if fork and fork.settled is None and 1 <= chosen <= len(fork.readings):
+        held = {fork.seat: fork.chosen or chosen, **dict(fork.taken), turn.seat: chosen}
+        settles = len(held) > 1 and len(set(held.values())) == 1
+        step.emit(e.ForkAnswered(id=id, by=turn.seat, chosen=chosen, settles=settles))
+
+
+def observation(step: Step, turn: Turn) -> None:
+    state, record = step.state, step.record(turn, records.Observation)
+    rulable = {challenge.id for challenge in visible_turns.to_rule_on(state, turn.seat)}
+    for id, ruling in {named(ruling.challenge): ruling for ruling in record.rulings}.items():
+        if id in rulable:
+            step.emit(
+                e.ChallengeRuled(id=id, by=turn.seat, substantive=ruling.substantive, reason=ruling.reason)
+            )
+    for (mode, about), flag in {(flag.mode, named(flag.turn)): flag for flag in record.flags}.items():
+        if about in state.turns:
+            id = state.flags.next_id("G")
+            step.emit(
+                e.FlagRaised(id=id, seat=turn.seat, mode=mode, about=about, turn=turn.id, reason=flag.reason)
+            )
+    if not (state.hub and state.hub.active):
+        hub_questions(step, turn)
+
+
+def hub_questions(step: Step, turn: Turn) -> None:
+    record = step.record(turn, records.HubTurn)
+    for assessment in record.assessed:
+        question = step.state.questions.get(named(assessment.question))
+        if question and question.status == "answered":
+            step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status=assessment.status))
+    _questions(step, turn, record.questions, budgeted=True)
+
+
+def leave_unanswered_open(step: Step) -> None:
+    state = step.state
+    for turn in state.last_asked:
+        for id in turn.shown:
+            if (question := state.questions.get(id)) and question.status == "asked":
+                # A turn that failed never took the question up, so it waits for the next one.
+                step.emit(e.QuestionChanged(id=id, by=turn.seat, status="open" if turn.ok else "queued"))

@@ -1,0 +1,191 @@
+"""A2ACW's own escalations. Those of the gauge are in `naysay.health.escalation_rules`."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from naysay.health import offers
+from naysay.health.gauge import window_claims
+from naysay.protocols.a2acw import records, roles, visible_turns
+from naysay.protocols.a2acw.requests import concludes
+from naysay.protocols.a2acw.settings import settings
+from naysay.protocols.kit import State, Step, Turn
+from naysay.session.events import EscalationRaised
+from naysay.session.state import Challenge, Fork
+from naysay.session.values import Choice, Offer, Position
+from naysay.text import count_of, one_line
+
+
+def due(state: State) -> Iterator[EscalationRaised]:
+    """What is due at this step boundary. Apply each before asking for the next."""
+    for fork in islice(state.forks.newest_first(), state.settings.window):
+        unsettled = fork.settled is None and fork.disputed_at is not None
+        overdue = unsettled and state.exchange - (fork.disputed_at or 0) >= settings(state).ambiguity_after
+        if overdue and not _escalated(state, fork):
+            yield _ambiguity(state, fork)
+    for dispute in deadlocks(state):
+        if not awaits_proposal(state, dispute):
+            yield _deadlock(state, dispute)
+    # Not only the last step's turns: a request in the last exchange is still due after the closing turn.
+    for id in state.exchanges[-len(state.roster) :]:
+        if (turn := state.turns[id]).record and turn.record.get("ask_human"):
+            yield from _requested(state, turn)
+    # The round is over, so the CHALLENGERs have answered and the OBSERVER has ruled.
+    if state.phase == "new_round" or (state.ending and state.phase != "challengers"):
+        for turn in visible_turns.this_round(state, "primary"):
+            if concludes(turn.record) and not state.last_escalation("conclusion", turn.id):
+                yield from _unverified(state, turn)
+                yield _conclusion(state, turn)
+
+
+def _escalated(state: State, fork: Fork) -> bool:
+    """The same readings, raised again under a new id, are the same fork."""
+    raised = (state.forks[x.about] for x in state.escalations.values() if x.trigger == "ambiguity")
+    return any(earlier.readings == fork.readings for earlier in raised)
+
+
+def _ambiguity(state: State, fork: Fork) -> EscalationRaised:
+    held = {fork.seat: fork.chosen, **dict(fork.taken)}
+    chosen = next((held.get(seat) for seat in roles.holders(state, roles.PRIMARY)), None)
+    whose = "the PRIMARY's" if chosen else f"{fork.seat}'s"
+    settle = Choice("settle", text=str(chosen or fork.chosen or 1))
+    return offers.escalation(
+        state,
+        "ambiguity",
+        f"The seats read {fork.id} in different ways",
+        "\n".join(f"{number}. {one_line(text, 200)}" for number, text in enumerate(fork.readings, 1)),
+        Offer(f"Take {whose} reading, {settle.text}", settle),
+        [
+            Offer("Take another reading, by its number", settle, ("text",), False),
+            *offers.interventions(state),
+        ],
+        [
+            Position(seat, f"reading {n}: {one_line(fork.readings[n - 1], 200)}")
+            for seat, n in held.items()
+            if n
+        ],
+        about=fork.id,
+    )
+
+
+def deadlocks(state: State) -> list[list[Challenge]]:
+    """The disputes, first challenge first, that are deadlocked and not yet escalated."""
+    presses: dict[str, list[Challenge]] = {}
+    for challenge in visible_turns.recent(state.challenges):
+        if challenge.presses and challenge.substantive:
+            presses.setdefault(challenge.presses, []).insert(0, challenge)
+    found = []
+    for first, later in presses.items():
+        dispute = [state.challenges[first], *later]
+        rebuttals = sum(challenge.status == "rebutted" for challenge in dispute[:-1])
+        if rebuttals >= settings(state).deadlock_presses and not state.last_escalation("deadlock", first):
+            found.append(dispute)
+    return found
+
+
+def _proposal(state: State, dispute: list[Challenge]) -> Turn | None:
+    return next(
+        (t for t in visible_turns.recent(state.turns) if (t.phase, t.about) == ("ruling", dispute[0].id)),
+        None,
+    )
+
+
+def awaits_proposal(state: State, dispute: list[Challenge]) -> bool:
+    return bool(roles.holders(state, roles.COORDINATOR)) and not (state.ending or _proposal(state, dispute))
+
+
+def _deadlock(state: State, dispute: list[Challenge]) -> EscalationRaised:
+    claim, last = state.claims[dispute[0].target], dispute[-1]
+    contest = Offer(f"Go on, with {claim.id} contested", Choice("contest"))
+    rulings = {
+        "claim": Offer(f"Rule that {claim.id} stands", Choice("uphold"), automatic=False),
+        "challenge": Offer(f"Rule that {claim.id} is refuted", Choice("refute"), automatic=False),
+    }
+    rebuttal = next((challenge.answer for challenge in reversed(dispute) if challenge.answer), "")
+    positions = [
+        Position(claim.seat, one_line(claim.current_text, 240), one_line(rebuttal, 240)),
+        Position(last.seat, one_line(last.problem, 240), one_line(last.evidence, 240)),
+    ]
+    recommended = contest
+    if (turn := _proposal(state, dispute)) and turn.ok:
+        proposed = Step.record(turn, records.Proposal)
+        ruling = rulings[proposed.upheld]
+        recommended = Offer(f"{ruling.label}, as {turn.seat} proposes", ruling.choice)
+        positions.append(
+            Position(turn.seat, f"upholds the {proposed.upheld}", one_line(proposed.reason, 240))
+        )
+    return offers.escalation(
+        state,
+        "deadlock",
+        f"{claim.seat} and {last.seat} are deadlocked over {claim.id}",
+        f"{dispute[0].id} was rebutted and pressed again {count_of(len(dispute) - 1, 'time')}.",
+        recommended,
+        [contest, *rulings.values(), *offers.interventions(state, claim.id)],
+        positions,
+        about=dispute[0].id,
+    )
+
+
+def _requested(state: State, turn: Turn) -> Iterator[EscalationRaised]:
+    if not state.last_escalation("requested", turn.id):
+        yield offers.escalation(
+            state,
+            "requested",
+            f"Seat {turn.seat} asks for you",
+            one_line(Step.record(turn, records.Exchange).ask_human, 600),
+            offers.GO_ON,
+            offers.interventions(state),
+            offers.positions(state),
+            about=turn.id,
+            hard=not _stopped_lately(state, "requested"),
+        )
+
+
+def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
+    """The conclusion rests on the claims made with it, or else on the PRIMARY's recent ones."""
+    made = [state.claims[id] for id in turn.claims]
+    for claim in made or [claim for claim in window_claims(state) if claim.seat == turn.seat]:
+        failed = any(state.checks[id].outcome == "failed" for id in claim.checks)
+        doubt = "failed its check" if failed else "is unverified"
+        doubtful = claim.stakes == "high" and not claim.withdrawn and (failed or not claim.verified)
+        if doubtful and not state.last_escalation("unverified", claim.id):
+            yield offers.escalation(
+                state,
+                "unverified",
+                f"The conclusion rests on {claim.id}, which {doubt}",
+                f"“{one_line(claim.current_text, 240)}” has high stakes: {offers.grounds(state, claim)}.",
+                Offer(f"Go on, with {claim.id} marked so", Choice("continue")),
+                offers.interventions(state, claim.id),
+                offers.positions(state),
+                about=claim.id,
+            )
+
+
+def _conclusion(state: State, turn: Turn) -> EscalationRaised:
+    settled = {fork.readings for fork in state.forks.values() if fork.settled}
+    disputed = {fork.readings for fork in state.forks.values() if fork.disputed_at is not None}
+    counts = {
+        "silent CHALLENGER": sum(not t.ok for t in visible_turns.this_round(state, "challengers")),
+        "challenge": sum(challenge.status == "open" for challenge in visible_turns.standing(state)),
+        "question": sum(q.status in ("queued", "asked", "open") for q in state.questions.values()),
+        "disputed fork": len(disputed - settled),
+        "untested claim": sum(claim.fate == "untested" for claim in state.human_claims),
+    }
+    still_open = ", ".join(count_of(count, noun) for noun, count in counts.items() if count)
+    tested = any(claim.fate != "untested" for claim in state.claims.values())
+    detail = f"Still open: {still_open}." if still_open else "Nothing is open."
+    return offers.escalation(
+        state,
+        "conclusion",
+        f"The PRIMARY, {turn.seat}, has concluded",
+        detail if tested else f"{detail} No claim has been tested.",
+        offers.END if tested and not still_open else offers.GO_ON,
+        [offers.GO_ON, *offers.interventions(state)],
+        offers.positions(state),
+        about=turn.id,
+        hard=not _stopped_lately(state, "conclusion"),
+    )
+
+
+def _stopped_lately(state: State, trigger: str) -> bool:
+    stops = (x for x in visible_turns.recent(state.escalations) if x.trigger == trigger and x.hard)
+    return any(state.exchange - stop.exchange < state.settings.quiet_for for stop in stops)

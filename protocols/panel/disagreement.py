@@ -1,0 +1,124 @@
+"""Where the panel split, and what was lost on the way to its answer."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, get_args
+
+from naysay.health.challenge_gate import near_copy
+from naysay.protocols.kit import State
+from naysay.protocols.panel import answer_checks
+from naysay.protocols.panel.answer_format import final_of, same_result
+from naysay.protocols.panel.assignments import turns_in
+from naysay.protocols.panel.facts import PARTS, VERSIONS, Side, adopted, current, standing_ballot
+from naysay.protocols.panel.gates import UNSETTLED, gates
+from naysay.session.values import HUB, Position
+from naysay.text import one_line, words
+
+_SHOWN_CHARS = 240
+_SENTENCES_COMPARED = 200
+_FENCED = re.compile(r"```.*?(```|\Z)", re.DOTALL)
+
+
+class Lost(NamedTuple):
+    seat: str
+    text: str
+    how: str
+    turn: str
+
+
+def dispute(state: State, with_objections: bool = True) -> str | None:
+    """A note on each shut gate. None when there is none."""
+    found, ballot, said = gates(state), standing_ballot(state), []
+    if not current(state):
+        return "The session ended before there was an answer."
+    if ballot and ballot.quorum and not ballot.agreed:
+        sides = [(ballot.seats(stance), stance) for stance in get_args(Side)]
+        split = "; ".join(f"{', '.join(seats)} {stance}" for seats, stance in sides if seats)
+        said.append(f"No agreement after round {ballot.round}: {split}.")
+        said += [
+            f"{vote.seat} objects: “{one_line(vote.objection, _SHOWN_CHARS)}”"
+            for vote in ballot.objections
+            if with_objections
+        ]
+    elif not found.agreed.holds:
+        said.append(f"No agreement: {found.agreed.reads}.")
+    if found.hub_clear.holds is False:
+        said.append(f"The hub has not cleared it: {found.hub_clear.reads}.")
+    if not found.checks_ok.holds:
+        said.append(f"Checks: {found.checks_ok.reads}.")
+    return " ".join(said) or None
+
+
+def positions(state: State, with_votes: bool = True) -> list[Position]:
+    """What stands against the answer, and who holds it."""
+    ballot = standing_ballot(state)
+    votes = [
+        Position(vote.seat, one_line(f"{vote.stance}: {vote.objection}".strip(": "), _SHOWN_CHARS))
+        for vote in (ballot.votes if with_votes and ballot and not ballot.agreed else ())
+    ]
+    questions = [
+        Position(
+            q.asker,
+            one_line(f"{q.id}: {q.text}", _SHOWN_CHARS),
+            one_line(q.replies[-1][1] if q.replies else ""),
+        )
+        for q in state.questions.values()
+        if q.status in UNSETTLED and HUB in state.seats
+    ]
+    checks = [
+        Position(check.by, f"{check.id} {check.outcome.replace('_', ' ')}", check.result.detail)
+        for check in answer_checks.standing(state)
+        if check.result and check.outcome != "passed"
+    ]
+    return [*votes, *questions, *checks]
+
+
+def lost_positions(state: State) -> list[Lost]:
+    """A panel flattens an open-ended answer, so these are listed even when all vote ready."""
+    version = current(state)
+    found = {lost.text: lost for lost in _lost(state, version.text)} if version else {}
+    return [lost._replace(text=one_line(lost.text, _SHOWN_CHARS)) for lost in found.values()]
+
+
+def _lost(state: State, answer: str) -> Iterator[Lost]:
+    kept = {part.kept for part in PARTS.all(state).values()}
+    for turn in turns_in(state, "draft"):
+        if turn.ok and turn.about and turn.id not in kept and (gist := _other_view(turn.text, answer)):
+            yield Lost(turn.seat, gist, f"a draft of {turn.about} that was passed over", turn.id)
+    for version in adopted(state)[:-1]:
+        for text in _dropped(version.text, answer):
+            yield Lost(version.author, text, f"in {version.id}, and dropped in revision", version.turn)
+    for version in VERSIONS.all(state).values():
+        if version.refused and (gist := _other_view(version.text, answer)):
+            yield Lost(version.author, gist, f"{version.id}, refused: {version.refused}", version.turn)
+    for challenge in state.challenges.values():
+        if challenge.substantive and challenge.status != "accepted":
+            fate = "rejected" if challenge.status == "rebutted" else "never met"
+            yield Lost(
+                challenge.seat, challenge.problem, f"challenge {challenge.id}, {fate}", challenge.turn or ""
+            )
+
+
+def _other_view(text: str, answer: str) -> str:
+    """Its different result, or else what it says that the answer does not."""
+    if final_of(text) and final_of(answer):
+        return "" if same_result(text, answer, "final") else f"FINAL: {final_of(text)}"
+    return " ".join(_dropped(text, answer))
+
+
+def _dropped(text: str, answer: str) -> list[str]:
+    left = _sentences(answer)
+    gone = [
+        sentence
+        for sentence in _sentences(text)
+        if len(words(sentence)) > 3
+        and not final_of(sentence)
+        and not any(near_copy(sentence, other) for other in left)
+    ]
+    changed = final_of(text) and not same_result(text, answer, "final")
+    return [f"FINAL: {final_of(text)}", *gone] if changed else gone
+
+
+def _sentences(text: str) -> list[str]:
+    pieces = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n+", _FENCED.sub("", text))
+    return [piece.strip() for piece in pieces if piece.strip()][:_SENTENCES_COMPARED]

@@ -1,0 +1,103 @@
+"""The answer's versions, the guards that a new one must pass, and the claims that stand for them."""
+
+from collections.abc import Sequence
+
+from naysay.protocols.kit import State, Step, Turn
+from naysay.protocols.panel.answer_format import (
+    FORM_NAMES,
+    Form,
+    final_of,
+    form_of,
+    has_form,
+    keeps_form,
+    same_result,
+    same_text,
+)
+from naysay.protocols.panel.facts import VERSIONS, How, Version, answer, current
+from naysay.protocols.panel.settings import panel_settings
+from naysay.session.events import ChallengeAnswered, RolesAssigned
+from naysay.text import one_line, words
+
+_CLAIM_CHARS = 240
+# Fewer is a stock phrase, such as "None" or "Fixed it".
+_LEAST_REASON_WORDS = 3
+
+
+def required_form(state: State) -> Form:
+    """The form that is set, or else the one that the tests, the request or the answer itself imply."""
+    settings = panel_settings(state)
+    if settings.form != "auto":
+        return settings.form
+    if settings.tests:
+        return "code"
+    if "FINAL:" in state.question:
+        return "final"
+    version = current(state)
+    return form_of(version.text) if version else "auto"
+
+
+def adopt(step: Step, turn: Turn, text: str, how: How, why: str = "", accepted: Sequence[str] = ()) -> None:
+    version = _version(step.state, turn, text, how, why)
+    claim = step.claim(turn, _headline(version), stakes="high")
+    VERSIONS.put(step, version.model_copy(update={"claim": claim, "accepted": tuple(accepted)}), version.id)
+    step.emit(RolesAssigned(roles={turn.seat: "AUTHOR"}))
+
+
+def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] = ()) -> bool:
+    """Make the turn's text the answer, unless it changes nothing or a guard refuses it."""
+    state, before = step.state, answer(step.state)
+    if same_text(turn.text, before.text):
+        return False
+    form = required_form(state)
+    if has_form(before.text, form) and not keeps_form(before.text, turn.text, form):
+        refused = f"it lost the answer's required form, {FORM_NAMES[form]}"
+    elif has_form(before.text, form) and not same_result(before.text, turn.text, form) and not _explains(why):
+        refused = "it changed the final result without showing why"
+    else:
+        adopt(step, turn, turn.text, how, why, accepted)
+        return True
+    version = _version(state, turn, turn.text, how, why)
+    VERSIONS.put(step, version.model_copy(update={"refused": refused}), version.id)
+    return False
+
+
+def take_back(step: Step, version: Version, reason: str) -> None:
+    """The version before is the answer again, and the challenges that this one met are open again."""
+    VERSIONS.put(step, version.model_copy(update={"refused": reason}), version.id)
+    for id in version.accepted:
+        step.emit(ChallengeAnswered(id=id, by=version.author, status="open"))
+    step.emit(RolesAssigned(roles={answer(step.state).author: "AUTHOR"}))
+
+
+def passage_claim(step: Step, version: Version, passage: str) -> str:
+    """The author's claim in these words of the answer. It is entered when it is first disputed or checked."""
+    state, text = step.state, one_line(passage, _CLAIM_CHARS)
+    if version.claim and final_of(passage):
+        return version.claim
+    turn = state.turns[version.turn]
+    return next((id for id in turn.claims if state.claims[id].text == text), None) or step.claim(turn, text)
+
+
+def _explains(why: str) -> bool:
+    return len(words(why)) >= _LEAST_REASON_WORDS
+
+
+def _version(state: State, turn: Turn, text: str, how: How, why: str) -> Version:
+    before = current(state)
+    return Version(
+        id=f"V{VERSIONS.count(state) + 1}",
+        text=text,
+        author=turn.seat,
+        turn=turn.id,
+        how=how,
+        follows=before.id if before else None,
+        why=why,
+    )
+
+
+def _headline(version: Version) -> str:
+    if final := final_of(version.text):
+        return one_line(f"The answer is {final}", _CLAIM_CHARS)
+    if has_form(version.text, "code"):
+        return f"The code of {version.id} does what was asked"
+    return one_line(version.text, _CLAIM_CHARS)

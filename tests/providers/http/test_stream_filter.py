@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from naysay.providers.http.stream_filter import Sieve
+from support.calls import KEY
+
+
+def sift(pieces, key=KEY):
+    streamed = []
+    sieve = Sieve(lambda text, reasoning: streamed.append(text), key)
+    for piece in pieces:
+        sieve.pour(piece, "")
+    return sieve.drain(), "".join(streamed)
+
+
+@given(
+    st.lists(st.sampled_from(["<think>", "</think>", "<", " ", "\n", "s", "sk-", KEY, "数", "\ud83d\ude42"])),
+    st.integers(1, 9),
+)
+def test_the_result_does_not_depend_on_where_the_chunks_end(parts, size):
+    text = "".join(parts)
+    result, streamed = sift(text[at : at + size] for at in range(0, len(text), size))
+    assert (result, streamed) == sift([text])
+    assert KEY not in "".join(result) + streamed
+
+
+@pytest.mark.parametrize(
+    ("text", "prose", "reasoning"),
+    [
+        ("<think>Hm</think>\nSo.", "So.", "Hm"),
+        ("<think>Cut short</thi", "", "Cut short</thi"),
+        ("No opener\n</think>\n\nSo.", "So.", "No opener\n"),
+        ("Models end with `</think>` tags.", "Models end with `</think>` tags.", ""),
+        ("<thing> yes", "<thing> yes", ""),
+        ("<thi", "<thi", ""),
+        (f"It broke at {KEY[:-1]}", "It broke at [key hidden]", ""),
+    ],
+)
+def test_reasoning_and_keys_are_kept_from_the_prose(text, prose, reasoning):
+    assert sift([text])[0] == (prose, reasoning)
+
+
+def test_a_word_that_stands_in_for_a_key_stays_in_the_reply():
+    assert sift(["Ask me anything."], key="anything")[0] == ("Ask me anything.", "")
+
+
+def test_reasoning_that_is_sent_both_ways_is_kept_once():
+    sieve = Sieve(lambda text, reasoning: None)
+    sieve.pour("<think>Hm</think>So.", "Hm")
+    assert sieve.drain() == ("So.", "Hm")

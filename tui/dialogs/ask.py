@@ -1,0 +1,210 @@
+"""Asking the human for one thing. Each answer is None if they go back instead."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from naysay.commands import Extend
+from naysay.config.models import SeatSpec
+from naysay.errors import UsageError
+from naysay.session.state import Seat, State
+from naysay.session.values import Choice, Offer
+from naysay.tui.dialogs.basic import (
+    Accept,
+    ChoiceDialog,
+    Confirm,
+    Dialog,
+    LineDialog,
+    SuggestingDialog,
+    TextDialog,
+)
+from naysay.tui.dialogs.progress import with_host
+from naysay.tui.framework.row_list import Row
+from naysay.tui.labels import brief, claim_standing, seat_name, seat_style
+
+if TYPE_CHECKING:
+    from naysay.tui.framework.screen import Stage
+
+# Actions whose text is one line, and what to ask for.
+_LINES = {
+    "challenge": "What is wrong with it, and how do you know?",
+    "verify": "Your source: a reference, a link, or what you did to check it",
+}
+
+
+class Ask:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+
+    async def _answer(self, dialog: Dialog) -> str | None:
+        await self._stage.open(dialog)
+        await dialog.closed.wait()
+        return dialog.answer
+
+    async def confirm(self, title: str, about: str, yes: str = "go ahead") -> bool:
+        return await self._answer(Confirm(title, about, yes)) is not None
+
+    async def text(
+        self,
+        title: str,
+        text: str = "",
+        *,
+        about: str = "",
+        multiline: bool = False,
+        optional: bool = False,
+        accept: Accept | None = None,
+    ) -> str | None:
+        """Submit the command in `accept`: if it is refused, the dialog says why and keeps what was typed."""
+        return await self._answer(
+            (TextDialog if multiline else LineDialog)(title, about, text, accept, optional)
+        )
+
+    async def value(self, title: str, suggested: str, about: str, accept: Accept) -> str | None:
+        """A number or a name, in place of the one suggested."""
+        return await self._answer(SuggestingDialog(title, about, suggested, accept, optional=False))
+
+    async def choice(
+        self,
+        title: str,
+        options: Sequence[tuple[str, str] | Row],
+        *,
+        default: str | None = None,
+        about: str = "",
+    ) -> str | None:
+        """The id of one of `options`, which are rows or pairs of an id and its words."""
+        rows = [row if isinstance(row, Row) else Row(row[0], Text(brief(row[1]))) for row in options]
+        return await self._answer(ChoiceDialog(title, about, rows, default))
+
+    async def seat(
+        self, title: str, state: State, default: str | None = None, among: Sequence[Seat] | None = None
+    ) -> str | None:
+        rows = [
+            Row(
+                seat.letter,
+                Text(seat_name(state, seat.letter), seat_style(seat.letter)),
+                Text("sits out" if seat.benched else brief(seat.role), "muted"),
+            )
+            for seat in (state.roster if among is None else among)
+        ]
+        return await self.choice(title, rows, default=default)
+
+    async def claim(self, title: str, state: State, default: str | None = None) -> str | None:
+        rows = [
+            Row(claim.id, Text(brief(f"{claim.id} {claim.current_text}")), claim_standing(claim))
+            for claim in state.claims.newest_first()
+        ]
+        if not rows:
+            raise UsageError("No claim has been made yet.")
+        return await self.choice(title, rows, default=default)
+
+    async def model(self, title: str, default: str | None = None) -> SeatSpec | None:
+        """A model whose name and key have been checked, and which is ready to be called."""
+        ready: list[SeatSpec] = []
+
+        async def prepare(name: str) -> None:
+            models, spec = self._stage.app.models, SeatSpec(model=name)
+            if models is None:
+                raise UsageError("No model can be called from a recording.")
+            prepared = await with_host(self._stage, lambda host: models.prepare([spec], host))
+            if prepared is None:
+                raise UsageError("It was not made ready. Try again, or name another model.")
+            ready.extend(prepared.seats)
+            for warning in prepared.warnings:
+                self._stage.complain(warning)
+
+        about = "Name it as provider/model, such as ollama/qwen3:8b, local/small or manual/me."
+        await self.value(title, default or "", about, prepare)
+        return ready[0] if ready else None
+
+    async def amount(
+        self,
+        title: str,
+        default: float | None = None,
+        about: str = "",
+        accept: Callable[[float], object] = float,
+    ) -> float | None:
+        text = "" if default is None else f"{default:.10g}"
+        typed = await self.value(title, text, about, lambda typed: accept(_number(typed)))
+        return None if typed is None else _number(typed)
+
+    async def further(self, state: State, accept: Callable[[Extend], object]) -> None:
+        """Ask for a higher limit on exchanges, or a higher budget."""
+        limit, budget = state.settings.max_exchanges, state.budget_usd
+        limits = [("exchanges", f"The limit on exchanges, now {limit}")] if limit else []
+        limits.append(
+            ("budget", f"The budget, now ${budget:g}" if budget else "The budget; there is none yet")
+        )
+
+        def extend(exchanges: float) -> None:
+            if not exchanges.is_integer():
+                raise UsageError("The limit on exchanges is a whole number.")
+            accept(Extend(max_exchanges=int(exchanges)))
+
+        match await self.choice("Raise what?", limits):
+            case "exchanges":
+                await self.amount(
+                    "Exchanges in all", (limit or 0) + 10, f"{state.exchange} are used.", extend
+                )
+            case "budget":
+                await self.amount(
+                    "Budget in all, in dollars",
+                    budget and budget * 2,
+                    f"Spent so far: {state.ledger.label}.",
+                    lambda dollars: accept(Extend(budget_usd=dollars)),
+                )
+
+    async def needs(self, offer: Offer, state: State, accept: Callable[[Choice], object]) -> None:
+        """Ask for all that the offer needs, and give `accept` the whole choice."""
+        choice, title = offer.choice, offer.label[:1].upper() + offer.label[1:]
+        if "claim" in offer.needs:
+            if (claim := await self.claim(f"{title}: which claim?", state, choice.claim)) is None:
+                return
+            choice = replace(choice, claim=claim)
+        if "seat" in offer.needs:
+            among = _seats_for(choice, state)
+            if (seat := await self.seat(f"{title}: which seat?", state, choice.seat, among)) is None:
+                return
+            choice = replace(choice, seat=seat)
+        if "model" in offer.needs:
+            if (spec := await self.model(f"{title}: which model?", choice.model)) is None:
+                return
+            choice = replace(choice, model=spec.model)
+        if "amount" in offer.needs:
+            if "text" not in offer.needs:
+                await self.amount(title, choice.amount, accept=lambda n: accept(replace(choice, amount=n)))
+                return
+            if (amount := await self.amount(title, choice.amount)) is None:
+                return
+            choice = replace(choice, amount=amount)
+        if "text" not in offer.needs:
+            accept(choice)
+            return
+        about = known.current_text if (known := state.claims.get(choice.claim or "")) else ""
+        await self.text(
+            title,
+            choice.text or "",
+            about=f"{brief(about, 300)}\n\n{_LINES.get(choice.action, '')}".strip(),
+            multiline=choice.action not in _LINES,
+            accept=lambda text: accept(replace(choice, text=text)),
+        )
+
+
+def _seats_for(choice: Choice, state: State) -> list[Seat]:
+    if choice.action == "attack" and (claim := state.claims.get(choice.claim or "")):
+        return [seat for seat in state.roster if seat.active and seat.letter != claim.seat]
+    return [*state.roster, state.hub] if state.hub and choice.action == "replace" else state.roster
+
+
+def _number(typed: str) -> float:
+    try:
+        number = float(typed.strip().removeprefix("$"))
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise UsageError(f"'{brief(typed, 40)}' is not a number above zero. Write it like 5 or 2.50.")
+    return number

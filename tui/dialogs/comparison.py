@@ -1,0 +1,47 @@
+"""Two sessions side by side."""
+
+import asyncio
+
+from rich.text import Text
+
+from naysay.documents.terminal import side_by_side
+from naysay.errors import UsageError
+from naysay.store import library
+from naysay.store.library import Entry
+from naysay.store.recording import Recording
+from naysay.tui.archive import Archive
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import brief
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.base import PageView
+
+
+def _kinship(entry: Entry, recording: Recording) -> str:
+    parent = recording.state.forked.parent if recording.state.forked else None
+    if entry.id == parent:
+        return "its parent"
+    if entry.parent == recording.id:
+        return f"its fork at {entry.forked_at}"
+    if parent and entry.parent == parent:
+        return "a fork of its parent"
+    return "same question" if entry.question == recording.state.question else ""
+
+
+async def compare(stage: Stage, archive: Archive, recording: Recording) -> None:
+    """Ask which other session, offering its kin first."""
+    entries = await asyncio.to_thread(library.sessions, archive.database())
+    others = [(_kinship(entry, recording), entry) for entry in entries if entry.id != recording.id]
+    if not others:
+        raise UsageError("The library holds no other session. Fork this one in its replay, and compare then.")
+    others.sort(key=lambda pair: (not pair[0], pair[0] == "same question"))
+    rows = [
+        Row(e.id, Text.assemble((f"{e.id} ", "bold"), brief(e.question)), Text(f" {kin}", "accent"))
+        for kin, e in others
+    ]
+    if (id := await stage.ask.choice(f"Compare {recording.id} with which session?", rows)) is None:
+        return
+    compared = await asyncio.to_thread(lambda: archive.reports.comparison(recording, archive.recording(id)))
+    page = [side_by_side(*cells) for cells in compared]
+    title = f"{recording.id} on the left, {id} on the right"
+    await stage.open(PageView(Feed(recording.state, None), title, lambda state: page))

@@ -1,0 +1,41 @@
+"""Choosing a model from those within the user's reach."""
+
+from rich.text import Text
+
+from naysay.providers.catalog.presets import PRESETS
+from naysay.providers.catalog.suggestions import Reach, look_around
+from naysay.tui.dialogs.basic import Accept, matching
+from naysay.tui.dialogs.picker import Picker
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import brief
+
+_ABOUT = "Search the models that were found, or name any as provider/model."
+
+
+def _rows(reach: Reach) -> list[Row]:
+    return [
+        Row(model, Text(brief(model)), Text(f" {brief(where)}", "muted"))
+        for model, where in reach.models.items()
+    ]
+
+
+async def choose_model(stage: Stage, title: str, accept: Accept, reach: Reach | None = None) -> None:
+    """Without a `reach` that is already known, it looks for keys and servers meanwhile."""
+    rows = _rows(reach or Reach())
+
+    def suggest(typed: str) -> list[Row]:
+        found = matching(rows, typed)
+        provider, _, name = typed.partition("/")
+        unlisted = name and provider in PRESETS and found and found[0].id != typed
+        return [*found, Row(typed, Text(brief(typed)), Text("as typed", "muted"))] if unlisted else found
+
+    async def look() -> None:
+        rows[:] = _rows(await look_around())
+        picker.suggest_again()
+
+    picker = Picker(title, _ABOUT, "type to search", suggest, accept)
+    await stage.open(picker)
+    if reach is None:
+        picker.run_worker(look())
+    await picker.closed.wait()

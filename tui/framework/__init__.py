@@ -1,0 +1,1 @@
+"""Screens, overlays, keys and fast scrolling text, with no knowledge of sessions."""

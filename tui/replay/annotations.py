@@ -1,0 +1,229 @@
+"""A reader's bookmarks, tags, comments and rulings. They are kept beside the record, under their name."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import ClassVar
+
+from rich.text import Text
+
+from naysay.documents.model import Fields, Heading, Paragraph, Prose
+from naysay.errors import UsageError
+from naysay.session.state import State, Turn
+from naysay.store import annotations
+from naysay.store.annotations import Annotation, AnnotationKind, verdict_of
+from naysay.store.import_export import import_recording
+from naysay.store.recording import Recording
+from naysay.text import storable
+from naysay.tui import labels
+from naysay.tui.archive import Archive
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, seat_name, who
+from naysay.tui.replay.playback_index import said
+from naysay.tui.replay.player import Player
+from naysay.tui.session.screen import SessionScreen
+from naysay.tui.session.views.browser import Browser
+
+
+class Annotating:
+    def __init__(
+        self,
+        screen: SessionScreen,
+        player: Player,
+        archive: Archive,
+        recording: Recording,
+        go_to: Callable[[int, str | None], None],
+    ) -> None:
+        self._screen, self._player, self._archive, self.go_to = screen, player, archive, go_to
+        self._recording = recording
+        # Its id in the library. A file has none until it is taken in.
+        self.session_id = None if recording.path else recording.id
+        self.author = annotations.default_author()
+        self.held: Sequence[Annotation] = ()
+        self._hold(recording.annotations)
+
+    def _hold(self, held: Sequence[Annotation]) -> None:
+        self.held = held
+        self._player.reel.annotate(held)
+        self._player.changed()
+
+    async def _in_library(self) -> bool:
+        self._player.play(False)
+        if self.session_id is None:
+            about = "Annotations are kept in your library, and the file stays as it is. Export to share them."
+            if await self._screen.ask.confirm("Add this recording to your library?", about, "add it"):
+                database = self._archive.database(create=True)
+                self.session_id = (await asyncio.to_thread(import_recording, database, self._recording)).id
+                self._hold(annotations.annotations_of(database, self.session_id))
+        return self.session_id is not None
+
+    def _write(self, annotation: Annotation, remove: bool = False) -> None:
+        assert self.session_id
+        database, change = self._archive.database(), annotations.annotate
+        (annotations.remove_annotation if remove else change)(database, self.session_id, annotation)
+        self._hold(annotations.annotations_of(database, self.session_id))
+        self._screen.app.clear_notifications()
+        self._screen.tell(f"{'Removed' if remove else 'Saved'} the {brief(said(annotation), 100)}")
+
+    async def remove(self, annotation: Annotation) -> None:
+        if await self._in_library():
+            self._write(annotation, remove=True)
+
+    def _turn(self) -> Turn | None:
+        """The one that the reader has selected, or else the latest with anything to read."""
+        grid, state = self._screen.grid, self._player.state
+        if grid.picked or grid.current.top is not None:
+            return grid.current.turn_in_view()
+        return next((t for t in state.turns.newest_first() if t.outcome or state.streams[t.id].text), None)
+
+    def _on_turn(self, kind: AnnotationKind) -> tuple[Annotation, str]:
+        """An annotation without its words, and what it is about."""
+        seq = self._player.seq
+        if turn := self._turn():
+            about = f"turn {turn.id} of {seat_name(self._player.state, turn.seat)}"
+            return Annotation(kind=kind, target=turn.id, seq=turn.seq, author=self.author), about
+        return Annotation(kind=kind, seq=seq, author=self.author), f"event {seq}"
+
+    def _signed(self, about: str) -> str:
+        return f"{about}\n\nSigned {self.author}; NAYSAY_AUTHOR sets the name.".lstrip()
+
+    def _opening_of(self, turn_id: str) -> str:
+        turn = self._player.history.state.turns.get(turn_id)
+        return f"“{brief(turn.text, 140)}”" if turn and turn.text else ""
+
+    async def action_bookmark(self) -> None:
+        if await self._in_library():
+            bookmark, _ = self._on_turn("bookmark")
+            self._write(bookmark, remove=any(each.id == bookmark.id for each in self.held))
+
+    async def action_tag(self) -> None:
+        if not await self._in_library():
+            return
+        tag, about = self._on_turn("tag")
+        used = ", ".join(dict.fromkeys(each.text for each in self.held if each.kind == "tag"))
+
+        def add(typed: str) -> None:
+            if not (names := [name for part in typed.split(",") if (name := part.strip().lstrip("#"))]):
+                raise UsageError("Give a tag, such as: sycophancy")
+            for name in names:
+                self._write(replace(tag, text=storable(name), at=time.time()))
+
+        advice = "Tags, with commas between them." + (f" So far: {brief(used)}" if used else "")
+        quoted = f"{self._opening_of(tag.target)}\n\n{advice}"
+        await self._screen.ask.text(f"Tag {about}", about=self._signed(quoted), accept=add)
+
+    async def action_comment(self) -> None:
+        if await self._in_library():
+            comment, about = self._on_turn("comment")
+            await self._screen.ask.text(
+                f"Comment on {about}",
+                about=self._signed(self._opening_of(comment.target)),
+                accept=lambda text: self._write(replace(comment, text=storable(text))),
+            )
+
+    async def action_rule(self) -> None:
+        challenges, ask = self._player.history.state.challenges, self._screen.ask
+        if not challenges:
+            raise UsageError("This recording has no challenge to rule on.")
+        if not await self._in_library():
+            return
+        rulings = annotations.rulings_of(self.held)
+        rows = [
+            Row(
+                id,
+                Text.assemble(labels.challenge_mark(c), f" {id} {who(c.seat)} ", brief(c.problem)),
+                Text(f" ★ {verdict_of(rulings[id].substantive)}", "caution") if id in rulings else None,
+            )
+            for id, c in challenges.items()
+        ]
+        latest = next(reversed(self._player.state.challenges), None)
+        if (id := await ask.choice("Rule on which challenge?", rows, default=latest)) is None:
+            return
+        disputed = challenges[id]
+        by, counts, reason = disputed.ruling
+        about = (
+            f"{brief(disputed.problem, 300)}\n\nRecorded as {verdict_of(counts)}, by {by}. {brief(reason)}"
+        )
+        verdicts = [(verdict_of(each), verdict_of(each)) for each in (not counts, counts)]
+        if (verdict := await ask.choice(f"Your ruling on {id}", verdicts, about=about)) is None:
+            return
+        ruling = Annotation(
+            kind="ruling",
+            target=id,
+            seq=disputed.seq,
+            author=self.author,
+            substantive=verdict == verdict_of(True),
+        )
+        await ask.text(
+            f"Rule that {id} is {verdict}",
+            about=self._signed("Your reason. The record stays as it is, and the what-if view counts this."),
+            optional=True,
+            accept=lambda reason: self._write(replace(ruling, text=storable(reason))),
+        )
+
+    async def action_annotations(self) -> None:
+        self._player.play(False)
+        await self._screen.open(Annotations(self._player, self))
+
+
+class Annotations(Browser):
+    TITLE = "Annotations"
+    EMPTY = "None yet. In the replay, c comments, b bookmarks, # tags and u rules on a challenge."
+    ACTIONS: ClassVar[tuple[Action, ...]] = (
+        Action("annotations.go", "enter", "go there", "Go to what it is about"),
+        Action("annotations.remove", "d delete", "remove", "Remove the annotation"),
+    )
+
+    def __init__(self, player: Player, annotating: Annotating) -> None:
+        super().__init__(player)
+        self._player, self._annotating = player, annotating
+
+    def _find(self, id: str | None) -> Annotation:
+        return next(each for each in self._annotating.held if each.id == id)
+
+    def actions(self) -> list[Action]:
+        return super().actions() if self.selected else []
+
+    def rows(self, state: State) -> list[Row]:
+        return [
+            Row(
+                each.id,
+                Text.assemble(
+                    (f"{brief(each.target, 8) or each.seq:<5} ", "bold"),
+                    (f"{each.kind:<9}", "caution"),
+                    brief(each.summary),
+                ),
+                Text(f" {brief(each.author, 24)}", "muted"),
+            )
+            for each in self._annotating.held
+        ]
+
+    def detail(self, state: State, id: str) -> Page:
+        annotation, whole = self._find(id), self._player.history.state
+        written = datetime.fromtimestamp(annotation.at).strftime("%Y-%m-%d %H:%M")
+        page: Page = [
+            *([Paragraph(annotation.summary, strong=True)] if annotation.summary else []),
+            Fields([("By", annotation.author), ("Written", written)]),
+        ]
+        if turn := whole.turns.get(annotation.target):
+            return [*page, Heading(f"Turn {turn.id} of {seat_name(whole, turn.seat)}", 3), Prose(turn.text)]
+        if challenge := whole.challenges.get(annotation.target):
+            title = f"Challenge {challenge.id}, recorded as {verdict_of(challenge.substantive)}"
+            return [*page, Heading(title, 3), Paragraph(challenge.problem)]
+        return page
+
+    def action_go(self) -> None:
+        annotation = self._find(self.selected)
+        self.close()
+        self._annotating.go_to(self._player.reel.place_of(annotation), annotation.target)
+
+    async def action_remove(self) -> None:
+        annotation = self._find(self.selected)
+        title = f"Remove this {annotation.kind} by {annotation.author}?"
+        if await self.ask.confirm(title, brief(annotation.summary, 300), "remove it"):
+            await self._annotating.remove(annotation)
+            self.show(self.feed.state)

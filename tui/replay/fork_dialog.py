@@ -1,0 +1,103 @@
+"""Forking on screen: say what is to differ, and go on from there."""
+
+import asyncio
+from dataclasses import replace
+
+from naysay.engine.fork_changes import Amendments
+from naysay.errors import NaysayError, UsageError
+from naysay.session.state import State
+from naysay.store.forking import check_forkable, fork, fork_point
+from naysay.store.recording import Recording
+from naysay.tui.archive import Archive
+from naysay.tui.dialogs.model_picker import choose_model
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import brief
+from naysay.tui.launch import resume
+
+
+class Forking:
+    def __init__(self, stage: Stage, archive: Archive, parent: Recording) -> None:
+        self._stage, self._archive, self._parent = stage, archive, parent
+        self._state = State()
+        self._models: dict[str, str] = {}
+        self._amendments = Amendments()
+
+    async def ask(self, seq: int) -> None:
+        check_forkable(self._parent)
+        await self._branch_at(seq)
+        while True:
+            title = (
+                f"Fork {self._parent.id} after event {self._state.seq}, at exchange {self._state.exchange}"
+            )
+            match await self._stage.ask.choice(title, self._options(), about=self._about(seq)):
+                case None:
+                    return
+                case "decision":
+                    await self._branch_at(seq := self._last_escalation() or seq)
+                case "note":
+                    await self._stage.ask.text("A note to every seat", accept=self._add_note)
+                case "seat":
+                    await self._replace_seat()
+                case way:
+                    await self._make(go_on=way == "start")
+                    return
+
+    async def _branch_at(self, seq: int) -> None:
+        history = self._parent.history
+        self._state = history.state_at(await asyncio.to_thread(fork_point, history, seq))
+
+    def _last_escalation(self) -> int | None:
+        """Where the latest decision before this point was still to be made."""
+        decided = (raised.seq for raised in self._state.escalations.newest_first() if raised.hard)
+        return None if self._state.blocking else next(decided, None)
+
+    def _about(self, asked: int) -> str:
+        state, lines = self._state, []
+        if state.seq < asked:
+            lines.append(f"It is the last point up to {asked} from which the session can go on.")
+        lines.append("The turns so far are copied, not paid for again, and the original stays as it is.")
+        lines += [f"• You decide again: {brief(raised.title)}" for raised in state.waiting_on]
+        lines += [f"• Seat {letter} becomes {brief(model)}" for letter, model in self._models.items()]
+        lines += [f"• Note: {brief(note, 70)}" for note in self._amendments.notes]
+        return "\n".join(lines)
+
+    def _options(self) -> list[tuple[str, str]]:
+        earlier = [("decision", "Go back to the last escalation, to decide otherwise")]
+        return [
+            ("start", "Start the fork" + ", and decide" * bool(self._state.blocking)),
+            *(earlier if self._last_escalation() else []),
+            ("note", "Add a note"),
+            ("seat", "Seat another model"),
+            ("keep", "Keep the fork in the library, to resume later"),
+        ]
+
+    def _amend(self, amendments: Amendments) -> None:
+        """Tried on a copy, so that a mistake is shown where it was typed."""
+        amendments.events(self._state.copy())
+        self._amendments = amendments
+
+    def _add_note(self, note: str) -> None:
+        self._amend(replace(self._amendments, notes=[*self._amendments.notes, note]))
+
+    async def _replace_seat(self) -> None:
+        state = self._state
+        seats = [*state.roster, state.hub] if state.hub else state.roster
+        if (letter := await self._stage.ask.seat("Which seat?", state, among=seats)) is None:
+            return
+
+        def seat(model: str) -> None:
+            models = self._models | {letter: model}
+            self._amend(replace(self._amendments, seats=[f"{key}={name}" for key, name in models.items()]))
+            self._models = models
+
+        await choose_model(self._stage, f"Seat {letter}", seat)
+
+    async def _make(self, go_on: bool) -> None:
+        database = self._archive.database(create=True)
+        id = await asyncio.to_thread(fork, database, self._parent, self._state.seq, self._amendments.events)
+        kept = f"The fork is in your library. Go on with: naysay resume {id}"
+        try:
+            if not (go_on and await resume(self._stage, self._archive, id)):
+                self._stage.tell(kept)
+        except NaysayError as error:
+            raise UsageError(f"{error}\n{kept}") from None

@@ -1,0 +1,130 @@
+"""Moving through a recording by key."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from naysay.errors import UsageError
+from naysay.tui.framework.row_list import Row
+from naysay.tui.labels import brief
+from naysay.tui.replay.playback_index import Mark, MarkKind, Step
+from naysay.tui.replay.player import Player
+from naysay.tui.replay.timeline import mark_line
+from naysay.tui.session.screen import SessionScreen
+
+_SKIPS = 20
+
+
+class Moving:
+    def __init__(self, screen: SessionScreen, player: Player) -> None:
+        self._screen, self._player, self._reel = screen, player, player.reel
+        # The seat that a move selected, as against one that the reader did.
+        self._led_to: str | None = None
+
+    def seek(self, seq: int, turn: str | None = None) -> None:
+        """Go there, and select the seat of that turn, so that it is in view on any screen."""
+        grid = self._screen.grid
+        self._player.seek(seq)
+        self._let_go()
+        for pane in (*grid.panes.values(), grid.transcript):
+            pane.top = None
+        self._screen.draw_now()
+        if (shown := self._player.state.turns.get(turn or "")) and not (
+            grid.picked or grid.transcript.display
+        ):
+            grid.pick(shown.seat)
+            self._led_to = shown.seat
+
+    def stop_at(self, seq: int, turn: str | None = None) -> None:
+        self._player.play(False)
+        self.seek(seq, turn)
+
+    def _let_go(self) -> None:
+        grid = self._screen.grid
+        if self._led_to == grid.letter:
+            grid.picked = False
+            grid.fit(redraw=True)
+        self._led_to = None
+
+    def _neighbour(self, places: Sequence[Mark | Step], direction: int) -> Mark | Step | None:
+        find = bisect_right if direction > 0 else bisect_left
+        index = find(places, self._player.seq, key=lambda place: place.seq) - (direction < 0)
+        return places[index] if 0 <= index < len(places) else None
+
+    def jump(self, kind: MarkKind | None, direction: int) -> None:
+        if mark := self._neighbour([m for m in self._reel.marks if kind in (None, m.kind)], direction):
+            self.stop_at(mark.seq, mark.turn)
+        else:
+            self._screen.app.clear_notifications()
+            self._screen.tell(f"There is no {'later' if direction > 0 else 'earlier'} {kind or 'mark'}.")
+
+    def action_play(self) -> None:
+        self._let_go()
+        self._player.play(not self._player.playing)
+        self._screen.draw_now()
+
+    def action_step(self) -> None:
+        step = self._neighbour(self._reel.steps, 1) or Step(self._player.history.last_seq)
+        self.stop_at(step.seq, step.turn)
+
+    def action_step_back(self) -> None:
+        step = self._neighbour(self._reel.steps, -1) or Step(1)
+        self.stop_at(step.seq, step.turn)
+
+    def action_next_mark(self) -> None:
+        self.jump(None, 1)
+
+    def action_previous_mark(self) -> None:
+        self.jump(None, -1)
+
+    def action_faster(self) -> None:
+        self._player.shift_speed(1)
+
+    def action_slower(self) -> None:
+        self._player.shift_speed(-1)
+
+    def action_frame(self) -> None:
+        self.stop_at(self._player.seq + 1)
+
+    def action_frame_back(self) -> None:
+        times = self._reel.times
+        # The events of one commit share a time.
+        self.stop_at(bisect_left(times, times[self._player.seq]) - 1)
+
+    def action_skip(self) -> None:
+        self.seek(
+            max(self._player.seq + 1, self._reel.seq_at(self._player.time + self._reel.length / _SKIPS))
+        )
+
+    def action_skip_back(self) -> None:
+        self.seek(self._reel.seq_at(self._player.time - self._reel.length / _SKIPS))
+
+    def action_first(self) -> None:
+        self.seek(1)
+
+    def action_last(self) -> None:
+        self.seek(self._player.history.last_seq)
+        if self._player.follows:
+            self._player.play(True)
+
+    async def action_go(self) -> None:
+        last = self._player.history.last_seq
+
+        def go(typed: str) -> None:
+            digits = typed.replace(",", "")
+            if not (digits.isdecimal() and len(digits) < 12 and 1 <= int(digits) <= last):
+                raise UsageError(f"There is no event '{brief(typed, 20)}'. Give a number from 1 to {last}.")
+            self.stop_at(int(digits))
+
+        await self._screen.ask.text("Go to an event", about=f"Its number, from 1 to {last}", accept=go)
+
+    async def action_marks(self) -> None:
+        if not (marks := self._reel.marks):
+            raise UsageError("This recording has no challenge, escalation, rotation, note or annotation.")
+        self._player.play(False)
+        rows = [Row(f"mark {n}", mark_line(m), Text(f" {m.seq}", "muted")) for n, m in enumerate(marks)]
+        here = max(0, bisect_right(marks, self._player.seq, key=lambda mark: mark.seq) - 1)
+        if chosen := await self._screen.ask.choice("Go to a mark", rows, default=rows[here].id):
+            mark = marks[int(chosen.split()[1])]
+            self.stop_at(mark.seq, mark.turn)

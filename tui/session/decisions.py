@@ -1,0 +1,122 @@
+"""Turning what escalations and protocols offer into keys, and keys into decisions."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from naysay.commands import Act, Decide
+from naysay.errors import UsageError
+from naysay.health.offers import interventions
+from naysay.session.values import Choice, Offer
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import brief
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.keys import BY_ID
+
+_HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
+
+
+def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], scope: str) -> list[Action]:
+    """A shared action keeps its key. A protocol's own get digits, in the order offered."""
+    actions: dict[str, Action] = {}
+    digits = iter("123456789")
+    for offer in offers:
+        name, label = offer.choice.action, brief(offer.label, 80)
+        shared = BY_ID.get(name)
+        if shared and shared.live and name not in actions:
+            id, keys, words = name, shared.keys, _HINTS.get(name) or (shared.hint if name != "raise" else "")
+        else:
+            id, keys, words = f"{scope}.{name}", next(digits, ""), ""
+            id += f".{len(actions)}" * (id in actions)
+        hint = words or label[:1].lower() + label[1:]
+        actions[id] = Action(
+            id, keys, hint, label[:1].upper() + label[1:], live=True, run=partial(take, offer)
+        )
+    return list(actions.values())
+
+
+class Decisions:
+    def __init__(self, stage: Stage, feed: Feed) -> None:
+        self._stage, self._feed = stage, feed
+        self._notes: dict[tuple[str, ...], str] = {}
+
+    def actions(self) -> list[Action]:
+        """The answers to the escalations that wait."""
+        waiting = self._feed.state.waiting_on
+        if not (waiting and self._feed.live):
+            return []
+        offers: dict[str, Offer] = {}
+        for offer in (offer for raised in waiting for offer in raised.offers):
+            offers.setdefault(offer.choice.action, offer)
+        ordered = sorted(offers.values(), key=lambda offer: offer.choice.action == "end")
+        approve = [replace(BY_ID["approve"], run=self._approve)] * any(r.recommended for r in waiting)
+        noted = self._feed.state.blocking in self._notes
+        remark = replace(BY_ID["remark"], hint="edit your note" if noted else "add a note", run=self._remark)
+        return [*approve, *_keyed(ordered, self._take, "decide"), remark]
+
+    def protocol_actions(self) -> list[Action]:
+        feed = self._feed
+        if not (feed.live and feed.protocol and feed.state.phase):
+            return []
+        state = feed.state
+        anytime = [] if state.over else [o for o in interventions(state) if o.choice.action == "attack"]
+        offers = {offer.choice.action: offer for offer in (*anytime, *feed.protocol.actions(state))}
+        actions = _keyed(offers.values(), self._act, state.protocol)
+        # Digits change their meaning from one escalation to the next, so outside one they have none.
+        return [replace(a, hint="", keys=a.keys if a.id in BY_ID else "") for a in actions]
+
+    async def _act(self, offer: Offer) -> None:
+        def submit(choice: Choice) -> None:
+            self._feed.submit(Act(choice))
+            self._stage.tell(f"{brief(offer.label)}: ordered.")
+
+        await self._stage.ask.needs(offer, self._feed.state, submit)
+
+    async def _approve(self) -> None:
+        offers = [raised.recommended for raised in self._feed.state.waiting_on if raised.recommended]
+        await self._take(next((offer for offer in offers if offer.needs), offers[0]), approving=True)
+
+    async def _remark(self) -> None:
+        waiting = self._feed.state.blocking
+        about = "It is logged with your decision. Unless you dismiss or end, the seats read it too."
+        note = await self._stage.ask.text(
+            "Your note", self._notes.get(waiting, ""), about=about, optional=True
+        )
+        if note is not None:
+            self._notes = {waiting: note} if note else {}
+
+    async def _take(self, offer: Offer, approving: bool = False) -> None:
+        # A replay loads this module, and no engine.
+        from naysay.engine.escalations import DISMISSALS_WITHOUT_REASON
+
+        stage, state = self._stage, self._feed.state
+        waiting = state.blocking
+        note: str | None = self._notes.get(waiting, "")
+        if offer.choice.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
+            note = await stage.ask.text(
+                "Why dismiss it?", about=f"The last {state.dismissals} were dismissed too."
+            )
+        if note is None or not await self._sure(offer):
+            return
+
+        def submit(choice: Choice) -> None:
+            if self._feed.state.blocking != waiting:
+                raise UsageError("What waits on you has changed meanwhile. Read it, and decide again.")
+            self._feed.submit(Decide(replace(choice, action="approve") if approving else choice, note))
+
+        await stage.ask.needs(offer, state, submit)
+
+    async def _sure(self, offer: Offer) -> bool:
+        state = self._feed.state
+        if offer.choice.action == "end":
+            return await confirm_end(self._stage)
+        if offer.choice.action == "run":
+            about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
+            return await self._stage.ask.confirm("Run this code with no sandbox?", about, "run it")
+        return True
+
+
+async def confirm_end(stage: Stage) -> bool:
+    about = "It closes with its result. To stop for now and resume later, quit instead."
+    return await stage.ask.confirm("End the session?", about, "end it")

@@ -1,0 +1,73 @@
+"""Where a screen gets its state from, and where its commands go."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from naysay.errors import UsageError
+from naysay.session.events import Logged, TextStreamed
+
+if TYPE_CHECKING:
+    from naysay.commands import Command
+    from naysay.engine import Engine
+    from naysay.protocols.kit.protocol import Protocol
+    from naysay.session.state import State
+
+# It is told whether nothing changed but the text of open turns.
+Listener = Callable[[bool], None]
+
+
+class Feed:
+    """A state to look at. A replay sets `state` and calls `changed`."""
+
+    live = False
+
+    def __init__(self, state: State, protocol: Protocol | None) -> None:
+        self.state = state
+        # None for a recording whose protocol is not installed.
+        self.protocol = protocol
+        self.problem: str | None = None
+        self.hold_rounds = False
+        self._listeners: list[Listener] = []
+
+    def now(self) -> float:
+        return self.state.at
+
+    def submit(self, command: Command) -> None:
+        raise UsageError("This is a recording, and cannot be changed. Fork it to go on from here.")
+
+    def subscribe(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    def unsubscribe(self, listener: Listener) -> None:
+        self._listeners.remove(listener)
+
+    def changed(self, streamed_only: bool = False) -> None:
+        for listener in self._listeners:
+            listener(streamed_only)
+
+
+class EngineFeed(Feed):
+    """A session that this process drives."""
+
+    live = True
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.state, engine.protocol)
+        self._engine = engine
+        self.hold_rounds = engine.hold_rounds
+        engine.subscribe(self._follow)
+
+    def now(self) -> float:
+        return time.time()
+
+    def submit(self, command: Command) -> None:
+        self._engine.submit(command)
+        self._follow(())
+
+    def _follow(self, commit: Sequence[Logged]) -> None:
+        engine = self._engine
+        self.state, self.problem, self.hold_rounds = engine.state, engine.problem, engine.hold_rounds
+        self.changed(bool(commit) and all(isinstance(logged.event, TextStreamed) for logged in commit))

@@ -1,0 +1,70 @@
+"""Every action of the session screen. A key means the same under every protocol and in every escalation."""
+
+from naysay.tui.framework.actions import COPY, NOTE, Action
+
+RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exchanges", live=True)
+DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
+REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
+RESULT = Action("result", "O", "result", "Read the result, or the result so far")
+LEAVE = Action("leave", "ctrl+l", "leave", "Go back to where you opened it; it is parked", live=True)
+
+# Their hints show in the dock when they are called for, and never on the hint line.
+DOCKED = (RAISE, DETAILS, REPLY, RESULT, LEAVE)
+
+STEER = (
+    Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
+    Action("step", "n", "step", "Take one step, and stay paused", live=True),
+    NOTE,
+    Action("pace", "w", "", "Wait for a key before each round, or stop waiting", live=True),
+    Action("challenge", "c", "", "Challenge a claim yourself", live=True),
+    Action("verify", "v", "", "Verify a claim with your own source", live=True),
+    Action("claim", "C", "", "Enter a claim of your own", live=True),
+    Action("attach", "A", "", "Attach a source", live=True),
+    RAISE,
+    Action("end", "e", "", "End the session, with its result", live=True),
+    LEAVE,
+)
+SEAT = (
+    Action("stop", "s", "", "Stop a seat's reply", live=True),
+    Action("retry", "R", "", "Retry a seat's turn, or bring the seat back", live=True),
+    Action("replace", "m", "", "Replace a seat's model", live=True),
+    REPLY,
+)
+OPEN = (
+    Action("queue", "q", "queue", "Open the queue of questions"),
+    Action("claims", "l", "claims", "Open the ledger of claims"),
+    Action("gauge", "g", "gauge", "Open the gauge: what is behind each number"),
+    Action("view", "o", "overview", "Open the protocol's own view"),
+    Action("checks", "k", "", "Open the checks, with their code and output"),
+    RESULT,
+    Action("costs", "$", "", "Show the question, the seats, their costs and the sources"),
+    DETAILS,
+)
+READ = (
+    Action("zoom", "z", "zoom", "Zoom in on one pane, or back out"),
+    Action("prompt", "p", "prompt", "Show the exact prompt of the turn in view"),
+    Action("transcript", "t", "transcript", "Switch between panes and one transcript"),
+    Action("fold", "f", "", "Unfold or fold reasoning"),
+    Action("next_seat", "tab right", "", "Select the next seat"),
+    Action("previous_seat", "shift+tab left", "", "Select the seat before"),
+    Action("line_up", "up", "", "Scroll up, and stop following"),
+    Action("line_down", "down", "", "Scroll down"),
+    Action("page_up", "pageup", "", "Scroll up a page"),
+    Action("page_down", "pagedown", "", "Scroll down a page"),
+    Action("top", "home", "", "Go to the first turn"),
+    Action("follow", "end", "", "Go to the latest text, and follow it"),
+    COPY,
+)
+# What escalations and protocols offer. Any other action of theirs gets a digit.
+OFFERED = (
+    Action("approve", "a", "approve", "Approve what the escalation recommends", live=True),
+    Action("attack", "x", "attack", "Have a seat attack a claim", live=True),
+    Action("rotate", "r", "rotate", "Rotate the roles", live=True),
+    Action("rule", "u", "", "Rule on the dispute", live=True),
+    Action("run", "!", "", "Run the code with no sandbox", live=True),
+    Action("skip", "S", "", "Skip it", live=True),
+    Action("dismiss", "d", "dismiss", "Dismiss the escalation", live=True),
+    Action("remark", "N", "add a note", "Add a note to your decision", live=True),
+)
+GROUPS = {"Steer": STEER, "One seat": SEAT, "Open": OPEN, "Read": READ, "Decide, when offered": OFFERED}
+BY_ID = {action.id: action for group in GROUPS.values() for action in group}

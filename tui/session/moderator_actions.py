@@ -1,0 +1,107 @@
+"""What the human does to a live session, outside any escalation."""
+
+import asyncio
+
+from naysay import commands
+from naysay.errors import UsageError
+from naysay.session.state import Seat
+from naysay.text import count_of
+from naysay.tui.dialogs.basic import path_of
+from naysay.tui.dialogs.manual_reply import ByHand
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import seat_name
+from naysay.tui.session.decisions import confirm_end
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views import ledger
+from naysay.tui.widgets.grid import PaneGrid
+
+
+class Steering:
+    def __init__(self, stage: Stage, feed: Feed, grid: PaneGrid) -> None:
+        self._stage, self._feed, self._grid = stage, feed, grid
+
+    def action_pause(self) -> None:
+        self._feed.submit(commands.Pause(not self._feed.state.paused))
+
+    def action_step(self) -> None:
+        self._feed.submit(commands.StepOnce())
+
+    def action_pace(self) -> None:
+        self._feed.submit(commands.SetPace(not self._feed.hold_rounds))
+
+    async def action_end(self) -> None:
+        if await confirm_end(self._stage):
+            self._feed.submit(commands.End())
+
+    async def action_challenge(self) -> None:
+        if claim := await self._stage.ask.claim("Challenge which claim?", self._feed.state):
+            await ledger.challenge(self._stage, self._feed, claim)
+
+    async def action_verify(self) -> None:
+        if claim := await self._stage.ask.claim("Verify which claim?", self._feed.state):
+            await ledger.verify(self._stage, self._feed, claim)
+
+    async def action_claim(self) -> None:
+        await ledger.add_claim(self._stage, self._feed)
+
+    async def action_attach(self) -> None:
+        from naysay.sources import read_source
+
+        async def attach(typed: str) -> None:
+            source = await asyncio.to_thread(read_source, path_of(typed))
+            self._feed.submit(commands.AttachSource(source))
+            self._stage.tell(f"Attached {source.name}, {count_of(len(source.text), 'character')}.")
+
+        about = "The path of a text, Markdown, CSV, code or PDF file. Every seat's provider will receive it."
+        await self._stage.ask.text("Attach a source", about=about, accept=attach)
+
+    async def action_raise(self) -> None:
+        await self._stage.ask.further(self._feed.state, self._feed.submit)
+
+    async def _seat(self, title: str, fit: list[Seat], none: str) -> str | None:
+        """The seat that the human picked, or the only one that fits, or else their answer."""
+        letters = [seat.letter for seat in fit]
+        if not letters:
+            raise UsageError(none)
+        if self._grid.picked and self._grid.letter in letters:
+            return self._grid.letter
+        if len(letters) == 1:
+            return letters[0]
+        return await self._stage.ask.seat(title, self._feed.state, self._grid.letter, fit)
+
+    def _seats(self) -> list[Seat]:
+        return [seat for seat in self._feed.state.seats.values() if not seat.left]
+
+    def _asked(self) -> set[str]:
+        state = self._feed.state
+        return {state.turns[id].seat for id in state.streams}
+
+    async def action_stop(self) -> None:
+        fit = [seat for seat in self._seats() if seat.letter in self._asked()]
+        if self._grid.picked:
+            fit = [seat for seat in fit if seat.letter == self._grid.letter]
+        none = f"{self._grid.letter} is not replying." if self._grid.picked else "No seat is replying."
+        if seat := await self._seat("Stop which seat?", fit, none):
+            self._feed.submit(commands.StopSeat(seat))
+
+    async def action_retry(self) -> None:
+        state = self._feed.state
+        stuck = self._asked() | {state.turns[id].seat for id in state.batch if not state.turns[id].ok}
+        fit = [seat for seat in self._seats() if seat.letter in stuck or seat.benched is not None]
+        if self._grid.picked:
+            fit = [state.seats[self._grid.letter]]
+        if seat := await self._seat("Retry which seat?", fit, "No seat has a turn that is open or failed."):
+            self._feed.submit(commands.RetrySeat(seat))
+
+    async def action_replace(self) -> None:
+        seat = await self._seat("Replace which seat?", self._seats(), "There is no seat.")
+        if seat and (
+            spec := await self._stage.ask.model(f"Replace {seat_name(self._feed.state, seat)} with")
+        ):
+            self._feed.submit(commands.ReplaceSeat(seat, spec))
+
+    async def action_reply(self) -> None:
+        waiting = {call.seat for call in self._feed.state.awaiting_paste}
+        fit = [seat for seat in self._seats() if seat.letter in waiting]
+        if seat := await self._seat("Reply for which seat?", fit, "No manual seat waits for a reply."):
+            await self._stage.open(ByHand(self._feed, seat))

@@ -1,0 +1,60 @@
+"""What comes before a session's first call."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from naysay.errors import suggest
+from naysay.paths import config_path
+from naysay.tui.framework.actions import BACK, HELP, PALETTE, QUIT, THEME
+from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.framework.screen import Stage
+from naysay.tui.session.keys import BY_ID
+
+if TYPE_CHECKING:
+    from naysay.engine.launch import Launch
+
+
+class OpeningScreen(Stage):
+    """The backdrop while a session gets ready."""
+
+    DEFAULT_CSS = (
+        "OpeningScreen > Static { dock: top; background: $surface; color: $accent; text-style: bold; }"
+    )
+
+    def __init__(self, begin: Callable[[], Awaitable[None]]) -> None:
+        super().__init__()
+        self._begin = begin
+
+    def compose(self) -> ComposeResult:
+        yield Static(" naysay")
+        yield HintLine()
+
+    def on_mount(self) -> None:
+        self.run_worker(self._begin())
+
+
+async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
+    """Before anything leaves this machine, the human reads the briefing. Otherwise it is only shown."""
+    from naysay.providers.catalog.seat_validation import stays_here
+
+    state = launch.engine.state
+    specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
+    if all(stays_here(spec) for spec in specs if spec) or state.over or not launch.briefing:
+        if launch.briefing:
+            stage.tell(" ".join(launch.briefing))
+        return True
+    title = "Before it goes on" if state.calls else "Before the first call"
+    return await stage.ask.confirm(title, "\n\n".join(launch.briefing), "start")
+
+
+def check_keys(stage: Stage) -> None:
+    """An id with a dot belongs to one overlay or screen, which may not be loaded."""
+    known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
+    for id in stage.app.look.keys:
+        if "." not in id and id not in known:
+            stage.complain(f"{config_path()}: [keys] has no action '{id}'. {suggest(id, known)}")

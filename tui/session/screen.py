@@ -1,0 +1,263 @@
+"""The session screen. It is a function of the feed's state, so a replay is this same screen."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, Static
+
+from naysay.errors import NaysayError
+from naysay.tui.framework.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
+from naysay.tui.framework.canvas import Canvas, Followed
+from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.framework.screen import Stage
+from naysay.tui.labels import LEGEND
+from naysay.tui.session import keys
+from naysay.tui.session.decisions import Decisions
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.moderator_actions import Steering
+from naysay.tui.session.view_actions import Reading
+from naysay.tui.session.views.base import View
+from naysay.tui.widgets.composer import Composer, read_composed
+from naysay.tui.widgets.escalation_dock import Dock, notice
+from naysay.tui.widgets.grid import PaneGrid
+from naysay.tui.widgets.header import Header, PhaseLine, QuestionLine
+from naysay.tui.widgets.side import Board, FoldedSide, Gauge, Queue
+
+_FRAME_SECONDS = 0.05
+_SLICE_SECONDS = 0.004
+_SIDE_FROM = (110, 22)
+_ROOMY_FROM = 34
+
+
+class SessionScreen(Stage):
+    """A subclass can put its own widgets in the composer's place, with `foot`, and add `ACTIONS`."""
+
+    DEFAULT_CSS = """
+    /* Containers are wholly covered. Hidden, they are left out of every repaint. */
+    SessionScreen #main, SessionScreen #composing { visibility: hidden; }
+    SessionScreen #main Canvas, SessionScreen #composing > * { visibility: visible; }
+    SessionScreen #main { height: 1fr; }
+    SessionScreen #floor { width: 1fr; }
+    SessionScreen #side { width: 32; }
+    SessionScreen #composing { height: 1; }
+    SessionScreen #caret { width: 1; margin: 0 1; color: $text-muted; }
+    SessionScreen #composing:focus-within #caret { color: $accent; text-style: bold reverse; }
+    """
+    AUTO_FOCUS = ""
+    LEGEND = LEGEND
+
+    def __init__(self, feed: Feed, briefing: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.feed = feed
+        self.grid = PaneGrid(feed)
+        self.decisions = Decisions(self, feed)
+        self.reading = Reading(self, feed, self.grid, briefing, self.decisions)
+        self._steering = Steering(self, feed, self.grid)
+        self._header, self._dock = Header(feed), Dock(feed, self._dock_keys)
+        self._gauge, self._board, self._folded = Gauge(feed), Board(feed), FoldedSide(feed)
+        self._side = Vertical(self._gauge, self._board, Queue(feed), id="side")
+        self._stale = asyncio.Event()
+        self._beyond_text = True
+        # What the human has been called to, so that the bell rings once for each.
+        self._called: set[str] = set()
+        self._was_over = feed.state.over
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield QuestionLine(self.feed)
+        yield Horizontal(Vertical(self.grid, self._dock, id="floor"), self._side, id="main")
+        yield self._folded
+        yield PhaseLine(self.feed)
+        yield from self.foot()
+        yield HintLine()
+
+    def foot(self) -> ComposeResult:
+        yield Horizontal(Static(">", id="caret"), Composer(), id="composing")
+
+    # Following the feed
+
+    def on_mount(self) -> None:
+        self.feed.subscribe(self._changed)
+        self._fit(*self.app.size)
+        self.show_hints()
+        self.run_worker(self._keep_up())
+
+    def on_unmount(self) -> None:
+        self.feed.unsubscribe(self._changed)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._fit(*event.size)
+
+    def _fit(self, width: int, height: int) -> None:
+        self._side.display = width >= _SIDE_FROM[0] and height >= _SIDE_FROM[1]
+        self._folded.display = not self._side.display
+        self._gauge.roomy = height >= _ROOMY_FROM
+        self._changed(False)
+
+    def _changed(self, streamed_only: bool) -> None:
+        self._beyond_text |= not streamed_only
+        self._stale.set()
+
+    def draw_now(self) -> None:
+        """Draw what has changed, without waiting for the next frame."""
+        for canvas in self._to_draw():
+            canvas.redraw()
+
+    async def _keep_up(self) -> None:
+        """One loop draws everything, in short slices with rests between, so that keys get their turn."""
+        while True:
+            try:
+                async with asyncio.timeout(
+                    1 if self.feed.live and self.feed.state.status == "running" else None
+                ):
+                    await self._stale.wait()
+            except TimeoutError:
+                if not self.feed.state.busy:
+                    self._header.redraw()
+                    continue
+            self._stale.clear()
+            started = time.perf_counter()
+            for canvas in self._to_draw():
+                canvas.redraw()
+                if time.perf_counter() - started > _SLICE_SECONDS:
+                    await asyncio.sleep(_SLICE_SECONDS)
+                    started = time.perf_counter()
+            await asyncio.sleep(_FRAME_SECONDS)
+
+    def _to_draw(self) -> list[Canvas]:
+        if not self._beyond_text:
+            return [*self.grid.in_view, self.grid.tabs, self._header]
+        self._beyond_text = False
+        self.show()
+        return [*self.grid.in_view, *self.query("Tabs, FeedCanvas, HintLine").results(Canvas)]
+
+    def show(self) -> None:
+        """More than streamed text has changed."""
+        state = self.feed.state
+        self.grid.changed()
+        if self._side.display:
+            self._board.changed(room=self.size.height - 5 - max(11, self._gauge.size.height) - 4)
+        self._dock.show(notice(self.feed, [action.id for action in self.decisions.actions()]))
+        for overlay in list(self.overlays):
+            if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
+                overlay.show(state)
+        if self.feed.live:
+            self._call_the_human()
+
+    def _call_the_human(self) -> None:
+        state = self.feed.state
+        waiting = {*state.blocking, *(call.id for call in state.awaiting_paste), self.feed.problem or ""} - {
+            ""
+        }
+        if waiting - self._called:
+            self.app.bell()
+        self._called = waiting
+        if state.over and not self._was_over and not self.overlays and not self._composing():
+            self.run_worker(self.reading.action_result())
+        self._was_over = state.over
+        for row in self.query("#composing"):
+            row.display = not state.over or self._composing()
+
+    # Keys
+
+    def actions(self) -> list[Action]:
+        if isinstance(self.focused, Composer):
+            return [replace(BACK, hint="leave")]
+        decisions = [replace(action, hint="") for action in self.decisions.actions()]
+        shared = [self._bound(action) for action in (*keys.STEER, *keys.SEAT, *keys.OPEN, *keys.READ)]
+        own = [*decisions, *self.ACTIONS, *shared, *self.decisions.protocol_actions(), replace(BACK, hint="")]
+        return [action for action in own if self._applies(action)]
+
+    def _bound(self, action: Action) -> Action:
+        owner = next((o for o in (self._steering, self.reading) if hasattr(o, action.method)), self)
+        hints = {"pause": "go on"} if self.feed.state.paused else {"step": ""}
+        hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
+        return replace(action, hint=hint, run=getattr(owner, action.method))
+
+    def _applies(self, action: Action) -> bool:
+        state = self.feed.state
+        if action.live and (
+            not self.feed.live or (state.over and action.id in ("pause", "step", "note", "end"))
+        ):
+            return False
+        if action.id == keys.LEAVE.id:
+            return self.app.can_leave
+        return action.id != keys.DETAILS.id or bool(state.blocking)
+
+    def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
+        if isinstance(self.focused, Composer):
+            return f"Keys go to the composer. Press {self.key_for(BACK)} to leave it."
+        hinted = [*keys.DOCKED, QUIT, *self.decisions.actions()]
+        by_id = {action.id: action for action in rebound(hinted, self.app.look.keys)}
+        return [by_id[id] for id in dict.fromkeys(ids) if id in by_id and self._applies(by_id[id])]
+
+    def show_hints(self) -> None:
+        super().show_hints()
+        self._dock.redraw()
+        for composer in self.query(Composer):
+            composer.invite(None if self._composing() else self.key_for(NOTE))
+
+    def help_page(self) -> list[tuple[str, list[Action]]]:
+        def sections(groups: dict[str, Sequence[Action]]) -> list[tuple[str, list[Action]]]:
+            return [
+                (heading, rebound([a for a in actions if self.feed.live or not a.live], self.app.look.keys))
+                for heading, actions in groups.items()
+            ]
+
+        own = [
+            a
+            for a in (*self.decisions.actions(), *self.decisions.protocol_actions())
+            if a.id not in keys.BY_ID
+        ]
+        here = self.overlays[-1].actions() if self.overlays else self.ACTIONS
+        anywhere = [BACK, PALETTE, HELP, THEME, QUIT]
+        return sections({"Here": here, "Anywhere": anywhere, **keys.GROUPS, "This protocol": own})
+
+    def _composing(self) -> bool:
+        return isinstance(self.focused, Composer)
+
+    def action_note(self) -> None:
+        self.set_focus(self.query_one(Composer))
+
+    def action_leave(self) -> None:
+        # The app's worker, since this screen's end with it.
+        self.app.run_worker(self.app.leave(), group="leave", exclusive=True)
+
+    def action_back(self) -> None:
+        if self.overlays:
+            super().action_back()
+        elif self.focused:
+            self.set_focus(None)
+        else:
+            self.clear_selection()
+            self.reading.step_back()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if isinstance(event.input, Composer) and event.value.strip():
+            try:
+                self.feed.submit(read_composed(event.value, self.feed.state))
+            except NaysayError as error:
+                self.complain(str(error))
+            else:
+                # Whatever was typed ahead of this message stays.
+                event.input.value = event.input.value.removeprefix(event.value)
+
+    def on_followed(self, followed: Followed) -> None:
+        if followed.kind == "action" or self.overlays:
+            return
+        self.set_focus(None)
+        self.run_worker(
+            self.perform(
+                Action("follow", "", "", "", run=lambda: self.reading.go_to(followed.kind, followed.id))
+            )
+        )
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._applies(NOTE) and not self.overlays and not self.focused:
+            self.action_note()
+            self.query_one(Composer).post_message(events.Paste(event.text))

@@ -1,0 +1,106 @@
+"""The checks, each with its code and output, to strike or to edit and run again."""
+
+from collections.abc import Iterator
+from typing import ClassVar, cast
+
+from rich.text import Text
+
+from naysay.commands import RunCheck, StrikeCheck
+from naysay.documents.model import Block, Code, Fields, Heading
+from naysay.session.state import Check, State
+from naysay.session.values import CheckKind
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, check_line, check_mark, who
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.browser import Browser
+
+_KINDS: dict[CheckKind, str] = {
+    "arithmetic": "Arithmetic that gives a figure which the claim states",
+    "quote": "A quotation from one of the sources",
+    "code": "Python code, which can read the attached data",
+}
+
+
+async def write_check(stage: Stage, feed: Feed, claim: str | None, replaces: Check | None = None) -> None:
+    chosen = (
+        replaces.kind if replaces else await stage.ask.choice("What kind of check?", list(_KINDS.items()))
+    )
+    if chosen is None:
+        return
+    kind = cast(CheckKind, chosen)
+    await stage.ask.text(
+        f"Edit {replaces.id} and run it again" if replaces else f"Check {claim}",
+        replaces.body if replaces else "",
+        about=_KINDS[kind],
+        multiline=kind == "code" or bool(replaces and "\n" in replaces.body),
+        accept=lambda body: feed.submit(RunCheck(kind, body, claim, replaces.id if replaces else None)),
+    )
+
+
+def check_page(check: Check) -> Iterator[Block]:
+    result = check.result
+    yield Heading(f"{check.id}: {check.kind}, by {who(check.by)}")
+    pairs = [
+        ("Outcome", check.outcome.replace("_", " ") + (f": {check.struck}" if check.struck else "")),
+        ("Found", result.detail if result else ""),
+        ("Of", f"{check.claim or ''} {brief(check.against, 400)}".strip()),
+        ("Bears on it", ("yes" if result.decisive else "no") if result else ""),
+        *((f"Read {name}", f"SHA-256 {digest}") for name, digest in (result.data if result else {}).items()),
+    ]
+    yield Fields([pair for pair in pairs if pair[1]])
+    language = "python" if check.kind == "code" else ""
+    body = {"arithmetic": "Expression", "quote": "Quotation", "code": "Code"}[check.kind]
+    for heading, code in {
+        body: Code(check.body, language),
+        "Tests": Code(check.tests or "", language),
+        "Output": Code(result.output if result else ""),
+    }.items():
+        if code.text:
+            yield from (Heading(heading, 3), code)
+
+
+class Checks(Browser):
+    TITLE = "Checks"
+    EMPTY = "Nothing has been checked yet."
+    ACTIONS: ClassVar[tuple[Action, ...]] = (
+        Action(
+            "checks.edit",
+            "e",
+            "edit and run again",
+            "Edit the check, and run it in this one's place",
+            live=True,
+        ),
+        Action("checks.strike", "s", "strike", "Strike the check, so that it counts for nothing", live=True),
+    )
+
+    def rows(self, state: State) -> list[Row]:
+        return [
+            Row(
+                check.id,
+                Text.assemble(check_mark(check), " ", check_line(check)),
+                Text(check.claim or "", "muted"),
+            )
+            for check in state.checks.values()
+        ]
+
+    def detail(self, state: State, id: str) -> Page:
+        return list(check_page(state.checks[id]))
+
+    def actions(self) -> list[Action]:
+        return super().actions() if self.selected else []
+
+    async def action_edit(self) -> None:
+        check = self.feed.state.checks[self.selected or ""]
+        await write_check(self.stage, self.feed, check.claim, check)
+
+    async def action_strike(self) -> None:
+        id = self.selected or ""
+        await self.ask.text(
+            f"Strike {id}",
+            about="Why is it wrong?",
+            optional=True,
+            accept=lambda reason: self.feed.submit(StrikeCheck(id, reason)),
+        )

@@ -1,0 +1,52 @@
+"""The session's particulars: its question, its seats and what they cost, and its sources."""
+
+from collections.abc import Iterable, Sequence
+
+from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose, Table
+from naysay.session.state import Ledger, State, Turn
+from naysay.store.usage import token_labels, turns_of
+from naysay.text import count_of
+from naysay.tui.framework.text_view import Page
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.base import PageView
+
+
+def _figures(state: State, ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+    return [str(ledger.calls), *token_labels(state, ledger, turns), ledger.label]
+
+
+class Costs(PageView):
+    def __init__(self, feed: Feed, briefing: Sequence[str]) -> None:
+        super().__init__(feed, f"Session {feed.state.id}")
+        self._briefing = briefing
+
+    def page(self, state: State) -> Page:
+        seats = list(state.seats.values())
+        rows = [
+            [seat.letter, seat.spec.model, *_figures(state, seat.ledger, turns_of(state, seat.letter))]
+            for seat in seats
+        ]
+        budget = f"of a budget of ${state.budget_usd:g}" if state.budget_usd else "with no budget"
+        page: Document = [
+            Heading("Seats and cost"),
+            Table(
+                ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost"],
+                [*rows, ["all", budget, *_figures(state, state.ledger, state.turns.values())]],
+            ),
+        ]
+        if state.ledger.unreported_usd:
+            more = f"${state.ledger.unreported_usd:.4f}"
+            page.append(
+                Paragraph(f"Calls that reported no cost may add up to {more}. The budget counts that.")
+            )
+        if out := [(seat.letter, seat.benched) for seat in seats if seat.benched]:
+            page += [Heading("Sitting out"), Fields(out)]
+        if self._briefing:
+            page += [Heading("At the start"), Bullets(self._briefing)]
+        if state.sources:
+            sources = [
+                (s.name, f"{s.role}, {'withheld' if s.withheld else count_of(len(s.text), 'character')}")
+                for s in state.sources.values()
+            ]
+            page += [Heading("Sources"), Fields(sources)]
+        return [*page, Heading("Question"), Prose(state.question)]

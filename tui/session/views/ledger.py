@@ -1,0 +1,215 @@
+"""The claims ledger: every claim with its challenges and checks, for the human to rule on."""
+
+from collections.abc import Iterator
+from typing import ClassVar, cast
+
+from rich.text import Text
+
+from naysay import commands
+from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
+from naysay.session.state import Challenge, Claim, State
+from naysay.session.values import HUMAN, Fate
+from naysay.tui import labels
+from naysay.tui.framework.actions import Action
+from naysay.tui.framework.canvas import Followed
+from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.text_view import Page
+from naysay.tui.labels import brief, seat_style, who
+from naysay.tui.session.feed import Feed
+from naysay.tui.session.views.browser import Browser
+from naysay.tui.session.views.checks import Checks, write_check
+
+_FATES: dict[Fate, str] = {
+    "stands": "stands: it survived the challenges",
+    "contested": "contested: the dispute is left open",
+    "refuted": "refuted: it is wrong",
+    "withdrawn": "withdrawn: it is no longer held",
+}
+
+
+def _quoted(feed: Feed, id: str) -> str:
+    return brief(feed.state.claims[id].current_text, 300)
+
+
+async def challenge(stage: Stage, feed: Feed, id: str) -> None:
+    problem = await stage.ask.text(
+        f"Challenge {id}",
+        about=f"{_quoted(feed, id)}\n\nWhat is wrong with it, and how do you know?",
+        accept=lambda problem: feed.submit(commands.ChallengeClaim(id, problem)),
+    )
+    if problem:
+        made = next(made for made in feed.state.challenges.newest_first() if made.seat == HUMAN)
+        fault = "" if made.substantive else f" It does not count: {made.ruling.reason}"
+        stage.tell(f"{id} is challenged, as {made.id}.{fault}")
+
+
+async def verify(stage: Stage, feed: Feed, id: str) -> None:
+    source = await stage.ask.text(
+        f"Verify {id}",
+        about=f"{_quoted(feed, id)}\n\nYour source, or what you did to check it:",
+        accept=lambda source: feed.submit(commands.VerifyClaim(id, source)),
+    )
+    if source:
+        stage.tell(f"{id} is verified.")
+
+
+async def add_claim(stage: Stage, feed: Feed) -> None:
+    about = "The seats will put it to the test."
+    if await stage.ask.text("Your claim", about=about, accept=lambda t: feed.submit(commands.AddClaim(t))):
+        stage.tell("Your claim is in the ledger.")
+
+
+class Ledger(Browser):
+    TITLE = "Claims"
+    EMPTY = "No claim has been made yet."
+    ACTIONS: ClassVar[tuple[Action, ...]] = (
+        Action("claims.verify", "v", "verify", "Verify the claim with your own source", live=True),
+        Action("claims.challenge", "c", "challenge", "Challenge the claim yourself", live=True),
+        Action(
+            "claims.rule",
+            "u",
+            "rule",
+            "Rule on the claim's fate, or overrule the challenge's ruling",
+            live=True,
+        ),
+        Action("claims.checks", "k", "checks", "Open the claim's checks"),
+        Action("claims.turn", "enter", "go to turn", "Go to the turn that said it"),
+        Action("claims.check", "K", "", "Write a check of the claim", live=True),
+        Action("claims.add", "C", "add", "Enter a claim of your own", live=True),
+    )
+
+    def rows(self, state: State) -> list[Row]:
+        verified = sum(claim.verified for claim in state.claims.values())
+        self.retitle(f"Claims: {len(state.claims)}, of which {verified} verified")
+        rows = []
+        for claim in state.claims.values():
+            words = Text.assemble((f"{brief(claim.id)} ", "bold"), _by(claim.seat), brief(claim.current_text))
+            rows.append(Row(claim.id, words, labels.claim_standing(claim)))
+            rows += [_challenge_row(state.challenges[id], "  ") for id in claim.challenges]
+        return rows + [
+            _challenge_row(c, "") for c in state.challenges.values() if c.target not in state.claims
+        ]
+
+    def detail(self, state: State, id: str) -> Page:
+        if id in state.claims:
+            return list(_claim_page(state, state.claims[id]))
+        target = state.claims.get(state.challenges[id].target)
+        aimed: list[Block] = (
+            [Heading(f"Against {target.id}", 3), Paragraph(target.current_text)] if target else []
+        )
+        return [*_challenge_page(state.challenges[id]), *aimed]
+
+    @property
+    def _claim(self) -> Claim | None:
+        state, id = self.feed.state, self.selected or ""
+        return state.claims.get(state.challenges[id].target if id in state.challenges else id)
+
+    def actions(self) -> list[Action]:
+        claim, idle = self._claim, set[str]()
+        if claim is None:
+            idle |= {"verify", "challenge", "check"}
+        if not (claim and claim.checks):
+            idle.add("checks")
+        if self.selected is None:
+            idle |= {"rule", "turn"}
+        return [action for action in super().actions() if action.id.removeprefix("claims.") not in idle]
+
+    async def action_verify(self) -> None:
+        if self._claim:
+            await verify(self.stage, self.feed, self._claim.id)
+
+    async def action_challenge(self) -> None:
+        if self._claim:
+            await challenge(self.stage, self.feed, self._claim.id)
+
+    async def action_add(self) -> None:
+        await add_claim(self.stage, self.feed)
+
+    async def action_checks(self) -> None:
+        if self._claim:
+            await self.stage.open(Checks(self.feed, self._claim.checks[-1]))
+
+    async def action_check(self) -> None:
+        if self._claim:
+            await write_check(self.stage, self.feed, self._claim.id)
+
+    async def action_rule(self) -> None:
+        id, submit = self.selected or "", self.feed.submit
+        if disputed := self.feed.state.challenges.get(id):
+            counts = not disputed.substantive
+            await self.ask.text(
+                f"Rule that {id} is {'substantive' if counts else 'not substantive'}",
+                about="Your reason. The gauge is worked out again.",
+                optional=True,
+                accept=lambda reason: submit(commands.RuleOnChallenge(id, counts, reason)),
+            )
+        elif fate := await self.ask.choice(f"Rule on {id}", list(_FATES.items())):
+            await self.ask.text(
+                f"Rule {id}: {fate}",
+                about="Your reason",
+                optional=True,
+                accept=lambda reason: submit(commands.RuleOnClaim(id, cast(Fate, fate), reason)),
+            )
+
+    def action_turn(self) -> None:
+        state, id = self.feed.state, self.selected or ""
+        if turn := (state.claims.get(id) or state.challenges[id]).turn:
+            self.stage.post_message(Followed("turn", turn))
+            self.close()
+        else:
+            self.stage.tell("No seat's turn said it.")
+
+
+def _by(seat: str) -> Text:
+    return Text(f"{who(seat)} ", seat_style(seat))
+
+
+def _challenge_row(challenge: Challenge, indent: str) -> Row:
+    mark = labels.challenge_mark(challenge)
+    words = Text.assemble(
+        indent, mark, f" {challenge.id} ", _by(challenge.seat), (brief(challenge.problem), "muted")
+    )
+    return Row(challenge.id, words, labels.challenge_standing(challenge))
+
+
+def _known(*pairs: tuple[str, str | None]) -> Fields:
+    return Fields([(label, value) for label, value in pairs if value])
+
+
+def _claim_page(state: State, claim: Claim) -> Iterator[Block]:
+    yield Heading(f"{claim.id}, by {who(claim.seat)}")
+    yield Paragraph(claim.current_text, strong=True)
+    by_check = "yes, by a check" if claim.verified else "no; it rests on models only"
+    yield _known(
+        ("Fate", claim.fate + (", by ruling" if claim.ruled == claim.fate else "")),
+        ("Verified", f"yes, by the human: {claim.source}" if claim.source else by_check),
+        ("Confidence", labels.confidence(claim)),
+        ("Stakes", claim.stakes),
+        ("Made", f"at exchange {claim.exchange}, {claim.origin}"),
+        ("First worded", claim.text if claim.wording else None),
+        ("Quotation", claim.quotation),
+        ("Place", claim.place),
+    )
+    if claim.checks:
+        yield Heading("Checks", 3)
+        yield Bullets([labels.check_line(state.checks[id]).plain for id in claim.checks])
+    for id in claim.challenges:
+        yield from _challenge_page(state.challenges[id])
+
+
+def _challenge_page(challenge: Challenge) -> Iterator[Block]:
+    yield Heading(f"Challenge {challenge.id}, by {who(challenge.seat)}", 3)
+    yield Paragraph(challenge.problem)
+    rulings = [("gate", challenge.passed_gate, challenge.gate_reason), *challenge.rulings]
+    yield _known(
+        ("Evidence", challenge.evidence),
+        ("Status", labels.challenge_standing(challenge).plain),
+        ("Answer", challenge.answer),
+        ("Made", f"at exchange {challenge.exchange}, {challenge.origin}"),
+        ("Presses", challenge.presses),
+        *(
+            (f"Ruled by {who(by)}", f"{'' if counts else 'not '}substantive{': ' * bool(reason)}{reason}")
+            for by, counts, reason in rulings
+        ),
+    )

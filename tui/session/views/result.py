@@ -1,0 +1,16 @@
+"""The protocol's report: the result once the session is over, and how things stand until then."""
+
+from naysay.documents.model import Paragraph
+from naysay.session.state import State
+from naysay.tui.framework.text_view import Page
+from naysay.tui.session.views.base import PageView
+
+
+class Result(PageView):
+    def page(self, state: State) -> Page:
+        self.retitle("Result" if state.over else "Result so far")
+        if self.feed.protocol is None:
+            return [
+                Paragraph(f"The protocol '{state.protocol}' is not installed. Install it to read its result.")
+            ]
+        return self.feed.protocol.report(state) or [Paragraph("There is no result yet.")]
