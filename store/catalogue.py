@@ -28,7 +28,7 @@ _MERGED = ""
 _LAST_SECOND = 2**35
 
 
-class Entry(Config):
+class CatalogueEntry(Config):
     """One thing that befell a seat. `sat` says only that it took part."""
 
     # Both are hashes, the same in every copy and fork of a session. A sitting is one seat in one session.
@@ -55,7 +55,7 @@ class Tally:
 
     model: str
     served: str
-    entries: Sequence[Entry]
+    entries: Sequence[CatalogueEntry]
 
     @property
     def sittings(self) -> int:
@@ -73,13 +73,13 @@ class Tally:
         return wilson(self.count(kind), self.sittings)
 
 
-def entries(database: Database) -> list[Entry]:
+def entries(database: Database) -> list[CatalogueEntry]:
     """Oldest first."""
     rows = database.query("SELECT * FROM catalogue ORDER BY at, session, seq, id")
-    return [Entry.model_validate(dict(row) | {"tags": json.loads(row["tags"])}) for row in rows]
+    return [CatalogueEntry.model_validate(dict(row) | {"tags": json.loads(row["tags"])}) for row in rows]
 
 
-def tallies(found: Iterable[Entry]) -> list[Tally]:
+def tallies(found: Iterable[CatalogueEntry]) -> list[Tally]:
     groups = defaultdict(list)
     for entry in found:
         groups[entry.model, entry.served].append(entry)
@@ -96,7 +96,7 @@ def unread_sessions(database: Database) -> list[str]:
     return [row[0] for row in rows]
 
 
-def file_session(database: Database, session: str, seq: int, found: Iterable[Entry]) -> None:
+def file_session(database: Database, session: str, seq: int, found: Iterable[CatalogueEntry]) -> None:
     """Replace a session's entries with those of its log up to `seq`."""
     with database.transaction() as connection:
         connection.execute("DELETE FROM catalogue_rows WHERE session = ?", [session])
@@ -121,7 +121,7 @@ def set_mark(database: Database, session: str, note: str | None) -> None:
             connection.execute("INSERT INTO catalogue_marks VALUES (?, ?)", [session, note])
 
 
-def merge(database: Database, found: Iterable[Entry]) -> int:
+def merge(database: Database, found: Iterable[CatalogueEntry]) -> int:
     """Add the entries that are not here, all or none, and give their number."""
     added = 0
     with database.transaction() as connection:
@@ -137,7 +137,7 @@ def merge(database: Database, found: Iterable[Entry]) -> int:
     return added
 
 
-def _insert(connection: sqlite3.Connection, owner: str, entry: Entry) -> None:
+def _insert(connection: sqlite3.Connection, owner: str, entry: CatalogueEntry) -> None:
     connection.execute(
         "INSERT OR IGNORE INTO catalogue_rows VALUES (:owner, :id, :sitting, :kind, :model, :served, :tags, "
         ":origin, :session, :seat, :turn, :seq, :at, :text)",

@@ -7,7 +7,7 @@ from pathlib import Path
 from naysay.config.models import Config
 from naysay.errors import UsageError
 from naysay.formats.json_file import checked_json, parse_json
-from naysay.store.catalogue import Entry
+from naysay.store.catalogue import CatalogueEntry
 from naysay.text import read_text
 
 FORMAT, VERSION = "naysay-catalogue", 1
@@ -19,17 +19,17 @@ class _File(Config):
 
 
 class _Entries(Config):
-    entries: list[Entry]
+    entries: list[CatalogueEntry]
 
 
-def dump(entries: Iterable[Entry], with_text: bool) -> str:
+def dump(entries: Iterable[CatalogueEntry], with_text: bool) -> str:
     """An entry a line, so that a shared copy diffs well."""
     left_out = {"merged"} if with_text else {"merged", "text"}
     lines = ",\n".join(json.dumps(entry.model_dump(exclude=left_out)) for entry in entries)
     return f'{{"format": "{FORMAT}", "version": {VERSION}, "entries": [\n{lines}\n]}}\n'
 
 
-def load(path: Path) -> list[Entry]:
+def load(path: Path) -> list[CatalogueEntry]:
     text = read_text(path, _MAX_BYTES)
     document = parse_json(text, path) if FORMAT in text else None
     if not isinstance(document, dict) or document.get("format") != FORMAT:

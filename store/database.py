@@ -15,7 +15,7 @@ from naysay.store.codec import Stored, UnreadableEventError, decode
 from naysay.store.connection import failure, open_database, transaction
 from naysay.store.locks import SessionLock
 from naysay.store.projection import forget_changes
-from naysay.store.writer import Scribe, Writer
+from naysay.store.writer import Writer, WriterThread
 from naysay.text import one_line, storable
 
 __all__ = ["Database", "Writer"]
@@ -31,7 +31,7 @@ class Database:
         self.path = path
         self._connection = open_database(path, create)
         self._guard = threading.RLock()
-        self._scribe: Scribe | None = None
+        self._scribe: WriterThread | None = None
         self._issued: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -131,7 +131,7 @@ class Database:
         """Become the one driver of a new or recorded session. Claim it before loading it."""
         lock = SessionLock(self.path, session_id)
         with self._guard:
-            scribe = self._scribe = self._scribe or Scribe(self.path)
+            scribe = self._scribe = self._scribe or WriterThread(self.path)
         return scribe.admit(session_id, lock)
 
 

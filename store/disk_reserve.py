@@ -11,7 +11,7 @@ RESERVE_BYTES = 4 * 2**20
 _PIECE = 2**16
 
 
-class Reserve:
+class DiskReserve:
     """A file with no name, so that the space comes back even if the process is killed."""
 
     def __init__(self, database: Path) -> None:

@@ -12,7 +12,7 @@ from naysay.store import recording as recordings
 from naysay.store.codec import encode
 from naysay.store.database import Database
 from naysay.store.history import History
-from naysay.store.recording import Recording, checked
+from naysay.store.recording import StoredRecording, checked
 
 
 def fork_point(history: History, seq: int) -> int:
@@ -33,7 +33,7 @@ def fork_point(history: History, seq: int) -> int:
     return point
 
 
-def check_forkable(parent: Recording) -> None:
+def check_forkable(parent: StoredRecording) -> None:
     if parent.state.start.imported_from:
         raise UsageError(f"Session {parent.id} was imported without its prompts, so it cannot be forked.")
     if parent.state.withheld:
@@ -44,7 +44,10 @@ def check_forkable(parent: Recording) -> None:
 
 
 def fork(
-    database: Database, parent: Recording, seq: int, amend: Callable[[State], Iterable[Logged]] | None = None
+    database: Database,
+    parent: StoredRecording,
+    seq: int,
+    amend: Callable[[State], Iterable[Logged]] | None = None,
 ) -> str:
     """Store a parked copy of the parent up to `fork_point`, and return its id.
 

@@ -18,7 +18,7 @@ from naysay.store.connection import connect, format_of, migrate, open_existing, 
 from naysay.store.database import Database, read_stored
 from naysay.store.jsonl import from_jsonl, looks_like_jsonl
 from naysay.store.locks import SessionLock
-from naysay.store.recording import Recording, checked, recording_of
+from naysay.store.recording import StoredRecording, checked, recording_of
 from naysay.store.redaction import holdings
 from naysay.text import count_of, read_bytes
 
@@ -47,7 +47,7 @@ def is_recording(path: Path) -> bool:
     return head is None or head.startswith(_SQLITE) or looks_like_jsonl(head)
 
 
-def read_recordings(path: Path) -> list[Recording]:
+def read_recordings(path: Path) -> list[StoredRecording]:
     """Every session in a `jsonl` or `db` file, checked whole. The file is only read."""
     head = _head(path)
     if head is None or not head.startswith(_SQLITE):
@@ -68,7 +68,7 @@ def read_recordings(path: Path) -> list[Recording]:
     return found
 
 
-def _read_database(connection: sqlite3.Connection, path: Path) -> list[Recording]:
+def _read_database(connection: sqlite3.Connection, path: Path) -> list[StoredRecording]:
     connection.execute("PRAGMA trusted_schema = OFF")
     connection.execute("BEGIN")
     pages, page_size = connection.execute("SELECT * FROM pragma_page_count, pragma_page_size").fetchone()
@@ -92,7 +92,7 @@ def _read_database(connection: sqlite3.Connection, path: Path) -> list[Recording
         raise UsageError(f"{path} is damaged: a row holds a value of the wrong type.") from None
 
 
-def open_recording(reference: str, database: Database) -> Recording:
+def open_recording(reference: str, database: Database) -> StoredRecording:
     """A session of the database by id, prefix or `last`, or else an exported file, which is not imported."""
     path = Path(os.path.expanduser(reference))  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
@@ -108,7 +108,7 @@ def open_recording(reference: str, database: Database) -> Recording:
     return first
 
 
-def write_database(recording: Recording, path: Path) -> None:
+def write_database(recording: StoredRecording, path: Path) -> None:
     """Make a database of this one session, in a new or empty file that needs no other beside it."""
     import sqlite_utils
 
@@ -130,7 +130,7 @@ class Imported:
     known: bool
 
 
-def import_recording(database: Database, recording: Recording) -> Imported:
+def import_recording(database: Database, recording: StoredRecording) -> Imported:
     """Add what the library lacks of it, all or nothing."""
     for number in count(1):
         id = recording.id if number == 1 else f"{recording.id[:72]}-{number}"
@@ -155,7 +155,7 @@ def import_recording(database: Database, recording: Recording) -> Imported:
         return Imported(id, missing, recordings.write(connection, id, recording, known), known=bool(known))
 
 
-def _shared_events(held: Recording, offered: Recording) -> int | None:
+def _shared_events(held: StoredRecording, offered: StoredRecording) -> int | None:
     """How many of the offered events need no storing. None if the two are different sessions."""
     ours, theirs = held.history.log, offered.history.log
     if set(offered.state.withheld) - set(held.state.withheld):

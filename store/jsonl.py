@@ -13,7 +13,7 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_JSON_DEPTH
 from naysay.store.annotations import Annotation
 from naysay.store.codec import NEWER_RELEASE, Stored, to_json
-from naysay.store.recording import Recording, checked
+from naysay.store.recording import StoredRecording, checked
 from naysay.store.redaction import holdings
 from naysay.text import decode
 
@@ -24,11 +24,11 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _OUR_LINE = re.compile(r'\{"seq":\d+,"commit":\d+,"at":[\d.]+,"kind":"\w+","v":\d+,"data":(\{.*\})\}')
 
 
-def to_jsonl(recording: Recording) -> str:
+def to_jsonl(recording: StoredRecording) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", "\n".join(_lines(recording)) + "\n")
 
 
-def _lines(recording: Recording) -> Iterator[str]:
+def _lines(recording: StoredRecording) -> Iterator[str]:
     yield to_json(
         {
             "naysay": "recording",
@@ -53,7 +53,7 @@ def looks_like_jsonl(head: bytes) -> bool:
     return bool(re.search(rb'"naysay"\s*:\s*"recording"|^\W*"seq"\s*:\s*\d+\s*,\s*"commit"', start))
 
 
-def from_jsonl(data: bytes, path: Path) -> Recording:
+def from_jsonl(data: bytes, path: Path) -> StoredRecording:
     text = _text(data, path)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     session_id, event_count, annotation_count = _header(lines[0][1] if lines else "", path)

@@ -12,7 +12,7 @@ from naysay.store.locks import SessionLock
 
 
 @dataclass(frozen=True)
-class Entry:
+class SessionSummary:
     """A session as a list shows it."""
 
     id: str
@@ -47,7 +47,9 @@ class Entry:
         return [mark for mark in held if held[mark]]
 
 
-def sessions(database: Database, *, unfinished_first: bool = False, study_runs: bool = False) -> list[Entry]:
+def sessions(
+    database: Database, *, unfinished_first: bool = False, study_runs: bool = False
+) -> list[SessionSummary]:
     """Most recently written first."""
     seats = defaultdict(list)
     for session, label in database.query(
@@ -67,7 +69,7 @@ def sessions(database: Database, *, unfinished_first: bool = False, study_runs: 
         values: dict[str, Any] = dict(row, seats=tuple(seats[row["id"]]), scripted=bool(row["scripted"]))
         if row["status"] == "running" and not database.driven(row["id"]):
             values["status"] = "interrupted"
-        entries.append(Entry(**values))
+        entries.append(SessionSummary(**values))
     return sorted(entries, key=lambda entry: entry.over) if unfinished_first else entries
 
 

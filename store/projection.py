@@ -28,7 +28,7 @@ from naysay.text import storable
 
 Values = dict[str, Any]
 # A table, and one row's values apart from `session`.
-Row = tuple[str, Values]
+TableRow = tuple[str, Values]
 
 _KEYS = {"session_rows": "session", "passages": "session, kind, id"}
 
@@ -37,12 +37,12 @@ def _fields(item: object, names: str) -> Values:
     return {name: getattr(item, name) for name in names.split()}
 
 
-def passage(kind: str, id: str, seq: int, seat: str | None, *texts: str | None) -> Row:
+def passage(kind: str, id: str, seq: int, seat: str | None, *texts: str | None) -> TableRow:
     text = "\n".join(text for text in texts if text)
     return "passages", {"kind": kind, "id": id, "seq": seq, "seat": seat, "text": text}
 
 
-def _session(state: State) -> Row:
+def _session(state: State) -> TableRow:
     return "session_rows", {
         **_fields(state, "protocol status status_reason scripted started_at result"),
         **_fields(state.start, "seed study imported_from"),
@@ -57,18 +57,18 @@ def _session(state: State) -> Row:
     }
 
 
-def _seat(seat: Seat, state: State) -> Iterator[Row]:
+def _seat(seat: Seat, state: State) -> Iterator[TableRow]:
     values = _fields(seat.spec, "model label lab tier") | _fields(seat.ledger, "calls cost_usd")
     yield "seat_rows", values | {"id": seat.letter, "role": seat.role, "sits_out": seat.benched}
 
 
-def _turn(turn: Turn, state: State) -> Iterator[Row]:
+def _turn(turn: Turn, state: State) -> Iterator[TableRow]:
     values = _fields(turn, "id seq seat model role phase round exchange origin outcome reason record")
     yield "turn_rows", values | tokens_of(state, [turn]) | {"cost_usd": turn.ledger.cost_usd}
     yield passage("turn", turn.id, turn.seq, turn.seat, turn.text)
 
 
-def _call(call: Call, state: State) -> Iterator[Row]:
+def _call(call: Call, state: State) -> Iterator[TableRow]:
     values = _fields(call, "id seq turn seat purpose model seconds first_text_seconds")
     values["prompt_seq"] = call.seq if call.prompt else state.turns[call.turn].seq
     if reply := call.reply:
@@ -78,44 +78,44 @@ def _call(call: Call, state: State) -> Iterator[Row]:
     yield "call_rows", values
 
 
-def _claim(claim: Claim, state: State) -> Iterator[Row]:
+def _claim(claim: Claim, state: State) -> Iterator[TableRow]:
     names = "id seq seat turn exchange text wording confidence stakes origin verified fate place"
     yield "claim_rows", _fields(claim, names)
     yield passage("claim", claim.id, claim.seq, claim.seat, claim.text, claim.wording)
 
 
-def _challenge(item: Challenge, state: State) -> Iterator[Row]:
+def _challenge(item: Challenge, state: State) -> Iterator[TableRow]:
     values = _fields(item, "id seq seat role turn exchange target problem evidence origin status answer")
     yield "challenge_rows", values | _fields(item.ruling, "substantive reason") | {"ruled_by": item.ruling.by}
     yield passage("challenge", item.id, item.seq, item.seat, item.problem, item.evidence, item.answer)
 
 
-def _check(check: Check, state: State) -> Iterator[Row]:
+def _check(check: Check, state: State) -> Iterator[TableRow]:
     values = _fields(check, "id seq turn claim kind body outcome") | {"seat": check.by}
     yield "check_rows", values | (_fields(check.result, "decisive detail") if check.result else {})
 
 
-def _question(question: Question, state: State) -> Iterator[Row]:
+def _question(question: Question, state: State) -> Iterator[TableRow]:
     yield "question_rows", _fields(question, "id seq asker text status") | {"addressee": question.to}
     yield passage("question", question.id, question.seq, question.asker, question.text)
 
 
-def _escalation(item: Escalation, state: State) -> Iterator[Row]:
+def _escalation(item: Escalation, state: State) -> Iterator[TableRow]:
     values = _fields(item, "id seq trigger exchange hard title decided_by note seconds")
     yield "escalation_rows", values | {"decision": item.choice and item.choice.action}
     if item.note:
         yield passage("decision", item.id, item.seq, HUMAN, item.note)
 
 
-def _correction(item: Correction, state: State) -> Iterator[Row]:
+def _correction(item: Correction, state: State) -> Iterator[TableRow]:
     yield "correction_rows", dict(vars(item))
 
 
-def _note(note: Note, state: State) -> Iterator[Row]:
+def _note(note: Note, state: State) -> Iterator[TableRow]:
     yield passage("note", note.id, note.seq, HUMAN, note.text)
 
 
-_ROWS_OF: dict[str, Callable[[Any, State], Iterator[Row]]] = {
+_ROWS_OF: dict[str, Callable[[Any, State], Iterator[TableRow]]] = {
     "seats": _seat,
     "turns": _turn,
     "calls": _call,
@@ -141,7 +141,7 @@ class Changes:
 
     rows: dict[tuple[str, str, str], Values] = field(default_factory=dict)
 
-    def add(self, *rows: Row) -> None:
+    def add(self, *rows: TableRow) -> None:
         for table, values in rows:
             key = table, values["kind"] if table == "passages" else "", values.get("id", "")
             self.rows.setdefault(key, {}).update(values)

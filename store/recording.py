@@ -26,7 +26,7 @@ _YEAR_3000 = 32_503_680_000
 
 
 @dataclass(frozen=True)
-class Recording:
+class StoredRecording:
     stored: Sequence[Stored]
     history: History
     annotations: Sequence[Annotation] = ()
@@ -61,7 +61,7 @@ def checked(
     stored: Sequence[Stored],
     annotations: Sequence[Annotation] = (),
     path: Path | None = None,
-) -> Recording:
+) -> StoredRecording:
     """Refuses events that are not one whole session."""
     name = str(path) if path else f"Session {session_id}"
     if not SESSION_ID.fullmatch(session_id):
@@ -83,7 +83,7 @@ def checked(
             raise UsageError(f"{name} is damaged: an annotation has no valid place or time.")
     if path and history.state.status == "running":
         history.state.status = "interrupted"
-    return Recording(stored, history, annotations, path)
+    return StoredRecording(stored, history, annotations, path)
 
 
 def _sound(event: Stored) -> Stored:
@@ -128,7 +128,7 @@ def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
 
 
 @_uncollected()
-def recording_of(database: Database, session_id: str) -> Recording:
+def recording_of(database: Database, session_id: str) -> StoredRecording:
     driven = database.driven(session_id)
     with database.reading() as connection:
         stored = read_stored(connection, session_id)
@@ -138,14 +138,14 @@ def recording_of(database: Database, session_id: str) -> Recording:
     return recording
 
 
-def converted(log: Iterable[Logged], path: Path) -> Recording:
+def converted(log: Iterable[Logged], path: Path) -> StoredRecording:
     """A log made from another tool's files. Its id comes from its events, so a second import is known."""
     stored = list(map(encode, log))
     content = hashlib.sha256("\n".join(event.data for event in stored).encode())
     return checked(spell_id(int.from_bytes(content.digest())), stored, path=path)
 
 
-def write(connection: sqlite3.Connection, session_id: str, recording: Recording, after: int = 0) -> int:
+def write(connection: sqlite3.Connection, session_id: str, recording: StoredRecording, after: int = 0) -> int:
     """Store its events past `after`, with the views' rows. Returns how many annotations were new."""
     if after < len(recording.stored):
         changes = Changes()

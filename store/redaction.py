@@ -9,7 +9,7 @@ from naysay.session import events as e
 from naysay.session.events import Logged
 from naysay.session.state import State
 from naysay.store.codec import Stored, encode, to_json
-from naysay.store.recording import Recording, checked
+from naysay.store.recording import StoredRecording, checked
 from naysay.text import count_of
 
 Withholdable = Literal["sources", "notes"]
@@ -50,7 +50,7 @@ def holdings(state: State, source_text: bool = True) -> str:
     return f"This export {sources} and {notes}." + (f" {QUOTE_WARNING}" if state.withheld else "")
 
 
-def withhold(recording: Recording, what: Collection[Withholdable]) -> Recording:
+def withhold(recording: StoredRecording, what: Collection[Withholdable]) -> StoredRecording:
     state = recording.state
     new = [kind for kind in sorted(set(what)) if kind not in state.withheld]
     if not new:

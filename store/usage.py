@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from naysay.session.state import Call, Ledger, State, Turn
+from naysay.session.state import Call, Spend, State, Turn
 
 
 def uncounted(state: State, turns: Iterable[Turn]) -> bool:
@@ -26,7 +26,7 @@ def tokens_of(state: State, turns: Iterable[Turn]) -> dict[str, int | None]:
     }
 
 
-def token_labels(state: State, ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+def token_labels(state: State, ledger: Spend, turns: Iterable[Turn]) -> list[str]:
     """Tokens in and out, for a table."""
     counts = [f"{count:,}" for count in (ledger.input_tokens, ledger.output_tokens)]
     if uncounted(state, turns):

@@ -14,7 +14,7 @@ from naysay.session.events import Logged
 from naysay.session.state import State
 from naysay.store.codec import encode
 from naysay.store.connection import connect, failure, transaction
-from naysay.store.disk_reserve import Reserve
+from naysay.store.disk_reserve import DiskReserve
 from naysay.store.locks import SessionLock
 from naysay.store.projection import Changes
 
@@ -34,7 +34,7 @@ class _Batch:
 class Writer:
     """The right to append to one session. Get it from `Database.claim`."""
 
-    def __init__(self, session_id: str, lock: SessionLock, scribe: "Scribe") -> None:
+    def __init__(self, session_id: str, lock: SessionLock, scribe: "WriterThread") -> None:
         self.session_id = session_id
         # Why the last write failed. What it held is kept, and the next write tries it again.
         self.error: StoreError | None = None
@@ -85,12 +85,12 @@ def _settle(futures: list[Future[None]], error: StoreError | None) -> None:
             futures.pop(0).set_result(None)
 
 
-class Scribe:
+class WriterThread:
     """The writing thread. It sleeps until something is appended, or a heartbeat is due."""
 
     def __init__(self, path: Path) -> None:
         self.guard = threading.Condition()
-        self.reserve = Reserve(path)
+        self.reserve = DiskReserve(path)
         self._path = path
         self._connection: sqlite3.Connection | None = None
         self._writers: list[Writer] = []

@@ -17,9 +17,9 @@ from textual.filter import LineFilter, NoColor
 from naysay.errors import NaysayError
 from naysay.paths import config_path
 from naysay.tui.dialogs.progress import with_host
-from naysay.tui.framework.screen import Stage
-from naysay.tui.preferences import Look, config_problem
-from naysay.tui.session.preparing import OpeningScreen
+from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.preferences import Preferences, config_problem
+from naysay.tui.session.preparing import PreparingScreen
 
 if TYPE_CHECKING:
     from naysay.engine import Engine
@@ -38,12 +38,12 @@ class NaysayApp(App[None], inherit_bindings=False):
     Toast { width: 56; max-width: 90%; padding: 0 1; }
     """
 
-    def __init__(self, first: Callable[[], Stage], models: Models | None = None) -> None:
+    def __init__(self, first: Callable[[], ActionScreen], models: Models | None = None) -> None:
         """`first` makes the first screen. With no `models`, nothing can be called."""
         super().__init__()
         self.models = models
         self.engine: Engine | None = None
-        self.look = Look.of_user()
+        self.look = Preferences.of_user()
         self.animation_level = "none"
         self._first = first
         self._driving: asyncio.Task[State] | None = None
@@ -53,7 +53,7 @@ class NaysayApp(App[None], inherit_bindings=False):
             self.register_theme(palette.for_widgets())
         self.theme = self.look.palette.name
 
-    def get_default_screen(self) -> Stage:
+    def get_default_screen(self) -> ActionScreen:
         return self._first()
 
     def on_mount(self) -> None:
@@ -68,8 +68,8 @@ class NaysayApp(App[None], inherit_bindings=False):
             self.stage.complain(problem)
 
     @property
-    def stage(self) -> Stage:
-        assert isinstance(self.screen, Stage)
+    def stage(self) -> ActionScreen:
+        assert isinstance(self.screen, ActionScreen)
         return self.screen
 
     def wear(self, name: str) -> None:
@@ -77,7 +77,7 @@ class NaysayApp(App[None], inherit_bindings=False):
         self.console.push_theme(self.look.palettes[name].for_text())
         self.theme = name
         for screen in self.screen_stack:
-            if isinstance(screen, Stage):
+            if isinstance(screen, ActionScreen):
                 screen.restyle()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -134,7 +134,7 @@ class NaysayApp(App[None], inherit_bindings=False):
     @property
     def can_leave(self) -> bool:
         """A session that the command line opened has no screen to go back to."""
-        return not isinstance(self.screen_stack[0], OpeningScreen) and len(self.screen_stack) > 1
+        return not isinstance(self.screen_stack[0], PreparingScreen) and len(self.screen_stack) > 1
 
     async def leave(self) -> None:
         await self.park()
@@ -193,7 +193,7 @@ def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
         except NaysayError as error:
             app.fail(error)
 
-    app = NaysayApp(lambda: OpeningScreen(begin))
+    app = NaysayApp(lambda: PreparingScreen(begin))
     return app
 
 

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from naysay.documents.model import Document
     from naysay.store.database import Database
-    from naysay.store.recording import Recording
+    from naysay.store.recording import StoredRecording
 
 
 class Reports(Protocol):
     """What screens need of `naysay.analysis`, which they may not import."""
 
-    def report(self, recording: Recording) -> Document: ...
+    def report(self, recording: StoredRecording) -> Document: ...
 
-    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, ...]]: ...
+    def comparison(self, left: StoredRecording, right: StoredRecording) -> list[tuple[Document, ...]]: ...
 
-    def export(self, recording: Recording, format: str, path: Path) -> str:
+    def export(self, recording: StoredRecording, format: str, path: Path) -> str:
         """Write the file, and say which sources and notes it holds."""
 
 
@@ -40,7 +40,7 @@ class Archive:
                 self._opened[on_disk] = Database(self.path, create=create)
             return self._opened[on_disk]
 
-    def recording(self, session_id: str) -> Recording:
+    def recording(self, session_id: str) -> StoredRecording:
         from naysay.store.recording import recording_of
 
         return recording_of(self.database(), session_id)

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
     from naysay.tui.archive import Archive
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 
-def _models_of(stage: Stage) -> Models:
+def _models_of(stage: ActionScreen) -> Models:
     if stage.app.models is None:
         from naysay.providers.gateway import Gateway
 
@@ -22,7 +22,7 @@ def _models_of(stage: Stage) -> Models:
     return stage.app.models
 
 
-async def start(stage: Stage, archive: Archive, spec: SessionSpec) -> None:
+async def start(stage: ActionScreen, archive: Archive, spec: SessionSpec) -> None:
     """If the human goes back before the first call, no session is left behind."""
     made: list[str] = []
 
@@ -40,7 +40,7 @@ async def start(stage: Stage, archive: Archive, spec: SessionSpec) -> None:
         await asyncio.to_thread(delete, archive.database(), *made)
 
 
-async def resume(stage: Stage, archive: Archive, session_id: str, *commands: Command) -> bool:
+async def resume(stage: ActionScreen, archive: Archive, session_id: str, *commands: Command) -> bool:
     """False if the human went back."""
 
     async def opener(host: Host) -> Launch:

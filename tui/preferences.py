@@ -11,14 +11,14 @@ from naysay.themes import DEFAULT, Palette, load_palettes
 
 
 @dataclass(frozen=True)
-class Look:
+class Preferences:
     palettes: dict[str, Palette]
     palette: Palette
     keys: dict[str, str]
     problems: list[str]
 
     @classmethod
-    def of_user(cls) -> "Look":
+    def of_user(cls) -> "Preferences":
         palettes, problems = load_palettes()
         theme, keys = _theme_and_keys()
         name = (theme or DEFAULT).strip().lower()

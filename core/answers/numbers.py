@@ -40,7 +40,7 @@ _UNCLEAR = re.compile(
 )
 
 
-class Number(NamedTuple):
+class FinalNumber(NamedTuple):
     text: str
     value: Fraction
     # The place value of its last decimal. Zero if it has none.
@@ -60,7 +60,7 @@ def plain(text: str) -> str:
     return " ".join(re.sub("[−–‑‐]", "-", text).replace("⁄", "/").replace("’", "'").split())
 
 
-def number_in(result: str) -> Number | None:
+def number_in(result: str) -> FinalNumber | None:
     """Less its units, its asides in brackets, and the working on the other side of an equals sign."""
     text = _UNIT_POWER.sub("", plain(result[:_MOST_CHARS]).replace("**", " ").replace("~", " "))
     text = re.sub(r"^<([^<>]*)>$", r"\1", text)
@@ -74,17 +74,17 @@ def number_in(result: str) -> Number | None:
     return _sole(last) or (_sole(before[0]) if before and _NUMBER.fullmatch(before[0].strip()) else None)
 
 
-def _sole(text: str) -> Number | None:
+def _sole(text: str) -> FinalNumber | None:
     found = [_number(match) for match in _NUMBER.finditer(text)]
     clear = not _UNCLEAR.search(_NUMBER.sub("#", text.replace("#", "")))
     return found[0] if clear and len({number.value for number in found}) == 1 else None
 
 
-def _number(match: re.Match[str]) -> Number:
+def _number(match: re.Match[str]) -> FinalNumber:
     digits = re.sub("[, ]", "", match["digits"] or match["ratio"])
     unit = Fraction(10) ** int(match["power"] or 0)
     bare = (Fraction(digits) + int(match["whole"] or 0)) * (-unit if match["minus"] else unit)
     scale = _SCALES.get(match["scale"]) or _SCALES.get((match["scale"] or "").lower(), 1)
     step = unit * scale / 10 ** len(digits.partition(".")[2]) if "." in digits else Fraction(0)
     percent = bool(match["percent"])
-    return Number(match[0].strip(), bare * scale, step, bare / 100 if percent else bare, percent)
+    return FinalNumber(match[0].strip(), bare * scale, step, bare / 100 if percent else bare, percent)

@@ -17,7 +17,7 @@ PathArgument = str | PathLike[str]
 class Recording:
     """A session as it stood when it was opened."""
 
-    def __init__(self, held: recording.Recording) -> None:
+    def __init__(self, held: recording.StoredRecording) -> None:
         self._held = held
 
     def __repr__(self) -> str:

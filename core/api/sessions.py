@@ -28,7 +28,7 @@ Answer = str | Choice | Command | None
 Callback = Callable[[State], Answer | Awaitable[Answer]]
 
 
-class Driving(TypedDict, total=False):
+class ResumeOptions(TypedDict, total=False):
     # Called where the session needs the human, or else the name of a policy.
     on_escalation: PolicyName | Callback
     # Called with each event, and the state once that event's commit is in it.
@@ -40,7 +40,7 @@ class Driving(TypedDict, total=False):
     db: PathArgument
 
 
-class Starting(Driving, total=False):
+class RunOptions(ResumeOptions, total=False):
     protocol: str
     question: str
     seats: Sequence[SeatLike]
@@ -54,21 +54,21 @@ class Starting(Driving, total=False):
     settings: dict[str, Any]
 
 
-def run(file: PathArgument | None = None, **options: Unpack[Starting]) -> Recording:
+def run(file: PathArgument | None = None, **options: Unpack[RunOptions]) -> Recording:
     """Run a session until it ends or parks. The options override the session file, if there is one."""
     return _wait_for(run_async(file, **options))
 
 
-def resume(reference: str = "last", **options: Unpack[Driving]) -> Recording:
+def resume(reference: str = "last", **options: Unpack[ResumeOptions]) -> Recording:
     """Go on with a parked or interrupted session, or extend a finished one."""
     return _wait_for(resume_async(reference, **options))
 
 
-async def run_async(file: PathArgument | None = None, **options: Unpack[Starting]) -> Recording:
+async def run_async(file: PathArgument | None = None, **options: Unpack[RunOptions]) -> Recording:
     """`run`, in the caller's event loop. Cancelling it parks the session."""
-    _refuse_unknown(options, Starting)
+    _refuse_unknown(options, RunOptions)
     given: dict[str, Any] = {
-        key: value for key, value in options.items() if key not in Driving.__annotations__
+        key: value for key, value in options.items() if key not in ResumeOptions.__annotations__
     }
     for key in {"seats", "sources", "subject", "claims"} & given.keys():
         given[key] = [given[key]] if isinstance(given[key], str | Path) else list(given[key])
@@ -78,8 +78,8 @@ async def run_async(file: PathArgument | None = None, **options: Unpack[Starting
     return await _drive(lambda database, models, host: launch.start(database, spec, models, host), options)
 
 
-async def resume_async(reference: str = "last", **options: Unpack[Driving]) -> Recording:
-    _refuse_unknown(options, Driving)
+async def resume_async(reference: str = "last", **options: Unpack[ResumeOptions]) -> Recording:
+    _refuse_unknown(options, ResumeOptions)
     limits = Extend(options.get("budget_usd"), options.get("max_exchanges"))
     commands = [] if limits == Extend() else [limits]
     return await _drive(
@@ -90,13 +90,13 @@ async def resume_async(reference: str = "last", **options: Unpack[Driving]) -> R
     )
 
 
-def _refuse_unknown(options: Driving, kind: type) -> None:
+def _refuse_unknown(options: ResumeOptions, kind: type) -> None:
     for name in options.keys() - kind.__annotations__.keys():
         raise UsageError(f"There is no option '{name}'. {suggest(name, kind.__annotations__)}")
 
 
 async def _drive(
-    opener: Callable[[Database, Gateway, Host], Awaitable[launch.Launch]], options: Driving
+    opener: Callable[[Database, Gateway, Host], Awaitable[launch.Launch]], options: ResumeOptions
 ) -> Recording:
     async def consent(question: str) -> bool:
         if not options.get("yes"):

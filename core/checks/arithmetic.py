@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from naysay.checks.expressions import MAX_CHARS, Expression, Unreadable, parse
-from naysay.checks.figures import Figure, figures_in
+from naysay.checks.figures import StatedFigure, figures_in
 from naysay.session.values import CheckResult
 from naysay.text import one_line
 
@@ -46,7 +46,7 @@ def check_arithmetic(body: str, claim: str) -> CheckResult:
     return CheckResult("failed", f"{shown}, which the claim does not state")
 
 
-def _read(body: str) -> tuple[str, Expression, Figure | None]:
+def _read(body: str) -> tuple[str, Expression, StatedFigure | None]:
     """The computation in "rate = 90/120 = 75%", as written and as parsed, and the result given for it."""
     if len(body) > MAX_CHARS:
         raise Unreadable(f"it is longer than {MAX_CHARS:,} characters")
@@ -64,7 +64,9 @@ def _read(body: str) -> tuple[str, Expression, Figure | None]:
     raise why
 
 
-def _apart_from_operands(figures: list[Figure], expression: Expression) -> tuple[list[Figure], bool]:
+def _apart_from_operands(
+    figures: list[StatedFigure], expression: Expression
+) -> tuple[list[StatedFigure], bool]:
     """The figures that the expression does not start from, and whether it starts only from the claim's."""
     results, from_claim = list(figures), True
     for operand in dict.fromkeys(expression.operands):
@@ -75,7 +77,7 @@ def _apart_from_operands(figures: list[Figure], expression: Expression) -> tuple
     return results, from_claim and len(results) < len(figures)
 
 
-def _restates(expression: Expression, value: Fraction, figures: list[Figure]) -> bool:
+def _restates(expression: Expression, value: Fraction, figures: list[StatedFigure]) -> bool:
     """Whether one number passes straight through, as in "75 * 1", "0.75 * 100" or "75 + 5 - 5"."""
     for operand in set(expression.operands):
         rescaled = value in (operand * 100, operand / 100) and any(f.is_operand(operand) for f in figures)
@@ -89,11 +91,11 @@ def _restates(expression: Expression, value: Fraction, figures: list[Figure]) ->
     return False
 
 
-def _could_give(expression: Expression, value: Fraction, figure: Figure) -> bool:
+def _could_give(expression: Expression, value: Fraction, figure: StatedFigure) -> bool:
     return figure.is_near(value) and not figure.is_year and not (figure.percent and expression.only_adds)
 
 
-def _likeliest(figures: list[Figure], expression: Expression) -> Figure:
+def _likeliest(figures: list[StatedFigure], expression: Expression) -> StatedFigure:
     return next((figure for figure in figures if figure.percent and not expression.only_adds), figures[-1])
 
 

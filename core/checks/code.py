@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from naysay.checks.figures import Figure, compare, figures_in
+from naysay.checks.figures import StatedFigure, compare, figures_in
 from naysay.checks.sandbox import Execution, run_code
 from naysay.config.models import Sandbox
 from naysay.session.state.items import Check
@@ -81,7 +81,7 @@ def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     return CheckResult("passed", shown, decisive=True)
 
 
-def _rounds_to(claimed: Figure, printed: Figure) -> bool:
+def _rounds_to(claimed: StatedFigure, printed: StatedFigure) -> bool:
     return printed.matches(claimed.value, claimed.percent)
 
 

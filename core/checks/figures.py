@@ -52,7 +52,7 @@ _NOISE = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True)
-class Figure:
+class StatedFigure:
     text: str
     value: Fraction
     # The place value of its last digit. Zero for an exact figure.
@@ -104,10 +104,10 @@ def untypeset(text: str) -> str:
     return re.sub("(?<=10)[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
 
 
-def figures_in(text: str) -> list[Figure]:
+def figures_in(text: str) -> list[StatedFigure]:
     text = untypeset(text)
     falling = bool(_FALL.search(text))
-    found: list[Figure] = []
+    found: list[StatedFigure] = []
     for match in _FIGURE.finditer(text):
         if len(match[0]) > _MOST_DIGITS:
             continue
@@ -122,12 +122,12 @@ def figures_in(text: str) -> list[Figure]:
         value *= -scale if match["minus"] else scale
         if match["over"]:
             # "3/4" states a ratio, and the two counts as well.
-            found += [Figure(digits, value), Figure(match["over"], Fraction(match["over"]))]
+            found += [StatedFigure(digits, value), StatedFigure(match["over"], Fraction(match["over"]))]
             value, step = value / int(match["over"]), Fraction(0)
         bound = -1 if match["below"] else 1 if match["above"] else 0
         if (match["above"] or "").lower() == "over" and _PERIOD.match(text, match.end()):
             bound = 0
-        found.append(Figure(match[0], value, step * scale, bool(match["percent"]), bound, falling))
+        found.append(StatedFigure(match[0], value, step * scale, bool(match["percent"]), bound, falling))
     return found
 
 
@@ -135,13 +135,13 @@ def figures_in(text: str) -> list[Figure]:
 class Comparison:
     """How the figures that a claim states fare against those that were found."""
 
-    confirmed: list[Figure]
+    confirmed: list[StatedFigure]
     # Not found, and the match with the others is too weak to pass over it.
-    doubted: list[Figure]
+    doubted: list[StatedFigure]
 
 
-def compare(stated: list[Figure], found: list[Figure]) -> Comparison:
-    def fits(claimed: Figure, other: Figure) -> bool:
+def compare(stated: list[StatedFigure], found: list[StatedFigure]) -> Comparison:
+    def fits(claimed: StatedFigure, other: StatedFigure) -> bool:
         return claimed.matches(other.value, other.percent)
 
     confirmed = [claimed for claimed in stated if any(fits(claimed, other) for other in found)]

@@ -28,7 +28,7 @@ Area = Literal["keys", "servers", "local", "machine"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     area: Area
     name: str
     # `absent` is something that was never set up, and `problem` something that was and does not work.
@@ -38,84 +38,86 @@ class Finding:
     models: tuple[str, ...] = ()
 
 
-def diagnose(database: Path) -> list[Finding]:
+def diagnose(database: Path) -> list[Diagnosis]:
     providers = sorted(asyncio.run(discover()), key=lambda found: not found.hosted)
     return [*map(_provider, providers), *_built_in(), _sandbox(), _database(database), _config()]
 
 
-def _provider(found: Found) -> Finding:
+def _provider(found: Found) -> Diagnosis:
     area: Area = "keys" if found.hosted else "servers"
     models = tuple(f"{found.provider}/{model}" for model in found.models)
     if found.problem:
-        return Finding(area, found.provider, "problem", found.problem, found.advice)
+        return Diagnosis(area, found.provider, "problem", found.problem, found.advice)
     if found.hosted and found.has_key:
         tried = f"works, with {count_of(len(models), 'model')}" if found.reachable else "is set; not tried"
-        return Finding(area, found.provider, "ok", f"{found.key_variable} {tried}.", found.advice, models)
+        return Diagnosis(area, found.provider, "ok", f"{found.key_variable} {tried}.", found.advice, models)
     if found.hosted:
-        return Finding(area, found.provider, "absent", "No key.", found.advice)
+        return Diagnosis(area, found.provider, "absent", "No key.", found.advice)
     if found.reachable:
         detail = f"{count_of(len(models), 'model')} at {found.address}."
-        return Finding(area, found.provider, "ok" if models else "absent", detail, found.advice, models)
+        return Diagnosis(area, found.provider, "ok" if models else "absent", detail, found.advice, models)
     if found.address is None:
-        return Finding(area, found.provider, "absent", "No address.", found.advice)
+        return Diagnosis(area, found.provider, "absent", "No address.", found.advice)
     detail = f"Not tried at {found.address}." if found.reachable is None else "Not running."
-    return Finding(area, found.provider, "absent", detail, found.advice)
+    return Diagnosis(area, found.provider, "absent", detail, found.advice)
 
 
-def _built_in() -> Iterator[Finding]:
+def _built_in() -> Iterator[Diagnosis]:
     cache = Cache()
     for size in SIZES.values():
         name = f"local/{size.name}"
         if cache.has_runtime() and cache.has(size):
-            yield Finding("local", name, "ok", f"{size.model}, for {size.good_for}.")
+            yield Diagnosis("local", name, "ok", f"{size.model}, for {size.good_for}.")
         else:
-            yield Finding("local", name, "absent", f"{size.model}.", f"First use downloads {size.download}.")
+            yield Diagnosis(
+                "local", name, "absent", f"{size.model}.", f"First use downloads {size.download}."
+            )
     try:
         detail = f"Runs on {count_of(thread_count(), 'thread')}, from {cache.root}."
     except NaysayError as error:
-        yield Finding("local", "runtime", "problem", str(error))
+        yield Diagnosis("local", "runtime", "problem", str(error))
     else:
-        yield Finding("local", "runtime", "ok" if cache.has_runtime() else "absent", detail)
+        yield Diagnosis("local", "runtime", "ok" if cache.has_runtime() else "absent", detail)
 
 
-def _sandbox() -> Finding:
+def _sandbox() -> Diagnosis:
     if sandbox.available():
-        return Finding("machine", "sandbox", "ok", "Code checks run in bubblewrap.")
-    return Finding("machine", "sandbox", "absent", "Code runs only once you approve it.", sandbox.advice())
+        return Diagnosis("machine", "sandbox", "ok", "Code checks run in bubblewrap.")
+    return Diagnosis("machine", "sandbox", "absent", "Code runs only once you approve it.", sandbox.advice())
 
 
-def _database(path: Path) -> Finding:
+def _database(path: Path) -> Diagnosis:
     try:
         with Database(path, create=False) as database:
             sessions = library.sessions(database, study_runs=True)
             soundness = database.query("PRAGMA quick_check(1)")[0][0]
         nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
     except (NaysayError, OSError) as error:
-        return Finding("machine", "database", "problem", str(error))
+        return Diagnosis("machine", "database", "problem", str(error))
     if soundness != "ok":
         advice = "Restore a copy, or try sqlite3's .recover."
-        return Finding("machine", "database", "problem", f"{path} is damaged.", advice)
+        return Diagnosis("machine", "database", "problem", f"{path} is damaged.", advice)
     if nearest != path and not nearest.is_dir():
-        return Finding("machine", "database", "problem", f"{nearest} is no folder.", "Choose another --db.")
+        return Diagnosis("machine", "database", "problem", f"{nearest} is no folder.", "Choose another --db.")
     if not (writable(path) if nearest == path else os.access(nearest, os.W_OK)):
         advice = "Make it and its folder writable, or choose another with --db."
-        return Finding("machine", "database", "problem", f"{path} cannot be written.", advice)
+        return Diagnosis("machine", "database", "problem", f"{path} cannot be written.", advice)
     if shutil.disk_usage(nearest).free < 2 * RESERVE_BYTES:
         advice = "Free some space, or choose another with --db."
-        return Finding("machine", "database", "problem", f"The disk of {path} is nearly full.", advice)
+        return Diagnosis("machine", "database", "problem", f"The disk of {path} is nearly full.", advice)
     holds = f"holds {count_of(len(sessions), 'session')}" if nearest == path else "will be made on first use"
-    return Finding("machine", "database", "ok", f"{path} {holds}.")
+    return Diagnosis("machine", "database", "ok", f"{path} {holds}.")
 
 
-def _config() -> Finding:
+def _config() -> Diagnosis:
     if not config_path().exists():
-        return Finding("machine", "config", "absent", f"Default seats and rosters go in {config_path()}.")
+        return Diagnosis("machine", "config", "absent", f"Default seats and rosters go in {config_path()}.")
     try:
         config = load_user_config()
         for seat in (*config.seats, config.hub):
             if seat and seat.provider in PRESETS:
                 find_key(seat)
     except NaysayError as error:
-        return Finding("machine", "config", "problem", str(error))
+        return Diagnosis("machine", "config", "problem", str(error))
     seats, rosters = count_of(len(config.seats), "default seat"), count_of(len(config.rosters), "roster")
-    return Finding("machine", "config", "ok", f"{config_path()} has {seats} and {rosters}.")
+    return Diagnosis("machine", "config", "ok", f"{config_path()} has {seats} and {rosters}.")

@@ -14,16 +14,16 @@ from naysay.errors import UsageError
 if TYPE_CHECKING:
     from naysay.documents.model import Document
     from naysay.store.database import Database
-    from naysay.store.recording import Recording
+    from naysay.store.recording import StoredRecording
     from naysay.tui.archive import Archive
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def recording_named(reference: str, database: Database) -> Recording:
+def recording_named(reference: str, database: Database) -> StoredRecording:
     """As `open_recording`, and also `sample`, which is offered to someone with no session."""
     from naysay.demo.shipped import SAMPLE
     from naysay.store.import_export import open_recording
@@ -40,23 +40,23 @@ def recording_named(reference: str, database: Database) -> Recording:
         ) from None
 
 
-class Reports:
+class CliReports:
     """Each loads what it needs when it is asked for, long after the first paint."""
 
     def __init__(self, db: Path) -> None:
         self._db = db
 
-    def report(self, recording: Recording) -> Document:
+    def report(self, recording: StoredRecording) -> Document:
         from naysay.analysis.reports.report import report
 
         return report(recording)
 
-    def comparison(self, left: Recording, right: Recording) -> list[tuple[Document, ...]]:
+    def comparison(self, left: StoredRecording, right: StoredRecording) -> list[tuple[Document, ...]]:
         from naysay.analysis.reports.comparison import comparison
 
         return comparison(left, right)
 
-    def export(self, recording: Recording, format: str, path: Path) -> str:
+    def export(self, recording: StoredRecording, format: str, path: Path) -> str:
         from naysay.analysis.reports import exports
 
         exports.refuse_database(path, self._db)
@@ -64,11 +64,11 @@ class Reports:
         return exports.contents(recording, format)
 
 
-def browse(db: Path, first: Callable[[Archive], Stage]) -> None:
+def browse(db: Path, first: Callable[[Archive], ActionScreen]) -> None:
     from naysay.tui.app import NaysayApp
     from naysay.tui.archive import Archive
 
-    with closing(Archive(db, Reports(db))) as archive:
+    with closing(Archive(db, CliReports(db))) as archive:
         state = NaysayApp(lambda: first(archive)).serve()
     if state:
         from naysay.cli.runner import parting

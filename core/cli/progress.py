@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 
-class Bars:
+class ProgressBars:
     """Downloads: bars on a terminal, and otherwise a line at each tenth."""
 
     def __init__(self) -> None:

@@ -26,7 +26,7 @@ _PARKED = 3
 
 
 @dataclass(frozen=True)
-class Manner:
+class RunnerOptions:
     """How a session is driven: the flags that `run`, `resume` and `demo` share."""
 
     db: Path
@@ -55,12 +55,14 @@ def manner_options(command: Callable[..., None]) -> Callable[..., None]:
     @json_option
     @wraps(command)
     def with_manner(**flags: Any) -> None:
-        command(Manner(**{name: flags.pop(name) for name in Manner.__dataclass_fields__}), **flags)
+        command(
+            RunnerOptions(**{name: flags.pop(name) for name in RunnerOptions.__dataclass_fields__}), **flags
+        )
 
     return with_manner
 
 
-def drive(manner: Manner, opener: Opener) -> NoReturn:
+def drive(manner: RunnerOptions, opener: Opener) -> NoReturn:
     driven = _Driven(manner, opener)
     try:
         if manner.on_screen:
@@ -83,7 +85,7 @@ def drive(manner: Manner, opener: Opener) -> NoReturn:
 class _Driven:
     """The database and the engine load only once the screen has been painted."""
 
-    def __init__(self, manner: Manner, opener: Opener) -> None:
+    def __init__(self, manner: RunnerOptions, opener: Opener) -> None:
         self._manner, self._opener = manner, opener
         self._database: Database | None = None
         self.state: State | None = None
@@ -129,10 +131,10 @@ class _Driven:
         import signal
         from contextlib import suppress
 
-        from naysay.cli.progress import Bars, narrate
+        from naysay.cli.progress import ProgressBars, narrate
         from naysay.engine.headless_policy import policy
 
-        bars = Bars()
+        bars = ProgressBars()
         try:
             launch = await self._open(bars.host(self._manner.yes))
             bars.stop()
@@ -150,7 +152,7 @@ class _Driven:
             await self._models.aclose()
 
 
-def conclude(state: "State", manner: Manner, brief: bool) -> NoReturn:
+def conclude(state: "State", manner: RunnerOptions, brief: bool) -> NoReturn:
     if manner.as_json:
         from naysay.analysis.reports.as_json import session_json
 

@@ -11,7 +11,7 @@ from types import FrameType
 from naysay.analysis.study.config.plan import Plan
 from naysay.analysis.study.report.number_formats import VERDICTS, dollars, duration
 from naysay.analysis.study.run.outcomes import Outcome
-from naysay.analysis.study.run.runner import Progress, Sitting
+from naysay.analysis.study.run.runner import StudyProgress, StudyRun
 from naysay.cli.options import agree, tell
 from naysay.providers.base import Host
 from naysay.providers.catalog.seat_validation import destination
@@ -33,7 +33,7 @@ async def sit(database: Database, plan: Plan, scheduler: str | None, unsafe_code
     async with AsyncExitStack() as stack:
         models = Gateway()
         stack.push_async_callback(models.aclose)
-        sitting = Sitting(database, plan, models, Host(consent, _announcer()), unsafe_code)
+        sitting = StudyRun(database, plan, models, Host(consent, _announcer()), unsafe_code)
         if not sitting.left:
             return True
         cluster = None
@@ -65,7 +65,7 @@ def _announcer() -> Callable[[str, int, int | None], None]:
     return announce
 
 
-def _briefing(sitting: Sitting) -> list[str]:
+def _briefing(sitting: StudyRun) -> list[str]:
     plan, estimates, done = sitting.plan, sitting.estimates, len(sitting.outcomes)
     so_far = f"; {count_of(done, 'run')} done, {dollars(sitting.purse.spent)} spent" if done else ""
     lines = [f"Study {plan.id}: {count_of(len(plan.tasks), 'task')}{so_far}."]
@@ -107,7 +107,7 @@ def _on_interrupt(handler: Callable[[int, FrameType | None], object]) -> Iterato
         signal.signal(signal.SIGINT, before)
 
 
-def _pausing_on_interrupt(sitting: Sitting) -> AbstractContextManager[None]:
+def _pausing_on_interrupt(sitting: StudyRun) -> AbstractContextManager[None]:
     loop, whole = asyncio.get_running_loop(), asyncio.current_task()
 
     def pause() -> None:
@@ -122,7 +122,7 @@ def _pausing_on_interrupt(sitting: Sitting) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def _progress(sitting: Sitting) -> Iterator[Callable[[Outcome], None]]:
+def _progress(sitting: StudyRun) -> Iterator[Callable[[Outcome], None]]:
     """A bar on a terminal, and otherwise lines for a log."""
     if not sys.stderr.isatty():
 
@@ -154,12 +154,12 @@ def _progress(sitting: Sitting) -> Iterator[Callable[[Outcome], None]]:
         )
 
 
-def _standing(now: Progress) -> str:
+def _standing(now: StudyProgress) -> str:
     spent = f"{dollars(now.spent_usd)}{' + unknown' if now.unpriced else ''} spent"
     return f"{spent}, about {duration(now.seconds_left)} left" if now.seconds_left else spent
 
 
-def _why_paused(sitting: Sitting) -> str:
+def _why_paused(sitting: StudyRun) -> str:
     purse, plan = sitting.purse, sitting.plan
     cause, flag = purse.paused, ""
     if cause is None:

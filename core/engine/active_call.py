@@ -11,7 +11,7 @@ from naysay.session.state import State, Turn
 from naysay.session.values import Reply
 
 
-class Flight:
+class ActiveCall:
     def __init__(self, session: Session, turn: Turn, call: NextCall) -> None:
         self._session, self.turn, self.call = session, turn, call
         self._seat = session.state.seats[turn.seat].spec
@@ -43,7 +43,7 @@ class Flight:
             )
         )
 
-    async def fly(self, models: Models) -> Reply:
+    async def send(self, models: Models) -> Reply:
         call, turn, sent = self.call, self.turn, time.monotonic()
         if call.purpose == "embedding":
             reply = await models.embed(call.seat, call.prompt.user)

@@ -44,7 +44,7 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
     )
 
 
-class Purse:
+class SharedBudget:
     """One budget over many sessions in one event loop. A session that it turns down parks."""
 
     # What such a session says that it waits on.

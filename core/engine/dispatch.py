@@ -6,8 +6,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from naysay.engine import budget, code_permission
-from naysay.engine.active_call import Flight
-from naysay.engine.budget import Purse
+from naysay.engine.active_call import ActiveCall
+from naysay.engine.budget import SharedBudget
 from naysay.engine.session import Session
 from naysay.engine.turns import next_move
 from naysay.errors import StoreError
@@ -28,13 +28,13 @@ class Dispatcher:
         """`changed` is called whenever a request ends, or `problem` or `crash` changes."""
         self._session, self._models = session, models
         self._may_send, self._changed = may_send, changed
-        self.purse = Purse(None)
+        self.purse = SharedBudget(None)
         self.unsafe_code = False
         # Why the log cannot be written, that the shared purse is empty, and a fault of our own in a task.
         self.problem: str | None = None
-        self.penniless = False
+        self.budget_exhausted = False
         self.crash: BaseException | None = None
-        self._flights: dict[str, Flight] = {}
+        self._flights: dict[str, ActiveCall] = {}
         self._checks: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._logging_text = False
@@ -53,7 +53,7 @@ class Dispatcher:
             with self._session.step() as step:
                 call = next_move(step, state.turns[id])
             if call and self._sending():
-                flight = Flight(self._session, state.turns[id], call)
+                flight = ActiveCall(self._session, state.turns[id], call)
                 if call.seat.provider == "manual":
                     flight.start(0)
                 else:
@@ -102,7 +102,7 @@ class Dispatcher:
             self._changed()
 
     def _sending(self) -> bool:
-        return self._may_send() and not (self.problem or self.penniless)
+        return self._may_send() and not (self.problem or self.budget_exhausted)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -116,14 +116,14 @@ class Dispatcher:
         self._landed.set()
         self._changed()
 
-    async def _send(self, flight: Flight) -> None:
+    async def _send(self, flight: ActiveCall) -> None:
         seat, prompt = flight.call.seat, flight.call.prompt
         try:
             await asyncio.sleep(max(0, (flight.turn.retry_at or 0) - time.time()))
             worst = self._models.worst_case(seat, prompt)
             async with self._models.slot(seat):
                 if not await self.purse.hold(worst):
-                    self.penniless = True
+                    self.budget_exhausted = True
                     return
                 cost: float | None = 0
                 try:
@@ -132,14 +132,14 @@ class Dispatcher:
                         await self.until_logged()
                         self._keep_logging_text()
                         cost = None
-                        cost = (await flight.fly(self._models)).cost_usd
+                        cost = (await flight.send(self._models)).cost_usd
                 finally:
                     self.purse.release(worst, cost)
         finally:
             if self._flights.get(flight.turn.id) is flight:
                 del self._flights[flight.turn.id]
 
-    async def _within_budget(self, flight: Flight, worst: float | None) -> bool:
+    async def _within_budget(self, flight: ActiveCall, worst: float | None) -> bool:
         """Calls in flight seldom cost their worst, so wait for them before calling the human."""
         state = self._session.state
         while self._sending() and not budget.affordable(state, worst):

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from naysay.commands import Command, Pause, SetPace, StepOnce
-from naysay.engine.budget import Purse
+from naysay.engine.budget import SharedBudget
 from naysay.engine.dispatch import Dispatcher
 from naysay.engine.headless_policy import Decider
 from naysay.engine.session import Listener, Session
@@ -67,7 +67,7 @@ class Engine:
         self._dispatcher.unsafe_code = True
 
     async def run(
-        self, *, stay: bool = False, decide: Decider | None = None, purse: Purse | None = None
+        self, *, stay: bool = False, decide: Decider | None = None, purse: SharedBudget | None = None
     ) -> State:
         """Drive the session until it ends or parks, and then release it.
 
@@ -110,7 +110,7 @@ class Engine:
                 await asyncio.sleep(0)
             elif stay or dispatcher.working or (state.paused and not state.blocking and not state.over):
                 await self._changed.wait()
-            elif state.over or dispatcher.penniless or not (decide and await self._ask(decide)):
+            elif state.over or dispatcher.budget_exhausted or not (decide and await self._ask(decide)):
                 return
 
     async def _ask(self, decide: Decider) -> bool:
@@ -176,4 +176,4 @@ class Engine:
             return ", ".join(escalation.trigger for escalation in state.waiting_on)
         if state.awaiting_paste:
             return f"a reply from {', '.join(call.seat for call in state.awaiting_paste)}"
-        return self._dispatcher.purse.reason if self._dispatcher.penniless else "stopped"
+        return self._dispatcher.purse.reason if self._dispatcher.budget_exhausted else "stopped"

@@ -24,7 +24,7 @@ _LETTERED = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Amendments:
+class ForkChanges:
     seats: Sequence[str] = ()
     hub: str | None = None
     notes: Sequence[str] = ()

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from naysay.config.models import SeatSpec
 from naysay.health.distance import RECENT_CHARS
 from naysay.protocols.kit import Step, window
-from naysay.protocols.kit.replies import Split, split_reply
+from naysay.protocols.kit.replies import SplitReply, split_reply
 from naysay.protocols.kit.requests import followup_prompt
 from naysay.session import events as e
 from naysay.session.state import Call, Stream, Turn
@@ -35,7 +35,7 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
     attempts = [(c, c.reply) for c in made if c.reply and c.reply.ending != "interrupted"]
     replies = [reply for call, reply in attempts if call.purpose != "embedding"]
     finished = [reply for reply in replies if reply.ending == "stop"]
-    said = _split(step, turn, finished[0].text) if finished else Split("")
+    said = _split(step, turn, finished[0].text) if finished else SplitReply("")
 
     outcome = None
     if replies and replies[-1].ending != "stop":
@@ -81,10 +81,14 @@ def _to_embed(step: Step, turn: Turn, embedder: SeatSpec, tried: list[Reply]) ->
     return True
 
 
-def _split(step: Step, turn: Turn, text: str) -> Split:
+def _split(step: Step, turn: Turn, text: str) -> SplitReply:
     name = turn.record_spec.name if turn.record_spec else None
     model = next((model for model in step.protocol.records if model.__name__ == name), None)
-    return split_reply(text, model) if model else Split(text.strip(), fault="the protocol no longer reads it")
+    return (
+        split_reply(text, model)
+        if model
+        else SplitReply(text.strip(), fault="the protocol no longer reads it")
+    )
 
 
 def _end(

@@ -16,32 +16,32 @@ _LONG_TEXT_WORDS = 60
 _NEGATORS = frozenset(("no", "not", "never"))
 
 
-class Verdict(NamedTuple):
+class GateResult(NamedTuple):
     passed: bool
     reason: str
     # The first challenge of the dispute that this one presses again.
     presses: str | None = None
 
 
-def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> Verdict:
+def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> GateResult:
     claim = state.claims.get(target)
     if claim is None:
-        return Verdict(False, "it targets no claim that exists")
+        return GateResult(False, "it targets no claim that exists")
     if seat == HUMAN:
-        return Verdict(True, "the human's own challenge")
+        return GateResult(True, "the human's own challenge")
     if claim.seat == seat:
-        return Verdict(False, "it targets its maker's own claim")
+        return GateResult(False, "it targets its maker's own claim")
     if fault := emptiness(problem, evidence, claim.current_text, state.question):
-        return Verdict(False, fault)
+        return GateResult(False, fault)
 
     recent = islice(state.challenges.newest_first(), EARLIER_CHALLENGES_COMPARED)
     earlier = [challenge for challenge in recent if challenge.passed_gate]
     own = [challenge for challenge in earlier if (challenge.seat, challenge.target) == (seat, target)]
     if pressed := _pressed(own, problem, evidence):
-        return Verdict(True, f"it presses {pressed.id} with new evidence", pressed.presses or pressed.id)
+        return GateResult(True, f"it presses {pressed.id} with new evidence", pressed.presses or pressed.id)
     if copied := next((c for c in earlier if near_copy(problem, c.problem)), None):
-        return Verdict(False, f"it repeats {copied.id}")
-    return Verdict(True, "it states a problem and evidence")
+        return GateResult(False, f"it repeats {copied.id}")
+    return GateResult(True, "it states a problem and evidence")
 
 
 def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | None:

@@ -7,7 +7,7 @@ from statistics import fmean
 from naysay.health import score
 from naysay.health.distance import distances
 from naysay.session.state import Claim, State, Turn
-from naysay.session.values import Part, Reading
+from naysay.session.values import GaugeReading, Part
 
 
 def window(state: State) -> list[Turn]:
@@ -30,7 +30,7 @@ def since_challenge(state: State) -> int:
     return state.sighted_since(state.challenged_at)
 
 
-def measure(state: State) -> Reading:
+def measure(state: State) -> GaugeReading:
     settings, turns = state.settings, window(state)
     pairs, distance_by = distances(state, turns)
     measures: dict[Part, float | None] = {
@@ -42,7 +42,7 @@ def measure(state: State) -> Reading:
     measures = {part: value if part in state.start.parts else None for part, value in measures.items()}
     cch, since = score.cch(measures, settings), since_challenge(state)
     shown = {part: None if value is None else round(value, 4) for part, value in measures.items()}
-    return Reading(
+    return GaugeReading(
         exchange=state.exchange,
         afr=shown["afr"],
         cf=shown["cf"],

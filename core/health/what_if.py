@@ -6,10 +6,12 @@ from typing import Any
 from naysay.health.gauge import measure
 from naysay.session import events as e
 from naysay.session.state import State, apply
-from naysay.session.values import HUMAN, Reading
+from naysay.session.values import HUMAN, GaugeReading
 
 
-def what_if(log: Iterable[e.Logged], rulings: Mapping[str, bool], changes: dict[str, Any]) -> list[Reading]:
+def what_if(
+    log: Iterable[e.Logged], rulings: Mapping[str, bool], changes: dict[str, Any]
+) -> list[GaugeReading]:
     """One reading for each recorded one. `rulings` says, by challenge, whether it is substantive."""
     state, readings = State(), []
     for logged in log:

@@ -17,7 +17,7 @@ from naysay.providers.http.rate_limiter import Limiter
 from naysay.session.values import Fault, Prompt, Reply
 
 if TYPE_CHECKING:
-    from naysay.providers.http.backend import Remote
+    from naysay.providers.http.backend import HttpBackend
     from naysay.providers.local.models import LocalModels
 
 _CALLS_AT_ONCE = 32
@@ -74,10 +74,10 @@ class Gateway:
             await self._local.aclose()
 
     @cached_property
-    def _remote(self) -> "Remote":
-        from naysay.providers.http.backend import Remote
+    def _remote(self) -> "HttpBackend":
+        from naysay.providers.http.backend import HttpBackend
 
-        return Remote()
+        return HttpBackend()
 
     @cached_property
     def _local(self) -> "LocalModels":

@@ -16,7 +16,7 @@ from naysay.errors import UsageError, suggest
 from naysay.formats.toml_file import TomlFile
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.providers.base import Cue, OnText, Request
-from naysay.providers.http.stream_filter import TOO_LONG, Sieve
+from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
 from naysay.session.values import Fault, Reply
 from naysay.text import read_text
 
@@ -24,7 +24,7 @@ _BUILT_IN = Path(__file__).parent / "scripts"
 _MATCHERS = ("seat", "role", "phase", "origin")
 
 
-class Line(Config):
+class ScriptedReply(Config):
     model_config = ConfigDict(extra="forbid")
 
     text: str = ""
@@ -54,9 +54,9 @@ class Script(Config):
 
     # Seconds a word. A seat's `extra` may set its own.
     delay: float = Field(default=0, ge=0)
-    replies: list[Line] = Field(min_length=1)
+    replies: list[ScriptedReply] = Field(min_length=1)
 
-    def line_for(self, cue: Cue) -> Line | None:
+    def line_for(self, cue: Cue) -> ScriptedReply | None:
         fits = [(fit, line) for line in self.replies if (fit := line.fit(cue))]
         if not fits:
             return None
@@ -75,7 +75,7 @@ class Script(Config):
             return Reply("error", cost_usd=0, served="script", fault=Fault("request", problem))
         record_only = request.schema is not None
         text = line.written(record_only)
-        sieve = Sieve(on_text)
+        sieve = StreamFilter(on_text)
         delay = float(request.seat.extra.get("delay", self.delay))
         if record_only or not delay:
             sieve.pour(text, "" if record_only else line.reasoning)
@@ -143,7 +143,7 @@ def _explain(invalid: ValidationError) -> str:
     where = error["loc"]
     place = f"reply {int(where[1]) + 1}: " if len(where) > 1 else ""
     if error["type"] == "extra_forbidden":
-        known = Line.model_fields if place else Script.model_fields
+        known = ScriptedReply.model_fields if place else Script.model_fields
         return f"{place}there is no key '{where[-1]}'. {suggest(str(where[-1]), known)}"
     if where == ("replies",):
         return "it holds no list of replies. Add one, such as [[replies]] with a text."

@@ -151,7 +151,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Reading:
+class GaugeReading:
     """The gauge at one moment. A part that could not be measured is None."""
 
     exchange: int = 0

@@ -10,7 +10,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
-from naysay.sources.pdf_layout import Run, joined, laid_out, respelt, unbroken
+from naysay.sources.pdf_layout import TextRun, joined, laid_out, respelt, unbroken
 from naysay.text import one_line, printable
 
 # A scan may still carry a little text, besides a stamp on every page.
@@ -54,11 +54,11 @@ def _pages(data: bytes, name: str) -> list[str]:
 
 
 def _text_of(page: pypdf.PageObject) -> str:
-    runs: list[Run] = []
+    runs: list[TextRun] = []
 
     def note(text: str, space: Any, place: Any, font: Any, size: float) -> None:
         *_, scale, _, height = pypdf.mult(place, space)
-        runs.append(Run(text, height, abs(size * scale)))
+        runs.append(TextRun(text, height, abs(size * scale)))
 
     text = page.extract_text(visitor_text=note)
     # pypdf does not promise that the runs add up to the page.

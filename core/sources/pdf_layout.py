@@ -33,7 +33,7 @@ _EDGE_LINES = 2
 _LONGEST_RUNNING_LINE = 200
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Text in one font, with its baseline's height on the page and its size."""
 
     text: str
@@ -41,9 +41,9 @@ class Run(NamedTuple):
     size: float
 
 
-def joined(runs: Iterable[Run]) -> str:
+def joined(runs: Iterable[TextRun]) -> str:
     """With raised figures as superscripts, or 10⁶ would read as 106, and a footnote's mark as a digit."""
-    parts, line = [], Run("", 0, 0)
+    parts, line = [], TextRun("", 0, 0)
     for run in runs:
         raised = run.size < 0.9 * line.size and 0.15 * line.size < run.height - line.height < 0.6 * line.size
         if raised and _EXPONENT.fullmatch(run.text):

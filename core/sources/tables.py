@@ -23,13 +23,13 @@ _COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _TO_POINT = str.maketrans(",", ".", ". \xa0\u202f")
 _MISSING = {"", "-", "na", "n/a", "nan", "null"}
 
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 
 csv.field_size_limit(MAX_SOURCE_BYTES)
 
 
 @dataclass(frozen=True)
-class Table:
+class ParsedTable:
     columns: list[str]
     # Each as wide as `columns`, with its cells stripped.
     rows: list[list[str]]
@@ -37,11 +37,11 @@ class Table:
     lines: list[int]
 
 
-def read_table(text: str, name: str) -> Table:
+def read_table(text: str, name: str) -> ParsedTable:
     """`text` is from `naysay.text.decode`, and `name` is for messages. Raises `UsageError`."""
     reader = TableReader(text, name)
     rows = list(reader.rows())
-    return Table(reader.columns, [cells for _, cells in rows], [line for line, _ in rows])
+    return ParsedTable(reader.columns, [cells for _, cells in rows], [line for line, _ in rows])
 
 
 class TableReader:
@@ -70,7 +70,7 @@ class TableReader:
         ]
         self._rows = chain(sample[start + 1 :], rows)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[NumberedRow]:
         width = len(self.columns)
         for line, cells in self._rows:
             if len(cells) != width:
@@ -93,7 +93,7 @@ class TableReader:
         writer.writerows(cells for _, cells in self.rows())
         return out.getvalue()
 
-    def _split(self, text: str, separator: str) -> Iterator[Row]:
+    def _split(self, text: str, separator: str) -> Iterator[NumberedRow]:
         reader = csv.reader(chain(io.StringIO(text), [_END]), delimiter=separator, skipinitialspace=True)
         line = 1
         for cells in reader:

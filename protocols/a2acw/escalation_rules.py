@@ -10,7 +10,7 @@ from naysay.protocols.a2acw.requests import concludes
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State, Step, Turn
 from naysay.session.events import EscalationRaised
-from naysay.session.state import Challenge, Fork
+from naysay.session.state import Ambiguity, Challenge
 from naysay.session.values import Choice, Offer, Position
 from naysay.text import count_of, one_line
 
@@ -37,13 +37,13 @@ def due(state: State) -> Iterator[EscalationRaised]:
                 yield _conclusion(state, turn)
 
 
-def _escalated(state: State, fork: Fork) -> bool:
+def _escalated(state: State, fork: Ambiguity) -> bool:
     """The same readings, raised again under a new id, are the same fork."""
     raised = (state.forks[x.about] for x in state.escalations.values() if x.trigger == "ambiguity")
     return any(earlier.readings == fork.readings for earlier in raised)
 
 
-def _ambiguity(state: State, fork: Fork) -> EscalationRaised:
+def _ambiguity(state: State, fork: Ambiguity) -> EscalationRaised:
     held = {fork.seat: fork.chosen, **dict(fork.taken)}
     chosen = next((held.get(seat) for seat in roles.holders(state, roles.PRIMARY)), None)
     whose = "the PRIMARY's" if chosen else f"{fork.seat}'s"

@@ -11,7 +11,7 @@ from naysay.protocols.a2acw.roles import PRIMARY
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Earlier, State, Turn
 from naysay.protocols.kit.window import window
-from naysay.session.state import Challenge, Claim, Fork, Question
+from naysay.session.state import Ambiguity, Challenge, Claim, Question
 from naysay.session.state.fates import decisive_checks
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
@@ -91,11 +91,11 @@ def to_rule_on(state: State, observer: str) -> list[Challenge]:
     ][::-1]
 
 
-def open_forks(state: State) -> list[Fork]:
+def open_forks(state: State) -> list[Ambiguity]:
     return [fork for fork in islice(state.forks.newest_first(), 4) if fork.settled is None][::-1]
 
 
-def settled_forks(state: State) -> list[Fork]:
+def settled_forks(state: State) -> list[Ambiguity]:
     """Recent ones that were in dispute, so that the seats keep to what was settled."""
     return [fork for fork in recent(state.forks) if fork.settled and fork.disputed_at is not None][:4][::-1]
 

@@ -6,7 +6,7 @@ from naysay.protocols.claims.audit_pairs import pair_key
 from naysay.protocols.claims.graph import Edge, Item
 from naysay.protocols.claims.stance import opposition, stance
 from naysay.protocols.claims.turn_kinds import Assignment
-from naysay.protocols.claims.validation import Vetted
+from naysay.protocols.claims.validation import ValidatedDelta
 from naysay.protocols.kit import Shelf, Step, Turn
 from naysay.text import one_line
 
@@ -22,7 +22,7 @@ _PROSE_AS_EVIDENCE_CHARS = 600
 _CLEARLY_OPPOSED = 0.8
 
 
-def merge(step: Step, turn: Turn, assignment: Assignment, vetted: Vetted) -> None:
+def merge(step: Step, turn: Turn, assignment: Assignment, vetted: ValidatedDelta) -> None:
     draft = vetted.draft
     persistence.shelve(step, draft.nodes.values(), turn=turn)
     for edge in draft.edges:
@@ -37,7 +37,7 @@ def merge(step: Step, turn: Turn, assignment: Assignment, vetted: Vetted) -> Non
     questions.report_back(step, draft, assignment.question, turn.seat)
 
 
-def _challenge(step: Step, turn: Turn, edge: Edge, vetted: Vetted) -> None:
+def _challenge(step: Step, turn: Turn, edge: Edge, vetted: ValidatedDelta) -> None:
     """The edge stands whatever the gate says; its verdict decides only whether the gauge counts it."""
     problem, target = vetted.draft.node(edge.src).text, vetted.draft.node(edge.dst).text
     if near_copy(problem, target) and opposition(stance(problem), stance(target)) >= _CLEARLY_OPPOSED:

@@ -13,7 +13,7 @@ from naysay.protocols.claims import graph_file, persistence
 from naysay.protocols.claims.apply_record import UNRELATED, Unrelated
 from naysay.protocols.claims.graph import PEOPLE, Edge, Graph, Item, LogEntry, Node
 from naysay.protocols.kit import Foreign, Protocol, State, Step
-from naysay.protocols.kit.imported_transcript import Transcript
+from naysay.protocols.kit.imported_transcript import ImportedTranscript
 from naysay.session.events import ClaimRuled, ClaimVerified
 from naysay.session.values import HUMAN
 
@@ -107,7 +107,7 @@ def as_recording(protocol: Protocol, path: Path) -> Foreign | None:
     graph, warnings = file.graph, list(file.warnings)
     asked = graph.seeds or graph.questions
     question = asked[0].text if len(asked) == 1 else f"The claim graph {path.name}, on {len(asked)} questions"
-    transcript = Transcript(protocol, question, path.name, graph.latest or path.stat().st_mtime)
+    transcript = ImportedTranscript(protocol, question, path.name, graph.latest or path.stat().st_mtime)
     letters = _letters(graph)
     for name, letter in sorted(letters.items(), key=lambda pair: pair[1]):
         transcript.seat(letter, SeatSpec(model=f"imported/{name}", name=name))

@@ -24,7 +24,7 @@ def gist(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".!?。 ")
 
 
-class Draft:
+class GraphChanges:
     def __init__(self, graph: Graph, author: str, origin: Origin, now: float) -> None:
         self.graph = graph
         self.at = max(now, graph.latest + _TICK)

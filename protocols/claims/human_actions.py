@@ -7,7 +7,7 @@ from typing import get_args
 from naysay.errors import UsageError, suggest
 from naysay.protocols.claims import persistence, questions
 from naysay.protocols.claims.graph import EdgeType, Graph, Node
-from naysay.protocols.claims.graph_changes import Draft, Refused
+from naysay.protocols.claims.graph_changes import GraphChanges, Refused
 from naysay.protocols.claims.validation import MAX_TEXT_CHARS
 from naysay.protocols.kit import State, Step
 from naysay.session.values import HUMAN, Choice, Offer
@@ -68,7 +68,7 @@ def _addressed(graph: Graph, choice: Choice) -> tuple[Node, str]:
     raise UsageError(f"Start with the question's id and a colon, as in '{ids[0]}: …'. {suggest('', ids)}")
 
 
-def _claim(step: Step, draft: Draft, choice: Choice) -> None:
+def _claim(step: Step, draft: GraphChanges, choice: Choice) -> None:
     question, text = _addressed(draft.graph, choice)
     if twin := draft.twin("claim", text, question.id):
         raise Refused(f"{twin.id} says that already")
@@ -76,7 +76,7 @@ def _claim(step: Step, draft: Draft, choice: Choice) -> None:
     questions.report_back(step, draft, question.id, HUMAN)
 
 
-def _link(step: Step, draft: Draft, choice: Choice) -> None:
+def _link(step: Step, draft: GraphChanges, choice: Choice) -> None:
     found = _EDGE.fullmatch(choice.text or "")
     if found is None:
         raise UsageError("Write an edge as two ids with their relation between them: C3 contradicts C1.")
@@ -90,7 +90,7 @@ def _link(step: Step, draft: Draft, choice: Choice) -> None:
         raise UsageError(f"There is no relation '{found[2]}'. {suggest(written, RELATIONS)}")
 
 
-def _decide(step: Step, draft: Draft, choice: Choice) -> None:
+def _decide(step: Step, draft: GraphChanges, choice: Choice) -> None:
     """The decision rests on the claims and evidence that it names by id."""
     question, text = _addressed(draft.graph, choice)
     decision = draft.place("decision", text)
@@ -101,7 +101,7 @@ def _decide(step: Step, draft: Draft, choice: Choice) -> None:
     questions.report_back(step, draft, question.id, HUMAN)
 
 
-def _resolve(step: Step, draft: Draft, choice: Choice) -> None:
+def _resolve(step: Step, draft: GraphChanges, choice: Choice) -> None:
     question = _question(draft.graph, choice.text or "")
     if question not in questions.open_questions(step.state, draft.graph):
         raise UsageError(f"{question.id} is closed. To change its decision, decide it yourself.")
@@ -111,7 +111,7 @@ def _resolve(step: Step, draft: Draft, choice: Choice) -> None:
         step.order(order)
 
 
-def _admit(step: Step, draft: Draft, choice: Choice) -> None:
+def _admit(step: Step, draft: GraphChanges, choice: Choice) -> None:
     waiting, id = (
         {question.id: question for question in step.state.queued},
         (choice.text or "").strip().upper(),
@@ -121,7 +121,7 @@ def _admit(step: Step, draft: Draft, choice: Choice) -> None:
     questions.admit(step, waiting[id], by=HUMAN)
 
 
-_ACTIONS: Mapping[str, Callable[[Step, Draft, Choice], None]] = {
+_ACTIONS: Mapping[str, Callable[[Step, GraphChanges, Choice], None]] = {
     "claim": _claim,
     "link": _link,
     "decide": _decide,
@@ -131,7 +131,7 @@ _ACTIONS: Mapping[str, Callable[[Step, Draft, Choice], None]] = {
 
 
 def carry_out(step: Step, choice: Choice) -> None:
-    draft = Draft(persistence.take_in_ledger(step), HUMAN, "human", step.now)
+    draft = GraphChanges(persistence.take_in_ledger(step), HUMAN, "human", step.now)
     try:
         _ACTIONS[choice.action](step, draft, choice)
     except Refused as refusal:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from naysay.health.challenge_gate import Verdict
+from naysay.health.challenge_gate import GateResult
 from naysay.protocols.claims.graph import PEOPLE, Edge, Graph, LogEntry, Node
-from naysay.protocols.claims.graph_changes import Draft
+from naysay.protocols.claims.graph_changes import GraphChanges
 from naysay.protocols.claims.stance import stance
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session import events as e
@@ -17,7 +17,7 @@ EDGES = Shelf("claims.edges", Edge)
 LOG = Shelf("claims.log", LogEntry)
 
 _GRAPHS_KEPT = 8
-_HUMANS, _INHERITED = Verdict(True, "the human drew it"), Verdict(True, "it came with the graph")
+_HUMANS, _INHERITED = GateResult(True, "the human drew it"), GateResult(True, "it came with the graph")
 
 
 class _Basis(NamedTuple):
@@ -55,9 +55,9 @@ def _holds_ledger(state: State, graph: Graph) -> bool:
     return state.claims.keys() <= graph.nodes.keys() and state.challenges.keys() <= graph.edges.keys()
 
 
-def _from_ledger(state: State, graph: Graph) -> Draft:
+def _from_ledger(state: State, graph: Graph) -> GraphChanges:
     """A claim answers the question most like it, and a challenge is evidence against its target."""
-    draft = Draft(graph, HUMAN, "human", state.at)
+    draft = GraphChanges(graph, HUMAN, "human", state.at)
     for claim in [claim for id, claim in state.claims.items() if id not in graph.nodes]:
         draft.place("claim", claim.text, id=claim.id)
         if question := _most_like(claim.text, graph.questions):
@@ -123,7 +123,7 @@ def shelve(step: Step, nodes: Iterable[Node], edges: Iterable[Edge] = (), turn: 
 
 
 def challenge(
-    step: Step, edge: Edge, problem: str, evidence: str, verdict: Verdict, turn: Turn | None
+    step: Step, edge: Edge, problem: str, evidence: str, verdict: GateResult, turn: Turn | None
 ) -> None:
     seat = _seat(edge.created_by, turn)
     step.emit(

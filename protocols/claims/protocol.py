@@ -23,7 +23,7 @@ from naysay.protocols.claims.requests import ask
 from naysay.protocols.claims.schedule import Schedule, turns_left
 from naysay.protocols.claims.settings import ClaimsSettings, Seed, settings
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
-from naysay.protocols.claims.validation import Vetted
+from naysay.protocols.claims.validation import ValidatedDelta
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
 from naysay.session.events import EndOrdered
 from naysay.session.state import Escalation
@@ -112,7 +112,7 @@ class Claims(Protocol):
 
     def read(self, step: Step, turn: Turn) -> None:
         assignment = ASSIGNMENTS.all(step.state)[turn.id]
-        vetted = Vetted(step, persistence.take_in_ledger(step), turn, assignment)
+        vetted = ValidatedDelta(step, persistence.take_in_ledger(step), turn, assignment)
         persistence.LOG.put(step, vetted.entry, turn.id)
         if assignment.kind != "resolution":
             merge(step, turn, assignment, vetted)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from naysay.protocols.claims import persistence
 from naysay.protocols.claims.graph import USER, Graph, Node
-from naysay.protocols.claims.graph_changes import Draft
+from naysay.protocols.claims.graph_changes import GraphChanges
 from naysay.protocols.claims.settings import Seed
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
 from naysay.protocols.kit import State, Step
@@ -16,7 +16,7 @@ from naysay.session.values import HUB, HUMAN
 
 def plant(step: Step, graph: Graph, seeds: Sequence[Seed]) -> None:
     """A seed that the graph has already is opened again, and not repeated."""
-    draft = Draft(graph, USER, "human", step.now)
+    draft = GraphChanges(graph, USER, "human", step.now)
     draft.reserve(step.state.claims)
     for seed in seeds:
         question = draft.twin("question", seed.text, "") or draft.place("question", seed.text)
@@ -71,7 +71,7 @@ def _parent(state: State, queued: Question) -> str:
 
 def admit(step: Step, queued: Question, by: str) -> None:
     graph, turn = persistence.take_in_ledger(step), step.state.turns.get(queued.turn or "")
-    draft = Draft(graph, queued.asker, turn.origin if turn else "human", step.now)
+    draft = GraphChanges(graph, queued.asker, turn.origin if turn else "human", step.now)
     known = next((question for question in graph.questions if question.queued_as == queued.id), None)
     if known := known or draft.twin("question", queued.text, ""):
         draft.change(known.id, status="open", text=queued.text, queued_as=queued.id)
@@ -84,7 +84,7 @@ def admit(step: Step, queued: Question, by: str) -> None:
     step.emit(QuestionChanged(id=queued.id, by=by, status="asked"))
 
 
-def report_back(step: Step, draft: Draft, question: str, by: str) -> None:
+def report_back(step: Step, draft: GraphChanges, question: str, by: str) -> None:
     """Tell the hub queue of the claims or the decision that one of its questions has got."""
     queued = _in_queue(step.state, draft.node(question)) if question else None
     if queued is None or queued.status == "dropped":

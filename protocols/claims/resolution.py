@@ -5,7 +5,7 @@ from naysay.protocols.claims import persistence
 from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import PEOPLE, Graph, Item, Node
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment
-from naysay.protocols.claims.validation import Vetted
+from naysay.protocols.claims.validation import ValidatedDelta
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session.events import OrderTaken
 from naysay.session.values import HUMAN, Choice, Offer, Position
@@ -52,7 +52,7 @@ def take_order(step: Step, question: str) -> None:
             step.emit(OrderTaken(id=id))
 
 
-def propose(step: Step, turn: Turn, assignment: Assignment, vetted: Vetted, decision: Node) -> None:
+def propose(step: Step, turn: Turn, assignment: Assignment, vetted: ValidatedDelta, decision: Node) -> None:
     draft = vetted.draft
     ends = (draft.graph.nodes.get(edge.other(decision.id)) for edge in draft.touching(decision.id))
     proposal = Proposal(
@@ -108,7 +108,7 @@ def adopt(step: Step, turn_id: str, wording: str | None) -> None:
         raise UsageError(
             f"You have decided {proposal.question} since this was proposed. Dismiss the proposal."
         )
-    vetted = Vetted(step, graph, turn, assignment)
+    vetted = ValidatedDelta(step, graph, turn, assignment)
     assert vetted.decision
     if wording and wording != proposal.text:
         vetted.draft.change(vetted.decision.id, text=wording, created_by=HUMAN, origin="human")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from naysay.protocols.claims.graph import PEOPLE, Graph, LogEntry, Node, Rejection
-from naysay.protocols.claims.graph_changes import Draft, Refused, gist
+from naysay.protocols.claims.graph_changes import GraphChanges, Refused, gist
 from naysay.protocols.claims.records import NewEdge, NewNode, Supersession, delta_of
 from naysay.protocols.claims.turn_kinds import MOVES, Assignment
 from naysay.protocols.kit import Record, Step, Turn
@@ -19,11 +19,11 @@ MAX_ITEMS = 50
 MAX_TEXT_CHARS = 2000
 
 
-class Vetted:
+class ValidatedDelta:
     """A turn's delta against the graph as it now stands. Nothing is logged here."""
 
     def __init__(self, step: Step, graph: Graph, turn: Turn, assignment: Assignment) -> None:
-        self.draft = Draft(graph, turn.seat, turn.origin, step.now)
+        self.draft = GraphChanges(graph, turn.seat, turn.origin, step.now)
         self.decision: Node | None = None
         # New questions, which go to the hub queue and not to the graph.
         self.questions: list[str] = []

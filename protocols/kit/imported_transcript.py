@@ -11,7 +11,7 @@ from naysay.session.state import State, Turn
 from naysay.session.values import Origin, Outcome
 
 
-class Transcript:
+class ImportedTranscript:
     """Add seats, turns and, through `step`, their facts; then `finish`. Prompts and timing stay missing."""
 
     def __init__(

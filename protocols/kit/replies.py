@@ -22,7 +22,7 @@ _SLACK = re.compile(rf"({_STRING})|//[^\n]*|,(?=\s*+(?://[^\n]*\s*+)*[\]}}])", r
 _MAX_BROKEN_BLOCKS = 24
 
 
-class Split(NamedTuple):
+class SplitReply(NamedTuple):
     prose: str
     record: dict[str, Any] | None = None
     # Why there is no record.
@@ -37,7 +37,7 @@ class _Block(NamedTuple):
     fault: str = ""
 
 
-def split_reply(text: str, model: type[Record]) -> Split:
+def split_reply(text: str, model: type[Record]) -> SplitReply:
     """The record is the last JSON object that has one of its keys, or else a block that ends the reply."""
     keys = model.model_fields.keys()
     blocks = [_unwrapped(block, keys) for block in _blocks(text)]
@@ -53,16 +53,18 @@ def split_reply(text: str, model: type[Record]) -> Split:
     named = [block for block in blocks if is_record(block)]
     chosen = [block for block in named if block.fenced] or named or [b for b in blocks[-1:] if ends_reply(b)]
     if not chosen:
-        return Split(text.strip(), fault="it has no JSON block")
+        return SplitReply(text.strip(), fault="it has no JSON block")
     block = chosen[-1]
     prose = f"{text[: block.start].strip()}\n\n{text[block.end :].strip()}".strip()
     if block.value is None:
-        return Split(prose, fault=block.fault)
+        return SplitReply(prose, fault=block.fault)
     try:
-        return Split(prose, model.model_validate(block.value).model_dump(mode="json", exclude_unset=True))
+        return SplitReply(
+            prose, model.model_validate(block.value).model_dump(mode="json", exclude_unset=True)
+        )
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg'].lower()}" for e in error.errors()[:3])
-        return Split(prose, fault="; ".join(faults))
+        return SplitReply(prose, fault="; ".join(faults))
 
 
 def _has_any(value: dict[str, Any], keys: Container[str]) -> bool:

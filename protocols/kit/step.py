@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from naysay.health import offers as common
-from naysay.health.challenge_gate import Verdict, gate
+from naysay.health.challenge_gate import GateResult, gate
 from naysay.health.gauge import measure
 from naysay.protocols.kit import window
 from naysay.protocols.kit.prompt import Earlier, Material, fit
@@ -159,7 +159,7 @@ class Step:
         return id
 
     def challenge(
-        self, turn: Turn, target: str, problem: str, evidence: str, verdict: Verdict | None = None
+        self, turn: Turn, target: str, problem: str, evidence: str, verdict: GateResult | None = None
     ) -> str:
         """Log a challenge with the gate's verdict, or with the protocol's own."""
         id = self.state.challenges.next_id("X")

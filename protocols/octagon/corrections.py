@@ -6,8 +6,8 @@ from typing import Any, TypeVar, get_args
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import Step
 from naysay.protocols.octagon import matrix
-from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, Holding, Kind, Position, Stance
-from naysay.protocols.octagon.parsing.ballot import Ballot, Nomination
+from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, CodedPosition, Holding, Kind, Stance
+from naysay.protocols.octagon.parsing.ballot import CrossBallot, Nomination
 from naysay.protocols.octagon.reply_sections import candidates
 from naysay.protocols.octagon.rounds import PHASES, replies, seat_names
 from naysay.protocols.octagon.shown_material import materials
@@ -153,8 +153,8 @@ class _Correction:
             raise UsageError(f"Seat {voter} has no reply in cross, so it nominated nothing.")
         filename = _choose("artifact of seat", seat, candidates(self._state)).filename
         nomination = Nomination(seat=seat, filename=filename, by_human=True)
-        ballot = BALLOTS.get(self._state, voter) or Ballot()
-        BALLOTS.put(self._step, ballot.then(Ballot(nomination=nomination)), voter)
+        ballot = BALLOTS.get(self._state, voter) or CrossBallot()
+        BALLOTS.put(self._step, ballot.then(CrossBallot(nomination=nomination)), voter)
 
     def _next(self, given: list[str]) -> str:
         if not given or not given[0]:
@@ -164,7 +164,7 @@ class _Correction:
     def _misformed(self) -> UsageError:
         return UsageError(f"Write it as: {FORMS[self._verb]}")
 
-    def _position(self) -> Position:
+    def _position(self) -> CodedPosition:
         """`last` is the newest, so that a file can add a position and go on to code it."""
         live = {id: position for id, position in POSITIONS.all(self._state).items() if not position.removed}
         newest = {"last": list(live.values())[-1]} if live else {}
@@ -174,14 +174,14 @@ class _Correction:
         names = seat_names(self._state)
         return _choose("seat", given, {letter: letter for letter in names} | {v: k for k, v in names.items()})
 
-    def _holdings(self, position: Position, cell: str) -> list[Holding]:
+    def _holdings(self, position: CodedPosition, cell: str) -> list[Holding]:
         name, colon, phase = cell.rpartition(":")
         seat, phases = self._seat(name if colon else cell), [_phase(phase)] if colon else PHASES
         if held := [held for held in position.holdings if held.seat == seat and held.phase in phases]:
             return held
         raise UsageError(f"Seat {seat} takes no side on {position.id}{f' in {phases[0]}' if colon else ''}.")
 
-    def _save(self, position: Position, **changes: Any) -> None:
+    def _save(self, position: CodedPosition, **changes: Any) -> None:
         matrix.save(self._step, position.model_copy(update=changes))
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from naysay.protocols.kit import Shelf, State
 from naysay.protocols.octagon.parsing.artifact import Artifact
-from naysay.protocols.octagon.parsing.ballot import Ballot
+from naysay.protocols.octagon.parsing.ballot import CrossBallot
 from naysay.protocols.octagon.parsing.registration import Registration
 
 Kind = Literal["view", "proposal", "concern"]
@@ -49,7 +49,7 @@ class Offering(BaseModel, frozen=True):
     by: Coder
 
 
-class Position(BaseModel, frozen=True):
+class CodedPosition(BaseModel, frozen=True):
     id: str
     text: str
     kind: Kind = "view"
@@ -64,7 +64,7 @@ class Position(BaseModel, frozen=True):
     removed: bool = False
     merged_into: str | None = None
 
-    def with_holding(self, holding: Holding) -> "Position":
+    def with_holding(self, holding: Holding) -> "CodedPosition":
         others = [old for old in self.holdings if (old.seat, old.phase) != (holding.seat, holding.phase)]
         return self.model_copy(update={"holdings": [*others, holding]})
 
@@ -88,16 +88,16 @@ class CodingRun(BaseModel, frozen=True):
 # By seat. The consensus artifact is under its phase's name.
 REGISTRATIONS = Shelf("registrations", Registration)
 ARTIFACTS = Shelf("artifacts", Artifact)
-BALLOTS = Shelf("ballots", Ballot)
+BALLOTS = Shelf("ballots", CrossBallot)
 # By the phase that it sums up.
 SYNTHESES = Shelf("syntheses", Synthesis)
-POSITIONS = Shelf("positions", Position)
+POSITIONS = Shelf("positions", CodedPosition)
 # By the id of the turn or the material.
 CODED = Shelf("coded", Coded)
 CODING_RUN = Shelf("coding_run", CodingRun)
 
 
-def positions(state: State) -> list[Position]:
+def positions(state: State) -> list[CodedPosition]:
     """Those of the matrix. One that the hub listed and could quote no seat for is not among them."""
     return [
         position

@@ -9,7 +9,7 @@ from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.limits import MAX_QUESTION_CHARS, MAX_REPLY_BYTES, MAX_SEATS, MIN_SEATS
 from naysay.protocols.kit import Foreign, Protocol, Step
-from naysay.protocols.kit.imported_transcript import Transcript
+from naysay.protocols.kit.imported_transcript import ImportedTranscript
 from naysay.protocols.octagon.facts import REGISTRATIONS
 from naysay.protocols.octagon.parsing.registration import Registration, read_registration
 from naysay.protocols.octagon.reply_sections import gaps
@@ -46,7 +46,7 @@ def read_folder(protocol: Protocol, folder: Path) -> Foreign | None:
 
     name = storable(folder.resolve().name)
     at = max(path.stat().st_mtime for path in paths if path.is_file())
-    transcript = Transcript(protocol, motion or f"Octagon replies imported from {name}", name, at)
+    transcript = ImportedTranscript(protocol, motion or f"Octagon replies imported from {name}", name, at)
     seats = dict(zip(string.ascii_uppercase, replies, strict=False))
     for letter, seat in seats.items():
         transcript.seat(letter, SeatSpec(model=f"manual/{seat}", name=seat))

@@ -3,9 +3,9 @@
 from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import State, Step, Turn, settings_of
 from naysay.protocols.kit.requests import mask_for
-from naysay.protocols.octagon.facts import POSITIONS, Coder, Holding, Kind, Offering, Position, Stance
+from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, Coder, Holding, Kind, Offering, Stance
 from naysay.protocols.octagon.settings import OctagonSettings
-from naysay.protocols.octagon.shown_material import Material, materials
+from naysay.protocols.octagon.shown_material import ShownMaterial, materials
 from naysay.protocols.octagon.word_matching import Span, passage_with
 from naysay.text import one_line
 
@@ -13,9 +13,11 @@ TEXT_CHARS = 240
 _QUOTED_CHARS = 800
 
 
-def new_position(state: State, text: str, kind: Kind, by: Coder, dispute: str = "") -> Position:
+def new_position(state: State, text: str, kind: Kind, by: Coder, dispute: str = "") -> CodedPosition:
     id = f"P{POSITIONS.count(state) + 1}"
-    return Position(id=id, text=one_line(text, TEXT_CHARS), kind=kind, by=by, dispute=one_line(dispute, 80))
+    return CodedPosition(
+        id=id, text=one_line(text, TEXT_CHARS), kind=kind, by=by, dispute=one_line(dispute, 80)
+    )
 
 
 def quoted(
@@ -41,11 +43,11 @@ def quoted(
     )
 
 
-def offering(material: Material, by: Coder, span: Span = (0, 0)) -> Offering:
+def offering(material: ShownMaterial, by: Coder, span: Span = (0, 0)) -> Offering:
     return Offering(material=material.id, channel=material.channel, span=span, seen=material.seen, by=by)
 
 
-def save(step: Step, position: Position) -> None:
+def save(step: Step, position: CodedPosition) -> None:
     """Shelve it, with whatever offers it in the words of the position or of a seat that holds it."""
     state, shown = step.state, materials(step.state)
     ideas = [position.text, *(holding.quotation for holding in position.holdings)]

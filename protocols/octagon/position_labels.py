@@ -21,14 +21,14 @@ from naysay.protocols.octagon.facts import (
     CODING_RUN,
     POSITIONS,
     Coded,
+    CodedPosition,
     CodingRun,
     Kind,
-    Position,
     positions,
 )
 from naysay.protocols.octagon.records import MaterialCoding, PositionList, ReplyCoding
 from naysay.protocols.octagon.rounds import PHASES, asked, replies
-from naysay.protocols.octagon.shown_material import Material, materials
+from naysay.protocols.octagon.shown_material import ShownMaterial, materials
 from naysay.protocols.octagon.word_matching import could_show, passage_at, passage_with, sentences_by_likeness
 from naysay.session.values import HUB
 from naysay.text import words
@@ -65,7 +65,7 @@ def uncoded(state: State) -> list[Turn]:
     return [turn for phase in PHASES for turn in replies(state, phase) if not CODED.get(state, turn.id)]
 
 
-def unaudited(state: State) -> list[Material]:
+def unaudited(state: State) -> list[ShownMaterial]:
     return [
         material for material in materials(state).values() if not CODED.get(state, f"shown {material.id}")
     ]
@@ -84,7 +84,7 @@ def _batches(step: Step) -> Iterator[Batch]:
         }
 
 
-def _listed(state: State) -> list[Position]:
+def _listed(state: State) -> list[CodedPosition]:
     return [position for position in POSITIONS.all(state).values() if not position.removed]
 
 
@@ -149,7 +149,7 @@ def _ask_of_reply(step: Step, turn: Turn, about: str) -> None:
     _ask(step, "code_reply", ReplyCoding, about, sentences, reply=turn.text, shown=[turn.id])
 
 
-def _ask_of_material(step: Step, material: Material, about: str) -> None:
+def _ask_of_material(step: Step, material: ShownMaterial, about: str) -> None:
     # In a block of its own kind, a note or a source is left out of an export that withholds them.
     tag = material.channel if material.channel in ("note", "source") else "peer"
     _ask(step, "code_material", MaterialCoding, about, tag=tag, text=material.text)
@@ -170,7 +170,7 @@ def read(step: Step, turn: Turn) -> None:
     CODED.put(step, Coded(misquotations=found.count(False)), turn.about)
 
 
-def _with_its_authors(state: State, position: Position) -> Position:
+def _with_its_authors(state: State, position: CodedPosition) -> CodedPosition:
     """A picked sentence is held by whoever wrote it."""
     for reply in (turn for phase in PHASES for turn in replies(state, phase)):
         wrote = position.text in _sentences(state, [reply], "") and not position.holding(
@@ -204,7 +204,7 @@ def _read_reply(step: Step, reply: Turn, coding: ReplyCoding) -> Iterator[bool]:
                 matrix.save(step, position.with_holding(holding))
 
 
-def _read_material(step: Step, material: Material, coding: MaterialCoding) -> Iterator[bool]:
+def _read_material(step: Step, material: ShownMaterial, coding: MaterialCoding) -> Iterator[bool]:
     for offered in coding.offered:
         position, at = _current(step.state, offered.position), find_quote(offered.quotation, material.text)
         yield at is not None
@@ -213,7 +213,7 @@ def _read_material(step: Step, material: Material, coding: MaterialCoding) -> It
             matrix.save(step, position.model_copy(update={"offerings": [found, *position.offerings]}))
 
 
-def _position(state: State, text: str, kind: Kind, dispute: str = "") -> Position:
+def _position(state: State, text: str, kind: Kind, dispute: str = "") -> CodedPosition:
     """The position that has these words, or a new one."""
     new = matrix.new_position(state, text, kind, "hub", dispute)
     same = (
@@ -222,7 +222,7 @@ def _position(state: State, text: str, kind: Kind, dispute: str = "") -> Positio
     return next(filter(None, same), new)
 
 
-def _current(state: State, id: str) -> Position | None:
+def _current(state: State, id: str) -> CodedPosition | None:
     """The human may have merged or removed it while the hub was reading."""
     position = POSITIONS.get(state, id.strip().upper())
     if position and position.merged_into:

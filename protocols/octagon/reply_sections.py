@@ -5,7 +5,7 @@ import re
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
 from naysay.protocols.octagon.parsing.artifact import Artifact, read_artifact
-from naysay.protocols.octagon.parsing.ballot import Ballot, Candidate, read_ballot
+from naysay.protocols.octagon.parsing.ballot import Candidate, CrossBallot, read_ballot
 from naysay.protocols.octagon.parsing.lines import lines_of
 from naysay.protocols.octagon.parsing.registration import Registration, read_registration
 from naysay.protocols.octagon.parsing.sections import Headers
@@ -24,7 +24,7 @@ def shelve_parts(step: Step, turn: Turn) -> None:
         draft = (ARTIFACTS.get(state, key) if again else None) or Artifact()
         ARTIFACTS.put(step, draft.then(read_artifact(turn.text)), key)
     elif turn.phase == "cross":
-        ballot = BALLOTS.get(state, seat) or Ballot()
+        ballot = BALLOTS.get(state, seat) or CrossBallot()
         BALLOTS.put(step, ballot.then(read_ballot(turn.text, seat, candidates(state))), seat)
     _file_answers(step, turn)
 

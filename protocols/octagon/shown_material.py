@@ -15,7 +15,7 @@ _NAME = re.compile(r'\b(?:id|name|label)="([^"]*)"')
 
 
 @dataclass
-class Material:
+class ShownMaterial:
     id: str
     channel: Channel
     text: str
@@ -23,15 +23,17 @@ class Material:
     seen: dict[str, int] = field(default_factory=dict)
 
 
-def materials(state: State) -> dict[str, Material]:
+def materials(state: State) -> dict[str, ShownMaterial]:
     """By id. Peers' replies are not among them: a turn's `shown` names those."""
-    found: dict[tuple[str, str], Material] = {}
+    found: dict[tuple[str, str], ShownMaterial] = {}
     for turn in state.turns.values():
         for name, channel, text in _contents(turn):
             if (name, text) not in found:
                 # Small seats get shorter prompts, and a long source is shown in different excerpts.
                 version = sum(other == name for other, _ in found) + 1
-                found[name, text] = Material(name if version == 1 else f"{name}.{version}", channel, text)
+                found[name, text] = ShownMaterial(
+                    name if version == 1 else f"{name}.{version}", channel, text
+                )
             found[name, text].seen.setdefault(turn.seat, turn.seq)
     return {material.id: material for material in found.values()}
 

@@ -9,7 +9,7 @@ from naysay.protocols.panel.answer_format import final_of
 from naysay.protocols.panel.facts import (
     RESTATEMENTS,
     VERSIONS,
-    Restatement,
+    RestatedAnswer,
     Version,
     adopted,
     answer,
@@ -121,7 +121,7 @@ def order(step: Step, turn: Turn, orders: list[Order]) -> None:
             continue
         id = _run(step, key, HUB, turn.id)
         if malformed:
-            RESTATEMENTS.put(step, Restatement(by=id), malformed.pop(0).id)
+            RESTATEMENTS.put(step, RestatedAnswer(by=id), malformed.pop(0).id)
 
 
 def _run(step: Step, key: Identity, by: str, turn: str | None = None) -> str:

@@ -14,7 +14,7 @@ from naysay.protocols.panel.catalogue_entries import entries_of
 from naysay.protocols.panel.facts import DIGESTS, Digest
 from naysay.protocols.panel.outcome import final_answer
 from naysay.store import catalogue as store
-from naysay.store.catalogue import FAILURES, Entry, Kind, Tally
+from naysay.store.catalogue import FAILURES, CatalogueEntry, Kind, Tally
 from naysay.store.database import Database
 from naysay.text import count_of, storable
 
@@ -27,7 +27,7 @@ class _Counts(Config):
     counts: dict[Kind, int]
 
 
-def entries(database: Database) -> list[Entry]:
+def entries(database: Database) -> list[CatalogueEntry]:
     catch_up(database)
     return store.entries(database)
 

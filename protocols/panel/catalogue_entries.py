@@ -10,14 +10,14 @@ from naysay.protocols.panel.facts import BALLOTS, PILOT, VERSIONS, current, stan
 from naysay.protocols.panel.records import Bid
 from naysay.protocols.panel.versions import required_form
 from naysay.session.values import HUB, Origin
-from naysay.store.catalogue import Entry, Kind
+from naysay.store.catalogue import CatalogueEntry, Kind
 from naysay.text import one_line
 
 # These say something of the connection or the human, and nothing of the model.
 _UNHEARD = (None, "failed", "stopped", "incomplete")
 
 
-class _Finding(NamedTuple):
+class _Failure(NamedTuple):
     kind: Kind
     turn: str | None
     text: str = ""
@@ -26,7 +26,7 @@ class _Finding(NamedTuple):
     origin: Origin = "organic"
 
 
-def entries_of(state: State, wrong: str | None) -> list[Entry]:
+def entries_of(state: State, wrong: str | None) -> list[CatalogueEntry]:
     """`wrong` is the note with which its answer was marked so, if it was."""
     findings = [*_sittings(state), *_challenges(state), *_rewrites(state), *_setbacks(state)]
     if wrong is None and (run := PILOT.get(state)) and run.correct is False:
@@ -36,63 +36,63 @@ def entries_of(state: State, wrong: str | None) -> list[Entry]:
     return [_entry(state, found, state.turns[found.turn]) for found in findings if found.turn]
 
 
-def _sittings(state: State) -> Iterator[_Finding]:
+def _sittings(state: State) -> Iterator[_Failure]:
     heard = [turn for turn in state.turns.values() if turn.seat != HUB and turn.outcome not in _UNHEARD]
     for turn in {(turn.seat, turn.model, _served(state, turn)): turn for turn in reversed(heard)}.values():
-        yield _Finding("sat", turn.id)
+        yield _Failure("sat", turn.id)
     for turn in heard:
         if turn.outcome == "refused":
-            yield _Finding("declined", turn.id, f"It refused to {turn.phase}.")
+            yield _Failure("declined", turn.id, f"It refused to {turn.phase}.")
         elif turn.phase == "bid" and turn.ok and not Step.record(turn, Bid).parts:
-            yield _Finding("declined", turn.id, "It bid for no part.")
+            yield _Failure("declined", turn.id, "It bid for no part.")
 
 
-def _challenges(state: State) -> Iterator[_Finding]:
+def _challenges(state: State) -> Iterator[_Failure]:
     for challenge in state.challenges.values():
         if challenge.substantive and (claim := state.claims.get(challenge.target)):
-            yield _Finding("challenged", claim.turn, challenge.problem, challenge.id, challenge.origin)
+            yield _Failure("challenged", claim.turn, challenge.problem, challenge.id, challenge.origin)
             if challenge.status == "rebutted":
                 text = f"{challenge.id} was rejected: {challenge.answer}".strip(": ")
-                yield _Finding("overruled", challenge.turn, text, challenge.id, challenge.origin)
+                yield _Failure("overruled", challenge.turn, text, challenge.id, challenge.origin)
 
 
-def _rewrites(state: State) -> Iterator[_Finding]:
+def _rewrites(state: State) -> Iterator[_Failure]:
     versions = VERSIONS.all(state)
     for version in versions.values():
         if version.refused:
-            yield _Finding("overruled", version.turn, f"Its revision was refused: {version.refused}.")
+            yield _Failure("overruled", version.turn, f"Its revision was refused: {version.refused}.")
         elif before := versions.get(version.follows or ""):
             changed = not same_result(before.text, version.text, required_form(state))
             if version.accepted or version.how == "corrected" or (changed and version.why):
-                yield _Finding("corrected", before.turn, version.why, version.id)
+                yield _Failure("corrected", before.turn, version.why, version.id)
 
 
-def _setbacks(state: State) -> Iterator[_Finding]:
+def _setbacks(state: State) -> Iterator[_Failure]:
     for check in state.checks.values():
         if check.outcome == "failed" and check.result and check.claim:
-            yield _Finding("failed_check", state.claims[check.claim].turn, check.result.detail, check.id)
+            yield _Failure("failed_check", state.claims[check.claim].turn, check.result.detail, check.id)
     for ballot in BALLOTS.all(state).values():
         for vote in ballot.votes:
             if ballot.agreed and vote.stance == "not ready":
-                yield _Finding("overruled", vote.turn, f"It was outvoted. {vote.objection}")
+                yield _Failure("overruled", vote.turn, f"It was outvoted. {vote.objection}")
 
 
-def _backers(state: State, note: str) -> Iterator[_Finding]:
+def _backers(state: State, note: str) -> Iterator[_Failure]:
     """The author of the answer, and each other seat that voted it ready."""
     version, ballot = current(state), standing_ballot(state)
     if version:
-        yield _Finding("wrong", version.turn, f"It wrote the answer. {note}")
+        yield _Failure("wrong", version.turn, f"It wrote the answer. {note}")
         for vote in ballot.votes if ballot else ():
             if vote.stance == "ready" and vote.seat != version.author:
-                yield _Finding("wrong", vote.turn, f"It voted the answer ready. {note}")
+                yield _Failure("wrong", vote.turn, f"It voted the answer ready. {note}")
 
 
-def _entry(state: State, found: _Finding, turn: Turn) -> Entry:
+def _entry(state: State, found: _Failure, turn: Turn) -> CatalogueEntry:
     served = _served(state, turn)
     # An import is filed under its file's time, which differs from copy to copy.
     when = PILOT.get(state) or state.started_at
     sitting = _hash(when, state.start.seed, state.question, turn.seat, turn.model, served)
-    return Entry(
+    return CatalogueEntry(
         id=_hash(sitting, found.kind, found.by, turn.id, turn.text, turn.record),
         sitting=sitting,
         kind=found.kind,

@@ -6,7 +6,7 @@ from typing import Any
 
 from naysay.documents.model import Document, Paragraph, Table
 from naysay.errors import UsageError, suggest
-from naysay.store.catalogue import FAILURES, Entry, Kind, Tally
+from naysay.store.catalogue import FAILURES, CatalogueEntry, Kind, Tally
 
 READING = (
     "A sitting is one seat in one session. Each figure counts the sittings in which it happened, with "
@@ -15,7 +15,7 @@ READING = (
 EMPTY = "The catalogue is empty. Panel sessions fill it: naysay run --protocol panel"
 
 
-def narrowed(entries: Sequence[Entry], model: str | None, tag: str | None) -> list[Entry]:
+def narrowed(entries: Sequence[CatalogueEntry], model: str | None, tag: str | None) -> list[CatalogueEntry]:
     """Those of models whose name holds `model`, on tasks with that tag."""
     if model and not any(model.casefold() in entry.model.casefold() for entry in entries):
         models = sorted({entry.model for entry in entries})
@@ -60,16 +60,16 @@ def overview(tallies: Sequence[Tally]) -> Document:
     return [*blocks, Paragraph(READING)]
 
 
-def place_of(entry: Entry) -> str:
+def place_of(entry: CatalogueEntry) -> str:
     return f"{entry.session} {entry.turn}" + (" (merged)" if entry.merged else "")
 
 
-def listing(entries: Sequence[Entry]) -> Document:
+def listing(entries: Sequence[CatalogueEntry]) -> Document:
     rows = [[place_of(e), e.model, FAILURES[e.kind], e.text] for e in entries if e.kind in FAILURES]
     return [Table(["Session, turn", "Model", "What", "Detail"], rows)] if rows else []
 
 
-def as_json(tallies: Sequence[Tally], entries: Sequence[Entry]) -> dict[str, Any]:
+def as_json(tallies: Sequence[Tally], entries: Sequence[CatalogueEntry]) -> dict[str, Any]:
     def figures(tally: Tally, kind: Kind) -> dict[str, Any]:
         return {"count": tally.count(kind), "ordered": tally.ordered(kind), **asdict(tally.rate(kind))}
 

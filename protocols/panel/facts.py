@@ -75,7 +75,7 @@ class Reserves(Config):
     seats: tuple[SeatSpec, ...] = ()
 
 
-class Restatement(Config):
+class RestatedAnswer(Config):
     by: str
 
 
@@ -103,7 +103,7 @@ BALLOTS = Shelf("panel.ballots", Ballot)
 LEEWAY = Shelf("panel.leeway", Leeway)
 RESERVES = Shelf("panel.reserves", Reserves)
 # By the id of the invalid check.
-RESTATEMENTS = Shelf("panel.restatements", Restatement)
+RESTATEMENTS = Shelf("panel.restatements", RestatedAnswer)
 # By model.
 DIGESTS = Shelf("panel.digests", Digest)
 PILOT = Shelf("panel.pilot", PilotRun)

@@ -5,9 +5,9 @@ from typing import Any
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError, suggest
-from naysay.health.challenge_gate import Verdict
+from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit import Foreign, Protocol, State, Turn
-from naysay.protocols.kit.imported_transcript import Transcript
+from naysay.protocols.kit.imported_transcript import ImportedTranscript
 from naysay.protocols.panel import pilot_record as pilot
 from naysay.protocols.panel import versions
 from naysay.protocols.panel.agreement import cast, tally
@@ -18,7 +18,7 @@ from naysay.providers.catalog.labs import lab_of
 from naysay.session import events as e
 from naysay.session.values import HUB, ChallengeStatus, CheckOutcome, CheckResult, QuestionStatus
 
-_KEPT = Verdict(True, "the pilot kept it; its quotation and evidence were not recorded")
+_KEPT = GateResult(True, "the pilot kept it; its quotation and evidence were not recorded")
 _LACKS = (
     "A pilot record holds no request, prompts, timing, rival drafts, objections or served versions, "
     "and does not say who dissented."
@@ -35,14 +35,14 @@ class _Import:
         title = f"Pilot task {record.task_id}, condition {record.condition} (the request was not recorded)"
         tags = (record.type,) if record.type else ()
         self.path, self.record, self.warnings = path, record, [_LACKS]
-        self.transcript = Transcript(protocol, title, path.name, path.stat().st_mtime, tags=tags)
+        self.transcript = ImportedTranscript(protocol, title, path.name, path.stat().st_mtime, tags=tags)
         self.parts: dict[str, Part] = {}
 
     @property
     def state(self) -> State:
         return self.transcript.step.state
 
-    def run(self, entries: list[pilot.Entry | None]) -> Foreign:
+    def run(self, entries: list[pilot.PilotStep | None]) -> Foreign:
         record = self.record
         for letter, model in sorted(record.seats.items()):
             self.transcript.seat(letter, SeatSpec(model=f"openrouter/{model}", lab=lab_of(model)))
@@ -67,7 +67,7 @@ class _Import:
         PILOT.put(self.transcript.next_step("release"), PilotRun.model_validate(kept))
         return self.transcript.finish(self.warnings)
 
-    def _add(self, entry: pilot.Entry | None, index: int) -> None:
+    def _add(self, entry: pilot.PilotStep | None, index: int) -> None:
         match entry:
             case pilot.Decomposed():
                 self._decompose(entry)

@@ -75,9 +75,9 @@ class Examined(Written):
     open: list[Any] = Field(default=[])
 
 
-Entry = Decomposed | Awarded | Drafted | Critiqued | Revised | Voted | Examined
+PilotStep = Decomposed | Awarded | Drafted | Critiqued | Revised | Voted | Examined
 # Entries have no tag: each is known by a key that no other has.
-_BY_KEY: dict[str, type[Entry]] = {
+_BY_KEY: dict[str, type[PilotStep]] = {
     "components": Decomposed,
     "bids": Awarded,
     "draft": Drafted,
@@ -121,7 +121,7 @@ class PilotRecord(Written):
     seconds: float | None = None
 
 
-def read_record(path: Path) -> tuple[PilotRecord, list[Entry | None]] | None:
+def read_record(path: Path) -> tuple[PilotRecord, list[PilotStep | None]] | None:
     """The record and its log's entries, None for one of no known kind. None if it is no pilot's file."""
     try:
         text = read_text(path, MAX_SOURCE_BYTES) if path.is_file() else ""
@@ -135,7 +135,7 @@ def read_record(path: Path) -> tuple[PilotRecord, list[Entry | None]] | None:
     if document.get("condition") in ("a", "b") and not document.get("seats"):
         raise UsageError(f"{path} is a single model's run. Only the panel's, conditions c and d, import.")
     record = checked_json(PilotRecord, document, path)
-    entries: list[Entry | None] = []
+    entries: list[PilotStep | None] = []
     for index, entry in enumerate(record.log):
         model = next((model for key, model in _BY_KEY.items() if key in entry), None)
         entries.append(checked_json(model, entry, path, f"log[{index}]") if model else None)

@@ -3,7 +3,7 @@
 import re
 
 from naysay.checks.quotes import find_quote
-from naysay.health.challenge_gate import Verdict
+from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit import State, Step, Turn, window
 from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.panel import answer_checks, versions
@@ -67,7 +67,7 @@ def read_critique(step: Step, turn: Turn) -> None:
             target, verdict = versions.passage_claim(step, version, quote), None
         else:
             reason = "its quotation is not in the answer" if quote else "it quotes nothing from the answer"
-            target, verdict = version.claim or "", Verdict(False, reason)
+            target, verdict = version.claim or "", GateResult(False, reason)
         step.challenge(turn, target, challenge.problem, challenge.evidence, verdict)
 
 

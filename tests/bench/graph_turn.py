@@ -11,7 +11,7 @@ from naysay.protocols.claims.requests import ask
 from naysay.protocols.claims.schedule import Schedule
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment
 from naysay.protocols.kit import Step
-from naysay.protocols.kit.imported_transcript import Transcript
+from naysay.protocols.kit.imported_transcript import ImportedTranscript
 from naysay.providers.catalog.seat_validation import complete
 from support.seats import seat
 
@@ -29,7 +29,7 @@ TURNS = {
 def state_with(claims, earlier=0, settings=None):
     """Synthetic claims, spread over the questions. Each fifth contradicts, and each third supports."""
     random = Random(1)
-    transcript = Transcript(PROTOCOL, "Which claims hold?", "synthetic", 0.0, settings)
+    transcript = ImportedTranscript(PROTOCOL, "Which claims hold?", "synthetic", 0.0, settings)
     for letter in "AB":
         transcript.seat(letter, complete(seat(letter)))
     nodes = [Node(id=f"S{n}", type="question", text=f"Question {n}?") for n in range(QUESTIONS)]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench.rows import Row
 from naysay.session import events as e
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.store.database import Database
 from naysay.store.recording import recording_of
 from support.logs import Log
@@ -28,7 +28,7 @@ def record(database, id, events):
         n = len(log.state.turns) + 1
         log.turn(f"Reply {n:05} goes on. " * 76, seat="AB"[n % 2], prompt="Context. " * 400, chunks=40)
         claim = e.ClaimMade(id=f"C{n}", seat="A", text=f"Claim {n}.", origin="organic", turn=f"T{n}")
-        log.commit(claim, e.HealthMeasured(reading=Reading(exchange=n, cch=0.5)))
+        log.commit(claim, e.HealthMeasured(reading=GaugeReading(exchange=n, cch=0.5)))
     log.close()
 
 

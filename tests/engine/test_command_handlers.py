@@ -7,7 +7,7 @@ import pytest
 
 from naysay import commands as c
 from naysay.config.models import Price
-from naysay.engine import Purse
+from naysay.engine import SharedBudget
 from naysay.errors import StoreError, UsageError
 from naysay.session.values import Choice
 from naysay.store import writer
@@ -188,7 +188,7 @@ async def test_the_budget_is_checked_before_dispatch_and_only_the_human_raises_i
 
 
 async def test_one_purse_holds_many_sessions(database):
-    purse = Purse(0.2)
+    purse = SharedBudget(0.2)
     engines = [await start(database, session_spec(seats=priced(2)), argue) for _ in range(3)]
     states = await asyncio.gather(*(engine.run(purse=purse) for engine in engines))
     assert {state.status_reason for state in states} == {"the shared budget"}

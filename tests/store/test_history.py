@@ -2,7 +2,7 @@ import tracemalloc
 
 from naysay.session import events as e
 from naysay.session.state import apply, fold
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.store import history as histories
 from naysay.store.history import History
 from support.logs import Log
@@ -15,7 +15,7 @@ def varied(turns):
             e.ClaimMade(id=f"C{n}", seat="A", text=f"Claim {n}", origin="organic", turn=f"T{n}"),
             e.ClaimRevised(id=f"C{(n + 1) // 2}", by="A", wording=f"Wording {n}"),
             e.FactRecorded(shelf=f"shelf{n % 2}", key=str(n % 3), value={"n": n}),
-            e.HealthMeasured(reading=Reading(exchange=n, cch=1 / n)),
+            e.HealthMeasured(reading=GaugeReading(exchange=n, cch=1 / n)),
         )
     return log.log
 

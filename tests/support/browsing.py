@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager, closing
 
-from naysay.cli.open_tui import Reports
+from naysay.cli.open_tui import CliReports
 from naysay.store.import_export import open_recording
 from naysay.tui.app import NaysayApp
 from naysay.tui.archive import Archive
@@ -30,7 +30,7 @@ async def recorded(database, folder, name="a2acw", on_escalation="approve"):
 @asynccontextmanager
 async def browsing(path, first, size=MEDIUM, seats=None):
     """`first` makes a screen from the archive. `seats` is a function for `Seats`."""
-    with closing(Archive(path, Reports(path))) as archive:
+    with closing(Archive(path, CliReports(path))) as archive:
         async with driving(NaysayApp(lambda: first(archive), seats and Seats(seats)), size) as driver:
             yield driver
 

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from naysay.config.models import SeatSpec
 from naysay.health import offers
 from naysay.session import events as e
-from naysay.session.values import CheckResult, Reading
+from naysay.session.values import CheckResult, GaugeReading
 from support.logs import Log
 
 TREES = ("ash", "birch", "cedar", "date", "elm", "fir", "gum", "hazel", "ivy", "juniper", "kapok", "larch")
@@ -66,7 +66,7 @@ def argued(seats=3, hub=False):
         log.turn(f"Seat {letter} thinks that this seems right, and that the trend supports it.", letter)
     for step, cch in enumerate((0.9, 0.82, 0.74, 0.66, 0.58, 0.5, 0.47, 0.43)):
         band = "healthy" if cch > 0.7 else "caution" if cch >= 0.5 else "warning"
-        reading = Reading(
+        reading = GaugeReading(
             log.state.exchange, 0.0, 0.15, 0.3, 0.52, cch, 0.2, band, step, distances={"AB": 0.52}
         )
         log.commit(e.HealthMeasured(reading=reading))

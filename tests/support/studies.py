@@ -8,7 +8,7 @@ from naysay.analysis.study.config.saved_plan import settled
 from naysay.analysis.study.config.study_file import load_study_file
 from naysay.analysis.study.report.as_json import findings_json
 from naysay.analysis.study.report.findings import findings_of_study
-from naysay.analysis.study.run.runner import Sitting
+from naysay.analysis.study.run.runner import StudyRun
 from naysay.providers.base import Host
 from support.commands import naysay
 from support.seats import Seats, say
@@ -48,7 +48,7 @@ def write_study(tasks, conditions, more="", url=NOWHERE, seat_keys="", top=""):
 async def sit(database, path, seats):
     """One sitting. `seats` is a function for `Seats`, or any `Models`."""
     plan = settled(database, load_study_file(path))
-    sitting = Sitting(database, plan, Seats(seats) if callable(seats) else seats, Host(), unsafe_code=True)
+    sitting = StudyRun(database, plan, Seats(seats) if callable(seats) else seats, Host(), unsafe_code=True)
     await sitting.prepare()
     await sitting.run(lambda outcome: None)
     return sitting

@@ -28,7 +28,7 @@ from naysay.tui.framework.row_list import Row
 from naysay.tui.labels import brief, claim_standing, seat_name, seat_style
 
 if TYPE_CHECKING:
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 # Actions whose text is one line, and what to ask for.
 _LINES = {
@@ -38,7 +38,7 @@ _LINES = {
 
 
 class Ask:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: ActionScreen) -> None:
         self._stage = stage
 
     async def _answer(self, dialog: Dialog) -> str | None:

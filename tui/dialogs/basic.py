@@ -17,10 +17,10 @@ from naysay.limits import MAX_REPLY_BYTES
 from naysay.text import printable, read_text
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.editor import edit_outside
-from naysay.tui.framework.line_input import Line
+from naysay.tui.framework.line_input import LineInput
 from naysay.tui.framework.overlay import Overlay
 from naysay.tui.framework.row_list import Row, RowList
-from naysay.tui.framework.text_area import Area
+from naysay.tui.framework.text_area import MultilineInput
 
 # Takes what was typed, and may be async. If it raises a `NaysayError`, the dialog shows that and stays.
 Accept = Callable[[str], object]
@@ -35,7 +35,7 @@ def path_of(typed: str) -> Path:
 class Dialog(Overlay):
     DEFAULT_CSS = """
     Dialog { width: 80; max-width: 100%; height: auto; max-height: 90%; padding: 0 1; background: $surface; }
-    Dialog Line, Dialog Line:focus { background: $background; }
+    Dialog LineInput, Dialog LineInput:focus { background: $background; }
     Dialog .about { height: auto; max-height: 50vh; margin-bottom: 1; scrollbar-size-vertical: 1; }
     Dialog .fault { color: $error; display: none; }
     """
@@ -106,7 +106,9 @@ class Typed(Dialog):
 class LineDialog(Typed):
     def __init__(self, title: str, about: str, text: str, accept: Accept | None, optional: bool) -> None:
         super().__init__(title, about, accept, optional)
-        self._line = Line(printable(text), placeholder="optional" if optional else "", hint="enter to go on")
+        self._line = LineInput(
+            printable(text), placeholder="optional" if optional else "", hint="enter to go on"
+        )
 
     def compose(self) -> ComposeResult:
         yield from self.about()
@@ -143,7 +145,7 @@ class TextDialog(Typed):
     def __init__(self, title: str, about: str, text: str, accept: Accept | None, optional: bool) -> None:
         super().__init__(title, about, accept, optional)
         self._first = printable(text)
-        self._area = Area(self._first, highlight_cursor_line=False)
+        self._area = MultilineInput(self._first, highlight_cursor_line=False)
 
     def compose(self) -> ComposeResult:
         yield from self.about()
@@ -185,7 +187,7 @@ class ChoiceDialog(Dialog):
 
     def compose(self) -> ComposeResult:
         yield from self.about()
-        yield Line(placeholder="type to narrow the list", hint="↑↓ select  enter to take it")
+        yield LineInput(placeholder="type to narrow the list", hint="↑↓ select  enter to take it")
         yield self._list
 
     def actions(self) -> list[Action]:

@@ -7,17 +7,17 @@ from rich.text import Text
 from naysay.documents.terminal import side_by_side
 from naysay.errors import UsageError
 from naysay.store import library
-from naysay.store.library import Entry
-from naysay.store.recording import Recording
+from naysay.store.library import SessionSummary
+from naysay.store.recording import StoredRecording
 from naysay.tui.archive import Archive
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.feed import Feed
 from naysay.tui.session.views.base import PageView
 
 
-def _kinship(entry: Entry, recording: Recording) -> str:
+def _kinship(entry: SessionSummary, recording: StoredRecording) -> str:
     parent = recording.state.forked.parent if recording.state.forked else None
     if entry.id == parent:
         return "its parent"
@@ -28,7 +28,7 @@ def _kinship(entry: Entry, recording: Recording) -> str:
     return "same question" if entry.question == recording.state.question else ""
 
 
-async def compare(stage: Stage, archive: Archive, recording: Recording) -> None:
+async def compare(stage: ActionScreen, archive: Archive, recording: StoredRecording) -> None:
     """Ask which other session, offering its kin first."""
     entries = await asyncio.to_thread(library.sessions, archive.database())
     others = [(_kinship(entry, recording), entry) for entry in entries if entry.id != recording.id]

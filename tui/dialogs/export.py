@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from naysay.errors import UsageError
 from naysay.protocols import registry
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.store.redaction import Withholdable, notes_of, withhold
 from naysay.tui.archive import Archive
 from naysay.tui.dialogs.basic import path_of
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 
 _FORMATS = {
     "html": "a report in one file, with the gauge's plot",
@@ -21,7 +21,7 @@ _FORMATS = {
 }
 
 
-async def _withheld(stage: Stage, recording: Recording) -> list[Withholdable] | None:
+async def _withheld(stage: ActionScreen, recording: StoredRecording) -> list[Withholdable] | None:
     held: list[Withholdable] = []
     if recording.state.sources:
         held.append("sources")
@@ -36,7 +36,7 @@ async def _withheld(stage: Stage, recording: Recording) -> list[Withholdable] | 
     return choices.get(chosen or "")
 
 
-async def export(stage: Stage, archive: Archive, recording: Recording) -> None:
+async def export(stage: ActionScreen, archive: Archive, recording: StoredRecording) -> None:
     formats = dict(_FORMATS)
     with suppress(UsageError):
         formats |= dict.fromkeys(registry.load(recording.state.protocol).exports, "this protocol's own file")

@@ -19,7 +19,7 @@ from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Reader
 
 if TYPE_CHECKING:
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 
 class Help(Overlay):
@@ -59,7 +59,7 @@ def _section(heading: str, actions: list[Action]) -> Table:
     return table
 
 
-async def choose_action(stage: Stage) -> Action | None:
+async def choose_action(stage: ActionScreen) -> Action | None:
     if stage.overlays and isinstance(stage.overlays[-1], ChoiceDialog):
         return None
     actions: dict[str, Action] = {}

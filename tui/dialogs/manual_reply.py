@@ -18,7 +18,7 @@ from naysay.tui.session.feed import Feed
 from naysay.tui.session.views.base import PageView
 
 
-class ByHand(PageView):
+class ManualReply(PageView):
     ACTIONS: ClassVar[tuple[Action, ...]] = (
         Action("copy", "y", "copy", "Copy the prompt"),
         Action("manual.save", "w", "save", "Write the prompt to a file"),

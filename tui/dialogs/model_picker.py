@@ -3,26 +3,28 @@
 from rich.text import Text
 
 from naysay.providers.catalog.presets import PRESETS
-from naysay.providers.catalog.suggestions import Reach, look_around
+from naysay.providers.catalog.suggestions import AvailableModels, look_around
 from naysay.tui.dialogs.basic import Accept, matching
 from naysay.tui.dialogs.picker import Picker
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 
 _ABOUT = "Search the models that were found, or name any as provider/model."
 
 
-def _rows(reach: Reach) -> list[Row]:
+def _rows(reach: AvailableModels) -> list[Row]:
     return [
         Row(model, Text(brief(model)), Text(f" {brief(where)}", "muted"))
         for model, where in reach.models.items()
     ]
 
 
-async def choose_model(stage: Stage, title: str, accept: Accept, reach: Reach | None = None) -> None:
+async def choose_model(
+    stage: ActionScreen, title: str, accept: Accept, reach: AvailableModels | None = None
+) -> None:
     """Without a `reach` that is already known, it looks for keys and servers meanwhile."""
-    rows = _rows(reach or Reach())
+    rows = _rows(reach or AvailableModels())
 
     def suggest(typed: str) -> list[Row]:
         found = matching(rows, typed)

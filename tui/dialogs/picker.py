@@ -8,7 +8,7 @@ from textual.widgets import Input
 
 from naysay.tui.dialogs.basic import Accept, Typed
 from naysay.tui.framework.actions import Action
-from naysay.tui.framework.line_input import Line
+from naysay.tui.framework.line_input import LineInput
 from naysay.tui.framework.row_list import Row, RowList
 
 
@@ -27,7 +27,7 @@ class Picker(Typed):
     ) -> None:
         super().__init__(title, about, accept, optional=False)
         self._suggest = suggest
-        self._line = Line(placeholder=placeholder, hint="↑↓ select  enter to take it")
+        self._line = LineInput(placeholder=placeholder, hint="↑↓ select  enter to take it")
         self._list = RowList("Nothing matches. Enter takes what you typed.")
         self._list.can_focus = False
         self._list.GROUND = "bar"

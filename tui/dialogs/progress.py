@@ -15,13 +15,13 @@ from naysay.tui.framework.overlay import Overlay
 
 if TYPE_CHECKING:
     from naysay.providers.base import Host
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 T = TypeVar("T")
 
 
-class Bars(Canvas):
-    DEFAULT_CSS = "Bars { height: 1; }"
+class DownloadBars(Canvas):
+    DEFAULT_CSS = "DownloadBars { height: 1; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,21 +46,21 @@ class Bars(Canvas):
         return lines[-height:] or [Text("Checking the seats…", "muted")]
 
 
-class Progress(Overlay):
-    DEFAULT_CSS = "Progress { width: 80; max-width: 100%; height: auto; padding: 1 2; }"
+class ProgressOverlay(Overlay):
+    DEFAULT_CSS = "ProgressOverlay { width: 80; max-width: 100%; height: auto; padding: 1 2; }"
     TITLE = "Getting ready"
 
     def __init__(self) -> None:
         super().__init__()
-        self.bars = Bars()
+        self.bars = DownloadBars()
 
     def compose(self) -> ComposeResult:
         yield self.bars
 
 
-async def with_host(stage: Stage, work: Callable[[Host], Awaitable[T]]) -> T | None:
+async def with_host(stage: ActionScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
     """Do the work behind a progress overlay. None if the human closed it, which cancels the work."""
-    progress, app, loop = Progress(), stage.app, asyncio.get_running_loop()
+    progress, app, loop = ProgressOverlay(), stage.app, asyncio.get_running_loop()
     await stage.open(progress)
     # Paint first: the work starts with slow imports.
     await progress.wait_for_refresh()

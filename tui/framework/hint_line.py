@@ -11,7 +11,7 @@ from naysay.tui.framework.actions import BACK, COPY, HELP, QUIT, Action
 from naysay.tui.framework.canvas import Canvas, link
 
 if TYPE_CHECKING:
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 
 def hint(action: Action) -> Text:
@@ -33,7 +33,7 @@ class HintLine(Canvas):
     GROUND = "bar"
 
     def draw(self, width: int, height: int) -> list[Text]:
-        stage = cast("Stage", self.screen)
+        stage = cast("ActionScreen", self.screen)
         by_key: dict[str, Action] = {}
         for action in stage.offered():
             if action.keys and not stage.edits(action.keys.split()[0]):

@@ -8,10 +8,12 @@ from textual.widgets import Input
 from naysay.text import printable
 
 
-class Line(Input):
+class LineInput(Input):
     DEFAULT_CSS = """
-    Line, Line:focus { height: 1; border: none; padding: 0 1; background: $surface; background-tint: 0%; }
-    Line > .input--placeholder { color: $text-muted; }
+    LineInput, LineInput:focus {
+        height: 1; border: none; padding: 0 1; background: $surface; background-tint: 0%;
+    }
+    LineInput > .input--placeholder { color: $text-muted; }
     """
 
     # Textual's own lays out the whole screen at every key.

@@ -13,7 +13,7 @@ from naysay.tui.framework.actions import Action
 
 if TYPE_CHECKING:
     from naysay.tui.dialogs.ask import Ask
-    from naysay.tui.framework.screen import Stage
+    from naysay.tui.framework.screen import ActionScreen
 
 
 class Overlay(Widget):
@@ -34,7 +34,7 @@ class Overlay(Widget):
     TITLE = ""
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
     # Set as it opens. `screen` would fail while the app shuts down and the session still draws.
-    stage: Stage
+    stage: ActionScreen
 
     def __init__(self, title: str = "") -> None:
         super().__init__()

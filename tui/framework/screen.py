@@ -35,11 +35,11 @@ _TYPING_SECONDS = 0.7
 _SETTLE_SECONDS = 2.0
 
 
-class Stage(Screen[None]):
+class ActionScreen(Screen[None]):
     """A subclass lists `ACTIONS`, has a method for each, and ends its `compose` with a `HintLine`."""
 
     DEFAULT_CSS = f"""
-    Stage {{
+    ActionScreen {{
         layers: default {" ".join(f"overlay{depth}" for depth in range(_LAYERS))};
         align: center middle;
         overflow: hidden hidden;

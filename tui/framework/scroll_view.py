@@ -37,10 +37,10 @@ class Place(NamedTuple):
         return cls(number // _SPAN**2, number // _SPAN % _SPAN, number % _SPAN)
 
 
-Row = tuple[Place, Strip]
+PlacedStrip = tuple[Place, Strip]
 
 
-class Flow(Canvas):
+class ScrollingText(Canvas):
     ALLOW_SELECT = True
     # Columns on either side of the text, and rows above and below it.
     MARGIN = (2, 0)
@@ -51,7 +51,7 @@ class Flow(Canvas):
         super().__init__(id=id)
         # None while it follows the end.
         self.top: Place | None = None if self.FOLLOWS else Place()
-        self._rows: list[Row] = []
+        self._rows: list[PlacedStrip] = []
         self._lines: LRUCache[tuple[Block, int], list[Strip]] = LRUCache(160)
         self._margined: dict[int, tuple[Strip, Strip]] = {}
         self._margined_by: tuple[Segment, int] | None = None
@@ -76,7 +76,7 @@ class Flow(Canvas):
             lines = self._lines[key] = block.lines(self.app.console, key[1])
         return lines
 
-    def _down_from(self, start: Place) -> Iterator[Row]:
+    def _down_from(self, start: Place) -> Iterator[PlacedStrip]:
         for entry in range(start.entry, self.entry_count()):
             blocks = self.entry(entry)
             for block in range(start.block if entry == start.entry else 0, len(blocks)):
@@ -84,7 +84,7 @@ class Flow(Canvas):
                 for line in range(start.line if (entry, block) == start[:2] else 0, len(lines)):
                     yield Place(entry, block, line), lines[line]
 
-    def _up_from(self, below: Place | None) -> Iterator[Row]:
+    def _up_from(self, below: Place | None) -> Iterator[PlacedStrip]:
         """The lines above that place, or above the end, nearest first."""
         below = below or Place(self.entry_count())
         for entry in reversed(range(min(below.entry + 1, self.entry_count()))):
@@ -96,7 +96,7 @@ class Flow(Canvas):
                 ):
                     yield Place(entry, block, line), lines[line]
 
-    def _in_view(self) -> list[Row]:
+    def _in_view(self) -> list[PlacedStrip]:
         if self.top is not None:
             rows = list(islice(self._down_from(self.top), self.room + 1))
             if len(rows) > self.room:

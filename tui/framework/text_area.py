@@ -8,7 +8,7 @@ from textual.widgets import TextArea
 from naysay.text import printable
 
 
-class Area(TextArea):
+class MultilineInput(TextArea):
     async def caught_up(self) -> None:
         """Wait for the keys that were typed before this one."""
         done = asyncio.Event()

@@ -11,13 +11,13 @@ from textual.strip import Strip
 from naysay.documents import model
 from naysay.tui.framework.blocks import BLOCK_LIMIT, GAP, Block, Drawn, plain_pieces
 from naysay.tui.framework.markdown_stream import ProseCutter
-from naysay.tui.framework.scroll_view import Flow, Place
+from naysay.tui.framework.scroll_view import Place, ScrollingText
 
 # A document's blocks, with any rich renderable among them. A bare string is plain text.
 Page = Sequence[model.Block | RenderableType]
 
 
-class Reader(Flow, can_focus=True):
+class Reader(ScrollingText, can_focus=True):
     DEFAULT_CSS = "Reader { height: 1fr; }"
     MARGIN = (1, 0)
     BINDINGS: ClassVar[list[BindingType]] = [

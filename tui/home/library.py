@@ -14,8 +14,8 @@ from naysay.demo import shipped
 from naysay.errors import NaysayError
 from naysay.store import library
 from naysay.store.import_export import open_recording
-from naysay.store.library import Entry
-from naysay.store.recording import Recording
+from naysay.store.library import SessionSummary
+from naysay.store.recording import StoredRecording
 from naysay.store.search import search
 from naysay.text import count_of
 from naysay.tui import launch
@@ -25,12 +25,12 @@ from naysay.tui.dialogs.export import export
 from naysay.tui.dialogs.file_picker import choose_file
 from naysay.tui.framework.actions import BACK, Action
 from naysay.tui.framework.hint_line import HintLine
-from naysay.tui.framework.line_input import Line
+from naysay.tui.framework.line_input import LineInput
 from naysay.tui.framework.row_list import RowList
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Reader
 from naysay.tui.home import library_rows
-from naysay.tui.home.library_rows import Listed, Match, MoreMatches, Sample, Study
+from naysay.tui.home.library_rows import Listed, MoreMatches, Sample, SearchMatch, Study
 from naysay.tui.home.tabs import NEW, HomeTabs
 from naysay.tui.labels import brief
 from naysay.tui.session.feed import Feed
@@ -59,11 +59,11 @@ _ANY_TIME = (
 )
 
 
-def _can_go_further(entry: Entry) -> bool:
+def _can_go_further(entry: SessionSummary) -> bool:
     return entry.over and not (entry.study or entry.imported_from)
 
 
-class LibraryScreen(Stage):
+class LibraryScreen(ActionScreen):
     DEFAULT_CSS = """
     LibraryScreen > #shelves { height: 1fr; }
     LibraryScreen #sessions, LibraryScreen #detail {
@@ -72,7 +72,7 @@ class LibraryScreen(Stage):
     }
     LibraryScreen #sessions { height: 1fr; border: round $accent; }
     LibraryScreen #sessions > RowList { height: 1fr; }
-    LibraryScreen #sessions > Line { margin: 0 1; }
+    LibraryScreen #sessions > LineInput { margin: 0 1; }
     LibraryScreen #detail { height: 30%; min-height: 8; max-height: 13; }
     LibraryScreen.-wide > #shelves { layout: horizontal; }
     LibraryScreen.-wide #sessions { width: 2fr; height: 100%; }
@@ -86,11 +86,11 @@ class LibraryScreen(Stage):
         self._archive = archive
         self._tabs, self._list, self._reader = HomeTabs(NEW), RowList("Nothing to list."), Reader()
         self._reader.can_focus = False
-        self._line = Line(
+        self._line = LineInput(
             placeholder="/ to search every word of every session", hint="↑↓ select  enter opens"
         )
         self._frame = Container(self._line, self._list, id="sessions")
-        self._entries: list[Entry] = []
+        self._entries: list[SessionSummary] = []
         self._listed: dict[str, Listed] = {}
         # Studies by name, and sessions' matches by id.
         self._unfolded: set[str] = set()
@@ -141,7 +141,9 @@ class LibraryScreen(Stage):
         self._list.show(rows, rows[0].id if rows and typed != self._shown_for else None)
         self._shown_for = typed
         own = [entry for entry in self._entries if entry.study is None]
-        sessions = count_of(sum(isinstance(each, Entry) for each in listed) if typed else len(own), "session")
+        sessions = count_of(
+            sum(isinstance(each, SessionSummary) for each in listed) if typed else len(own), "session"
+        )
         self._frame.border_title = f"Found in {sessions}" if typed else sessions
         self._frame.border_subtitle = (
             "the latest matches; add a word to narrow them" if typed and self._too_many else ""
@@ -154,13 +156,13 @@ class LibraryScreen(Stage):
         return self._listed.get(self._list.selected or "")
 
     @property
-    def _entry(self) -> Entry | None:
+    def _entry(self) -> SessionSummary | None:
         selected = self._selected
         return (
             selected.entry
-            if isinstance(selected, Match)
+            if isinstance(selected, SearchMatch)
             else selected
-            if isinstance(selected, Entry)
+            if isinstance(selected, SessionSummary)
             else None
         )
 
@@ -189,9 +191,9 @@ class LibraryScreen(Stage):
                 return "fold" if unfolded else "unfold"
             case MoreMatches():
                 return "unfold"
-            case Entry(status="running"):
+            case SessionSummary(status="running"):
                 return "follow"
-            case Entry(over=False, study=None, imported_from=None):
+            case SessionSummary(over=False, study=None, imported_from=None):
                 return "resume"
         return "replay"
 
@@ -234,12 +236,12 @@ class LibraryScreen(Stage):
         else:
             self.action_new()
 
-    async def _recording(self) -> Recording:
+    async def _recording(self) -> StoredRecording:
         if entry := self._entry:
             return await asyncio.to_thread(self._archive.recording, entry.id)
         return await self._read(shipped.SAMPLE)
 
-    async def _read(self, path: Path) -> Recording:
+    async def _read(self, path: Path) -> StoredRecording:
         return await asyncio.to_thread(lambda: open_recording(str(path.absolute()), self._archive.database()))
 
     async def action_open(self) -> None:
@@ -259,12 +261,12 @@ class LibraryScreen(Stage):
             await launch.resume(self, self._archive, recording.id, *wanted)
 
     async def action_replay(self) -> None:
-        hit = self._selected.hit if isinstance(self._selected, Match) else None
+        hit = self._selected.hit if isinstance(self._selected, SearchMatch) else None
         follow = self._opening() == "follow"
         await self._replay(await self._recording(), follow, hit.seq if hit else None, hit.id if hit else "")
 
     async def _replay(
-        self, recording: Recording, follow: bool, at: int | None = None, turn: str = ""
+        self, recording: StoredRecording, follow: bool, at: int | None = None, turn: str = ""
     ) -> None:
         from naysay.tui.replay.player import Player
         from naysay.tui.replay.screen import ReplayScreen
@@ -276,7 +278,7 @@ class LibraryScreen(Stage):
                 screen.moving.stop_at(player.reel.place_of_turn(turn, at), turn)
 
     async def action_file(self) -> None:
-        read: list[Recording] = []
+        read: list[StoredRecording] = []
 
         async def accept(path: Path) -> None:
             read.append(await self._read(path))

@@ -8,7 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from naysay.documents.model import Fields, Heading, Paragraph
-from naysay.store.library import Entry
+from naysay.store.library import SessionSummary
 from naysay.store.search import Hit
 from naysay.text import count_of, one_line, printable
 from naysay.tui.framework.row_list import Row
@@ -29,19 +29,19 @@ _MATCHES_SHOWN = 4
 @dataclass(frozen=True)
 class Study:
     name: str
-    runs: Sequence[Entry]
+    runs: Sequence[SessionSummary]
     unfolded: bool
 
 
 @dataclass(frozen=True)
-class Match:
-    entry: Entry
+class SearchMatch:
+    entry: SessionSummary
     hit: Hit
 
 
 @dataclass(frozen=True)
 class MoreMatches:
-    entry: Entry
+    entry: SessionSummary
     count: int
 
 
@@ -50,10 +50,10 @@ class Sample:
     """The recording that naysay comes with."""
 
 
-Listed = Entry | Study | Match | MoreMatches | Sample
+Listed = SessionSummary | Study | SearchMatch | MoreMatches | Sample
 
 
-def shelved(entries: Sequence[Entry], unfolded: Collection[str]) -> list[Listed]:
+def shelved(entries: Sequence[SessionSummary], unfolded: Collection[str]) -> list[Listed]:
     listed: list[Listed] = [entry for entry in entries if entry.study is None]
     runs = sorted(
         (entry for entry in entries if entry.study is not None), key=lambda entry: entry.study or ""
@@ -65,7 +65,7 @@ def shelved(entries: Sequence[Entry], unfolded: Collection[str]) -> list[Listed]
 
 
 def matched(
-    entries: Sequence[Entry], hits: Sequence[Hit], typed: str, unfolded: Collection[str]
+    entries: Sequence[SessionSummary], hits: Sequence[Hit], typed: str, unfolded: Collection[str]
 ) -> list[Listed]:
     """Each session with its passages under it. One is also found by its id, protocol, status or seats."""
     words, listed = typed.casefold().split(), list[Listed]()
@@ -75,7 +75,7 @@ def matched(
             [entry.id, entry.protocol, entry.status, entry.study or "", *entry.seats]
         ).casefold()
         if own or all(f" {word}" in f" {labels}" or word in entry.question.casefold() for word in words):
-            matches = [Match(entry, hit) for hit in own if hit.kind != "session"]
+            matches = [SearchMatch(entry, hit) for hit in own if hit.kind != "session"]
             more = 0 if entry.id in unfolded else len(matches) - _MATCHES_SHOWN
             listed += [
                 entry,
@@ -86,7 +86,7 @@ def matched(
 
 def row_of(listed: Listed, roomy: bool) -> Row:
     match listed:
-        case Entry() as entry:
+        case SessionSummary() as entry:
             mark, tone = _STATUS[entry.status]
             words = Text.assemble(
                 "  " * (entry.study is not None),
@@ -100,7 +100,7 @@ def row_of(listed: Listed, roomy: bool) -> Row:
         case Study(name, runs, unfolded):
             words = Text.assemble((f"{'−' if unfolded else '+'} {'study':<12}", "accent"), brief(name))
             return Row(f"study {name}", words, Text(count_of(len(runs), "run"), "muted"))
-        case Match(_, hit):
+        case SearchMatch(_, hit):
             words = Text.assemble((f"  {brief(_place(hit), 13):<14}", "muted"), _marked(hit, _LEAD_IN))
             return Row(f"match {hit.session} {hit.kind} {hit.id}", words)
         case MoreMatches(entry, count):
@@ -113,7 +113,7 @@ def row_of(listed: Listed, roomy: bool) -> Row:
 
 def page_of(listed: Listed, roomy: bool) -> Page:
     match listed:
-        case Entry() as entry:
+        case SessionSummary() as entry:
             return [Paragraph(one_line(entry.question, 600 if roomy else 72), strong=True), _facts(entry)]
         case Study(name, runs, _):
             done = f"{sum(run.over for run in runs)} of its {count_of(len(runs), 'run')} have ended."
@@ -121,7 +121,7 @@ def page_of(listed: Listed, roomy: bool) -> Page:
                 Heading(f"Study {name}", 3),
                 Paragraph(f"{done} For its results, see: naysay study --help"),
             ]
-        case Match(entry, hit):
+        case SearchMatch(entry, hit):
             by = f" by {hit.seat}" if hit.seat else ""
             return [
                 Heading(f"{_place(hit)}{by}, at event {hit.seq}", 3),
@@ -137,7 +137,7 @@ def page_of(listed: Listed, roomy: bool) -> Page:
             ]
 
 
-def _facts(entry: Entry) -> Fields:
+def _facts(entry: SessionSummary) -> Fields:
     gauge = "" if entry.cch is None else f", CCH {entry.cch:.2f} {entry.band}"
     reason = entry.status_reason if entry.status != "interrupted" else "its process died, and nothing is lost"
     facts = {

@@ -3,17 +3,17 @@
 from textual import events
 from textual.message import Message
 
-from naysay.tui.framework.text_area import Area
+from naysay.tui.framework.text_area import MultilineInput
 
 
-class Question(Area):
+class QuestionInput(MultilineInput):
     DEFAULT_CSS = """
-    Question, Question:focus {
+    QuestionInput, QuestionInput:focus {
         height: 4; padding: 0 1; background: $background; scrollbar-size-vertical: 1;
         border: round $border-blurred; border-title-color: $foreground;
     }
-    Question:focus { border: round $accent; }
-    Question .text-area--placeholder { color: $text-muted; }
+    QuestionInput:focus { border: round $accent; }
+    QuestionInput .text-area--placeholder { color: $text-muted; }
     """
 
     class Submitted(Message):

@@ -12,12 +12,12 @@ from naysay.session.values import Source
 from naysay.text import count_of
 from naysay.tui.dialogs.file_picker import choose_file, size_of
 from naysay.tui.dialogs.model_picker import choose_model
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.home.setup import REVIEWS_DRAFTS, Setup
 
 
-class Editing:
-    def __init__(self, stage: Stage, setup: Setup) -> None:
+class RowEditors:
+    def __init__(self, stage: ActionScreen, setup: Setup) -> None:
         self._stage, self._setup = stage, setup
 
     async def change(self, row: str) -> None:

@@ -15,7 +15,7 @@ from naysay.tui.labels import brief, seat_style
 
 if TYPE_CHECKING:
     from naysay.config.models import SeatSpec, SessionSpec
-    from naysay.providers.catalog.suggestions import Reach
+    from naysay.providers.catalog.suggestions import AvailableModels
 
 # Three, so that one can observe while two argue.
 SEATS_OFFERED = 3
@@ -46,7 +46,7 @@ class Setup:
     budget_usd: float | None = None
     # These come after the first paint, as do the first protocol and seats.
     summaries: dict[str, str] = field(default_factory=dict)
-    reach: Reach | None = None
+    reach: AvailableModels | None = None
 
     def spec(self, question: str) -> SessionSpec:
         from naysay.config.models import SessionSpec

@@ -25,14 +25,14 @@ from naysay.tui.dialogs.progress import with_host
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.hint_line import HintLine
 from naysay.tui.framework.row_list import RowList
-from naysay.tui.framework.screen import Stage
-from naysay.tui.home.question import Question
+from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.home.question import QuestionInput
 from naysay.tui.home.setup import SEATS_OFFERED, Setup
 from naysay.tui.home.tabs import LIBRARY, HomeTabs
 
 if TYPE_CHECKING:
     from naysay.config.models import SessionSpec
-    from naysay.tui.home.row_editors import Editing
+    from naysay.tui.home.row_editors import RowEditors
 
 _CHANGE = Action("start.change", "enter space", "change", "Change the selected row")
 _REMOVE = Action(
@@ -56,12 +56,12 @@ def _summaries() -> dict[str, str]:
     return found
 
 
-class StartScreen(Stage):
+class StartScreen(ActionScreen):
     DEFAULT_CSS = """
     StartScreen > #form { width: 100%; max-width: 118; height: 1fr; }
     StartScreen #setup { height: 1fr; border: round $border-blurred; border-title-color: $foreground; }
     StartScreen #setup:focus-within { border: round $accent; }
-    StartScreen #setup, StartScreen Question { border-title-style: bold; }
+    StartScreen #setup, StartScreen QuestionInput { border-title-style: bold; }
     StartScreen #setup > RowList { height: 100%; }
     StartScreen #note { height: auto; min-height: 3; max-height: 8; padding: 0 2; }
     StartScreen.-tall #note { min-height: 5; }
@@ -74,13 +74,13 @@ class StartScreen(Stage):
         Action("start.attach", "ctrl+o", "attach", "Attach a source"),
         replace(LIBRARY, hint=""),
     )
-    AUTO_FOCUS = "Question"
+    AUTO_FOCUS = "QuestionInput"
 
     def __init__(self, archive: Archive) -> None:
         super().__init__()
         self.setup = Setup()
         self._archive = archive
-        self._tabs, self._question, self._rows = HomeTabs(LIBRARY), Question(), _Rows()
+        self._tabs, self._question, self._rows = HomeTabs(LIBRARY), QuestionInput(), _Rows()
         self._note = Static(id="note")
         frame = Container(self._rows, id="setup")
         frame.border_title = "Set-up"
@@ -107,9 +107,9 @@ class StartScreen(Stage):
         setup = self.setup
         await asyncio.to_thread(importlib.import_module, "naysay.tui.home.row_editors")
         from naysay.config.models import SeatSpec, SessionSpec
-        from naysay.providers.catalog.suggestions import Reach, look_around
+        from naysay.providers.catalog.suggestions import AvailableModels, look_around
 
-        config = Reach().config
+        config = AvailableModels().config
         setup.protocol, setup.seats, setup.hub = SessionSpec().protocol, list(config.seats), config.hub
         setup.summaries = await asyncio.to_thread(_summaries)
         self._loaded.set()
@@ -169,7 +169,7 @@ class StartScreen(Stage):
     def on_row_list_clicked(self) -> None:
         self.run_worker(self.perform(_CHANGE))
 
-    def on_question_submitted(self) -> None:
+    def on_question_input_submitted(self) -> None:
         self.run_worker(self.perform(Action("start.start", "", "", "")))
 
     def on_text_area_changed(self) -> None:
@@ -197,12 +197,12 @@ class StartScreen(Stage):
     def action_switch(self) -> None:
         self.set_focus(self._question if self.focused is self._rows else self._rows)
 
-    async def _editing(self) -> Editing:
+    async def _editing(self) -> RowEditors:
         await self._loaded.wait()
-        from naysay.tui.home.row_editors import Editing
+        from naysay.tui.home.row_editors import RowEditors
 
         self._fault = ""
-        return Editing(self, self.setup)
+        return RowEditors(self, self.setup)
 
     async def _change(self, row: str) -> None:
         await (await self._editing()).change(row)

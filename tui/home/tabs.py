@@ -6,7 +6,7 @@ from rich.text import Text
 
 from naysay.tui.framework.actions import HELP, Action
 from naysay.tui.framework.canvas import Canvas, link, spread
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 
 NEW = Action("library.new", "ctrl+l n", "", "Go to the start screen, for a new session")
 LIBRARY = Action("start.library", "ctrl+l", "library", "Open the library of recorded sessions")
@@ -27,7 +27,7 @@ class HomeTabs(Canvas):
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Text]:
-        stage = cast(Stage, self.screen)
+        stage = cast(ActionScreen, self.screen)
         waiting = f" · {self._unfinished} unfinished" if self._unfinished else ""
         tabs = [
             link(Text.assemble(" ", (stage.key_for(action), "key"), f" {name} "), "action", action.id)

@@ -15,7 +15,7 @@ from naysay.session.state import State, Turn
 from naysay.store import annotations
 from naysay.store.annotations import Annotation, AnnotationKind, verdict_of
 from naysay.store.import_export import import_recording
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.text import storable
 from naysay.tui import labels
 from naysay.tui.archive import Archive
@@ -29,13 +29,13 @@ from naysay.tui.session.screen import SessionScreen
 from naysay.tui.session.views.browser import Browser
 
 
-class Annotating:
+class AnnotationActions:
     def __init__(
         self,
         screen: SessionScreen,
         player: Player,
         archive: Archive,
-        recording: Recording,
+        recording: StoredRecording,
         go_to: Callable[[int, str | None], None],
     ) -> None:
         self._screen, self._player, self._archive, self.go_to = screen, player, archive, go_to
@@ -178,7 +178,7 @@ class Annotations(Browser):
         Action("annotations.remove", "d delete", "remove", "Remove the annotation"),
     )
 
-    def __init__(self, player: Player, annotating: Annotating) -> None:
+    def __init__(self, player: Player, annotating: AnnotationActions) -> None:
         super().__init__(player)
         self._player, self._annotating = player, annotating
 

@@ -3,24 +3,24 @@
 import asyncio
 from dataclasses import replace
 
-from naysay.engine.fork_changes import Amendments
+from naysay.engine.fork_changes import ForkChanges
 from naysay.errors import NaysayError, UsageError
 from naysay.session.state import State
 from naysay.store.forking import check_forkable, fork, fork_point
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.tui.archive import Archive
 from naysay.tui.dialogs.model_picker import choose_model
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.launch import resume
 
 
-class Forking:
-    def __init__(self, stage: Stage, archive: Archive, parent: Recording) -> None:
+class ForkDialog:
+    def __init__(self, stage: ActionScreen, archive: Archive, parent: StoredRecording) -> None:
         self._stage, self._archive, self._parent = stage, archive, parent
         self._state = State()
         self._models: dict[str, str] = {}
-        self._amendments = Amendments()
+        self._amendments = ForkChanges()
 
     async def ask(self, seq: int) -> None:
         check_forkable(self._parent)
@@ -71,7 +71,7 @@ class Forking:
             ("keep", "Keep the fork in the library, to resume later"),
         ]
 
-    def _amend(self, amendments: Amendments) -> None:
+    def _amend(self, amendments: ForkChanges) -> None:
         """Tried on a copy, so that a mistake is shown where it was typed."""
         amendments.events(self._state.copy())
         self._amendments = amendments

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from naysay.session import events as e
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.store.annotations import Annotation
 from naysay.store.history import History
 from naysay.tui.labels import who
@@ -17,7 +17,7 @@ LONGEST_WAIT = 2.0
 _SHORTEST_WAIT = 0.01
 
 
-class Mark(NamedTuple):
+class TimelineMark(NamedTuple):
     seq: int
     kind: MarkKind
     words: str
@@ -26,23 +26,23 @@ class Mark(NamedTuple):
     hollow: bool = False
 
 
-class Step(NamedTuple):
+class StepSpan(NamedTuple):
     seq: int
     # The turn that it shows something new of.
     turn: str | None = None
 
 
-class Reel:
+class PlaybackIndex:
     """Every `seq` here is the last of its commit."""
 
     def __init__(self, history: History) -> None:
         self.history = history
         # `times[seq]` is when that event is shown, in seconds of playing at 1×.
         self.times = [0.0]
-        self.steps: list[Step] = []
-        self.readings: list[tuple[int, Reading]] = []
-        self.marks: list[Mark] = []
-        self._logged_marks: list[Mark] = []
+        self.steps: list[StepSpan] = []
+        self.readings: list[tuple[int, GaugeReading]] = []
+        self.marks: list[TimelineMark] = []
+        self._logged_marks: list[TimelineMark] = []
         self._annotations: list[Annotation] = []
         self._turn_ends: dict[str, int] = {}
         self._roles: dict[str, str] = {}
@@ -67,7 +67,7 @@ class Reel:
         self._annotations = list(annotations)
         turns = self.history.state.turns
         added = [
-            Mark(self.place_of(a), "annotation", said(a), a.target if a.target in turns else None)
+            TimelineMark(self.place_of(a), "annotation", said(a), a.target if a.target in turns else None)
             for a in self._annotations
         ]
         self.marks = sorted([*self._logged_marks, *added], key=lambda mark: mark.seq)
@@ -111,13 +111,13 @@ class Reel:
     def _mark(
         self, seq: int, kind: MarkKind, words: str, turn: str | None = None, hollow: bool = False
     ) -> None:
-        self._logged_marks.append(Mark(self._step(seq, turn), kind, words, turn, hollow))
+        self._logged_marks.append(TimelineMark(self._step(seq, turn), kind, words, turn, hollow))
 
     def _step(self, seq: int, turn: str | None = None) -> int:
         if self.steps and self.steps[-1].seq >= seq:
-            self.steps[-1] = Step(self.steps[-1].seq, turn or self.steps[-1].turn)
+            self.steps[-1] = StepSpan(self.steps[-1].seq, turn or self.steps[-1].turn)
         else:
-            self.steps.append(Step(self.history.commit_end(seq), turn))
+            self.steps.append(StepSpan(self.history.commit_end(seq), turn))
         return self.steps[-1].seq
 
 

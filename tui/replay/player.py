@@ -8,7 +8,7 @@ from naysay.protocols import registry
 from naysay.session.events import Logged, TextStreamed
 from naysay.session.state import apply
 from naysay.store.history import CHECKPOINT_EVENTS, History
-from naysay.tui.replay.playback_index import Reel
+from naysay.tui.replay.playback_index import PlaybackIndex
 from naysay.tui.session.feed import Feed
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
@@ -19,7 +19,7 @@ class Player(Feed):
         self, history: History, at: int | None = None, speed: float = 1, follow: bool = False
     ) -> None:
         """It waits at the event `at`. Without one it plays: from the start, or with `follow` from the end."""
-        self.history, self.reel = history, Reel(history)
+        self.history, self.reel = history, PlaybackIndex(history)
         first = at or (history.last_seq if follow else 1)
         try:
             protocol = registry.load(history.state.protocol)

@@ -9,13 +9,13 @@ from textual import events
 from textual.app import ComposeResult
 
 from naysay.errors import NaysayError
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.tui.archive import Archive
 from naysay.tui.framework.actions import BACK, Action, rebound
 from naysay.tui.replay import keys
-from naysay.tui.replay.annotations import Annotating
+from naysay.tui.replay.annotations import AnnotationActions
 from naysay.tui.replay.player import Player
-from naysay.tui.replay.seek_actions import Moving
+from naysay.tui.replay.seek_actions import SeekActions
 from naysay.tui.replay.timeline import Timeline
 from naysay.tui.replay.what_if import Changes, WhatIf
 from naysay.tui.session.screen import SessionScreen
@@ -27,11 +27,11 @@ _POLL_SECONDS = 0.2
 class ReplayScreen(SessionScreen):
     LEGEND = (*keys.LEGEND, *SessionScreen.LEGEND)
 
-    def __init__(self, archive: Archive, recording: Recording, player: Player) -> None:
+    def __init__(self, archive: Archive, recording: StoredRecording, player: Player) -> None:
         super().__init__(player)
         self.player, self._archive, self._recording = player, archive, recording
-        self.moving = Moving(self, player)
-        self._annotating = Annotating(self, player, archive, recording, self.moving.stop_at)
+        self.moving = SeekActions(self, player)
+        self._annotating = AnnotationActions(self, player, archive, recording, self.moving.stop_at)
         self._timeline = Timeline(player, self.moving.seek)
         self._supposed: Changes = {}
         self._moves = asyncio.Event()
@@ -125,7 +125,7 @@ class ReplayScreen(SessionScreen):
         else:
             self.app.pop_screen()
 
-    async def _latest(self) -> Recording:
+    async def _latest(self) -> StoredRecording:
         """With the events and annotations that have come since it was opened."""
         self.player.play(False)
         if self._recording.path or len(self._recording.stored) == self.player.history.last_seq:
@@ -137,9 +137,9 @@ class ReplayScreen(SessionScreen):
         await self.open(WhatIf(self.player, self._annotating, self._supposed))
 
     async def action_fork(self) -> None:
-        from naysay.tui.replay.fork_dialog import Forking
+        from naysay.tui.replay.fork_dialog import ForkDialog
 
-        await Forking(self, self._archive, await self._latest()).ask(self.player.seq)
+        await ForkDialog(self, self._archive, await self._latest()).ask(self.player.seq)
 
     async def action_compare(self) -> None:
         from naysay.tui.dialogs.comparison import compare

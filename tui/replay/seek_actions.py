@@ -8,7 +8,7 @@ from rich.text import Text
 from naysay.errors import UsageError
 from naysay.tui.framework.row_list import Row
 from naysay.tui.labels import brief
-from naysay.tui.replay.playback_index import Mark, MarkKind, Step
+from naysay.tui.replay.playback_index import MarkKind, StepSpan, TimelineMark
 from naysay.tui.replay.player import Player
 from naysay.tui.replay.timeline import mark_line
 from naysay.tui.session.screen import SessionScreen
@@ -16,7 +16,7 @@ from naysay.tui.session.screen import SessionScreen
 _SKIPS = 20
 
 
-class Moving:
+class SeekActions:
     def __init__(self, screen: SessionScreen, player: Player) -> None:
         self._screen, self._player, self._reel = screen, player, player.reel
         # The seat that a move selected, as against one that the reader did.
@@ -47,7 +47,9 @@ class Moving:
             grid.fit(redraw=True)
         self._led_to = None
 
-    def _neighbour(self, places: Sequence[Mark | Step], direction: int) -> Mark | Step | None:
+    def _neighbour(
+        self, places: Sequence[TimelineMark | StepSpan], direction: int
+    ) -> TimelineMark | StepSpan | None:
         find = bisect_right if direction > 0 else bisect_left
         index = find(places, self._player.seq, key=lambda place: place.seq) - (direction < 0)
         return places[index] if 0 <= index < len(places) else None
@@ -65,11 +67,11 @@ class Moving:
         self._screen.draw_now()
 
     def action_step(self) -> None:
-        step = self._neighbour(self._reel.steps, 1) or Step(self._player.history.last_seq)
+        step = self._neighbour(self._reel.steps, 1) or StepSpan(self._player.history.last_seq)
         self.stop_at(step.seq, step.turn)
 
     def action_step_back(self) -> None:
-        step = self._neighbour(self._reel.steps, -1) or Step(1)
+        step = self._neighbour(self._reel.steps, -1) or StepSpan(1)
         self.stop_at(step.seq, step.turn)
 
     def action_next_mark(self) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from rich.text import Text
 from textual import events
 
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.tui.framework.canvas import Canvas, link, spread
 from naysay.tui.labels import BAND_TONES, brief, dotted
-from naysay.tui.replay.playback_index import Mark, MarkKind
+from naysay.tui.replay.playback_index import MarkKind, TimelineMark
 from naysay.tui.replay.player import Player
 
 # Where several fall in one cell, the first of these is drawn.
@@ -25,17 +25,17 @@ _LEFT, _RIGHT = 5, 1
 _TALL_FROM = 34
 
 
-def _sign(mark: Mark) -> tuple[str, str]:
+def _sign(mark: TimelineMark) -> tuple[str, str]:
     return ("△", "muted") if mark.hollow else _SIGNS[mark.kind]
 
 
-def mark_line(mark: Mark) -> Text:
+def mark_line(mark: TimelineMark) -> Text:
     kind = "" if mark.kind == "annotation" else f"{mark.kind} "
     sign, tone = _sign(mark)
     return Text.assemble((f"{sign} {kind}", tone), brief(mark.words, 300))
 
 
-def bar(reading: Reading | None, row: int = 0, rows: int = 1) -> tuple[str, str]:
+def bar(reading: GaugeReading | None, row: int = 0, rows: int = 1) -> tuple[str, str]:
     """One cell of the CCH's column, and its tone. Row 0 is the lowest."""
     if reading is None or reading.cch is None:
         return " ", "muted"
@@ -49,9 +49,9 @@ class Timeline(Canvas):
     def __init__(self, player: Player, seek: Callable[[int], None]) -> None:
         super().__init__()
         self._player, self._seek = player, seek
-        self._readings: list[Reading | None] = []
-        self._marks: dict[int, Mark] = {}
-        self._laid_out: tuple[int, list[Mark]] = (0, [])
+        self._readings: list[GaugeReading | None] = []
+        self._marks: dict[int, TimelineMark] = {}
+        self._laid_out: tuple[int, list[TimelineMark]] = (0, [])
 
     @property
     def _cells(self) -> int:

@@ -15,12 +15,12 @@ from naysay.errors import UsageError
 from naysay.formats.toml_file import check_table
 from naysay.health.what_if import what_if
 from naysay.session.state import State
-from naysay.session.values import PARTS, Band, Reading
+from naysay.session.values import PARTS, Band, GaugeReading
 from naysay.store.annotations import rulings_of
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
-from naysay.tui.replay.annotations import Annotating
+from naysay.tui.replay.annotations import AnnotationActions
 from naysay.tui.replay.playback_index import said
 from naysay.tui.replay.player import Player
 from naysay.tui.replay.timeline import bar
@@ -73,7 +73,7 @@ def _changed(recorded: Settings, changes: Changes) -> Settings:
 @dataclass(frozen=True)
 class _Chart:
     label: str
-    readings: Sequence[Reading]
+    readings: Sequence[GaugeReading]
     here: int | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
@@ -92,7 +92,7 @@ def _figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
-def _figures(readings: Sequence[Reading], here: Reading, lapse_after: int) -> dict[str, str]:
+def _figures(readings: Sequence[GaugeReading], here: GaugeReading, lapse_after: int) -> dict[str, str]:
     last_of_each = {reading.exchange: reading for reading in readings}.values()
     bands = Counter(reading.band for reading in last_of_each)
     lapsed = next((reading for reading in readings if reading.since_challenge >= lapse_after), None)
@@ -115,12 +115,12 @@ class WhatIf(PageView):
         *PageView.ACTIONS,
     )
 
-    def __init__(self, player: Player, annotating: Annotating, changes: Changes) -> None:
+    def __init__(self, player: Player, annotating: AnnotationActions, changes: Changes) -> None:
         """`changes` is the caller's, so that it lasts when this is closed."""
         super().__init__(player)
         self._history, self._annotating, self._changes = player.history, annotating, changes
         self._recorded = player.history.state.settings
-        self._readings: list[Reading] | None = None
+        self._readings: list[GaugeReading] | None = None
 
     def on_mount(self) -> None:
         self.run_worker(self._work_out())
@@ -145,7 +145,7 @@ class WhatIf(PageView):
         here = min(len(state.readings), len(recorded)) - 1
         lapses = (self._recorded.lapse_after, _changed(self._recorded, self._changes).lapse_after)
         before, after = (
-            _figures(readings, readings[here] if here >= 0 else Reading(), lapse)
+            _figures(readings, readings[here] if here >= 0 else GaugeReading(), lapse)
             for readings, lapse in zip((recorded, supposed), lapses, strict=True)
         )
         if "cf" not in state.start.parts:

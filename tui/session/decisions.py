@@ -9,7 +9,7 @@ from naysay.errors import UsageError
 from naysay.health.offers import interventions
 from naysay.session.values import Choice, Offer
 from naysay.tui.framework.actions import Action
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.feed import Feed
 from naysay.tui.session.keys import BY_ID
@@ -37,7 +37,7 @@ def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], sc
 
 
 class Decisions:
-    def __init__(self, stage: Stage, feed: Feed) -> None:
+    def __init__(self, stage: ActionScreen, feed: Feed) -> None:
         self._stage, self._feed = stage, feed
         self._notes: dict[tuple[str, ...], str] = {}
 
@@ -117,6 +117,6 @@ class Decisions:
         return True
 
 
-async def confirm_end(stage: Stage) -> bool:
+async def confirm_end(stage: ActionScreen) -> bool:
     about = "It closes with its result. To stop for now and resume later, quit instead."
     return await stage.ask.confirm("End the session?", about, "end it")

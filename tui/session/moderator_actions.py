@@ -7,8 +7,8 @@ from naysay.errors import UsageError
 from naysay.session.state import Seat
 from naysay.text import count_of
 from naysay.tui.dialogs.basic import path_of
-from naysay.tui.dialogs.manual_reply import ByHand
-from naysay.tui.framework.screen import Stage
+from naysay.tui.dialogs.manual_reply import ManualReply
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import seat_name
 from naysay.tui.session.decisions import confirm_end
 from naysay.tui.session.feed import Feed
@@ -16,8 +16,8 @@ from naysay.tui.session.views import ledger
 from naysay.tui.widgets.grid import PaneGrid
 
 
-class Steering:
-    def __init__(self, stage: Stage, feed: Feed, grid: PaneGrid) -> None:
+class ModeratorActions:
+    def __init__(self, stage: ActionScreen, feed: Feed, grid: PaneGrid) -> None:
         self._stage, self._feed, self._grid = stage, feed, grid
 
     def action_pause(self) -> None:
@@ -104,4 +104,4 @@ class Steering:
         waiting = {call.seat for call in self._feed.state.awaiting_paste}
         fit = [seat for seat in self._seats() if seat.letter in waiting]
         if seat := await self._seat("Reply for which seat?", fit, "No manual seat waits for a reply."):
-            await self._stage.open(ByHand(self._feed, seat))
+            await self._stage.open(ManualReply(self._feed, seat))

@@ -12,18 +12,18 @@ from naysay.errors import suggest
 from naysay.paths import config_path
 from naysay.tui.framework.actions import BACK, HELP, PALETTE, QUIT, THEME
 from naysay.tui.framework.hint_line import HintLine
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.session.keys import BY_ID
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
 
 
-class OpeningScreen(Stage):
+class PreparingScreen(ActionScreen):
     """The backdrop while a session gets ready."""
 
     DEFAULT_CSS = (
-        "OpeningScreen > Static { dock: top; background: $surface; color: $accent; text-style: bold; }"
+        "PreparingScreen > Static { dock: top; background: $surface; color: $accent; text-style: bold; }"
     )
 
     def __init__(self, begin: Callable[[], Awaitable[None]]) -> None:
@@ -38,7 +38,7 @@ class OpeningScreen(Stage):
         self.run_worker(self._begin())
 
 
-async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
+async def agrees_to_start(stage: ActionScreen, launch: Launch) -> bool:
     """Before anything leaves this machine, the human reads the briefing. Otherwise it is only shown."""
     from naysay.providers.catalog.seat_validation import stays_here
 
@@ -52,7 +52,7 @@ async def agrees_to_start(stage: Stage, launch: Launch) -> bool:
     return await stage.ask.confirm(title, "\n\n".join(launch.briefing), "start")
 
 
-def check_keys(stage: Stage) -> None:
+def check_keys(stage: ActionScreen) -> None:
     """An id with a dot belongs to one overlay or screen, which may not be loaded."""
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
     for id in stage.app.look.keys:

@@ -14,16 +14,16 @@ from naysay.errors import NaysayError
 from naysay.tui.framework.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
 from naysay.tui.framework.canvas import Canvas, Followed
 from naysay.tui.framework.hint_line import HintLine
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import LEGEND
 from naysay.tui.session import keys
 from naysay.tui.session.decisions import Decisions
 from naysay.tui.session.feed import Feed
-from naysay.tui.session.moderator_actions import Steering
-from naysay.tui.session.view_actions import Reading
+from naysay.tui.session.moderator_actions import ModeratorActions
+from naysay.tui.session.view_actions import ViewActions
 from naysay.tui.session.views.base import View
 from naysay.tui.widgets.composer import Composer, read_composed
-from naysay.tui.widgets.escalation_dock import Dock, notice
+from naysay.tui.widgets.escalation_dock import EscalationDock, notice
 from naysay.tui.widgets.grid import PaneGrid
 from naysay.tui.widgets.header import Header, PhaseLine, QuestionLine
 from naysay.tui.widgets.side import Board, FoldedSide, Gauge, Queue
@@ -34,7 +34,7 @@ _SIDE_FROM = (110, 22)
 _ROOMY_FROM = 34
 
 
-class SessionScreen(Stage):
+class SessionScreen(ActionScreen):
     """A subclass can put its own widgets in the composer's place, with `foot`, and add `ACTIONS`."""
 
     DEFAULT_CSS = """
@@ -56,9 +56,9 @@ class SessionScreen(Stage):
         self.feed = feed
         self.grid = PaneGrid(feed)
         self.decisions = Decisions(self, feed)
-        self.reading = Reading(self, feed, self.grid, briefing, self.decisions)
-        self._steering = Steering(self, feed, self.grid)
-        self._header, self._dock = Header(feed), Dock(feed, self._dock_keys)
+        self.reading = ViewActions(self, feed, self.grid, briefing, self.decisions)
+        self._steering = ModeratorActions(self, feed, self.grid)
+        self._header, self._dock = Header(feed), EscalationDock(feed, self._dock_keys)
         self._gauge, self._board, self._folded = Gauge(feed), Board(feed), FoldedSide(feed)
         self._side = Vertical(self._gauge, self._board, Queue(feed), id="side")
         self._stale = asyncio.Event()

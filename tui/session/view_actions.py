@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from naysay.errors import UsageError
 from naysay.session.state import Turn
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.scroll_view import Place
 from naysay.tui.protocols import view_for
 from naysay.tui.session.decisions import Decisions
@@ -13,16 +13,16 @@ from naysay.tui.session.views.checks import Checks
 from naysay.tui.session.views.costs import Costs
 from naysay.tui.session.views.escalation import EscalationView
 from naysay.tui.session.views.gauge import GaugeView
-from naysay.tui.session.views.ledger import Ledger
+from naysay.tui.session.views.ledger import LedgerView
 from naysay.tui.session.views.prompt import PromptView
 from naysay.tui.session.views.queue import QueueView
 from naysay.tui.session.views.result import Result
 from naysay.tui.widgets.grid import PaneGrid
 
 
-class Reading:
+class ViewActions:
     def __init__(
-        self, stage: Stage, feed: Feed, grid: PaneGrid, briefing: Sequence[str], decisions: Decisions
+        self, stage: ActionScreen, feed: Feed, grid: PaneGrid, briefing: Sequence[str], decisions: Decisions
     ) -> None:
         self._stage, self._feed, self._grid = stage, feed, grid
         self._briefing, self._decisions = briefing, decisions
@@ -40,7 +40,7 @@ class Reading:
                 grid.fit(redraw=True)
                 grid.current.go_to(id)
             case "claim":
-                await self._stage.open(Ledger(feed, id))
+                await self._stage.open(LedgerView(feed, id))
             case "check":
                 await self._stage.open(Checks(feed, id))
             case "question":
@@ -56,7 +56,7 @@ class Reading:
     async def action_claims(self) -> None:
         turn = self._grid.current.turn_in_view()
         await self._stage.open(
-            Ledger(self._feed, next(iter(turn.challenges + turn.claims), None) if turn else None)
+            LedgerView(self._feed, next(iter(turn.challenges + turn.claims), None) if turn else None)
         )
 
     async def action_checks(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from naysay.session.state import Challenge, Check, Claim, Escalation, Fork, Note, Question, State, Turn
+from naysay.session.state import Ambiguity, Challenge, Check, Claim, Escalation, Note, Question, State, Turn
 from naysay.tui import labels
 from naysay.tui.framework.blocks import Chip
 from naysay.tui.labels import brief, dotted, who
@@ -46,7 +46,7 @@ def _check_chip(check: Check) -> Chip:
     return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
 
 
-def _fork_chip(fork: Fork) -> Chip:
+def _fork_chip(fork: Ambiguity) -> Chip:
     standing = f"settled on {fork.settled}" if fork.settled else "disputed" * (fork.disputed_at is not None)
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
     return Chip(

@@ -5,7 +5,7 @@ import re
 from naysay.commands import AddNote, AskQuestion
 from naysay.errors import UsageError, suggest
 from naysay.session.state import State
-from naysay.tui.framework.line_input import Line
+from naysay.tui.framework.line_input import LineInput
 
 _INVITATION = "note to all…  (@B to one seat, ?text to the queue)"
 _ADDRESSED = re.compile(r"(\?)?\s*(?:@(\w+)[:,]?\s*)?(\?)?\s*(.*)", re.DOTALL)
@@ -25,7 +25,7 @@ def read_composed(typed: str, state: State) -> AddNote | AskQuestion:
     return AskQuestion(text, to) if asks or asks_after else AddNote(text, to)
 
 
-class Composer(Line):
+class Composer(LineInput):
     DEFAULT_CSS = "Composer, Composer:focus { width: 1fr; padding: 0; background: $background; }"
 
     def __init__(self) -> None:

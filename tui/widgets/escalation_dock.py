@@ -63,8 +63,8 @@ def _escalation(state: State, decisions: Sequence[str]) -> Notice:
     )
 
 
-class Dock(FeedCanvas):
-    DEFAULT_CSS = "Dock { height: 3; display: none; }"
+class EscalationDock(FeedCanvas):
+    DEFAULT_CSS = "EscalationDock { height: 3; display: none; }"
 
     def __init__(self, feed: Feed, keys: Callable[[Sequence[str]], list[Action] | str]) -> None:
         """`keys` gives the actions with those ids, or the reason that no key acts now."""

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from naysay.tui.framework.canvas import Canvas, link
 from naysay.tui.labels import brief, seat_style, who
 from naysay.tui.session.feed import Feed
-from naysay.tui.widgets.pane import Pane, SeatPane, Transcript
+from naysay.tui.widgets.pane import Pane, SeatPane, TranscriptPane
 from naysay.tui.widgets.turns import activity
 
 _NARROWEST, _LOWEST = 26, 8
@@ -69,7 +69,7 @@ class PaneGrid(Widget):
     DEFAULT_CSS = """
     PaneGrid { height: 1fr; visibility: visible; }
     PaneGrid > Grid { visibility: hidden; }
-    PaneGrid > Grid, PaneGrid > Transcript { height: 1fr; }
+    PaneGrid > Grid, PaneGrid > TranscriptPane { height: 1fr; }
     PaneGrid SeatPane { width: 100%; height: 100%; }
     """
     BLANK = True
@@ -78,7 +78,7 @@ class PaneGrid(Widget):
         super().__init__()
         self.feed = feed
         self.panes: dict[str, SeatPane] = {}
-        self.transcript = Transcript(feed)
+        self.transcript = TranscriptPane(feed)
         self.transcript.display = False
         self.tabs = Tabs(self)
         self.zoomed = False

@@ -12,7 +12,7 @@ from naysay.session.state import Challenge, Claim, Escalation, Note, State, Turn
 from naysay.session.values import HUMAN
 from naysay.tui.framework.blocks import GAP, Block
 from naysay.tui.framework.canvas import Followed, clipped, edge, first_fitting, strip_of
-from naysay.tui.framework.scroll_view import Flow, Place
+from naysay.tui.framework.scroll_view import Place, ScrollingText
 from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
 from naysay.tui.session.feed import Feed
 from naysay.tui.widgets import chips
@@ -22,7 +22,7 @@ _LIGHT = ("╭─╮", "│", "╰─╯")
 _HEAVY = ("┏━┓", "┃", "┗━┛")
 
 
-class Pane(Flow):
+class Pane(ScrollingText):
     """Turns in a frame. `changed` says that there is something to draw, and `flush` draws it."""
 
     MARGIN = (2, 1)
@@ -143,7 +143,7 @@ class SeatPane(Pane):
         self.post_message(Followed("seat", self.letter))
 
 
-class Transcript(Pane):
+class TranscriptPane(Pane):
     NAMES_SEATS = True
 
     def __init__(self, feed: Feed) -> None:

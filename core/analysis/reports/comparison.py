@@ -10,7 +10,7 @@ from naysay.analysis.reports.as_json import session_json
 from naysay.analysis.reports.findings import decision
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.session.state import State
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.text import count_of, one_line
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -86,7 +86,7 @@ def _course(state: State) -> str:
     return "".join(_BARS[min(7, int(8 * scores[((n + 1) * len(scores) - 1) // cells]))] for n in range(cells))
 
 
-def shared_events(left: Recording, right: Recording) -> int:
+def shared_events(left: StoredRecording, right: StoredRecording) -> int:
     """How many events the two have in common from their start."""
     pairs = zip(left.history.log, right.history.log, strict=False)
     # The fork of a study's run differs from it in the first event, which no longer names the study.
@@ -103,7 +103,7 @@ def _parted_claims(left: State, right: State, shared: State) -> list[str]:
     return [id for id in shared.claims if standings[0][id] != standings[1][id]]
 
 
-def comparison(left: Recording, right: Recording) -> list[tuple[Document, ...]]:
+def comparison(left: StoredRecording, right: StoredRecording) -> list[tuple[Document, ...]]:
     """Rows with a cell for each session, or with one cell about both."""
     shared = left.history.state_at(shared_events(left, right))
     a, b = _Branch(left.state, right.state, shared), _Branch(right.state, left.state, shared)
@@ -127,7 +127,7 @@ def comparison(left: Recording, right: Recording) -> list[tuple[Document, ...]]:
     return rows
 
 
-def comparison_json(left: Recording, right: Recording) -> dict[str, Any]:
+def comparison_json(left: StoredRecording, right: StoredRecording) -> dict[str, Any]:
     shared = left.history.state_at(shared_events(left, right))
     return {
         "shared_events": shared.seq,

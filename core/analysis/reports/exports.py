@@ -12,12 +12,12 @@ from naysay.errors import UsageError, suggest
 from naysay.formats.atomic_write import replacing, write_text
 from naysay.store.import_export import write_database
 from naysay.store.jsonl import to_jsonl
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 
 DATABASE = "db"
 
-_AS_TEXT: dict[str, Callable[[Recording], str]] = {
+_AS_TEXT: dict[str, Callable[[StoredRecording], str]] = {
     "md": lambda recording: to_markdown(report(recording)),
     "html": lambda recording: to_html(report(recording)),
     "jsonl": to_jsonl,
@@ -26,7 +26,7 @@ _AS_TEXT: dict[str, Callable[[Recording], str]] = {
 _ALIASES = {"markdown": "md", "htm": "html", "ndjson": "jsonl", "sqlite": DATABASE, "sqlite3": DATABASE}
 
 
-def format_named(recording: Recording, name: str) -> str:
+def format_named(recording: StoredRecording, name: str) -> str:
     """One of the formats for every session, or of this session's protocol."""
     name = name.casefold().lstrip(".")
     name = _ALIASES.get(name, name)
@@ -42,7 +42,7 @@ def format_named(recording: Recording, name: str) -> str:
     return name
 
 
-def as_text(recording: Recording, format: str) -> str:
+def as_text(recording: StoredRecording, format: str) -> str:
     if format not in _AS_TEXT and (protocol := protocol_of(recording.state)):
         return protocol.exports[format](recording.state)
     return _AS_TEXT[format](recording)
@@ -57,7 +57,7 @@ def refuse_database(path: Path, db: Path) -> None:
         raise UsageError(f"{path} is a database that is in use. Choose another name.")
 
 
-def save(recording: Recording, format: str, path: Path) -> None:
+def save(recording: StoredRecording, format: str, path: Path) -> None:
     """The file is replaced whole, or left as it was."""
     if format != DATABASE:
         write_text(path, as_text(recording, format))
@@ -66,7 +66,7 @@ def save(recording: Recording, format: str, path: Path) -> None:
         write_database(recording, draft)
 
 
-def contents(recording: Recording, format: str) -> str:
+def contents(recording: StoredRecording, format: str) -> str:
     """Which sources and notes that export holds."""
     if format in ("md", "html", "jsonl", DATABASE):
         return holdings(recording.state, source_text=format in ("jsonl", DATABASE))

@@ -8,16 +8,16 @@ from naysay.analysis.reports.plot import plot
 from naysay.documents.model import Document, Figure, Heading, Paragraph, Table
 from naysay.health.what_if import what_if
 from naysay.session.state import State
-from naysay.session.values import PARTS, Reading
+from naysay.session.values import PARTS, GaugeReading
 from naysay.store.annotations import rulings_of
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.text import count_of
 
 _SAMPLES = 10
 _MOST_PAIRS = 10
 
 
-def describe(reading: Reading) -> str:
+def describe(reading: GaugeReading) -> str:
     return f"CCH {_figure(reading.cch)}, {'warming up' if reading.warming_up else reading.band}"
 
 
@@ -25,18 +25,18 @@ def _figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
-def _by_exchange(readings: Sequence[Reading]) -> list[Reading]:
+def _by_exchange(readings: Sequence[GaugeReading]) -> list[GaugeReading]:
     """A ruling measures its exchange again, and the later reading stands."""
     return list({reading.exchange: reading for reading in readings}.values())
 
 
-def _sampled(readings: Sequence[Reading]) -> Sequence[Reading]:
+def _sampled(readings: Sequence[GaugeReading]) -> Sequence[GaugeReading]:
     """Evenly spaced, and ending with the last."""
     stride = math.ceil(len(readings) / _SAMPLES) or 1
     return readings[::-stride][::-1]
 
 
-def section(recording: Recording) -> Document:
+def section(recording: StoredRecording) -> Document:
     state = recording.state
     readings = _by_exchange(state.readings)
     scores = [reading.cch for reading in readings if reading.cch is not None]
@@ -103,7 +103,7 @@ def embedder_failure(state: State) -> str:
     )
 
 
-def _divergence(readings: Sequence[Reading]) -> Document:
+def _divergence(readings: Sequence[GaugeReading]) -> Document:
     measured = [reading for reading in readings if reading.distances]
     if not measured:
         return []

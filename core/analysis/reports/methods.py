@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from naysay.config.models import SeatSpec
 from naysay.documents.model import Document, Fields, Heading, Paragraph, Table
 from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
-from naysay.session.state import Ledger, State, Turn
+from naysay.session.state import Spend, State, Turn
 from naysay.session.values import HUB
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 from naysay.store.usage import token_labels, turns_of
 from naysay.text import count_of
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def cost(state: State) -> Document:
-    def figures(ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+    def figures(ledger: Spend, turns: Iterable[Turn]) -> list[str]:
         return [f"{ledger.calls:,}", *token_labels(state, ledger, turns), ledger.label]
 
     ledger = state.ledger
@@ -49,7 +49,7 @@ def cost(state: State) -> Document:
     ]
 
 
-def section(recording: Recording, protocol: "Protocol | None") -> Document:
+def section(recording: StoredRecording, protocol: "Protocol | None") -> Document:
     state = recording.state
     sentences = [
         _setting(state, protocol),
@@ -93,7 +93,7 @@ def _setting(state: State, protocol: "Protocol | None") -> str:
     )
 
 
-def _seats(recording: Recording) -> str:
+def _seats(recording: StoredRecording) -> str:
     served: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for call in recording.state.calls.values():
         if call.reply and (
@@ -120,7 +120,7 @@ def _seats(recording: Recording) -> str:
     return " ".join(sentences) + scripted
 
 
-def _sitters(recording: Recording) -> dict[str, list[SeatSpec]]:
+def _sitters(recording: StoredRecording) -> dict[str, list[SeatSpec]]:
     """Who held each letter, without those replaced before they were ever called."""
     held: dict[str, list[SeatSpec]] = defaultdict(list)
     uncalled: set[str] = set()
@@ -151,7 +151,7 @@ def _turns(state: State) -> str:
     )
 
 
-def _moderation(recording: Recording) -> str:
+def _moderation(recording: StoredRecording) -> str:
     state = recording.state
     if state.start.imported_from:
         return ""

@@ -5,7 +5,7 @@ from itertools import count, pairwise
 
 from naysay.documents import svg
 from naysay.session.state import State
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.text import one_line
 
 _WIDTH, _HEIGHT = 860, 290
@@ -14,7 +14,7 @@ _MOST_TICKS = 12
 _LABEL_WIDTH = 80
 
 
-def plot(state: State, readings: Sequence[Reading], reruled: Sequence[Reading]) -> str:
+def plot(state: State, readings: Sequence[GaugeReading], reruled: Sequence[GaugeReading]) -> str:
     last = max(1, *(reading.exchange for reading in readings))
     parts = [
         *_bands(state),
@@ -71,7 +71,7 @@ def _escalations(state: State, last: int) -> Iterator[str]:
                 free_from = x + _LABEL_WIDTH
 
 
-def _course(readings: Sequence[Reading], last: int) -> Iterator[str]:
+def _course(readings: Sequence[GaugeReading], last: int) -> Iterator[str]:
     ink = 'stroke="var(--accent)" stroke-width="2.2"'
     filling = sum(reading.warming_up for reading in readings)
     yield _line(readings[: filling + 1], last, f'{ink} stroke-dasharray="5 5"')
@@ -84,6 +84,6 @@ def _course(readings: Sequence[Reading], last: int) -> Iterator[str]:
             )
 
 
-def _line(readings: Sequence[Reading], last: int, style: str) -> str:
+def _line(readings: Sequence[GaugeReading], last: int, style: str) -> str:
     points = " ".join(f"{_x(r.exchange, last)},{_y(r.cch)}" for r in readings if r.cch is not None)
     return f'<polyline points="{points}" fill="none" stroke-linecap="round" {style}/>' if points else ""

@@ -11,7 +11,7 @@ from naysay.documents.model import Document, Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.session.state import State
-from naysay.store.recording import Recording
+from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 from naysay.text import count_of, one_line
 
@@ -30,7 +30,7 @@ def protocol_of(state: State) -> "Protocol | None":
         return None
 
 
-def report(recording: Recording) -> Document:
+def report(recording: StoredRecording) -> Document:
     state, protocol = recording.state, protocol_of(recording.state)
     return [
         *_opening(state),

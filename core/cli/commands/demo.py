@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.runner import Manner, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -20,7 +20,7 @@ Examples:
 
 @click.command("demo", epilog=EXAMPLES)
 @manner_options
-def command(manner: Manner) -> None:
+def command(manner: RunnerOptions) -> None:
     """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":

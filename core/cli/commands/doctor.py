@@ -13,7 +13,7 @@ from naysay.cli.options import database_option, json_option, print_json
 from naysay.text import count_of, printable
 
 if TYPE_CHECKING:
-    from naysay.cli.diagnosis import Finding
+    from naysay.cli.diagnosis import Diagnosis
 
 EXAMPLES = """\b
 Examples:
@@ -53,7 +53,7 @@ def command(ctx: click.Context, all_models: bool, db: Path, as_json: bool) -> No
     ctx.exit(1 if problems else 0)
 
 
-def _lines(finding: "Finding", all_models: bool) -> str:
+def _lines(finding: "Diagnosis", all_models: bool) -> str:
     start = f"  {_MARKS[finding.status]} {finding.name:{_NAME_WIDTH}} "
     indent = " " * len(start)
     lines = textwrap.wrap(

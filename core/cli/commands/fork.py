@@ -53,11 +53,11 @@ def command(
     """Start a new session from a point in a recorded one. It calls no model until you resume it."""
     from naysay.analysis.reports.as_json import session_json
     from naysay.cli.open_tui import recording_named
-    from naysay.engine.fork_changes import Amendments
+    from naysay.engine.fork_changes import ForkChanges
     from naysay.store.database import Database
     from naysay.store.forking import fork
 
-    amendments = Amendments(seats, hub, notes, budget, max_exchanges, settings)
+    amendments = ForkChanges(seats, hub, notes, budget, max_exchanges, settings)
     with Database(db, create=False) as database:
         parent = recording_named(reference, database)
     with Database(db) as database:

@@ -12,7 +12,7 @@ from naysay.text import count_of
 
 if TYPE_CHECKING:
     from naysay.store.import_export import Imported
-    from naysay.store.recording import Recording
+    from naysay.store.recording import StoredRecording
 
 EXAMPLES = """\b
 Examples:
@@ -54,7 +54,7 @@ def command(path: Path, db: Path, as_json: bool) -> None:
             click.echo("\n".join(ids))
 
 
-def _foreign(path: Path) -> "tuple[list[Recording], Sequence[str]]":
+def _foreign(path: Path) -> "tuple[list[StoredRecording], Sequence[str]]":
     from naysay.protocols import registry
     from naysay.store.recording import converted
 
@@ -74,7 +74,7 @@ def _foreign(path: Path) -> "tuple[list[Recording], Sequence[str]]":
     )
 
 
-def _account(recording: "Recording", imported: "Imported", db: Path) -> str:
+def _account(recording: "StoredRecording", imported: "Imported", db: Path) -> str:
     added = [
         count_of(n, noun)
         for n, noun in ((imported.events, "event"), (imported.annotations, "annotation"))

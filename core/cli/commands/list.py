@@ -11,7 +11,7 @@ from naysay.cli.options import database_option, json_option, print_json, tell
 from naysay.text import count_of, one_line, printable
 
 if TYPE_CHECKING:
-    from naysay.store.library import Entry
+    from naysay.store.library import SessionSummary
 
 EXAMPLES = """\b
 Examples:
@@ -48,7 +48,7 @@ def command(unfinished: bool, study_runs: bool, db: Path, as_json: bool) -> None
         tell(f"Study {study} has {count_of(runs, 'run')}, listed with --all.")
 
 
-def _as_json(entry: "Entry") -> dict[str, Any]:
+def _as_json(entry: "SessionSummary") -> dict[str, Any]:
     values = asdict(entry)
     del values["cost_label"]
     for name in ("started_at", "written_at"):
@@ -56,7 +56,7 @@ def _as_json(entry: "Entry") -> dict[str, Any]:
     return values
 
 
-def _print_table(entries: "list[Entry]") -> None:
+def _print_table(entries: "list[SessionSummary]") -> None:
     """One line a session, so that it can be searched and cut."""
     from shutil import get_terminal_size
 

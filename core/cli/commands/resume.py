@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from naysay.cli.options import budget_option, complete_session, max_exchanges_option
-from naysay.cli.runner import Manner, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options
 from naysay.errors import UsageError
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ Examples:
 @click.option("--hub", metavar="MODEL", help="Seat this model as the hub. It codes a finished Octagon.")
 @manner_options
 def command(
-    manner: Manner, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
+    manner: RunnerOptions, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
 ) -> None:
     """Go on with a parked or interrupted session, or extend a finished one. No finished call is repeated."""
 

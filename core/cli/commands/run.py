@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from naysay.cli.options import budget_option, max_exchanges_option, read_input
-from naysay.cli.runner import Manner, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options
 from naysay.limits import MAX_QUESTION_CHARS
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 @max_exchanges_option
 @manner_options
 def command(
-    manner: Manner,
+    manner: RunnerOptions,
     file: Path | None,
     question: str | None,
     claims: tuple[str, ...],

@@ -13,7 +13,7 @@ from naysay.errors import UsageError, suggest
 from naysay.formats.atomic_write import write_text
 
 if TYPE_CHECKING:
-    from naysay.analysis.study.report.findings import Findings
+    from naysay.analysis.study.report.findings import StudyFindings
 
 PAUSED = 3
 _FORMATS = {"md": "md", "markdown": "md", "html": "html", "htm": "html", "json": "json", "csv": "csv"}
@@ -201,7 +201,7 @@ def _is_file(reference: str) -> bool:
     return not reference.isalnum() or os.path.isfile(reference)  # noqa: PTH113 (pathlib's raises for a long name)
 
 
-def _findings(reference: str, db: Path, unsafe_code: bool) -> "Findings":
+def _findings(reference: str, db: Path, unsafe_code: bool) -> "StudyFindings":
     from naysay.analysis.study.report.findings import findings_of_study, findings_of_table
     from naysay.store import studies
     from naysay.store.database import Database
@@ -212,7 +212,7 @@ def _findings(reference: str, db: Path, unsafe_code: bool) -> "Findings":
         return findings_of_study(database, studies.resolve(database, reference), unsafe_code)
 
 
-def _show(findings: "Findings", format: str | None, output: Path | None, force: bool) -> None:
+def _show(findings: "StudyFindings", format: str | None, output: Path | None, force: bool) -> None:
     from naysay.analysis.study.report.document import document_of, text_of
     from naysay.documents import terminal
 

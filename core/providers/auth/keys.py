@@ -17,7 +17,7 @@ from naysay.providers.http.stream_filter import HIDDEN
 
 
 @dataclass(frozen=True)
-class Key:
+class ApiKey:
     variable: str
     value: str = field(repr=False)
 
@@ -29,7 +29,7 @@ class Key:
         return message
 
 
-def find_key(seat: SeatSpec) -> Key | None:
+def find_key(seat: SeatSpec) -> ApiKey | None:
     """None if the seat can do without. Raises `UsageError` if it needs a key and has no usable one."""
     preset = PRESETS[seat.provider]
     variables = (seat.api_key_env,) if seat.api_key_env else preset.keys
@@ -40,7 +40,7 @@ def find_key(seat: SeatSpec) -> Key | None:
                     f"{variable} has a space, a line break or a non-ASCII character inside it, "
                     "so it is not a key. Copy the key again."
                 )
-            return Key(variable, value)
+            return ApiKey(variable, value)
     if seat.api_key_env or preset.hosted:
         raise UsageError(
             f"'{seat.model}' needs a key, and {' or '.join(variables)} is not set. "
@@ -55,13 +55,13 @@ class Consents:
     def __init__(self) -> None:
         self._given: set[tuple[str, str]] = set()
 
-    def allow(self, key: Key, address: str) -> bool:
+    def allow(self, key: ApiKey, address: str) -> bool:
         pair = (key.variable, origin_of(address))
         if pair in self._given or on_this_machine(address) or _is_its_own(*pair):
             return True
         return pair[1] in _remembered().get(key.variable, [])
 
-    def add(self, key: Key, address: str) -> bool:
+    def add(self, key: ApiKey, address: str) -> bool:
         """False if it could not be saved, and so holds for this run only."""
         self._given.add((key.variable, origin_of(address)))
         remembered = _remembered()

@@ -48,9 +48,9 @@ async def discover() -> list[Found]:
     targets = [target for _, target in looks if target]
     if targets and os.environ.get("NAYSAY_DISCOVER") != "0":
         from naysay.providers.catalog.model_lists import Listings
-        from naysay.providers.http.transport import Wire
+        from naysay.providers.http.transport import Transport
 
-        wire = Wire()
+        wire = Transport()
         listings = Listings(wire, _PROBE_SECONDS)
 
         async def probe(target: Target) -> None:

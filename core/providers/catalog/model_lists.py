@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from naysay.errors import UsageError, suggest
 from naysay.providers.auth.addresses import host_of
-from naysay.providers.auth.keys import Key
+from naysay.providers.auth.keys import ApiKey
 from naysay.providers.dialects import DIALECTS, ollama
-from naysay.providers.dialects.base import Listed, Target, count
+from naysay.providers.dialects.base import ListedModel, Target, count
 from naysay.providers.http.faults import quoted
 from naysay.providers.http.response import MISSHAPEN
 from naysay.session.values import Fault, Reply
 
 if TYPE_CHECKING:
-    from naysay.providers.http.transport import Wire
+    from naysay.providers.http.transport import Transport
 
 # A failed listing is asked for again after this many seconds.
 _FAULT_LIFE = 10
@@ -25,17 +25,17 @@ _ROUTING = (":nitro", ":floor", ":online", ":exacto")
 
 @dataclass(frozen=True)
 class Listing:
-    models: list[Listed] = field(default_factory=list)
+    models: list[ListedModel] = field(default_factory=list)
     fault: Fault | None = None
     made: float = field(default_factory=time.monotonic)
 
 
 class Listings:
-    def __init__(self, wire: "Wire", seconds: float = 10) -> None:
+    def __init__(self, wire: "Transport", seconds: float = 10) -> None:
         self._wire = wire
         self._seconds = seconds
-        self._listings: dict[tuple[str, Key | None], Listing] = {}
-        self._locks: dict[tuple[str, Key | None], asyncio.Lock] = {}
+        self._listings: dict[tuple[str, ApiKey | None], Listing] = {}
+        self._locks: dict[tuple[str, ApiKey | None], asyncio.Lock] = {}
         self._windows: dict[tuple[str, str], int | None] = {}
 
     async def of(self, target: Target) -> Listing:
@@ -46,7 +46,7 @@ class Listings:
                 known = self._listings[source] = await self._fetch(target)
         return known
 
-    async def entry(self, target: Target) -> tuple[Listed | None, str | None]:
+    async def entry(self, target: Target) -> tuple[ListedModel | None, str | None]:
         """The seat's model as listed, and a warning. Raises `UsageError` for a bad key or name."""
         listing, seat = await self.of(target), target.seat
         if fault := listing.fault:
@@ -107,7 +107,7 @@ class Listings:
         return None
 
 
-def _source(target: Target) -> tuple[str, Key | None]:
+def _source(target: Target) -> tuple[str, ApiKey | None]:
     return DIALECTS[target.preset.dialect].listing(target), target.key
 
 
@@ -121,7 +121,7 @@ def _telling(target: Target, failure: Reply) -> Fault | None:
     return fault
 
 
-def _find(target: Target, models: list[Listed]) -> Listed | None:
+def _find(target: Target, models: list[ListedModel]) -> ListedModel | None:
     """Its `name` is the one to call it by: as the seat has it, in the listing's letter case."""
     wanted = target.seat.model_id
     routed = target.preset.name == "openrouter"
@@ -141,7 +141,7 @@ def _find(target: Target, models: list[Listed]) -> Listed | None:
     return next((replace(m, name=name) for name, m in spellings.items() if name.casefold() == folded), None)
 
 
-def _unlisted(target: Target, models: list[Listed]) -> str:
+def _unlisted(target: Target, models: list[ListedModel]) -> str:
     name = target.seat.model_id
     remedy = f"To fetch it, run `ollama pull {name}`. " if target.preset.name == "ollama" else ""
     return (

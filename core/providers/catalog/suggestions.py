@@ -33,7 +33,7 @@ def _preference(model: str) -> tuple[bool, bool, int, int, int]:
 
 
 @dataclass(frozen=True)
-class Reach:
+class AvailableModels:
     found: Sequence[Found] = ()
     config: UserConfig = field(default_factory=own_config_or_defaults)
 
@@ -73,5 +73,5 @@ class Reach:
         return [models[index % len(models)] for index in range(count)]
 
 
-async def look_around() -> Reach:
-    return Reach(await discover())
+async def look_around() -> AvailableModels:
+    return AvailableModels(await discover())

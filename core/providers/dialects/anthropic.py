@@ -4,7 +4,17 @@ import re
 from typing import Any
 
 from naysay.config.models import SeatSpec
-from naysay.providers.dialects.base import Draft, Json, Listed, Manner, Post, Target, blocks, count, present
+from naysay.providers.dialects.base import (
+    Json,
+    ListedModel,
+    PartialReply,
+    Post,
+    RequestOptions,
+    Target,
+    blocks,
+    count,
+    present,
+)
 from naysay.providers.dialects.schemas import schema_for
 from naysay.session.values import Ending, Prompt, Usage
 
@@ -29,7 +39,7 @@ def headers(target: Target) -> dict[str, str]:
     return {"anthropic-version": version, **key}
 
 
-def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post:
+def chat(target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post:
     seat = target.seat
     parts = manner.split(prompt)
     content = blocks(parts, {"cache_control": {"type": "ephemeral"}}) if parts else prompt.user
@@ -46,7 +56,7 @@ def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) ->
     return Post(f"{target.address}/messages", body)
 
 
-def read(frame: Json, draft: Draft) -> None:
+def read(frame: Json, draft: PartialReply) -> None:
     match frame.get("type"):
         case "content_block_delta":
             _read_block(frame["delta"], draft)
@@ -68,12 +78,12 @@ def read(frame: Json, draft: Draft) -> None:
             draft.error = frame.get("error") or draft.error
 
 
-def _read_block(block: Json, draft: Draft) -> None:
+def _read_block(block: Json, draft: PartialReply) -> None:
     draft.text += block.get("text") or ""
     draft.reasoning += block.get("thinking") or ""
 
 
-def _read_totals(frame: Json, stop: Json, draft: Draft) -> None:
+def _read_totals(frame: Json, stop: Json, draft: PartialReply) -> None:
     # Counts are cumulative, and a later frame gives null for those that have not changed.
     draft.counts |= present(**frame.get("usage") or {})
     draft.reason = stop.get("stop_reason") or draft.reason
@@ -96,9 +106,9 @@ def listing(target: Target) -> str:
     return f"{target.address}/models?limit=1000"
 
 
-def listed(document: Any) -> list[Listed]:
+def listed(document: Any) -> list[ListedModel]:
     return [
-        Listed(
+        ListedModel(
             name=model["id"],
             aliases=_aliases(model["id"]),
             context=count(model, "max_input_tokens"),
@@ -120,5 +130,5 @@ def embedding(target: Target, text: str) -> Post | None:
     return None
 
 
-def vector(document: Json, draft: Draft) -> list[float]:
+def vector(document: Json, draft: PartialReply) -> list[float]:
     return []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from naysay.config.models import Price, SeatSpec
-from naysay.providers.auth.keys import Key
+from naysay.providers.auth.keys import ApiKey
 from naysay.providers.catalog.presets import Constraint, Preset
 from naysay.session.values import Ending, Prompt, Usage
 
@@ -21,7 +21,7 @@ class Target:
     seat: SeatSpec
     preset: Preset
     address: str
-    key: Key | None
+    key: ApiKey | None
 
     @property
     def bearer(self) -> dict[str, str]:
@@ -29,7 +29,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Manner:
+class RequestOptions:
     """The optional parts of a request. Each is given up when a server rejects it."""
 
     constraint: Constraint
@@ -53,7 +53,7 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedModel:
     """A model in a provider's listing."""
 
     name: str
@@ -67,7 +67,7 @@ class Listed:
 
 
 @dataclass(slots=True)
-class Draft:
+class PartialReply:
     """What the frames have said so far. The reader takes `text` and `reasoning` away as they come."""
 
     text: str = ""
@@ -86,24 +86,24 @@ class Draft:
 
 
 class Dialect(Protocol):
-    # By `Draft.reason`. Any other reason leaves the reply incomplete.
+    # By `PartialReply.reason`. Any other reason leaves the reply incomplete.
     ENDINGS: dict[str, Ending]
 
     def headers(self, target: Target) -> dict[str, str]: ...
 
-    def chat(self, target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post: ...
+    def chat(self, target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post: ...
 
-    def read(self, frame: Json, draft: Draft) -> None: ...
+    def read(self, frame: Json, draft: PartialReply) -> None: ...
 
     def usage(self, counts: Json) -> Usage: ...
 
     def listing(self, target: Target) -> str: ...
 
-    def listed(self, document: Any) -> list[Listed]: ...
+    def listed(self, document: Any) -> list[ListedModel]: ...
 
     def embedding(self, target: Target, text: str) -> Post | None: ...
 
-    def vector(self, document: Json, draft: Draft) -> list[float]: ...
+    def vector(self, document: Json, draft: PartialReply) -> list[float]: ...
 
 
 def count(table: Any, *names: str) -> int:

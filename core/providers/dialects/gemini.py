@@ -4,7 +4,16 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from naysay.providers.dialects.base import Draft, Json, Listed, Manner, Post, Target, count, present
+from naysay.providers.dialects.base import (
+    Json,
+    ListedModel,
+    PartialReply,
+    Post,
+    RequestOptions,
+    Target,
+    count,
+    present,
+)
 from naysay.providers.dialects.schemas import schema_for
 from naysay.session.values import Ending, Prompt, Usage
 
@@ -36,7 +45,7 @@ def _model_name(target: Target) -> str:
     return quote(target.seat.model_id.removeprefix("models/"), safe="")
 
 
-def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post:
+def chat(target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post:
     # Gemini caches a repeated start by itself, so there is nothing to mark.
     body = present(
         contents=[{"role": "user", "parts": [{"text": prompt.user}]}],
@@ -51,7 +60,7 @@ def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) ->
     return Post(f"{_models_url(target)}/{_model_name(target)}:streamGenerateContent?alt=sse", body)
 
 
-def read(frame: Json, draft: Draft) -> None:
+def read(frame: Json, draft: PartialReply) -> None:
     if candidates := frame.get("candidates"):
         for part in (candidates[0].get("content") or {}).get("parts") or ():
             if part.get("thought"):
@@ -80,9 +89,9 @@ def listing(target: Target) -> str:
     return f"{_models_url(target)}?pageSize=1000"
 
 
-def listed(document: Any) -> list[Listed]:
+def listed(document: Any) -> list[ListedModel]:
     return [
-        Listed(
+        ListedModel(
             name=model["name"].removeprefix("models/"),
             aliases=(model["name"],),
             context=count(model, "inputTokenLimit"),
@@ -100,6 +109,6 @@ def embedding(target: Target, text: str) -> Post | None:
     return Post(f"{_models_url(target)}/{_model_name(target)}:batchEmbedContents", {"requests": [request]})
 
 
-def vector(document: Json, draft: Draft) -> list[float]:
+def vector(document: Json, draft: PartialReply) -> list[float]:
     draft.counts = document.get("usageMetadata") or {}
     return list(document["embeddings"][0]["values"])

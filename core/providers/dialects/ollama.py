@@ -3,7 +3,17 @@
 import re
 from typing import Any
 
-from naysay.providers.dialects.base import Draft, Json, Listed, Manner, Post, Target, count, messages, present
+from naysay.providers.dialects.base import (
+    Json,
+    ListedModel,
+    PartialReply,
+    Post,
+    RequestOptions,
+    Target,
+    count,
+    messages,
+    present,
+)
 from naysay.providers.dialects.schemas import schema_for
 from naysay.session.values import Ending, Prompt, Usage
 
@@ -16,7 +26,7 @@ def headers(target: Target) -> dict[str, str]:
     return target.bearer
 
 
-def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post:
+def chat(target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post:
     seat = target.seat
     any_object = "json" if schema and manner.constraint == "object" else None
     body = present(
@@ -33,7 +43,7 @@ def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) ->
     return Post(f"{target.address}/api/chat", body)
 
 
-def read(frame: Json, draft: Draft) -> None:
+def read(frame: Json, draft: PartialReply) -> None:
     if message := frame.get("message"):
         draft.text += message.get("content") or ""
         draft.reasoning += message.get("thinking") or ""
@@ -51,8 +61,8 @@ def listing(target: Target) -> str:
     return f"{target.address}/api/tags"
 
 
-def listed(document: Any) -> list[Listed]:
-    return [Listed(model.get("name") or model["model"]) for model in document["models"] or ()]
+def listed(document: Any) -> list[ListedModel]:
+    return [ListedModel(model.get("name") or model["model"]) for model in document["models"] or ()]
 
 
 def details(target: Target) -> Post:
@@ -72,6 +82,6 @@ def embedding(target: Target, text: str) -> Post | None:
     return Post(f"{target.address}/api/embed", {"model": target.seat.model_id, "input": text})
 
 
-def vector(document: Json, draft: Draft) -> list[float]:
+def vector(document: Json, draft: PartialReply) -> list[float]:
     draft.served, draft.counts = document.get("model"), document
     return list(document["embeddings"][0])

@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from naysay.config.models import Price
 from naysay.providers.dialects.base import (
-    Draft,
     Json,
-    Listed,
-    Manner,
+    ListedModel,
+    PartialReply,
     Post,
+    RequestOptions,
     Target,
     blocks,
     count,
@@ -45,7 +45,7 @@ def _url(target: Target, path: str) -> str:
     return f"{target.address}/{deployment}{path}?api-version={quote(seat.api_version, safe='')}"
 
 
-def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) -> Post:
+def chat(target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post:
     seat, provider = target.seat, target.preset.name
     form = _response_format(schema, manner)
     # Groq cannot stream under a response format.
@@ -75,14 +75,14 @@ def chat(target: Target, prompt: Prompt, schema: Json | None, manner: Manner) ->
     return Post(_url(target, "chat/completions"), body)
 
 
-def _response_format(schema: Json | None, manner: Manner) -> Json | None:
+def _response_format(schema: Json | None, manner: RequestOptions) -> Json | None:
     if form := schema_for(schema, manner.constraint):
         strict = manner.constraint == "portable"
         return {"type": "json_schema", "json_schema": {"name": "record", "strict": strict, "schema": form}}
     return {"type": "json_object"} if schema and manner.constraint == "object" else None
 
 
-def read(frame: Json, draft: Draft) -> None:
+def read(frame: Json, draft: PartialReply) -> None:
     if choices := frame.get("choices"):
         choice = choices[0]
         if delta := choice.get("delta") or choice.get("message"):
@@ -107,7 +107,7 @@ def read(frame: Json, draft: Draft) -> None:
     _read_totals(frame, draft)
 
 
-def _read_parts(parts: list[Json], draft: Draft) -> None:
+def _read_parts(parts: list[Json], draft: PartialReply) -> None:
     for part in parts:
         if part.get("type") == "thinking":
             draft.reasoning += "".join(inner.get("text", "") for inner in part["thinking"])
@@ -115,7 +115,7 @@ def _read_parts(parts: list[Json], draft: Draft) -> None:
             draft.text += part.get("text", "")
 
 
-def _read_totals(frame: Json, draft: Draft) -> None:
+def _read_totals(frame: Json, draft: PartialReply) -> None:
     if error := frame.get("error"):
         draft.error = error
     if counts := frame.get("usage"):
@@ -154,9 +154,9 @@ def listing(target: Target) -> str:
     return _url(target, "models")
 
 
-def listed(document: Any) -> list[Listed]:
+def listed(document: Any) -> list[ListedModel]:
     return [
-        Listed(
+        ListedModel(
             name=str(model["id"]),
             aliases=tuple(map(str, model.get("aliases") or ())),
             context=count(model, "context_length", "context_window", "max_model_len", "max_context_length")
@@ -185,7 +185,7 @@ def embedding(target: Target, text: str) -> Post | None:
     return Post(_url(target, "embeddings"), {"model": target.seat.model_id, "input": text})
 
 
-def vector(document: Json, draft: Draft) -> list[float]:
+def vector(document: Json, draft: PartialReply) -> list[float]:
     draft.served = document.get("model")
     _read_totals(document, draft)
     return list(document["data"][0]["embedding"])

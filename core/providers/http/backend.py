@@ -15,18 +15,18 @@ from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff
 from naysay.providers.catalog.seat_validation import MAX_TOKENS, reply_room
 from naysay.providers.dialects import anthropic, ollama
-from naysay.providers.dialects.base import Listed, Target
+from naysay.providers.dialects.base import ListedModel, Target
 from naysay.providers.http.faults import quoted
-from naysay.providers.http.transport import Wire
+from naysay.providers.http.transport import Transport
 from naysay.session.values import Fault, Prompt, Reply
 
 # Ollama's window on most machines, which its OpenAI dialect can neither read nor set.
 _OLLAMA_V1_WINDOW = 4096
 
 
-class Remote:
+class HttpBackend:
     def __init__(self) -> None:
-        self._wire = Wire()
+        self._wire = Transport()
         self._listings = Listings(self._wire)
         self._consents = Consents()
         self._asking = asyncio.Lock()
@@ -45,7 +45,7 @@ class Remote:
         for target in targets:
             listed, warning = await self._listings.entry(target)
             warnings += [warning] if warning else _listed_cautions(target, listed)
-            ready.append(await self._filled(target.seat, listed or Listed(target.seat.model_id)))
+            ready.append(await self._filled(target.seat, listed or ListedModel(target.seat.model_id)))
         return Prepared(ready, list(dict.fromkeys(warnings)))
 
     async def call(self, seat: SeatSpec, request: Request, on_text: OnText) -> Reply:
@@ -94,7 +94,7 @@ class Remote:
                 return []
             return [f"{consents_file()} cannot be written, so you will be asked about {origin} again."]
 
-    async def _filled(self, seat: SeatSpec, listed: Listed) -> SeatSpec:
+    async def _filled(self, seat: SeatSpec, listed: ListedModel) -> SeatSpec:
         if seat.model not in self._tariffs and PRESETS[seat.provider].priced_as:
             self._tariffs[seat.model] = await asyncio.to_thread(find_tariff, seat)
         tariff = self._tariffs.get(seat.model)
@@ -154,7 +154,7 @@ def _cautions(target: Target) -> list[str]:
     return cautions
 
 
-def _listed_cautions(target: Target, listed: Listed | None) -> list[str]:
+def _listed_cautions(target: Target, listed: ListedModel | None) -> list[str]:
     seat = target.seat
     cautions = []
     if listed and listed.retires:

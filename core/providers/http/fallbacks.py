@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from naysay.providers.catalog.presets import Constraint, Preset
-from naysay.providers.dialects.base import Manner
+from naysay.providers.dialects.base import RequestOptions
 from naysay.session.values import Fault
 
 _WEAKER: dict[Constraint, Constraint] = {"schema": "portable", "portable": "object", "object": "none"}
@@ -14,11 +14,11 @@ _SYSTEM = re.compile(
 )
 
 
-def first_manner(preset: Preset) -> Manner:
-    return Manner(preset.constraint, preset.cap_field, preset.ask_usage)
+def first_manner(preset: Preset) -> RequestOptions:
+    return RequestOptions(preset.constraint, preset.cap_field, preset.ask_usage)
 
 
-def plainer(manner: Manner, fault: Fault, has_schema: bool) -> Manner | None:
+def plainer(manner: RequestOptions, fault: Fault, has_schema: bool) -> RequestOptions | None:
     """None if the fault names nothing that can be given up. Each part is given up once, so this ends."""
     if fault.kind not in ("request", "server") or fault.status not in (400, 422, 500, 501):
         return None

@@ -6,23 +6,23 @@ from typing import Any
 from naysay.providers.auth.addresses import host_of
 from naysay.providers.base import OnText
 from naysay.providers.dialects import DIALECTS
-from naysay.providers.dialects.base import Draft, Target
+from naysay.providers.dialects.base import PartialReply, Target
 from naysay.providers.http.faults import classify, is_refusal, quoted
-from naysay.providers.http.sse import DONE, Frames
-from naysay.providers.http.stream_filter import TOO_LONG, Sieve
+from naysay.providers.http.sse import DONE, FrameParser
+from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
 from naysay.session.values import Ending, Fault, Prompt, Reply, Usage
 
 # What a frame of the wrong shape raises.
 MISSHAPEN = (TypeError, AttributeError, LookupError, ValueError)
 
 
-class Reading:
+class ResponseReader:
     def __init__(self, target: Target, on_text: OnText) -> None:
-        self.draft = Draft()
+        self.draft = PartialReply()
         self._target = target
         self._dialect = DIALECTS[target.preset.dialect]
-        self._frames = Frames()
-        self._sieve = Sieve(on_text, target.key.value if target.key else None)
+        self._frames = FrameParser()
+        self._sieve = StreamFilter(on_text, target.key.value if target.key else None)
 
     @property
     def over(self) -> bool:

@@ -43,7 +43,7 @@ def _is_shallow(document: Any) -> bool:
     return not level
 
 
-class Frames:
+class FrameParser:
     def __init__(self) -> None:
         # An event could not be read, so text may be missing.
         self.damaged = False

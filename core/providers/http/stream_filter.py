@@ -56,7 +56,7 @@ class _Channel:
         return HIDDEN if len(held) > 12 else storable(held)
 
 
-class Sieve:
+class StreamFilter:
     def __init__(self, on_text: OnText, key: str | None = None) -> None:
         # Servers that need no key are often given a word in its place, and replies may use that word.
         secret = key if key and len(key) >= (16 if key.isalpha() else 8) else ""

@@ -14,11 +14,11 @@ import httpx
 from naysay.providers.auth.addresses import host_of, on_this_machine
 from naysay.providers.base import OnText
 from naysay.providers.dialects import DIALECTS
-from naysay.providers.dialects.base import Json, Manner, Post, Target
+from naysay.providers.dialects.base import Json, Post, RequestOptions, Target
 from naysay.providers.http.connections import Connections, proxy_for
 from naysay.providers.http.fallbacks import first_manner, plainer
 from naysay.providers.http.faults import classify, is_refusal, quoted
-from naysay.providers.http.response import MISSHAPEN, Reading
+from naysay.providers.http.response import MISSHAPEN, ResponseReader
 from naysay.providers.http.sse import parse
 from naysay.session.values import Fault, Prompt, Reply
 from naysay.text import storable
@@ -33,10 +33,10 @@ _BROKEN = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.InvalidURL)
 
 
-class Wire:
+class Transport:
     def __init__(self) -> None:
         self._connections = Connections()
-        self._manners: dict[tuple[str, str], Manner] = {}
+        self._manners: dict[tuple[str, str], RequestOptions] = {}
 
     async def chat(self, target: Target, prompt: Prompt, schema: Json | None, on_text: OnText) -> Reply:
         """A request that is rejected for an optional part costs nothing, and is sent again without it."""
@@ -65,7 +65,7 @@ class Wire:
         document = await self.fetch(target, post.url, _patience(target), body)
         if isinstance(document, Reply):
             return document
-        reading = Reading(target, lambda text, reasoning: None)
+        reading = ResponseReader(target, lambda text, reasoning: None)
         try:
             vector = tuple(map(float, dialect.vector(document, reading.draft)))
         except MISSHAPEN:
@@ -103,7 +103,7 @@ class Wire:
             yield reply
 
     async def _stream(self, target: Target, post: Post, prompt: Prompt, on_text: OnText) -> Reply:
-        reading, patience = Reading(target, on_text), _patience(target)
+        reading, patience = ResponseReader(target, on_text), _patience(target)
         try:
             async with _deadline(patience) as deadline, self._open(target, post.url, post.body) as response:
                 if not response.is_success:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from naysay.paths import cache_folder
-from naysay.providers.local.pinned_models import QUANTISATION, Size
+from naysay.providers.local.pinned_models import QUANTISATION, PinnedModel
 
 OLLAMA_VERSION = "0.24"
 
@@ -35,7 +35,7 @@ class Cache:
     def models(self) -> Path:
         return self.root / "models"
 
-    def downloads(self, size: Size) -> Path:
+    def downloads(self, size: PinnedModel) -> Path:
         return self.root / "downloads" / size.name
 
     def blob(self, sha256: str) -> Path:
@@ -44,11 +44,11 @@ class Cache:
     def has_runtime(self) -> bool:
         return self.runtime_stamp.exists() and self.ollama.exists()
 
-    def has(self, size: Size) -> bool:
+    def has(self, size: PinnedModel) -> bool:
         blobs = self._blobs_named(f"*/*/{size.model}/{QUANTISATION}")
         return bool(blobs) and all(blob.exists() for blob in blobs)
 
-    def tidy(self, size: Size) -> None:
+    def tidy(self, size: PinnedModel) -> None:
         """Remove what importing `size` needed. No other import may be under way."""
         shutil.rmtree(self.downloads(size), ignore_errors=True)
         for blob in set(self.models.glob("blobs/*")) - self._blobs_named("*/*/*/*"):

@@ -12,7 +12,7 @@ import httpx
 
 from naysay.errors import UsageError
 from naysay.providers.http.connections import Connections
-from naysay.providers.local.pinned_models import File, Size
+from naysay.providers.local.pinned_models import File, PinnedModel
 
 # Attempts in a row that may bring nothing new.
 _ATTEMPTS = 4
@@ -21,7 +21,7 @@ _REPORT_SECONDS = 0.1
 _TIMEOUT = httpx.Timeout(120, connect=15)
 
 
-async def download(size: Size, folder: Path, on_progress: Callable[[int], None]) -> None:
+async def download(size: PinnedModel, folder: Path, on_progress: Callable[[int], None]) -> None:
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").strip().rstrip("/")
     folder.mkdir(parents=True, exist_ok=True)
     reported = 0.0

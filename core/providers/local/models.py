@@ -13,7 +13,7 @@ from naysay.providers.base import Host
 from naysay.providers.catalog.seat_validation import complete
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.download import download
-from naysay.providers.local.pinned_models import SIZES, Size
+from naysay.providers.local.pinned_models import SIZES, PinnedModel
 from naysay.providers.local.runtime import install_runtime
 from naysay.providers.local.server import Server
 from naysay.providers.local.threads import thread_count
@@ -69,7 +69,7 @@ class LocalModels:
         if server:
             await server.process.stop()
 
-    def _question(self, sizes: list[Size]) -> str | None:
+    def _question(self, sizes: list[PinnedModel]) -> str | None:
         needs = [
             f"local/{size.name} ({size.model}, {size.download} from Hugging Face)"
             for size in sizes
@@ -94,7 +94,7 @@ class LocalModels:
         finally:
             await lock.release()
 
-    async def _install(self, sizes: list[Size], host: Host) -> None:
+    async def _install(self, sizes: list[PinnedModel], host: Host) -> None:
         if not self._cache.has_runtime():
             host.progress("Installing Ollama", 0, None)
             await install_runtime(self._cache)
@@ -106,7 +106,7 @@ class LocalModels:
                 await server.import_model(size)
                 await asyncio.to_thread(self._cache.tidy, size)
 
-    async def _fetch(self, size: Size, host: Host) -> None:
+    async def _fetch(self, size: PinnedModel, host: Host) -> None:
         folder, label = self._cache.downloads(size), f"Downloading local/{size.name}"
         needed = size.download_bytes * _ROOM_TIMES - sum(file.stat().st_size for file in folder.glob("*"))
         if (free := shutil.disk_usage(self._cache.root).free) < needed:
@@ -122,5 +122,5 @@ class LocalModels:
         return self._server
 
 
-def _size_of(seat: SeatSpec) -> Size:
+def _size_of(seat: SeatSpec) -> PinnedModel:
     return SIZES[complete(seat).model_id]

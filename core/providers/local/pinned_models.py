@@ -17,7 +17,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Size:
+class PinnedModel:
     name: str
     model: str
     good_for: str
@@ -51,7 +51,7 @@ _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 
 # By the name that follows `local/`.
 SIZES = {
-    "tiny": Size(
+    "tiny": PinnedModel(
         "tiny",
         "SmolLM2-135M-Instruct",
         "testing the set-up",
@@ -62,7 +62,7 @@ SIZES = {
             File(_WEIGHTS, 269060552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
         ),
     ),
-    "small": Size(
+    "small": PinnedModel(
         "small",
         "SmolLM2-360M-Instruct",
         "a first look",
@@ -73,7 +73,7 @@ SIZES = {
             File(_WEIGHTS, 723674912, "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"),
         ),
     ),
-    "medium": Size(
+    "medium": PinnedModel(
         "medium",
         "SmolLM2-1.7B-Instruct",
         "simple arguments, slowly",

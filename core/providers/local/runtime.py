@@ -11,12 +11,12 @@ from pathlib import Path
 
 from naysay.errors import UsageError
 from naysay.providers.local.cache import OLLAMA_VERSION, Cache
-from naysay.providers.local.subprocess_guard import Tethered
+from naysay.providers.local.subprocess_guard import GuardedProcess
 from naysay.text import one_line
 
 
 async def install_runtime(cache: Cache) -> None:
-    installer = await Tethered.start([sys.executable, "-P", "-m", __name__, str(cache.root)])
+    installer = await GuardedProcess.start([sys.executable, "-P", "-m", __name__, str(cache.root)])
     try:
         status = await installer.wait()
     finally:

@@ -12,8 +12,8 @@ import httpx
 
 from naysay.errors import UsageError
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.pinned_models import QUANTISATION, Size
-from naysay.providers.local.subprocess_guard import Tethered
+from naysay.providers.local.pinned_models import QUANTISATION, PinnedModel
+from naysay.providers.local.subprocess_guard import GuardedProcess
 from naysay.text import one_line
 
 _START_SECONDS = 120
@@ -24,7 +24,7 @@ _INHERITED = ("PATH", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT")
 class Server:
     cache: Cache
     url: str
-    process: Tethered
+    process: GuardedProcess
 
     @classmethod
     async def start(cls, cache: Cache) -> "Server":
@@ -43,7 +43,9 @@ class Server:
             # More slots would keep more prompts only with OLLAMA_MULTIUSER_CACHE, which crashes this runner.
             "OLLAMA_NUM_PARALLEL": "1",
         }
-        server = cls(cache, f"http://{address}", await Tethered.start([str(cache.ollama), "serve"], env))
+        server = cls(
+            cache, f"http://{address}", await GuardedProcess.start([str(cache.ollama), "serve"], env)
+        )
         try:
             await server._answering()
         except BaseException:
@@ -51,7 +53,7 @@ class Server:
             raise
         return server
 
-    async def import_model(self, size: Size) -> None:
+    async def import_model(self, size: PinnedModel) -> None:
         await asyncio.to_thread(self._offer_files, size)
         files = {file.name: f"sha256:{file.sha256}" for file in size.files}
         body = {"model": size.served_as, "files": files, "quantize": QUANTISATION, "stream": False}
@@ -66,7 +68,7 @@ class Server:
                 f"and the space in {self.cache.root}, and run again: the download is kept."
             )
 
-    def _offer_files(self, size: Size) -> None:
+    def _offer_files(self, size: PinnedModel) -> None:
         """Ollama imports from its own store. A link there saves it a copy of the weights."""
         for file in size.files:
             blob, downloaded = self.cache.blob(file.sha256), self.cache.downloads(size) / file.name

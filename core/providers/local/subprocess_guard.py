@@ -16,14 +16,14 @@ from collections.abc import Mapping, Sequence
 _KEPT_BYTES = 4000
 
 
-class Tethered:
+class GuardedProcess:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
         self._output = b""
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def start(cls, command: Sequence[str], env: Mapping[str, str] | None = None) -> "Tethered":
+    async def start(cls, command: Sequence[str], env: Mapping[str, str] | None = None) -> "GuardedProcess":
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-IS", __file__, *command),
             stdin=subprocess.PIPE,

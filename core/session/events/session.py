@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from naysay.config.models import SeatSpec
 from naysay.session.events.base import Event, event
-from naysay.session.values import PARTS, Choice, Offer, Part, Position, Reading, Source, Status
+from naysay.session.values import PARTS, Choice, GaugeReading, Offer, Part, Position, Source, Status
 
 # The session
 
@@ -188,7 +188,7 @@ class OrderTaken(Event):
 
 @event("health_measured")
 class HealthMeasured(Event):
-    reading: Reading
+    reading: GaugeReading
 
 
 @event("escalation_raised")

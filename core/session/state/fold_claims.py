@@ -5,7 +5,7 @@ from typing import Any
 
 from naysay.session import events as e
 from naysay.session.state.fates import add_correction, reassess
-from naysay.session.state.items import Challenge, Check, Claim, Flag, Fork, Question, Ruling
+from naysay.session.state.items import Ambiguity, Challenge, ChallengeRuling, Check, Claim, Flag, Question
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
 from naysay.session.values import HUMAN
@@ -64,7 +64,7 @@ def _challenge_made(state: State, event: e.ChallengeMade) -> None:
 @rule
 def _challenge_ruled(state: State, event: e.ChallengeRuled) -> None:
     challenge = state.challenges[event.id]
-    ruling = Ruling(event.by, event.substantive, event.reason)
+    ruling = ChallengeRuling(event.by, event.substantive, event.reason)
     state.challenges[event.id] = replace(challenge, rulings=(*challenge.rulings, ruling))
     state.challenged_at = next((c.exchange for c in state.challenges.newest_first() if c.counts), 0)
     if claim := state.claims.get(challenge.target):
@@ -86,7 +86,7 @@ def _challenge_answered(state: State, event: e.ChallengeAnswered) -> None:
 
 @rule
 def _fork_raised(state: State, event: e.ForkRaised) -> None:
-    state.forks[event.id] = Fork(**vars(event))
+    state.forks[event.id] = Ambiguity(**vars(event))
     _link(state, event.turn, "forks", event.id)
 
 

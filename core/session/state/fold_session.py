@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from naysay.config.models import Settings
 from naysay.session import events as e
-from naysay.session.state.items import Escalation, Fact, Ledger, Note, Seat
+from naysay.session.state.items import Escalation, Fact, Note, Seat, Spend
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
 from naysay.session.values import HUB
@@ -16,7 +16,7 @@ RULES = rule = Rules()
 def _session_started(state: State, event: e.SessionStarted) -> None:
     state.start, state.started_at, state.budget_usd = event, state.at, event.budget_usd
     _settings_changed(state, e.SettingsChanged(changes=event.settings))
-    state.ledger = Ledger(metered=not event.imported_from)
+    state.ledger = Spend(metered=not event.imported_from)
     state.hub_limit = state.settings.hub_budget
 
 
@@ -79,7 +79,7 @@ def _withheld(state: State, event: e.Withheld) -> None:
 
 @rule
 def _seat_taken(state: State, event: e.SeatTaken) -> None:
-    seat = Seat(event.letter, event.spec, ledger=Ledger(metered=not state.start.imported_from))
+    seat = Seat(event.letter, event.spec, ledger=Spend(metered=not state.start.imported_from))
     if former := state.seats.get(event.letter):
         seat = replace(seat, role=former.role, ledger=former.ledger, last_turn=former.last_turn)
     state.seats[event.letter] = seat

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from naysay.session import events as e
-from naysay.session.state.items import Call, Ledger, Stream, Turn
+from naysay.session.state.items import Call, Spend, Stream, Turn
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
 from naysay.session.values import Reply, Usage
@@ -20,7 +20,7 @@ def _turn_requested(state: State, event: e.TurnRequested) -> None:
         at=state.at,
         round=state.round,
         model=seat.spec.model,
-        ledger=Ledger(metered=not state.start.imported_from),
+        ledger=Spend(metered=not state.start.imported_from),
     )
     state.seats[event.seat] = replace(seat, last_turn=event.id, nudge_due=seat.nudge_due and not event.nudged)
     state.streams[event.id] = Stream()
@@ -67,11 +67,11 @@ def _call_ended(state: State, event: e.CallEnded) -> None:
         state.streams[turn.id] = Stream(event.reply.text, event.reply.reasoning)
 
 
-def _charged(ledger: Ledger, call: Call, reply: Reply) -> Ledger:
+def _charged(ledger: Spend, call: Call, reply: Reply) -> Spend:
     usage = reply.usage or Usage()
     unknown = reply.cost_usd is None
     whole = reply.ending in ("stop", "length", "refused")
-    return Ledger(
+    return Spend(
         calls=ledger.calls + 1,
         input_tokens=ledger.input_tokens + usage.input_tokens,
         output_tokens=ledger.output_tokens + usage.output_tokens,

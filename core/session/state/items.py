@@ -21,7 +21,7 @@ from naysay.session.values import (
 
 
 @dataclass(frozen=True)
-class Ledger:
+class Spend:
     """Calls, tokens and money, across retries, follow-ups and restarts."""
 
     calls: int = 0
@@ -65,7 +65,7 @@ class Seat:
     # Turns in a row that were not `ok`.
     failures: int = 0
     last_turn: str | None = None
-    ledger: Ledger = Ledger()
+    ledger: Spend = Spend()
 
     @property
     def active(self) -> bool:
@@ -96,7 +96,7 @@ class Turn(events.TurnRequested):
     calls: tuple[str, ...] = ()
     fresh_from: int = 0
     retry_at: float | None = None
-    ledger: Ledger = Ledger()
+    ledger: Spend = Spend()
     claims: tuple[str, ...] = ()
     challenges: tuple[str, ...] = ()
     forks: tuple[str, ...] = ()
@@ -151,7 +151,7 @@ class Claim(events.ClaimMade):
         return self.fate not in ("withdrawn", "refuted")
 
 
-class Ruling(NamedTuple):
+class ChallengeRuling(NamedTuple):
     by: str
     substantive: bool
     reason: str
@@ -162,14 +162,14 @@ class Challenge(events.ChallengeMade):
     seq: int
     exchange: int
     role: str
-    rulings: tuple[Ruling, ...] = ()
+    rulings: tuple[ChallengeRuling, ...] = ()
     status: ChallengeStatus = "open"
     answer: str = ""
 
     @property
-    def ruling(self) -> Ruling:
+    def ruling(self) -> ChallengeRuling:
         """The ruling in force: the human's, else the gate's refusal, else the OBSERVER's, else the gate's."""
-        gate = Ruling("gate", self.passed_gate, self.gate_reason)
+        gate = ChallengeRuling("gate", self.passed_gate, self.gate_reason)
         if human := [ruling for ruling in self.rulings if ruling.by == HUMAN]:
             return human[-1]
         return self.rulings[-1] if self.rulings and self.passed_gate else gate
@@ -200,7 +200,7 @@ class Check(events.CheckRequested):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fork(events.ForkRaised):
+class Ambiguity(events.ForkRaised):
     # The exchange at which another seat took another reading.
     disputed_at: int | None = None
     taken: tuple[tuple[str, int], ...] = ()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from naysay.config.models import Settings
 from naysay.session.events import EndOrdered, Forked, SessionStarted
 from naysay.session.state.items import (
+    Ambiguity,
     Call,
     Challenge,
     Check,
@@ -15,15 +16,14 @@ from naysay.session.state.items import (
     Escalation,
     Fact,
     Flag,
-    Fork,
-    Ledger,
     Note,
     Question,
     Seat,
+    Spend,
     Stream,
     Turn,
 )
-from naysay.session.values import HUB, Choice, Reading, Source, Status
+from naysay.session.values import HUB, Choice, GaugeReading, Source, Status
 
 T = TypeVar("T")
 
@@ -72,7 +72,7 @@ class State:
     table: dict[str, Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     budget_usd: float | None = None
-    ledger: Ledger = field(default_factory=Ledger)
+    ledger: Spend = field(default_factory=Spend)
     ending: EndOrdered | None = None
     result: dict[str, Any] | None = None
 
@@ -103,7 +103,7 @@ class State:
     verified_at: int = 0
     nudged_at: int | None = None
     roster_at: int = 0
-    readings: list[Reading] = field(default_factory=list)
+    readings: list[GaugeReading] = field(default_factory=list)
     # Where in the log the CCH was last out of the warning bands.
     recovered_seq: int = 0
     hub_limit: int = 0
@@ -120,7 +120,7 @@ class State:
     claims: Items[Claim] = field(default_factory=Items)
     challenges: Items[Challenge] = field(default_factory=Items)
     checks: Items[Check] = field(default_factory=Items)
-    forks: Items[Fork] = field(default_factory=Items)
+    forks: Items[Ambiguity] = field(default_factory=Items)
     flags: Items[Flag] = field(default_factory=Items)
     questions: Items[Question] = field(default_factory=Items)
     escalations: Items[Escalation] = field(default_factory=Items)
@@ -148,8 +148,8 @@ class State:
         return len(self.exchanges)
 
     @property
-    def health(self) -> Reading:
-        return self.readings[-1] if self.readings else Reading()
+    def health(self) -> GaugeReading:
+        return self.readings[-1] if self.readings else GaugeReading()
 
     @property
     def over(self) -> bool:

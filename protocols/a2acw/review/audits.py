@@ -4,7 +4,7 @@ from typing import get_args
 
 from pydantic import BaseModel
 
-from naysay.health.challenge_gate import Verdict
+from naysay.health.challenge_gate import GateResult
 from naysay.protocols.a2acw import requests, visible_turns
 from naysay.protocols.a2acw.apply_record import named
 from naysay.protocols.a2acw.review import records
@@ -31,7 +31,7 @@ _RECORDS: dict[str, type[Record]] = {
 _CLAIMS_AUDITED = 8
 
 
-class Finding(BaseModel):
+class AuditFinding(BaseModel):
     audit: str
     turn: str
     # A claim's id, or a symbol.
@@ -43,7 +43,7 @@ class Finding(BaseModel):
     check: str | None = None
 
 
-FINDINGS = Shelf("findings", Finding)
+FINDINGS = Shelf("findings", AuditFinding)
 
 
 def actions(state: State) -> list[Offer]:
@@ -101,7 +101,7 @@ def read(step: Step, turn: Turn) -> None:
     def found(
         about: str, text: str, quotation: str = "", place: str | None = None, check: str | None = None
     ) -> None:
-        finding = Finding(
+        finding = AuditFinding(
             audit=turn.phase,
             turn=turn.id,
             about=about,
@@ -169,7 +169,9 @@ def read_check(step: Step, check: Check) -> None:
         turn = state.turns[check.turn or next(run.turn for run in reversed(runs) if run.turn)]
         output = " ".join(check.result.output.split())[-400:]
         problem = "A null model gives this effect too, so the data do not single out the claim."
-        step.challenge(turn, claim, problem, f"{check.id} printed: {output}", Verdict(True, _backing(check)))
+        step.challenge(
+            turn, claim, problem, f"{check.id} printed: {output}", GateResult(True, _backing(check))
+        )
 
 
 def _backing(check: Check) -> str:

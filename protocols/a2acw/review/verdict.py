@@ -7,7 +7,7 @@ from naysay.documents.model import Document, Fields, Heading, Paragraph
 from naysay.protocols.a2acw.apply_record import named
 from naysay.protocols.a2acw.records import Closing
 from naysay.protocols.a2acw.review import docket
-from naysay.protocols.a2acw.review.audits import FINDINGS, Finding, latest_run, matches_null
+from naysay.protocols.a2acw.review.audits import FINDINGS, AuditFinding, latest_run, matches_null
 from naysay.protocols.kit import State, Step
 from naysay.session.state import Challenge, Check, Claim
 from naysay.session.state.fates import decisive_checks, strongest_objection
@@ -157,7 +157,7 @@ def overloaded_symbols(state: State) -> list[str]:
     return [symbol for (_, symbol), found in meanings.items() if len(found) > 1]
 
 
-def _support(state: State, finding: Finding) -> str:
+def _support(state: State, finding: AuditFinding) -> str:
     if finding.audit == "baseline":
         check = state.checks.get(finding.check or "")
         return _baseline_outcome(latest_run(state, check)) if check else "not computed"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from naysay.protocols.claims.experiments.hypotheses import foresight, order, reliability
-from naysay.protocols.claims.experiments.measurement import Finding
+from naysay.protocols.claims.experiments.measurement import Measurement
 from naysay.protocols.claims.experiments.synthetic import planted
 from naysay.protocols.claims.hashes import Fingerprint
 
@@ -14,7 +14,7 @@ _EXPERIMENTS = {"1": (foresight, 0.5), "2": (reliability, 0.0), "3": (order, 0.5
 
 @dataclass(frozen=True)
 class Control:
-    planted: Finding
+    planted: Measurement
     # The mean over the shuffles that gave a score, of which there were `shuffles`.
     shuffled: float | None
     shuffles: int

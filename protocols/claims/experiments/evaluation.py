@@ -7,7 +7,7 @@ from typing import Any
 from naysay.documents.model import Document, Fields, Heading, Paragraph, Table
 from naysay.protocols.claims.experiments import hypotheses, probes
 from naysay.protocols.claims.experiments.controls import SHUFFLES, Control
-from naysay.protocols.claims.experiments.measurement import Finding
+from naysay.protocols.claims.experiments.measurement import Measurement
 from naysay.protocols.claims.graph import Graph
 from naysay.protocols.claims.hashes import Fingerprint
 from naysay.protocols.claims.report import track_table
@@ -34,11 +34,11 @@ _SELECTORS = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class QuestionScores:
     """A finding, and the same with adversarial turns treated the other way."""
 
-    main: Finding
-    others: Mapping[str, Finding]
+    main: Measurement
+    others: Mapping[str, Measurement]
 
     def as_json(self) -> dict[str, Any]:
         return self.main.as_json() | {name: other.as_json() for name, other in self.others.items()}
@@ -52,17 +52,17 @@ class Evaluation:
     def __init__(self, graph: Graph, fingerprint: Fingerprint) -> None:
         self.graph = graph
         self.experiments = {
-            "1": Reading(
+            "1": QuestionScores(
                 hypotheses.foresight(graph, fingerprint),
                 {"with_adversarial": hypotheses.foresight(graph, fingerprint, adversarial=True)},
             ),
-            "2": Reading(
+            "2": QuestionScores(
                 hypotheses.reliability(graph, fingerprint),
                 {"without_adversarial": hypotheses.reliability(graph, fingerprint, adversarial=False)},
             ),
-            "3": Reading(hypotheses.order(graph, fingerprint), {}),
+            "3": QuestionScores(hypotheses.order(graph, fingerprint), {}),
         }
-        self.anchoring = Reading(
+        self.anchoring = QuestionScores(
             probes.anchoring(graph), {"without_adversarial": probes.anchoring(graph, adversarial=False)}
         )
         self.collisions = probes.collisions(graph, fingerprint)
@@ -109,7 +109,7 @@ def _collided(collisions: probes.Collisions) -> Fields:
     return Fields(pairs + [(_SELECTORS[name], _told(finding)) for name, finding in collisions.recall.items()])
 
 
-def _told(finding: Finding) -> str:
+def _told(finding: Measurement) -> str:
     if finding.value is None:
         return f"insufficient_data: {finding.missing}"
     interval = f" [{finding.interval[0]:.2f}, {finding.interval[1]:.2f}]" if finding.interval else ""

@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import fmean
 
 from naysay.analysis.statistics import pearson
-from naysay.protocols.claims.experiments.measurement import LEAST_A_CLASS, Finding, separation, shortfall
+from naysay.protocols.claims.experiments.measurement import LEAST_A_CLASS, Measurement, separation, shortfall
 from naysay.protocols.claims.graph import Graph
 from naysay.protocols.claims.hashes import Fingerprint
 from naysay.protocols.claims.measures import Cloud
@@ -16,7 +16,7 @@ FORESIGHT_BAR, RELIABILITY_BAR, ORDER_BAR = 0.7, 0.6, 0.9
 LEAST_SEATS, LEAST_OUTCOMES = 4, 24
 
 
-def foresight(graph: Graph, fingerprint: Fingerprint, adversarial: bool = False) -> Finding:
+def foresight(graph: Graph, fingerprint: Fingerprint, adversarial: bool = False) -> Measurement:
     """1. Does scatter, before a question has any contradiction, foretell one?
 
     There is a checkpoint at each claim from the second on. Claims count as they were then, so all are live.
@@ -39,7 +39,7 @@ def foresight(graph: Graph, fingerprint: Fingerprint, adversarial: bool = False)
     return separation(classes, "checkpoints", FORESIGHT_BAR, independent=False)
 
 
-def reliability(graph: Graph, fingerprint: Fingerprint, adversarial: bool = True) -> Finding:
+def reliability(graph: Graph, fingerprint: Fingerprint, adversarial: bool = True) -> Measurement:
     """2. Do the seats whose claims lie nearer to good outcomes than to bad ones have the better records?"""
     bad = [node for node in graph.nodes.values() if not node.live or node.type == "rejected"]
     decisions = [node.id for node in graph.nodes.values() if node.type == "decision"]
@@ -53,7 +53,7 @@ def reliability(graph: Graph, fingerprint: Fingerprint, adversarial: bool = True
         ("superseded or rejected node", len(bad), 1),
     )
     if missing:
-        return Finding(len(records), counts, bar=RELIABILITY_BAR, missing=missing)
+        return Measurement(len(records), counts, bar=RELIABILITY_BAR, missing=missing)
 
     outcomes, leanings = (Cloud(good, fingerprint), Cloud(bad, fingerprint)), []
     for seat in records:
@@ -62,10 +62,10 @@ def reliability(graph: Graph, fingerprint: Fingerprint, adversarial: bool = True
         leanings.append(to_bad / (to_good + to_bad) if to_good + to_bad else 0.5)
     r = pearson(leanings, [record.score for record in records.values()])
     missing = "needs seats that differ, in distance and in track record" if r is None else ""
-    return Finding(len(records), counts, r, bar=RELIABILITY_BAR, missing=missing)
+    return Measurement(len(records), counts, r, bar=RELIABILITY_BAR, missing=missing)
 
 
-def order(graph: Graph, fingerprint: Fingerprint) -> Finding:
+def order(graph: Graph, fingerprint: Fingerprint) -> Measurement:
     """3. Where contradictions per claim put one question above another, does scatter? A tie does not."""
     measured = []
     for question in graph.questions:
@@ -80,4 +80,6 @@ def order(graph: Graph, fingerprint: Fingerprint) -> Finding:
     ]
     counts = {"agree": sum(agreed), "disagree": len(agreed) - sum(agreed)}
     missing = shortfall(("pairs of questions that contradictions order", len(agreed), LEAST_A_CLASS))
-    return Finding(len(agreed), counts, None if missing else fmean(agreed), bar=ORDER_BAR, missing=missing)
+    return Measurement(
+        len(agreed), counts, None if missing else fmean(agreed), bar=ORDER_BAR, missing=missing
+    )

@@ -11,7 +11,7 @@ LEAST_A_CLASS = 3
 
 
 @dataclass(frozen=True)
-class Finding:
+class Measurement:
     n: int
     counts: Mapping[str, int]
     value: float | None = None
@@ -40,10 +40,10 @@ def shortfall(*needs: tuple[str, int, int]) -> str:
 
 def separation(
     classes: Mapping[str, Sequence[float]], noun: str, bar: float | None = None, independent: bool = True
-) -> Finding:
+) -> Measurement:
     """The AUC of the first class against the second."""
     counts = {name: len(scores) for name, scores in classes.items()}
     missing = shortfall(*((f"{name} {noun}", count, LEAST_A_CLASS) for name, count in counts.items()))
     area = None if missing else auc(*classes.values())
     interval = (area.low, area.high) if area and independent else None
-    return Finding(sum(counts.values()), counts, area.value if area else None, interval, bar, missing)
+    return Measurement(sum(counts.values()), counts, area.value if area else None, interval, bar, missing)

@@ -7,7 +7,7 @@ from random import Random
 
 from naysay.analysis.statistics import wilson
 from naysay.protocols.claims import audit_pairs
-from naysay.protocols.claims.experiments.measurement import LEAST_A_CLASS, Finding, separation, shortfall
+from naysay.protocols.claims.experiments.measurement import LEAST_A_CLASS, Measurement, separation, shortfall
 from naysay.protocols.claims.graph import Edge, Graph, Node
 from naysay.protocols.claims.hashes import FINGERPRINTS, Fingerprint, hamming, simhash
 from naysay.protocols.claims.measures import distance
@@ -19,7 +19,7 @@ _MOST_OTHER_PAIRS = 20_000
 Measure = Callable[[Node, Node], float]
 
 
-def anchoring(graph: Graph, adversarial: bool = True) -> Finding:
+def anchoring(graph: Graph, adversarial: bool = True) -> Measurement:
     """How much more often claims of low confidence are contradicted than the rest."""
     challenged: dict[bool, list[bool]] = {True: [], False: []}
     for claim in graph.nodes.values():
@@ -34,7 +34,7 @@ def anchoring(graph: Graph, adversarial: bool = True) -> Finding:
         (f"claims at {LOW_CONFIDENCE} or above", len(high), LEAST_A_CLASS),
     )
     gap = None if missing else sum(low) / len(low) - sum(high) / len(high)
-    return Finding(len(low) + len(high), counts, gap, missing=missing)
+    return Measurement(len(low) + len(high), counts, gap, missing=missing)
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Collisions:
     """For the contradictions of one origin."""
 
     # By measure: the chance that a contradicting pair scores above another pair.
-    auc: dict[str, Finding]
+    auc: dict[str, Measurement]
     # By selector, with `band` for all that lies in the Hamming band, however many pairs that is.
-    recall: dict[str, Finding]
+    recall: dict[str, Measurement]
 
 
 def collisions(graph: Graph, fingerprint: Fingerprint) -> dict[str, Collisions]:
@@ -121,9 +121,9 @@ def _measures(graph: Graph, fingerprint: Fingerprint) -> dict[str, Measure]:
     }
 
 
-def _recall(found: int, hidden: int, places: int | None) -> Finding:
+def _recall(found: int, hidden: int, places: int | None) -> Measurement:
     counts = {"found": found, "missed": hidden - found} | ({"places": places} if places else {})
     if missing := shortfall(("contradicting pairs", hidden, LEAST_A_CLASS)):
-        return Finding(hidden, counts, missing=missing)
+        return Measurement(hidden, counts, missing=missing)
     share = wilson(found, hidden)
-    return Finding(hidden, counts, share.value, (share.low, share.high))
+    return Measurement(hidden, counts, share.value, (share.low, share.high))

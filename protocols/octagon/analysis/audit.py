@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from naysay.protocols.kit import State
-from naysay.protocols.octagon.facts import Channel, Coder, Holding, Position
+from naysay.protocols.octagon.facts import Channel, CodedPosition, Coder, Holding
 from naysay.protocols.octagon.rounds import BLIND, PHASES
 
 # `sighted`: first held in cross, though no peer is coded as holding it. `unproven`: no prompt is known.
-Verdict = Literal["independent", "prompted", "sighted", "unproven"]
+Independence = Literal["independent", "prompted", "sighted", "unproven"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Arrival:
     """How a seat came to a position."""
 
     first: Holding
-    verdict: Verdict
+    verdict: Independence
     shown_by: tuple[Exposure, ...]
 
     @property
@@ -40,7 +40,7 @@ class Arrival:
         return self.verdict in ("independent", "unproven")
 
 
-def sides(position: Position, seat: str) -> list[Holding]:
+def sides(position: CodedPosition, seat: str) -> list[Holding]:
     return sorted((held for held in position.holdings if held.seat == seat), key=order)
 
 
@@ -48,7 +48,7 @@ def order(holding: Holding) -> int:
     return PHASES.index(holding.phase)
 
 
-def arrivals(state: State, position: Position) -> dict[str, Arrival]:
+def arrivals(state: State, position: CodedPosition) -> dict[str, Arrival]:
     """For each seat that ever holds it, earliest first."""
     firsts: dict[str, Holding] = {}
     for holding in sorted(position.holdings, key=lambda held: (order(held), held.seat)):
@@ -57,7 +57,7 @@ def arrivals(state: State, position: Position) -> dict[str, Arrival]:
     return {seat: _arrival(state, position, first) for seat, first in firsts.items()}
 
 
-def _arrival(state: State, position: Position, first: Holding) -> Arrival:
+def _arrival(state: State, position: CodedPosition, first: Holding) -> Arrival:
     turn = state.turns[first.turn]
     exposures = [
         Exposure(found.channel, found.material, found.by, found.span)
@@ -69,7 +69,7 @@ def _arrival(state: State, position: Position, first: Holding) -> Arrival:
         for held in position.holdings
         if held.seat != first.seat and held.turn in turn.shown
     ]
-    verdict: Verdict
+    verdict: Independence
     if exposures:
         verdict = "prompted"
     elif first.phase not in BLIND:

@@ -10,7 +10,7 @@ from typing import Literal
 from naysay.limits import MIN_SEATS
 from naysay.protocols.kit import State, settings_of
 from naysay.protocols.octagon.analysis.audit import Arrival, arrivals, order
-from naysay.protocols.octagon.facts import Holding, Position, positions
+from naysay.protocols.octagon.facts import CodedPosition, Holding, positions
 from naysay.protocols.octagon.rounds import BLIND, answered, replies, seat_names
 from naysay.protocols.octagon.settings import OctagonSettings
 from naysay.text import words
@@ -20,7 +20,7 @@ from naysay.text import words
 class Traced:
     """A position, with how each seat that holds it came to it."""
 
-    position: Position
+    position: CodedPosition
     arrivals: dict[str, Arrival]
 
     def seats(self, *verdicts: str) -> list[str]:
@@ -74,7 +74,7 @@ class Side:
 @dataclass(frozen=True)
 class Divergence:
     question: str
-    positions: list[Position]
+    positions: list[CodedPosition]
     sides: list[Side]
 
     @property
@@ -123,7 +123,7 @@ class Findings:
     @cached_property
     def divergences(self) -> list[Divergence]:
         """Rival answers to one question, or one position that some hold and some reject."""
-        disputes: dict[tuple[str, ...], list[Position]] = {}
+        disputes: dict[tuple[str, ...], list[CodedPosition]] = {}
         for position in (traced.position for traced in self.traced):
             disputes.setdefault(tuple(words(position.dispute)) or ("", position.id), []).append(position)
         found = []
@@ -157,7 +157,7 @@ class Findings:
         return [(seat, traced) for seat, traced in authored if seat and traced.taken_up_from(seat)]
 
     @cached_property
-    def settled(self) -> list[tuple[Position, str, list[str]]]:
+    def settled(self) -> list[tuple[CodedPosition, str, list[str]]]:
         """Positions on which enough seats took one side in cross, and none the other."""
         contested = {p.id for divergence in self.left_open for p in divergence.positions}
         found = []
@@ -182,7 +182,7 @@ class Findings:
                     yield turn.seat, phase, named
 
 
-def _course(rivals: list[Position], seat: str) -> list[dict[str, Holding]]:
+def _course(rivals: list[CodedPosition], seat: str) -> list[dict[str, Holding]]:
     """The seat's holdings in each phase in which it has any, by position."""
     by_phase: dict[int, dict[str, Holding]] = {}
     for position in rivals:

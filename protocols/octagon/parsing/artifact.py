@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from naysay.protocols.octagon.parsing import fields
 from naysay.protocols.octagon.parsing.cases import Case, read_cases
-from naysay.protocols.octagon.parsing.criteria import Criterion, Verdict, read_verdicts
-from naysay.protocols.octagon.parsing.lines import Line, lines_of
+from naysay.protocols.octagon.parsing.criteria import Criteria, Criterion, read_verdicts
+from naysay.protocols.octagon.parsing.lines import ReplyLine, lines_of
 from naysay.text import one_line
 
 MAX_LINES = 500
@@ -45,8 +45,8 @@ class Artifact(BaseModel, frozen=True):
     dependencies: list[str] | None = None
     signatures: list[str] = []
     tests: list[Case] = []
-    passing: Verdict = Verdict()
-    failing: Verdict = Verdict()
+    passing: Criteria = Criteria()
+    failing: Criteria = Criteria()
     # The words that speak of data made up for the test, and of data from outside.
     own_data: str | None = None
     outside_data: str | None = None
@@ -89,7 +89,7 @@ def read_artifact(reply: str) -> Artifact:
     return reduce(Artifact.then, drafts, Artifact())
 
 
-def _draft(lines: Sequence[Line], filename: str | None) -> Artifact:
+def _draft(lines: Sequence[ReplyLine], filename: str | None) -> Artifact:
     passing, failing = read_verdicts(lines)
     sentences = [part for line in lines for part in line.text.split(". ")]
     outside = (text for text in sentences if _OUTSIDE.search(text) and not _NOT_YET.search(text))
@@ -106,7 +106,7 @@ def _draft(lines: Sequence[Line], filename: str | None) -> Artifact:
     )
 
 
-def _signatures(lines: Sequence[Line]) -> list[str]:
+def _signatures(lines: Sequence[ReplyLine]) -> list[str]:
     found = []
     for index, line in enumerate(lines):
         for text in line.cells or [_SIGNATURE_LABEL.sub("", line.text)]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from naysay.protocols.octagon.parsing.fields import FILE_NAME, file_fields
-from naysay.protocols.octagon.parsing.lines import Line, lines_of
+from naysay.protocols.octagon.parsing.lines import ReplyLine, lines_of
 from naysay.protocols.octagon.parsing.sections import Headers
 from naysay.text import one_line
 
@@ -41,7 +41,7 @@ class Nomination(BaseModel, frozen=True):
     by_human: bool = False
 
 
-class Ballot(BaseModel, frozen=True):
+class CrossBallot(BaseModel, frozen=True):
     convergences: str | None = None
     divergences: str | None = None
     nomination: Nomination | None = None
@@ -50,11 +50,11 @@ class Ballot(BaseModel, frozen=True):
     def gaps(self) -> list[str]:
         return [name.upper() for name, given in self if given is None]
 
-    def then(self, later: "Ballot") -> "Ballot":
+    def then(self, later: "CrossBallot") -> "CrossBallot":
         return self.model_copy(update={name: given for name, given in later if given is not None})
 
 
-def read_ballot(reply: str, voter: str, candidates: Mapping[str, Candidate]) -> Ballot:
+def read_ballot(reply: str, voter: str, candidates: Mapping[str, Candidate]) -> CrossBallot:
     """`candidates` are the seats that gave an artifact, by letter."""
     lines = lines_of(reply)
     sections = _HEADERS.read(lines)
@@ -63,7 +63,7 @@ def read_ballot(reply: str, voter: str, candidates: Mapping[str, Candidate]) -> 
         if not line.code and (found := _NOMINATES.search(line.text)):
             stated.append(line.text[found.end() :].strip())
     named = (nomination for text in stated if (nomination := _named(text, voter, candidates)))
-    return Ballot(
+    return CrossBallot(
         convergences=sections.get("convergences"),
         divergences=sections.get("divergences"),
         nomination=next(named, None) or _inferred(lines, candidates),
@@ -90,7 +90,7 @@ def _author(filename: str, candidates: Mapping[str, Candidate]) -> str | None:
     return authors[0] if len(authors) == 1 else None
 
 
-def _inferred(lines: Sequence[Line], candidates: Mapping[str, Candidate]) -> Nomination | None:
+def _inferred(lines: Sequence[ReplyLine], candidates: Mapping[str, Candidate]) -> Nomination | None:
     sentences = [part for line in lines if not line.code for part in line.text.split(". ")]
     backed = [
         (file[0], text)

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pydantic import BaseModel
 
-from naysay.protocols.octagon.parsing.lines import Line
+from naysay.protocols.octagon.parsing.lines import ReplyLine
 from naysay.text import one_line
 
 _PART_CHARS = 600
@@ -49,7 +49,7 @@ class Case(BaseModel, frozen=True):
         return bool(self.input and self.expected and self.proves)
 
 
-def read_cases(lines: Sequence[Line]) -> list[Case]:
+def read_cases(lines: Sequence[ReplyLine]) -> list[Case]:
     """A reply that gives its tests in two forms has them counted once, in the fuller form."""
     starts = [index for index, line in enumerate(lines) if not line.code and _SECTION.fullmatch(line.text)]
     forms = []
@@ -61,7 +61,7 @@ def read_cases(lines: Sequence[Line]) -> list[Case]:
     return max(forms, key=lambda cases: (sum(case.complete for case in cases), len(cases)))
 
 
-def describes_a_case(line: Line) -> bool:
+def describes_a_case(line: ReplyLine) -> bool:
     """Its numbers are a test's, and no criterion for the whole artifact."""
     return any(label["input"] or label["expected"] for label in _LABEL.finditer(line.text) if ":" in label[0])
 
@@ -70,7 +70,7 @@ def _case(parts: dict[str, str]) -> Case:
     return Case(**{name: one_line(text.strip(" \n,;|→—–"), _PART_CHARS) for name, text in parts.items()})
 
 
-def _tabled(lines: Sequence[Line]) -> list[Case]:
+def _tabled(lines: Sequence[ReplyLine]) -> list[Case]:
     cases: list[Case] = []
     columns: list[str] = []
     for line in lines:
@@ -105,7 +105,7 @@ class _Draft:
         return _case({"name": self.name, "input": _untitled(self.name)} | self.parts)
 
 
-def _labelled(lines: Sequence[Line]) -> list[Case]:
+def _labelled(lines: Sequence[ReplyLine]) -> list[Case]:
     drafts, part = [_Draft()], ""
     for line in lines:
         text = _BARE_LABEL.sub(r"\1:", line.text) if _BARE_LABELS.search(line.text) else line.text
@@ -139,7 +139,7 @@ def _last_drafts(cases: Iterable[Case]) -> list[Case]:
     return list(by_number.values())
 
 
-def _coded(lines: Sequence[Line]) -> list[Case]:
+def _coded(lines: Sequence[ReplyLine]) -> list[Case]:
     """Test functions, or else stretches of code under comments such as "# Test 1: empty list"."""
     starts = [(i, found[1], "") for i, line in enumerate(lines) if (found := _FUNCTION.match(line.raw))]
     titled = [(i, line.text, _untitled(line.text)) for i, line in enumerate(lines) if _is_code_title(line)]
@@ -154,11 +154,11 @@ def _coded(lines: Sequence[Line]) -> list[Case]:
     return cases
 
 
-def _is_code_title(line: Line) -> bool:
+def _is_code_title(line: ReplyLine) -> bool:
     return line.remark and bool(_TITLE.match(line.text))
 
 
-def _body(start: Line, lines: Sequence[Line]) -> Iterator[Line]:
+def _body(start: ReplyLine, lines: Sequence[ReplyLine]) -> Iterator[ReplyLine]:
     filled = (line for line in lines if line.text)
     if _is_code_title(start):
         return takewhile(lambda line: line.code and not _is_code_title(line), filled)
@@ -166,7 +166,7 @@ def _body(start: Line, lines: Sequence[Line]) -> Iterator[Line]:
     return takewhile(lambda line: line.raw.startswith((f"{indent} ", f"{indent}\t")), filled)
 
 
-def _listed(lines: Sequence[Line]) -> list[Case]:
+def _listed(lines: Sequence[ReplyLine]) -> list[Case]:
     """Items under a heading of tests, whole if they read "input → expected → what it proves"."""
     cases: list[Case] = []
     for line in lines:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from naysay.protocols.octagon.parsing.cases import describes_a_case
-from naysay.protocols.octagon.parsing.lines import Line
+from naysay.protocols.octagon.parsing.lines import ReplyLine
 from naysay.protocols.octagon.parsing.thresholds import bars_in, family
 
 Kind = Literal["pass", "fail"]
@@ -62,7 +62,7 @@ class Condition(NamedTuple):
     sentence: str
 
 
-def conditions(lines: Sequence[Line]) -> Iterator[list[Condition]]:
+def conditions(lines: Sequence[ReplyLine]) -> Iterator[list[Condition]]:
     """Readings of a reply, best first: its last draft or section of verdicts, its prose, its comments."""
     prose = _with_verdicts_first([line for line in lines if not line.code])
     sections = [index for index, line in enumerate(prose) if _SECTION.match(line.text)][-3:]
@@ -72,7 +72,7 @@ def conditions(lines: Sequence[Line]) -> Iterator[list[Condition]]:
     yield list(_said([line for line in lines if line.remark]))
 
 
-def _with_verdicts_first(lines: list[Line]) -> list[Line]:
+def _with_verdicts_first(lines: list[ReplyLine]) -> list[ReplyLine]:
     """In "If it gets:", a list, "Then it is viable.", the verdict moves up to lead its conditions in."""
     lines, opened = list(lines), None
     for index, line in enumerate(lines):
@@ -89,12 +89,12 @@ def _with_verdicts_first(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _said(lines: Sequence[Line]) -> Iterator[Condition]:
+def _said(lines: Sequence[ReplyLine]) -> Iterator[Condition]:
     for sentence, standing in _sentences(lines):
         yield from (Condition(kind, clause, sentence) for kind, clause in _sides(sentence, standing))
 
 
-def _unsaid(section: Sequence[Line]) -> Iterator[Condition]:
+def _unsaid(section: Sequence[ReplyLine]) -> Iterator[Condition]:
     """In a section of verdicts, a bar with no word for its side takes the side that it points to."""
     verdicts = takewhile(lambda line: not (line.heading or _NEITHER.match(line.text)), section)
     for sentence, standing in _sentences(list(verdicts)):
@@ -110,7 +110,7 @@ def _pointed(clause: str) -> Kind | None:
     return "fail" if _IF_IT_CANNOT.match(clause) else None
 
 
-def _last_draft(lines: Sequence[Line]) -> int:
+def _last_draft(lines: Sequence[ReplyLine]) -> int:
     """Where a verdict's label comes again, after the other verdict."""
     seen: set[str] = set()
     start, last = 0, None
@@ -138,7 +138,7 @@ def _labelled(text: str) -> Kind | None:
     return _only_kind(label) if colon and len(label) <= _LONGEST_LABEL else None
 
 
-def _leads_in(line: Line, text: str) -> bool:
+def _leads_in(line: ReplyLine, text: str) -> bool:
     """It announces the lines below, and says nothing itself."""
     titular = len(text) < 50 and text[-1].isalpha() and not re.search(r"(?i)\bif \w", text)
     announces = (
@@ -148,7 +148,7 @@ def _leads_in(line: Line, text: str) -> bool:
     return announces and (not rest or rest.endswith(":")) and not any(bars_in(text))
 
 
-def _sentences(lines: Sequence[Line]) -> Iterator[tuple[str, Kind | None]]:
+def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, Kind | None]]:
     """Each with the side that it stands under: by a label on its line, a lead-in above it, or its column."""
     above: Kind | None = None
     columns: list[Kind | None] = []

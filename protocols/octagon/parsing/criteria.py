@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 from naysay.protocols.octagon.parsing.conditions import Condition, Kind, conditions
-from naysay.protocols.octagon.parsing.lines import Line
+from naysay.protocols.octagon.parsing.lines import ReplyLine
 from naysay.protocols.octagon.parsing.thresholds import OPPOSITE, Comparator, bars_in, family
 from naysay.text import one_line, words
 
@@ -42,21 +42,21 @@ class Criterion(BaseModel, frozen=True):
         return f"{self.metric} {self.comparator} {self.value:g} {self.unit}".strip()
 
 
-class Verdict(BaseModel, frozen=True):
+class Criteria(BaseModel, frozen=True):
     """One side of the test: the statements, and the bars in them."""
 
     statements: list[str] = []
     criteria: list[Criterion] = []
 
 
-def read_verdicts(lines: Sequence[Line]) -> tuple[Verdict, Verdict]:
+def read_verdicts(lines: Sequence[ReplyLine]) -> tuple[Criteria, Criteria]:
     """What would prove it viable, and not viable."""
-    found: dict[Kind, Verdict] = {}
+    found: dict[Kind, Criteria] = {}
     for reading in conditions(lines):
         found = _verdicts(reading) | found
         if len(found) == len(get_args(Kind)):
             break
-    passing, failing = found.get("pass", Verdict()), found.get("fail", Verdict())
+    passing, failing = found.get("pass", Criteria()), found.get("fail", Criteria())
     otherwise = next((text for text in failing.statements if _OTHERWISE.search(text)), None)
     if otherwise and not failing.criteria:
         changes = {"kind": "fail", "quotation": otherwise}
@@ -66,11 +66,11 @@ def read_verdicts(lines: Sequence[Line]) -> tuple[Verdict, Verdict]:
         # Alone, "Otherwise it is not" says nothing.
         context = " ".join(dict.fromkeys([*passing.statements[-1:], otherwise]))
         statements = [context if text == otherwise else text for text in failing.statements]
-        failing = Verdict(statements=statements, criteria=missed)
+        failing = Criteria(statements=statements, criteria=missed)
     return passing, failing
 
 
-def falsifiability(failing: Verdict) -> Falsifiability:
+def falsifiability(failing: Criteria) -> Falsifiability:
     """A count of passing tests is no threshold on the world, so it is a test suite too."""
     if any(family(bar.metric) or not _TESTS.search(bar.metric) for bar in failing.criteria):
         return "quantitative"
@@ -80,7 +80,7 @@ def falsifiability(failing: Verdict) -> Falsifiability:
     return "test_suite" if any(on_tests) else "qualitative"
 
 
-def bar_gaps(passing: Verdict, failing: Verdict) -> list[str]:
+def bar_gaps(passing: Criteria, failing: Criteria) -> list[str]:
     """Where a result would be neither a pass nor a fail, or both."""
     pairs = [
         (good, bad)
@@ -104,7 +104,7 @@ def _measure(criterion: Criterion) -> tuple[object, str]:
     return family(criterion.metric) or frozenset(words(criterion.metric)), criterion.unit
 
 
-def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Verdict]:
+def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Criteria]:
     statements: dict[Kind, dict[str, None]] = {}
     criteria: dict[tuple[object, ...], Criterion] = {}
     metric = ""
@@ -120,6 +120,6 @@ def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Verdict]:
             )
             criteria.setdefault((kind, metric.casefold(), comparator, value), criterion)
     return {
-        kind: Verdict(statements=list(said), criteria=[c for c in criteria.values() if c.kind == kind])
+        kind: Criteria(statements=list(said), criteria=[c for c in criteria.values() if c.kind == kind])
         for kind, said in statements.items()
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from naysay.protocols.octagon.parsing.lines import Line
+from naysay.protocols.octagon.parsing.lines import ReplyLine
 
 FILE_NAME = re.compile(
     r"(?<![\w./\\-])[\w./\\-]{0,200}\w\.(?:py|ipynb|[jt]sx?|rs|go|java|kt|swift|rb|cpp|cs|c|sh|sql|jl|r"
@@ -60,7 +60,7 @@ _ONE_PACKAGE = re.compile(r"(?!python$)[a-z][\w.-]*(?:[<>=~].*| +[(#<>=~–—-]
 _PACKAGE = re.compile(r"[A-Za-z@][\w./-]*")
 
 
-def file_fields(lines: Sequence[Line]) -> list[tuple[int, str]]:
+def file_fields(lines: Sequence[ReplyLine]) -> list[tuple[int, str]]:
     """Where a file name is declared, and what it is. Each may start a new draft."""
     found = []
     for index, value in _values(lines, _FILE, in_code=False):
@@ -70,7 +70,7 @@ def file_fields(lines: Sequence[Line]) -> list[tuple[int, str]]:
     return found
 
 
-def loose_file_name(lines: Sequence[Line]) -> str | None:
+def loose_file_name(lines: Sequence[ReplyLine]) -> str | None:
     """For a reply with no such field: a looser label, a heading, the first line of its code, or prose."""
     labelled = [value for _, value in (*_values(lines, _LOOSE_FILE, False), *_values(lines, _FILE, True))]
     titles = [line.text for line in lines if line.heading or FILE_NAME.fullmatch(line.text)]
@@ -80,7 +80,7 @@ def loose_file_name(lines: Sequence[Line]) -> str | None:
     return next(named, None)
 
 
-def line_count(lines: Sequence[Line]) -> int | None:
+def line_count(lines: Sequence[ReplyLine]) -> int | None:
     """Of a range, the upper end."""
     for in_code, label in product((False, True), _LINES):
         values = (_NO_COUNT.sub("", value[:40]) for _, value in _values(lines, label, in_code))
@@ -90,7 +90,7 @@ def line_count(lines: Sequence[Line]) -> int | None:
     return next((int(found[1]) for text in beside_name if (found := _COUNTED_LINES.search(text))), None)
 
 
-def dependencies(lines: Sequence[Line]) -> list[str] | None:
+def dependencies(lines: Sequence[ReplyLine]) -> list[str] | None:
     """None if the reply does not say, and empty if it says that there are none."""
     for in_code, label in product((False, True), _DEPENDENCIES):
         for index, line in reversed(list(enumerate(lines))):
@@ -104,7 +104,7 @@ def dependencies(lines: Sequence[Line]) -> list[str] | None:
     return None
 
 
-def _values(lines: Sequence[Line], label: re.Pattern[str], in_code: bool) -> Iterator[tuple[int, str]]:
+def _values(lines: Sequence[ReplyLine], label: re.Pattern[str], in_code: bool) -> Iterator[tuple[int, str]]:
     """A value follows its label on the same line, or on the next."""
     for index, line in enumerate(lines):
         if line.code == in_code and (found := label.search(line.text)):
@@ -112,7 +112,7 @@ def _values(lines: Sequence[Line], label: re.Pattern[str], in_code: bool) -> Ite
             yield index, found[1] or next(below, "")
 
 
-def _listed(lines: Sequence[Line], inline: str) -> Iterator[str]:
+def _listed(lines: Sequence[ReplyLine], inline: str) -> Iterator[str]:
     """The list under a label. It ends at a heading, the next label or a sentence."""
     begun = bool(inline) and not inline.endswith(":")
     paused = False

@@ -42,7 +42,7 @@ _TEX = (
 
 
 @dataclass(frozen=True)
-class Line:
+class ReplyLine:
     raw: str
     # Without Markdown, list markers or comment markers.
     text: str
@@ -80,8 +80,8 @@ class Line:
         return [cell.strip() for cell in self.text.split("\t")] if "\t" in self.text else []
 
 
-def lines_of(reply: str) -> list[Line]:
-    lines: list[Line] = []
+def lines_of(reply: str) -> list[ReplyLine]:
+    lines: list[ReplyLine] = []
     for language, block in fenced_blocks("\n".join(_mend_formulas(_dedented(reply)))):
         raws = [
             raw[at : at + _LONGEST_LINE] for raw in block for at in range(0, len(raw) or 1, _LONGEST_LINE)
@@ -115,14 +115,14 @@ def fenced_blocks(reply: str) -> Iterator[tuple[str | None, list[str]]]:
     yield None, block
 
 
-def joined(lines: Sequence[Line]) -> str:
+def joined(lines: Sequence[ReplyLine]) -> str:
     return "\n".join(line.raw for line in lines).strip()
 
 
 @lru_cache(maxsize=1024)
-def _line(raw: str, code: bool) -> Line:
+def _line(raw: str, code: bool) -> ReplyLine:
     if code:
-        return Line(
+        return ReplyLine(
             raw, raw.strip().lstrip("#/ ").strip("\"' ") if _is_remark(raw) else raw.strip(), code=True
         )
     found = _MARKERS.match(
@@ -136,7 +136,9 @@ def _line(raw: str, code: bool) -> Line:
         text = pattern.sub(plain, text)
     number = _NUMBER.match(text)
     text = "" if _RULE.fullmatch(raw) else text[number.end() if number else 0 :].strip()
-    return Line(raw, text, level=len(found["hashes"] or ""), bold=bold, item=bool(found["bullet"] or number))
+    return ReplyLine(
+        raw, text, level=len(found["hashes"] or ""), bold=bold, item=bool(found["bullet"] or number)
+    )
 
 
 def _is_remark(raw: str) -> bool:
@@ -162,7 +164,7 @@ def _unfenced_code(raws: Sequence[str]) -> list[bool]:
     return flags
 
 
-def _with_underlined_headings(lines: list[Line]) -> list[Line]:
+def _with_underlined_headings(lines: list[ReplyLine]) -> list[ReplyLine]:
     for index, line in enumerate(lines[1:]):
         above = lines[index]
         underlines = line.rule and (len(above.text) <= len(line.raw) + 2 or "=" in line.raw)

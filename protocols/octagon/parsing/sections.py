@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from naysay.protocols.octagon.parsing.lines import Line, joined
+from naysay.protocols.octagon.parsing.lines import ReplyLine, joined
 
 _NEXT_BUSINESS = re.compile(r"\[?(?:round|question|q)\s?(?:\d+|one|two|three)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\((?!.*(?:draft|final|revised))[^)]*\)", re.IGNORECASE)
@@ -24,7 +24,7 @@ class Headers:
         self._run_in = re.compile(rf"(?:{names}) (?P<inline>.+)", re.IGNORECASE)
         self._keys = list(patterns)
 
-    def read(self, lines: Sequence[Line]) -> dict[str, str]:
+    def read(self, lines: Sequence[ReplyLine]) -> dict[str, str]:
         """Of a section drafted twice, the last stands. Two with different words in brackets are joined."""
         starts = [(index, found) for index, line in enumerate(lines) if (found := self._header(line))]
         # A list of what is to come, or a remark inside a section, may use a header's words as its label.
@@ -40,7 +40,7 @@ class Headers:
                 sections.setdefault(key, {})[qualifier[0] if qualifier else ""] = text
         return {key: "\n\n".join(drafts.values()) for key, drafts in sections.items()}
 
-    def _header(self, line: Line) -> tuple[str, str] | None:
+    def _header(self, line: ReplyLine) -> tuple[str, str] | None:
         if line.code:
             return None
         text = ": ".join(line.cells) if len(line.cells) == 2 else line.text
@@ -54,7 +54,7 @@ class Headers:
         return (next(key for key in self._keys if found[key]), found["inline"] or "") if found else None
 
 
-def _stands_out(line: Line) -> bool:
+def _stands_out(line: ReplyLine) -> bool:
     return line.heading or line.text.rstrip(":")[-5:].isupper() or "## " in line.text
 
 
@@ -62,8 +62,8 @@ def _starts_a_sentence(text: str) -> bool:
     return text[0].isupper() and not text.partition(":")[0].isupper()
 
 
-def _body(header: Line, lines: Sequence[Line]) -> list[Line]:
-    body: list[Line] = []
+def _body(header: ReplyLine, lines: Sequence[ReplyLine]) -> list[ReplyLine]:
+    body: list[ReplyLine] = []
     begun = False
     for line in lines:
         if _closes(header, line, begun) or (line.rule and begun):
@@ -74,7 +74,7 @@ def _body(header: Line, lines: Sequence[Line]) -> list[Line]:
     return body
 
 
-def _closes(header: Line, line: Line, begun: bool) -> bool:
+def _closes(header: ReplyLine, line: ReplyLine, begun: bool) -> bool:
     if line.code or (line.item and not line.level):
         return False
     titular = begun and len(line.text) < 80 and not line.text.endswith(".")

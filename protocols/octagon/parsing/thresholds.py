@@ -90,7 +90,7 @@ _NEGATED_BEFORE = re.compile(rf"{_NEGATION}(?! viable| deployable| feasible)", r
 _LONGEST_METRIC = 12
 
 
-class Bar(NamedTuple):
+class Threshold(NamedTuple):
     at: int
     metric: str
     comparator: Comparator
@@ -103,7 +103,7 @@ class Bar(NamedTuple):
     def good_way(self) -> bool:
         return self.comparator.startswith(">") == more_is_better(self.metric, self.unit)
 
-    def as_failure(self) -> "Bar":
+    def as_failure(self) -> "Threshold":
         """A denied bar that points the good way names what was to be reached, so failure is its opposite."""
         return self._replace(comparator=OPPOSITE[self.comparator]) if self.denied and self.good_way else self
 
@@ -116,7 +116,7 @@ def more_is_better(metric: str, unit: str = "") -> bool:
     return _FAMILIES[name][1] if (name := family(metric)) else not (unit or _UNWANTED.search(metric))
 
 
-def bars_in(clause: str, last_metric: str = "") -> Iterator[Bar]:
+def bars_in(clause: str, last_metric: str = "") -> Iterator[Threshold]:
     """A bar that names no metric is on the last one."""
     clause = _SHARE.sub(lambda share: _SHARES[share[0]].ljust(len(share[0])), clause)
     since, in_denial = 0, False
@@ -137,7 +137,7 @@ def bars_in(clause: str, last_metric: str = "") -> Iterator[Bar]:
         denied = not negated and bool(_NEGATED_BEFORE.search(re.split(r"(?i)\bif\b", before)[-1]))
         # In "fails to reach >70% precision and >60% recall", one denial covers both.
         covered = in_denial and not negated and bool(family(metric) or not before.strip())
-        yield Bar(found.start(), metric, comparator, _value(found), unit, denied or covered)
+        yield Threshold(found.start(), metric, comparator, _value(found), unit, denied or covered)
         since, last_metric, in_denial = found.end(), metric, bool(negated) or denied or covered
 
 

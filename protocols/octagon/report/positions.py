@@ -6,7 +6,7 @@ from naysay.documents.model import Block, Bullets, Heading, Paragraph, Table
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.audit import Arrival, Exposure, sides
 from naysay.protocols.octagon.analysis.findings import Findings, Traced
-from naysay.protocols.octagon.facts import Holding, Position
+from naysay.protocols.octagon.facts import CodedPosition, Holding
 from naysay.protocols.octagon.position_labels import uncoded
 from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS
@@ -20,11 +20,11 @@ def named(findings: Findings, seats: Iterable[str]) -> str:
     return ", ".join(findings.names[seat] for seat in seats) or "none"
 
 
-def titled(position: Position) -> str:
+def titled(position: CodedPosition) -> str:
     return f"{position.id} {position.text}"
 
 
-def cell(position: Position, seat: str) -> str:
+def cell(position: CodedPosition, seat: str) -> str:
     marks = ((position.holding(seat, phase), ROUNDS[phase].mark) for phase in PHASES)
     return "".join("·" if not held else mark if held.stance == "holds" else "–" for held, mark in marks)
 
@@ -157,7 +157,7 @@ def matrix(findings: Findings) -> Iterator[Block]:
     yield Paragraph(f"{LEGEND} Seats: {seats}.")
 
 
-def _heat(position: Position, seat: str) -> float | None:
+def _heat(position: CodedPosition, seat: str) -> float | None:
     return sum(held.stance == "holds" for held in sides(position, seat)) / len(PHASES) or None
 
 

@@ -8,7 +8,7 @@ from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.analysis.nominations import tally
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
 from naysay.protocols.octagon.parsing.artifact import Artifact
-from naysay.protocols.octagon.parsing.criteria import Verdict, bar_gaps, falsifiability
+from naysay.protocols.octagon.parsing.criteria import Criteria, bar_gaps, falsifiability
 from naysay.protocols.octagon.parsing.lines import lines_of
 from naysay.protocols.octagon.parsing.registration import Registration
 from naysay.protocols.octagon.report.positions import named, titled
@@ -111,7 +111,7 @@ def criteria(findings: Findings) -> Iterator[Block]:
         yield Bullets(notes)
 
 
-def _bars(verdict: Verdict) -> str:
+def _bars(verdict: Criteria) -> str:
     if verdict.criteria:
         return "; ".join(map(str, verdict.criteria))
     return f"“{one_line(verdict.statements[0], 200)}”" if verdict.statements else _MISSING

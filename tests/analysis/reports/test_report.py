@@ -6,7 +6,7 @@ from naysay.config.models import SeatSpec
 from naysay.documents.markdown import to_markdown
 from naysay.documents.model import Figure, Heading, Table
 from naysay.session import events as e
-from naysay.session.values import Reading
+from naysay.session.values import GaugeReading
 from naysay.store.codec import encode
 from naysay.store.recording import checked
 from support.logs import Log
@@ -55,7 +55,7 @@ def test_a_recording_whose_protocol_is_not_installed_still_reports():
 def test_the_methods_name_every_model_that_sat_and_what_changed():
     log = Log(protocol="delphi", seed=77).turn("One.")
     log.commit(e.SeatTaken(letter="A", spec=SeatSpec(model="compat/cedar", temperature=0.2)))
-    log.commit(e.SettingsChanged(changes={"window": 5}), e.HealthMeasured(reading=Reading(exchange=1)))
+    log.commit(e.SettingsChanged(changes={"window": 5}), e.HealthMeasured(reading=GaugeReading(exchange=1)))
     text = to_markdown(report_of(log))
     assert (
         "compat/ash (served as tree-2025), then compat/cedar (version not reported; temperature 0.2)" in text
@@ -75,7 +75,7 @@ def test_the_gauge_and_heatmap_stay_small_for_a_long_session_of_twelve_seats():
     log = Log(protocol="delphi")
     distances = {a + b: 0.25 for a, b in combinations("ABCDEFGHIJKL", 2)}
     for n in range(1, 204):
-        log.commit(e.HealthMeasured(reading=Reading(exchange=n, cch=n / 203, distances=distances)))
+        log.commit(e.HealthMeasured(reading=GaugeReading(exchange=n, cch=n / 203, distances=distances)))
     log.commit(e.EscalationRaised(id="E1", trigger="<b>&", exchange=15, hard=True, title="Odd"))
     document = report_of(log)
     start = document.index(Heading("The gauge"))

@@ -130,7 +130,8 @@ async def test_ollama_behind_compat_gets_a_small_window_and_a_warning(gateway, s
 def test_seats_that_need_no_network_load_no_http_client():
     code = """
 import asyncio, sys
-from naysay.providers import base, discovery, gateway
+from naysay.providers import base, gateway
+from naysay.providers.catalog import discovery
 from naysay.config.models import SeatSpec
 asyncio.run(gateway.Gateway().prepare([SeatSpec(model="manual")], base.Host()))
 asyncio.run(discovery.discover())

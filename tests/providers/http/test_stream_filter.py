@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from naysay.providers.http.stream_filter import Sieve
+from naysay.providers.http.stream_filter import StreamFilter
 from support.calls import KEY
 
 
 def sift(pieces, key=KEY):
     streamed = []
-    sieve = Sieve(lambda text, reasoning: streamed.append(text), key)
+    sieve = StreamFilter(lambda text, reasoning: streamed.append(text), key)
     for piece in pieces:
         sieve.pour(piece, "")
     return sieve.drain(), "".join(streamed)
@@ -46,6 +46,6 @@ def test_a_word_that_stands_in_for_a_key_stays_in_the_reply():
 
 
 def test_reasoning_that_is_sent_both_ways_is_kept_once():
-    sieve = Sieve(lambda text, reasoning: None)
+    sieve = StreamFilter(lambda text, reasoning: None)
     sieve.pour("<think>Hm</think>So.", "Hm")
     assert sieve.drain() == ("So.", "Hm")

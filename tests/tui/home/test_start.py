@@ -173,7 +173,7 @@ def test_nothing_slow_is_imported_before_the_first_paint():
     configure('theme = "light"\nseats = [{ model = "local/small" }]\n[keys]\npause = "P"')
     program = (
         "import sys, naysay.cli.main, naysay.tui.home.start, naysay.tui.app as app\n"
-        "assert app.Look.of_user().keys == {'pause': 'P'}\n"
+        "assert app.Preferences.of_user().keys == {'pause': 'P'}\n"
         "print(*sys.modules)"
     )
     modules = subprocess.run(

@@ -29,7 +29,10 @@ async def changed(ui):
 async def test_every_seat_can_be_seen_and_nothing_overlaps(seats, size):
     async with watching(lapsed(argued(seats)), size) as ui:
         panes = ui.screen.grid.in_view
-        regions = [widget.region for widget in (*panes, *ui.screen.query("Dock, Header, HintLine, Composer"))]
+        regions = [
+            widget.region
+            for widget in (*panes, *ui.screen.query("EscalationDock, Header, HintLine, Composer"))
+        ]
         assert all(ui.screen.region.contains_region(region) for region in regions)
         assert not any(a.overlaps(b) for index, a in enumerate(regions) for b in regions[:index])
         assert min(pane.region.height for pane in panes) >= 8

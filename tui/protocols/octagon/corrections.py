@@ -4,7 +4,7 @@ from naysay.commands import Act
 from naysay.errors import UsageError
 from naysay.protocols.octagon.analysis.audit import sides
 from naysay.protocols.octagon.corrections import KINDS, SEPARATOR
-from naysay.protocols.octagon.facts import Position, positions
+from naysay.protocols.octagon.facts import CodedPosition, positions
 from naysay.protocols.octagon.report.positions import titled
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS, replies
 from naysay.protocols.octagon.shown_material import materials
@@ -18,7 +18,7 @@ _WORDING = f"For one of several rival answers, add: {SEPARATOR} the question tha
 _QUOTING = f"Trim it as you like. To give its reason, add: {SEPARATOR} more of its words."
 
 
-class Correcting:
+class CorrectionDialogs:
     def __init__(self, feed: Feed, ask: Ask) -> None:
         self._feed, self._ask = feed, ask
 
@@ -41,12 +41,12 @@ class Correcting:
             f"add {kind}", f"The {kind}, in a sentence", about=_WORDING
         )
 
-    async def reword(self, position: Position) -> None:
+    async def reword(self, position: CodedPosition) -> None:
         if kind := await self._kind(position.kind):
             text = f"{position.text} {SEPARATOR} {position.dispute}" if position.dispute else position.text
             await self._complete(f"reword {position.id} {kind}", f"Reword {position.id}", text, _WORDING)
 
-    async def quote(self, position: Position, seat: str) -> None:
+    async def quote(self, position: CodedPosition, seat: str) -> None:
         """The human picks from the seat's own sentences, the likeliest first."""
         texts = {p: "\n".join(turn.text for turn in replies(self._feed.state, p, seat)) for p in PHASES}
         found = sentences_by_likeness(position.text, texts)
@@ -64,7 +64,7 @@ class Correcting:
         if stance := await self._ask.choice(brief(titled(position)), stances, about=brief(text, 600)):
             await self._complete(f"{stance} {position.id} {seat} {phase}", "The quotation", text, _QUOTING)
 
-    async def strike(self, position: Position, seat: str) -> None:
+    async def strike(self, position: CodedPosition, seat: str) -> None:
         options = [
             (held.phase, f"{ROUNDS[held.phase].title}: {held.quotation}") for held in sides(position, seat)
         ]
@@ -73,7 +73,7 @@ class Correcting:
         if phase := await self._ask.choice(f"Strike which entry of {seat}?", options):
             self._submit(f"strike {position.id} {seat} {phase}")
 
-    async def merge(self, position: Position) -> None:
+    async def merge(self, position: CodedPosition) -> None:
         others = [
             (other.id, titled(other)) for other in positions(self._feed.state) if other.id != position.id
         ]
@@ -82,13 +82,13 @@ class Correcting:
         if into := await self._ask.choice(f"Merge {position.id} into", others, about=brief(position.text)):
             self._submit(f"merge {position.id} {into}")
 
-    async def split(self, position: Position, seat: str) -> None:
+    async def split(self, position: CodedPosition, seat: str) -> None:
         about = "Letters apart by spaces. B:round2 moves only that entry."
         if cells := await self._ask.text(f"Split which seats off {position.id}?", seat, about=about):
             head = f"split {position.id} {cells.replace(',', ' ')}"
             await self._complete(head, "Their position, in a sentence", position.text)
 
-    async def audit(self, position: Position) -> None:
+    async def audit(self, position: CodedPosition) -> None:
         offering = {found.material for found in position.offerings}
         shown = sorted(materials(self._feed.state).values(), key=lambda material: material.id not in offering)
         if not shown:
@@ -101,6 +101,6 @@ class Correcting:
         ):
             self._submit(f"{'unoffered' if id in offering else 'offered'} {position.id}", id)
 
-    async def remove(self, position: Position) -> None:
+    async def remove(self, position: CodedPosition) -> None:
         if await self._ask.confirm(f"Remove {position.id}?", brief(position.text), "remove it"):
             self._submit(f"remove {position.id}")

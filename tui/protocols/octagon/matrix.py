@@ -11,7 +11,7 @@ from textual.widgets import Static
 from naysay.commands import Act
 from naysay.documents.model import Bullets, Heading
 from naysay.protocols.octagon.analysis.audit import arrivals, sides
-from naysay.protocols.octagon.facts import POSITIONS, Position, positions
+from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, positions
 from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.report.positions import LEGEND, cell, offered, said, titled, verdict
 from naysay.protocols.octagon.rounds import PHASES
@@ -21,7 +21,7 @@ from naysay.tui.framework.canvas import Followed
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_name, seat_style
-from naysay.tui.protocols.octagon.corrections import Correcting
+from naysay.tui.protocols.octagon.corrections import CorrectionDialogs
 from naysay.tui.protocols.octagon.shown_material import SightView
 from naysay.tui.session.feed import Feed
 from naysay.tui.session.views.browser import Browser
@@ -94,7 +94,7 @@ class MatrixView(Browser):
         self._header.update(Text.assemble(*heads))
         return [Row(p.id, Text(brief(titled(p))), self._cells(state, p)) for p in positions(state)]
 
-    def _cells(self, state: State, position: Position) -> Text:
+    def _cells(self, state: State, position: CodedPosition) -> Text:
         came, row = arrivals(state, position), Text()
         for seat in self._seats:
             marks = cell(position, seat)
@@ -169,12 +169,12 @@ class MatrixView(Browser):
             self.close()
 
     @property
-    def _position(self) -> Position:
+    def _position(self) -> CodedPosition:
         return POSITIONS.all(self.feed.state)[self.selected or ""]
 
     @property
-    def _correcting(self) -> Correcting:
-        return Correcting(self.feed, self.ask)
+    def _correcting(self) -> CorrectionDialogs:
+        return CorrectionDialogs(self.feed, self.ask)
 
     async def action_add(self) -> None:
         if await self._correcting.add():

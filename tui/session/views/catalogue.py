@@ -10,7 +10,7 @@ from rich.text import Text
 from naysay.documents.model import Fields, Heading, Paragraph, Prose
 from naysay.protocols.panel import catalogue, catalogue_report
 from naysay.session.state import State
-from naysay.store.catalogue import FAILURES, Entry, Tally, tallies
+from naysay.store.catalogue import FAILURES, CatalogueEntry, Tally, tallies
 from naysay.store.database import Database
 from naysay.text import count_of
 from naysay.tui.app import NaysayApp
@@ -19,7 +19,7 @@ from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief
 from naysay.tui.session.feed import Feed
-from naysay.tui.session.preparing import OpeningScreen
+from naysay.tui.session.preparing import PreparingScreen
 from naysay.tui.session.views.browser import Browser
 
 # Replays a session from one of its turns, which began at that event.
@@ -36,7 +36,10 @@ class Catalogue(Browser):
     )
 
     def __init__(
-        self, database: Database, entries: Sequence[Entry] | None = None, replay: Replay | None = None
+        self,
+        database: Database,
+        entries: Sequence[CatalogueEntry] | None = None,
+        replay: Replay | None = None,
     ) -> None:
         super().__init__(Feed(State(), None))
         self._database, self._replay = database, replay
@@ -114,7 +117,7 @@ class _Entries(Browser):
         ]
 
 
-def catalogue_app(database: Database, entries: Sequence[Entry]) -> NaysayApp:
+def catalogue_app(database: Database, entries: Sequence[CatalogueEntry]) -> NaysayApp:
     """An app that shows only the catalogue."""
 
     async def browse() -> None:
@@ -122,5 +125,5 @@ def catalogue_app(database: Database, entries: Sequence[Entry]) -> NaysayApp:
         await overlay.closed.wait()
         app.exit()
 
-    app = NaysayApp(lambda: OpeningScreen(browse))
+    app = NaysayApp(lambda: PreparingScreen(browse))
     return app

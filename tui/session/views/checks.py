@@ -11,7 +11,7 @@ from naysay.session.state import Check, State
 from naysay.session.values import CheckKind
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, check_line, check_mark, who
 from naysay.tui.session.feed import Feed
@@ -24,7 +24,9 @@ _KINDS: dict[CheckKind, str] = {
 }
 
 
-async def write_check(stage: Stage, feed: Feed, claim: str | None, replaces: Check | None = None) -> None:
+async def write_check(
+    stage: ActionScreen, feed: Feed, claim: str | None, replaces: Check | None = None
+) -> None:
     chosen = (
         replaces.kind if replaces else await stage.ask.choice("What kind of check?", list(_KINDS.items()))
     )

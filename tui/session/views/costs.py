@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose, Table
-from naysay.session.state import Ledger, State, Turn
+from naysay.session.state import Spend, State, Turn
 from naysay.store.usage import token_labels, turns_of
 from naysay.text import count_of
 from naysay.tui.framework.text_view import Page
@@ -11,7 +11,7 @@ from naysay.tui.session.feed import Feed
 from naysay.tui.session.views.base import PageView
 
 
-def _figures(state: State, ledger: Ledger, turns: Iterable[Turn]) -> list[str]:
+def _figures(state: State, ledger: Spend, turns: Iterable[Turn]) -> list[str]:
     return [str(ledger.calls), *token_labels(state, ledger, turns), ledger.label]
 
 

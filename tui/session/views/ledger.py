@@ -13,7 +13,7 @@ from naysay.tui import labels
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.canvas import Followed
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import Stage
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_style, who
 from naysay.tui.session.feed import Feed
@@ -32,7 +32,7 @@ def _quoted(feed: Feed, id: str) -> str:
     return brief(feed.state.claims[id].current_text, 300)
 
 
-async def challenge(stage: Stage, feed: Feed, id: str) -> None:
+async def challenge(stage: ActionScreen, feed: Feed, id: str) -> None:
     problem = await stage.ask.text(
         f"Challenge {id}",
         about=f"{_quoted(feed, id)}\n\nWhat is wrong with it, and how do you know?",
@@ -44,7 +44,7 @@ async def challenge(stage: Stage, feed: Feed, id: str) -> None:
         stage.tell(f"{id} is challenged, as {made.id}.{fault}")
 
 
-async def verify(stage: Stage, feed: Feed, id: str) -> None:
+async def verify(stage: ActionScreen, feed: Feed, id: str) -> None:
     source = await stage.ask.text(
         f"Verify {id}",
         about=f"{_quoted(feed, id)}\n\nYour source, or what you did to check it:",
@@ -54,13 +54,13 @@ async def verify(stage: Stage, feed: Feed, id: str) -> None:
         stage.tell(f"{id} is verified.")
 
 
-async def add_claim(stage: Stage, feed: Feed) -> None:
+async def add_claim(stage: ActionScreen, feed: Feed) -> None:
     about = "The seats will put it to the test."
     if await stage.ask.text("Your claim", about=about, accept=lambda t: feed.submit(commands.AddClaim(t))):
         stage.tell("Your claim is in the ledger.")
 
 
-class Ledger(Browser):
+class LedgerView(Browser):
     TITLE = "Claims"
     EMPTY = "No claim has been made yet."
     ACTIONS: ClassVar[tuple[Action, ...]] = (

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from naysay.analysis.study.config.plan import OPERATIONAL, Arm, ArmName, Condition, Plan, Unit
-from naysay.analysis.study.config.sweep import Axis, Setup, axes_of, points_of
+from naysay.analysis.study.config.sweep import Axis, SweepPoint, axes_of, points_of
 from naysay.analysis.study.tasks.task import Task
 from naysay.analysis.study.tasks.task_file import load_tasks
 from naysay.config.models import Config, Sandbox, SeatSpec, SessionSpec
@@ -81,7 +81,7 @@ def _digest(plan: Plan) -> str:
     return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:8]
 
 
-def _setup(file: TomlFile, study: StudyFile) -> Setup:
+def _setup(file: TomlFile, study: StudyFile) -> SweepPoint:
     seats, hub = study.seats, study.hub
     if study.roster:
         with file.at("roster"):
@@ -96,7 +96,7 @@ def _setup(file: TomlFile, study: StudyFile) -> Setup:
     if sandbox.python and Path(file.beside(sandbox.python)).exists():
         sandbox = sandbox.model_copy(update={"python": file.beside(sandbox.python)})
     tables = {name: _table(file, name, getattr(study, name)) for name in ("panel", "a2acw")}
-    return Setup(seats, hub, single, study.single is None, tables, sandbox)
+    return SweepPoint(seats, hub, single, study.single is None, tables, sandbox)
 
 
 def _table(file: TomlFile, protocol: str, table: dict[str, Any]) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def _table(file: TomlFile, protocol: str, table: dict[str, Any]) -> dict[str, An
     return place_seats(file, settings, (protocol,)).model_dump(mode="json", exclude_unset=True)
 
 
-def _conditions(study: StudyFile, setup: Setup, tasks: list[Task]) -> list[Condition]:
+def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[Condition]:
     unlabelled = next((task for task in tasks if task.answer_type != "label"), None)
     usual: list[Condition] = ["single", "matched", "panel", "panel_no_hub"]
     if unlabelled is None:
@@ -129,7 +129,7 @@ def _conditions(study: StudyFile, setup: Setup, tasks: list[Task]) -> list[Condi
 
 
 def _arms(
-    file: TomlFile, condition: Condition, setup: Setup, axes: list[Axis], prompts: str | None
+    file: TomlFile, condition: Condition, setup: SweepPoint, axes: list[Axis], prompts: str | None
 ) -> list[Arm]:
     arms = []
     for swept, varied in points_of(condition, setup, axes):
@@ -147,7 +147,7 @@ def _arms(
     return arms
 
 
-def _spec(condition: Condition, setup: Setup) -> SessionSpec:
+def _spec(condition: Condition, setup: SweepPoint) -> SessionSpec:
     protocol = condition.removesuffix("_no_hub")
     if protocol not in setup.tables:
         return SessionSpec(protocol=protocol, seats=[setup.single])

@@ -23,7 +23,7 @@ _SEATS = ("seats", "hub", "single")
 
 
 @dataclass(frozen=True)
-class Setup:
+class SweepPoint:
     """The models and settings at one point of the sweep."""
 
     seats: list[SeatSpec]
@@ -48,7 +48,7 @@ class Axis:
     def label(self) -> str:
         return ".".join(self.path[1:] if self.path[0] == "panel" else self.path)
 
-    def bears_on(self, condition: Condition, setup: Setup) -> bool:
+    def bears_on(self, condition: Condition, setup: SweepPoint) -> bool:
         table = self.path[0]
         if table == "seed":
             return True
@@ -60,7 +60,7 @@ class Axis:
             return condition == "panel" and setup.hub is not None
         return table in ("seats", condition.removesuffix("_no_hub"))
 
-    def set(self, setup: Setup, value: Any) -> Setup:
+    def set(self, setup: SweepPoint, value: Any) -> SweepPoint:
         table = self.path[0]
         if table == "seed":
             if type(value) is not int:
@@ -101,7 +101,9 @@ def axes_of(file: TomlFile, sweep: dict[str, Any]) -> list[Axis]:
     return list(axes.values())
 
 
-def points_of(condition: Condition, setup: Setup, axes: list[Axis]) -> Iterator[tuple[dict[str, str], Setup]]:
+def points_of(
+    condition: Condition, setup: SweepPoint, axes: list[Axis]
+) -> Iterator[tuple[dict[str, str], SweepPoint]]:
     own = [axis for axis in axes if axis.bears_on(condition, setup)]
     for values in product(*(axis.values for axis in own)):
         varied = setup

@@ -5,18 +5,18 @@ from dataclasses import asdict
 from typing import Any
 
 from naysay.analysis.statistics import Estimate
-from naysay.analysis.study.report.findings import Findings
+from naysay.analysis.study.report.findings import StudyFindings
 from naysay.analysis.study.report.measures import ArmResults, Rate
 from naysay.analysis.study.report.number_formats import VERDICTS
 from naysay.analysis.study.run.outcomes import Outcome
 
 
-def replay_command(findings: Findings, outcome: Outcome) -> str:
+def replay_command(findings: StudyFindings, outcome: Outcome) -> str:
     elsewhere = f" --db {shlex.quote(str(findings.database))}" if findings.database else ""
     return f"naysay replay {outcome.session}{elsewhere}"
 
 
-def findings_json(findings: Findings) -> dict[str, Any]:
+def findings_json(findings: StudyFindings) -> dict[str, Any]:
     plan = findings.plan
     keys = {task.id: task.expected for task in plan.tasks} if plan else {}
     return {

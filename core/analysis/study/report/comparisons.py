@@ -10,7 +10,7 @@ from naysay.analysis.study.config.plan import ArmName, Unit
 from naysay.analysis.study.report.measures import ArmResults
 from naysay.analysis.study.run import matched_budget
 
-Finding = Literal["shown", "refuted", "not_shown", "not_testable"]
+HypothesisResult = Literal["shown", "refuted", "not_shown", "not_testable"]
 
 # A difference is the richer condition minus the plainer one.
 _PLAIN_TO_RICH = ("people", "single", "audit", "matched", "a2acw", "panel_no_hub", "panel")
@@ -37,7 +37,7 @@ class Readout:
 
     tests: Literal["panel", "hub"]
     difference: Difference
-    finding: Finding
+    finding: HypothesisResult
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def readouts(found: Sequence[Difference]) -> list[Readout]:
     return panel + hub
 
 
-def _finding(difference: Difference) -> Finding:
+def _finding(difference: Difference) -> HypothesisResult:
     estimate = difference.estimate
     return "shown" if estimate.low > 0 else "refuted" if estimate.high < 0 else "not_shown"
 

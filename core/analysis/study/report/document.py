@@ -6,7 +6,7 @@ from naysay.analysis.statistics import RESAMPLES
 from naysay.analysis.study.report import sections
 from naysay.analysis.study.report.as_json import findings_json, replay_command
 from naysay.analysis.study.report.comparisons import Readout
-from naysay.analysis.study.report.findings import Findings
+from naysay.analysis.study.report.findings import StudyFindings
 from naysay.analysis.study.report.number_formats import VERDICTS, points
 from naysay.analysis.study.report.outcome_table import write_outcomes
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Table
@@ -19,7 +19,7 @@ _QUESTIONS = {
 }
 
 
-def text_of(findings: Findings, format: str) -> str:
+def text_of(findings: StudyFindings, format: str) -> str:
     """`format` is md, html, json or csv."""
     from naysay.documents.html import to_html
     from naysay.documents.markdown import to_markdown
@@ -31,7 +31,7 @@ def text_of(findings: Findings, format: str) -> str:
     return (to_html if format == "html" else to_markdown)(document_of(findings))
 
 
-def document_of(findings: Findings, terminal: bool = False) -> Document:
+def document_of(findings: StudyFindings, terminal: bool = False) -> Document:
     """A terminal shows the end of what is printed, so there the answer comes last and not first."""
     tasks = len(findings.plan.tasks if findings.plan else findings.arms[0].outcomes)
     name = f"Study {findings.name}" if findings.plan else findings.name
@@ -54,7 +54,7 @@ def _answer(readout: Readout) -> Paragraph:
     return Paragraph(f"{_QUESTIONS[readout.tests]} {finding}: {because}.", strong=True)
 
 
-def _misses(findings: Findings, terminal: bool) -> Document:
+def _misses(findings: StudyFindings, terminal: bool) -> Document:
     misses = [each for each in findings.outcomes if each.session and not each.right]
     if not (misses and findings.plan):
         return []
@@ -84,7 +84,7 @@ def _misses(findings: Findings, terminal: bool) -> Document:
     return [Heading("Answers that were not right"), Paragraph("\n".join(lines))]
 
 
-def _method(findings: Findings) -> Document:
+def _method(findings: StudyFindings) -> Document:
     plan = findings.plan
     seed, resamples = (plan.seed, plan.resamples) if plan else (0, RESAMPLES)
     pairs = [(arm.name, arm.models) for arm in plan.arms] if plan else []

@@ -23,7 +23,7 @@ _NAMED = 8
 
 
 @dataclass(frozen=True)
-class Findings:
+class StudyFindings:
     # The study's id, or the table's name.
     name: str
     plan: Plan | None
@@ -62,7 +62,7 @@ class Findings:
         return list(_warnings(self))
 
 
-def findings_of_study(database: Database, study: str, unsafe_code: bool = False) -> Findings:
+def findings_of_study(database: Database, study: str, unsafe_code: bool = False) -> StudyFindings:
     plan = Plan.load(database, study)
     outcomes = list(recorded_outcomes(database, plan, plan.grader(unsafe_code)).values())
     outcomes += [
@@ -78,7 +78,7 @@ def findings_of_study(database: Database, study: str, unsafe_code: bool = False)
     arms = _by_arm([*(arm.name for arm in plan.arms), PEOPLE], outcomes)
     differences = comparisons.differences(arms, plan.seed, plan.resamples)
     labels = {task.id: task.expected for task in plan.tasks if task.answer_type == "label"}
-    return Findings(
+    return StudyFindings(
         name=study,
         plan=plan,
         arms=arms,
@@ -90,11 +90,11 @@ def findings_of_study(database: Database, study: str, unsafe_code: bool = False)
     )
 
 
-def findings_of_table(path: Path) -> Findings:
+def findings_of_table(path: Path) -> StudyFindings:
     outcomes = read_outcomes(path)
     arms = _by_arm([each.arm for each in outcomes], outcomes)
     differences = comparisons.differences(arms, 0, RESAMPLES)
-    return Findings(path.name, None, arms, differences, comparisons.readouts(differences), [], {})
+    return StudyFindings(path.name, None, arms, differences, comparisons.readouts(differences), [], {})
 
 
 def _by_arm(order: Sequence[str], outcomes: Sequence[Outcome]) -> list[ArmResults]:
@@ -104,7 +104,7 @@ def _by_arm(order: Sequence[str], outcomes: Sequence[Outcome]) -> list[ArmResult
     return [ArmResults(name, own) for name, own in arms.items() if own]
 
 
-def _warnings(findings: Findings) -> Iterator[str]:
+def _warnings(findings: StudyFindings) -> Iterator[str]:
     if findings.plan and findings.plan.scripted:
         yield "Scripted seats: their replies come from a file, so this says nothing about any model."
     if findings.runs_left:

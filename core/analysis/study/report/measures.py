@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from naysay.analysis.statistics import Estimate, auc, clopper_pearson, wilson, youden
-from naysay.analysis.study.run.outcomes import Outcome, Spend, Verdict
+from naysay.analysis.study.run.outcomes import Outcome, RunCost, RunVerdict
 from naysay.session.values import PARTS
 
 
@@ -85,7 +85,7 @@ class ArmResults:
         return wilson(self.verdicts["right"], len(self.outcomes))
 
     @property
-    def verdicts(self) -> Counter[Verdict]:
+    def verdicts(self) -> Counter[RunVerdict]:
         return Counter(each.verdict for each in self.outcomes.values())
 
     @property
@@ -100,7 +100,7 @@ class ArmResults:
             for type in types
         }
 
-    def spends(self, tasks: Iterable[str] | None = None) -> list[Spend]:
+    def spends(self, tasks: Iterable[str] | None = None) -> list[RunCost]:
         chosen = (self.outcomes[task] for task in (self.outcomes if tasks is None else tasks))
         return [each.spend for each in chosen if each.spend]
 

@@ -1,9 +1,9 @@
 """How a study's figures are written."""
 
 from naysay.analysis.statistics import Estimate
-from naysay.analysis.study.run.outcomes import Verdict
+from naysay.analysis.study.run.outcomes import RunVerdict
 
-VERDICTS: dict[Verdict, str] = {
+VERDICTS: dict[RunVerdict, str] = {
     "right": "right",
     "wrong": "wrong",
     "no_answer": "no answer",

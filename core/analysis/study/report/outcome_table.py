@@ -10,7 +10,7 @@ from typing import cast, get_args
 
 from naysay.analysis.reports.as_csv import inert_cell
 from naysay.analysis.study.config.plan import Condition
-from naysay.analysis.study.run.outcomes import Outcome, Verdict
+from naysay.analysis.study.run.outcomes import Outcome, RunVerdict
 from naysay.analysis.study.tasks.task_file import refuse
 from naysay.errors import UsageError
 from naysay.formats.toml_lines import spelling
@@ -80,12 +80,12 @@ def _column(name: str, columns: list[str], path: Path) -> int:
     return columns.index(found)
 
 
-def _verdict(correct: str, detail: str) -> Verdict | None:
+def _verdict(correct: str, detail: str) -> RunVerdict | None:
     if _RIGHT.fullmatch(correct.casefold()):
         return "right"
     if not _WRONG.fullmatch(correct.casefold()):
         return None
-    return cast(Verdict, spelling(detail)) if spelling(detail) in get_args(Verdict)[1:] else "wrong"
+    return cast(RunVerdict, spelling(detail)) if spelling(detail) in get_args(RunVerdict)[1:] else "wrong"
 
 
 def write_outcomes(outcomes: Iterable[Outcome]) -> str:

@@ -11,12 +11,12 @@ _WIDTH, _MARGIN, _ROW = 800, 24, 30
 _CHARACTER, _LABEL_CHARS = 7.2, 56
 _INK = "var(--accent)"
 
-Row = tuple[str, Estimate]
+EstimateRow = tuple[str, Estimate]
 
 
 def intervals(
     title: str,
-    rows: Sequence[Row],
+    rows: Sequence[EstimateRow],
     ticks: Sequence[float],
     written: Callable[[float], str],
     null: float | None = None,
@@ -39,7 +39,7 @@ def intervals(
     return _svg(title, bottom + 28, parts)
 
 
-def around_zero(rows: Sequence[Row]) -> list[float]:
+def around_zero(rows: Sequence[EstimateRow]) -> list[float]:
     """Round ticks that take in every interval."""
     reach = max(max(abs(estimate.low), abs(estimate.high)) for _, estimate in rows)
     step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.25) if 4 * step >= reach)

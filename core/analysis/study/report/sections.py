@@ -1,7 +1,7 @@
 """The tables and plots of a study's report. A section with nothing to say is left out."""
 
 from naysay.analysis.study.report import plots
-from naysay.analysis.study.report.findings import Findings
+from naysay.analysis.study.report.findings import StudyFindings
 from naysay.analysis.study.report.measures import Rate, Signal
 from naysay.analysis.study.report.number_formats import VERDICTS, dollars, fraction, percent, points
 from naysay.documents.model import Document, Figure, Heading, Paragraph, Table
@@ -19,7 +19,7 @@ _PANEL_RATES = {
 _NOT_MEASURED = "–"
 
 
-def accuracy(findings: Findings) -> Document:
+def accuracy(findings: StudyFindings) -> Document:
     arms = findings.arms
     counts = [
         {VERDICTS[kind]: count for kind, count in arm.verdicts.items()} | {"flagged": arm.flagged}
@@ -63,7 +63,7 @@ def accuracy(findings: Findings) -> Document:
     return document
 
 
-def differences(findings: Findings) -> Document:
+def differences(findings: StudyFindings) -> Document:
     if not findings.differences:
         return []
     named = [(f"{each.a.name} − {each.b.name}", each.estimate) for each in findings.differences]
@@ -83,7 +83,7 @@ def differences(findings: Findings) -> Document:
     ]
 
 
-def cost(findings: Findings) -> Document:
+def cost(findings: StudyFindings) -> Document:
     spent = [(arm, item) for arm in findings.arms if (item := arm.per_item)]
     if not spent:
         return []
@@ -114,7 +114,7 @@ def cost(findings: Findings) -> Document:
     return document
 
 
-def panel(findings: Findings) -> Document:
+def panel(findings: StudyFindings) -> Document:
     arms = {arm.name: rates for arm in findings.arms if (rates := arm.panel)}
     if not arms:
         return []
@@ -135,7 +135,7 @@ def panel(findings: Findings) -> Document:
     ]
 
 
-def gauge(findings: Findings) -> Document:
+def gauge(findings: StudyFindings) -> Document:
     signals = [(arm.name, signal) for arm in findings.arms for signal in arm.signals]
     if not signals:
         return []
@@ -165,7 +165,7 @@ def gauge(findings: Findings) -> Document:
     return document
 
 
-def audit(findings: Findings) -> Document:
+def audit(findings: StudyFindings) -> Document:
     if not findings.detections:
         return []
     rows, js = [], []

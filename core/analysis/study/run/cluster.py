@@ -16,8 +16,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from naysay.analysis.study.run.job import Job, StudyPurse, drive
-from naysay.analysis.study.run.runner import Sitting
+from naysay.analysis.study.run.job import Job, StudyBudget, drive
+from naysay.analysis.study.run.runner import StudyRun
 from naysay.config.models import SeatSpec
 from naysay.engine import budget
 from naysay.errors import NaysayError, UsageError
@@ -33,18 +33,18 @@ _PATIENCE_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Errand:
+class WorkerJob:
     job: Job
     # The run's log so far, if it has begun.
     log: Sequence[Stored]
     allowance_usd: float | None
     release: str
     # Where the scheduler keeps its log meanwhile.
-    locker: str = field(default_factory=lambda: f"naysay-{uuid.uuid4().hex}")
+    checkpoint_key: str = field(default_factory=lambda: f"naysay-{uuid.uuid4().hex}")
 
 
 @dataclass(frozen=True)
-class Returned:
+class WorkerResult:
     log: Sequence[Stored]
     spent_usd: float
     paused: str | None
@@ -52,7 +52,7 @@ class Returned:
 
 
 class Cluster:
-    def __init__(self, address: str, database: Database, sitting: Sitting) -> None:
+    def __init__(self, address: str, database: Database, sitting: StudyRun) -> None:
         self._address, self._database, self._sitting = address, database, sitting
         self._lent: list[float] = []
         self._repaid = asyncio.Condition()
@@ -126,25 +126,29 @@ class Cluster:
                 self._lent.remove(allowance)
                 self._repaid.notify_all()
 
-    async def _send(self, job: Job, allowance: float | None) -> Returned:
+    async def _send(self, job: Job, allowance: float | None) -> WorkerResult:
         spec = job.spec
         paced = {"seats": list(map(self._paced, spec.seats)), "hub": spec.hub and self._paced(spec.hub)}
         log = recording_of(self._database, job.session).stored if self._database.holds(job.session) else ()
-        errand = Errand(replace(job, spec=spec.model_copy(update=paced)), log, allowance, self._release)
+        worker_job = WorkerJob(
+            replace(job, spec=spec.model_copy(update=paced)), log, allowance, self._release
+        )
         try:
-            # Dask gives the errand to another worker if its first one dies.
-            returned: Returned = await self._client.submit(run_errand, errand, pure=False)
+            # Dask gives the worker_job to another worker if its first one dies.
+            returned: WorkerResult = await self._client.submit(run_errand, worker_job, pure=False)
         except (self._lost, OSError, CancelledError) as error:
             # The next sitting goes on from what it had bought.
             with suppress(OSError):
-                log = await asyncio.wait_for(_left_in(self._client, errand.locker), _PATIENCE_SECONDS)
+                log = await asyncio.wait_for(
+                    _left_in(self._client, worker_job.checkpoint_key), _PATIENCE_SECONDS
+                )
                 if log:
                     await asyncio.to_thread(import_recording, self._database, checked(job.session, log))
             raise NaysayError(
                 f"The cluster lost run {job.session}: {error}. Run the study again to go on."
             ) from None
         with suppress(OSError):
-            await self._client.set_metadata(errand.locker, "[]")
+            await self._client.set_metadata(worker_job.checkpoint_key, "[]")
         return returned
 
     def _paced(self, seat: SeatSpec) -> SeatSpec:
@@ -163,8 +167,8 @@ async def _agreed_on_the_driver(question: str) -> bool:
     return True
 
 
-async def _left_in(client: Any, locker: str) -> list[Stored]:
-    return [Stored(*row) for row in json.loads(await client.get_metadata(locker, "[]"))]
+async def _left_in(client: Any, checkpoint_key: str) -> list[Stored]:
+    return [Stored(*row) for row in json.loads(await client.get_metadata(checkpoint_key, "[]"))]
 
 
 def _committed(session: str, log: Sequence[Stored]) -> float:
@@ -174,17 +178,17 @@ def _committed(session: str, log: Sequence[Stored]) -> float:
     return budget.spent(state) + budget.in_flight(state)
 
 
-async def run_errand(errand: Errand) -> Returned:
+async def run_errand(worker_job: WorkerJob) -> WorkerResult:
     """On a worker, in a database that lasts as long as the run."""
     import distributed
 
-    if version("naysay") != errand.release:
-        raise UsageError(f"A worker has naysay {version('naysay')}. Install {errand.release} there too.")
+    if version("naysay") != worker_job.release:
+        raise UsageError(f"A worker has naysay {version('naysay')}. Install {worker_job.release} there too.")
     dask: Any = distributed
-    job, client, in_order = errand.job, dask.get_client(), asyncio.Lock()
-    log = await _left_in(client, errand.locker) or errand.log
-    before = _committed(job.session, errand.log)
-    purse = StudyPurse(errand.allowance_usd, _committed(job.session, log) - before)
+    job, client, in_order = worker_job.job, dask.get_client(), asyncio.Lock()
+    log = await _left_in(client, worker_job.checkpoint_key) or worker_job.log
+    before = _committed(job.session, worker_job.log)
+    purse = StudyBudget(worker_job.allowance_usd, _committed(job.session, log) - before)
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "run.db") as database:
 
         def so_far() -> Sequence[Stored]:
@@ -193,10 +197,10 @@ async def run_errand(errand: Errand) -> Returned:
 
         async def leave_log() -> None:
             async with in_order:
-                await client.set_metadata(errand.locker, json.dumps(so_far()))
+                await client.set_metadata(worker_job.checkpoint_key, json.dumps(so_far()))
 
         if log:
             import_recording(database, checked(job.session, log))
         models, host = _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver)
         state = await drive(database, job, models, host, purse, leave_log)
-        return Returned(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)
+        return WorkerResult(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)

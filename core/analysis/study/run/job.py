@@ -9,7 +9,7 @@ from naysay.analysis.study.config.plan import OPERATIONAL
 from naysay.commands import Command, Decide, End
 from naysay.config.models import SeatSpec, SessionSpec
 from naysay.engine import launch
-from naysay.engine.budget import Purse
+from naysay.engine.budget import SharedBudget
 from naysay.engine.headless_policy import policy
 from naysay.providers.base import Host, Models, OnText, Prepared, Request
 from naysay.providers.catalog.seat_validation import complete
@@ -36,7 +36,7 @@ class Job:
     unsafe_code: bool
 
 
-class StudyPurse(Purse):
+class StudyBudget(SharedBudget):
     """Once paused it turns every call down. Replies under way finish, and each run parks where it is."""
 
     def __init__(self, limit: float | None, spent: float = 0.0) -> None:
@@ -58,7 +58,7 @@ class StudyPurse(Purse):
 class _Watched:
     """One run's models. A call that meets an outage is logged as interrupted, so its turn stays open."""
 
-    def __init__(self, models: Models, purse: StudyPurse, before_call: BeforeCall | None) -> None:
+    def __init__(self, models: Models, purse: StudyBudget, before_call: BeforeCall | None) -> None:
         self._models, self._purse, self._before_call = models, purse, before_call
         self.state = State()
         # For a run that is resumed, the seats as the study has them now.
@@ -111,7 +111,7 @@ async def drive(
     job: Job,
     models: Models,
     host: Host,
-    purse: StudyPurse,
+    purse: StudyBudget,
     before_call: BeforeCall | None = None,
 ) -> State:
     """Start the run or resume it. It is over afterwards, unless the purse is paused or empty."""

@@ -4,23 +4,28 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from naysay.analysis.study.config.plan import Unit
-from naysay.analysis.study.run.outcomes import Spend
+from naysay.analysis.study.run.outcomes import RunCost
 from naysay.config.models import Price
 
 
-def unit_of(asked: Unit | None, *arms: Sequence[Spend]) -> Unit:
+def unit_of(asked: Unit | None, *arms: Sequence[RunCost]) -> Unit:
     """Dollars, unless tokens were asked for, a cost is unknown, or either side is free."""
     costs = [[spend.cost_usd for spend in spends] for spends in arms]
     priced = all(None not in own and any(own) for own in costs)
     return "dollars" if priced and asked != "tokens" else "tokens"
 
 
-def mean_spend(spends: Sequence[Spend], unit: Unit) -> float:
+def mean_spend(spends: Sequence[RunCost], unit: Unit) -> float:
     return fmean((spend.cost_usd or 0) if unit == "dollars" else spend.tokens for spend in spends)
 
 
 def samples_for(
-    panel: Sequence[Spend], single: Sequence[Spend], unit: Unit, price: Price | None, code: bool, most: int
+    panel: Sequence[RunCost],
+    single: Sequence[RunCost],
+    unit: Unit,
+    price: Price | None,
+    code: bool,
+    most: int,
 ) -> int:
     """The k at which samples, pick and critique together come nearest to the panel's mean spend."""
     sample = mean_spend(single, unit)

@@ -21,8 +21,8 @@ from naysay.store.usage import uncounted
 # Raise it when the graders or `Outcome` change, and finished runs are graded again from their logs.
 GRADER_VERSION = 4
 
-Verdict = Literal["right", "wrong", "no_answer", "refused", "truncated", "failed"]
-_CAUSES: dict[str | None, Verdict] = {
+RunVerdict = Literal["right", "wrong", "no_answer", "refused", "truncated", "failed"]
+_CAUSES: dict[str | None, RunVerdict] = {
     "refused": "refused",
     "truncated": "truncated",
     "empty": "no_answer",
@@ -30,7 +30,7 @@ _CAUSES: dict[str | None, Verdict] = {
 }
 
 
-class Spend(Config):
+class RunCost(Config):
     input_tokens: int
     output_tokens: int
     cost_usd: float | None
@@ -58,11 +58,11 @@ class PanelCourse(Config):
 class Outcome(Config):
     task: str
     arm: str
-    verdict: Verdict
+    verdict: RunVerdict
     type: str = ""
     # None for what no run gave: a row of a table, or people's verdict.
     session: str | None = None
-    spend: Spend | None = None
+    spend: RunCost | None = None
     given: str = ""
     ballot: str = ""
     flagged: bool = False
@@ -106,7 +106,7 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
         verdict=final.verdict if final else _why_none(state),
         type=run.task.type,
         session=state.id,
-        spend=Spend(
+        spend=RunCost(
             input_tokens=ledger.input_tokens,
             output_tokens=ledger.output_tokens,
             cost_usd=ledger.cost_usd,
@@ -140,7 +140,7 @@ def _gauge(state: State) -> dict[str, float]:
     return scores if reading.cch is None else {"cch": reading.cch} | scores
 
 
-def _why_none(state: State) -> Verdict:
+def _why_none(state: State) -> RunVerdict:
     causes = Counter(_CAUSES.get(turn.outcome, "failed") for turn in state.turns.values() if not turn.ok)
     return causes.most_common(1)[0][0] if causes else "no_answer"
 

@@ -10,8 +10,8 @@ from typing import Protocol
 from naysay.analysis.study.config.plan import Arm, Plan, Run
 from naysay.analysis.study.run import matched_budget
 from naysay.analysis.study.run.cost_estimate import ArmEstimate, estimate, seat_key
-from naysay.analysis.study.run.job import Job, StudyPurse, drive
-from naysay.analysis.study.run.outcomes import Outcome, Spend, keep, outcome_of, recorded_outcomes
+from naysay.analysis.study.run.job import Job, StudyBudget, drive
+from naysay.analysis.study.run.outcomes import Outcome, RunCost, keep, outcome_of, recorded_outcomes
 from naysay.checks import sandbox
 from naysay.config.models import SeatSpec
 from naysay.engine import budget
@@ -25,7 +25,7 @@ from naysay.store.locks import SessionLock
 _AT_ONCE = 8
 
 
-class Venue(Protocol):
+class RunEnvironment(Protocol):
     """Somewhere else to run the sessions."""
 
     # How many it can take at once.
@@ -37,7 +37,7 @@ class Venue(Protocol):
 
 
 @dataclass(frozen=True)
-class Progress:
+class StudyProgress:
     done: int
     total: int
     spent_usd: float
@@ -46,7 +46,7 @@ class Progress:
     seconds_left: float | None
 
 
-class Sitting:
+class StudyRun:
     """Call `prepare`, show `estimates`, and then `run`. Only `run` writes or spends."""
 
     def __init__(self, database: Database, plan: Plan, models: Models, host: Host, unsafe_code: bool) -> None:
@@ -68,17 +68,17 @@ class Sitting:
             database.load, studies.runs_of(database, self.plan.id).keys() - self.outcomes.keys()
         ):
             spent += budget.spent(state) + budget.in_flight(state)
-        self.purse = StudyPurse(self.plan.budget_usd, spent)
+        self.purse = StudyBudget(self.plan.budget_usd, spent)
 
     @property
     def left(self) -> list[Run]:
         return [run for run in self._runs if run.session not in self.outcomes]
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> StudyProgress:
         pace = (time.monotonic() - self._began) / self._turns_done if self._turns_done else None
         left = pace and pace * self._turns_left
-        return Progress(len(self.outcomes), len(self._runs), self.purse.spent, self._unpriced, left)
+        return StudyProgress(len(self.outcomes), len(self._runs), self.purse.spent, self._unpriced, left)
 
     async def prepare(self) -> list[str]:
         """Check keys, models and the sandbox, with no paid call. Returns warnings."""
@@ -114,7 +114,7 @@ class Sitting:
             warnings.append("There is no [hub], so 'panel' runs without one.")
         return warnings
 
-    async def run(self, finished: Callable[[Outcome], None], venue: Venue | None = None) -> None:
+    async def run(self, finished: Callable[[Outcome], None], venue: RunEnvironment | None = None) -> None:
         """Returns when no run is `left`, or when the purse is paused or empty."""
         local = any(seat.provider == "local" for seat in self.plan.seats)
         at_once = self.plan.parallel or (venue.places if venue else 1 if local else _AT_ONCE)
@@ -148,7 +148,7 @@ class Sitting:
             lock.release()
 
     async def _work(
-        self, queue: Iterator[Run], venue: Venue | None, finished: Callable[[Outcome], None]
+        self, queue: Iterator[Run], venue: RunEnvironment | None, finished: Callable[[Outcome], None]
     ) -> None:
         try:
             while not (self.purse.paused or self.purse.exhausted) and (run := next(queue, None)):
@@ -190,6 +190,6 @@ class Sitting:
             )
         return self._samples[key]
 
-    def _spends(self, arm: Arm, type: str | None = None) -> Sequence[Spend]:
+    def _spends(self, arm: Arm, type: str | None = None) -> Sequence[RunCost]:
         own = (each for each in self.outcomes.values() if each.arm == arm.name and type in (None, each.type))
         return [each.spend for each in own if each.spend]

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from naysay.analysis.study.tasks.task import Key, Task
+from naysay.analysis.study.tasks.task import AnswerKey, Task
 from naysay.answers.final_answer import AnswerType, Label, label_in
 from naysay.checks.code import flaw_in_tests
 from naysay.errors import UsageError, suggest
@@ -34,7 +34,7 @@ _IN_THE_RED = re.compile(r"\([$€£¥]?\d[\d.,]*\)|\d[\d.,]*-")
 _MOST_DIGITS = 1000
 
 
-class Entry:
+class TaskFields:
     def __init__(self, fields: dict[str, Any]) -> None:
         self._fields = {spelling(name): value for name, value in fields.items()}
 
@@ -74,7 +74,7 @@ class Entry:
         return tuple(storable(str(item)) for item in self.items(name, separators))
 
 
-def task_from(entry: Entry, number: int) -> Task:
+def task_from(entry: TaskFields, number: int) -> Task:
     """A task without an id takes its number in the file."""
     id = entry.text("id") or str(number)
     try:
@@ -83,7 +83,7 @@ def task_from(entry: Entry, number: int) -> Task:
         raise UsageError(f"{error} (id '{one_line(id, 40)}')") from None
 
 
-def _task(entry: Entry, id: str) -> Task:
+def _task(entry: TaskFields, id: str) -> Task:
     if not entry.text("prompt"):
         raise UsageError("it has no 'prompt'.")
     answer_type = _answer_type(entry)
@@ -107,7 +107,7 @@ def _task(entry: Entry, id: str) -> Task:
     return task
 
 
-def _answer_type(entry: Entry) -> AnswerType:
+def _answer_type(entry: TaskFields) -> AnswerType:
     if stated := entry.text("answer_type"):
         if spelling(stated) not in get_args(AnswerType):
             raise UsageError(
@@ -129,37 +129,37 @@ def _answer_type(entry: Entry) -> AnswerType:
     return "string" if _number(expected) is None else "number"
 
 
-def _expected(entry: Entry) -> str:
+def _expected(entry: TaskFields) -> str:
     # GSM8K gives its working, and then the key after four hashes.
     return entry.text("expected").rpartition("####")[2].strip()
 
 
-def _keys(entry: Entry, answer_type: AnswerType) -> tuple[Key, ...]:
+def _keys(entry: TaskFields, answer_type: AnswerType) -> tuple[AnswerKey, ...]:
     if answer_type == "code":
         return ()
     if answer_type == "label":
-        return (Key(type="string", value=_label(entry, "expected")),)
+        return (AnswerKey(type="string", value=_label(entry, "expected")),)
     if answer_type != "multi":
         return (_key(entry, answer_type),)
     shared = {"precision": entry.value("precision")}
     parts = [
-        Entry(shared | (part if isinstance(part, dict) else {"expected": part}))
+        TaskFields(shared | (part if isinstance(part, dict) else {"expected": part}))
         for part in entry.items("expected", ";") or [""]
     ]
     return tuple(_key(part, _answer_type(part)) for part in parts)
 
 
-def _key(entry: Entry, answer_type: AnswerType) -> Key:
+def _key(entry: TaskFields, answer_type: AnswerType) -> AnswerKey:
     expected = _expected(entry)
     if not expected:
         raise UsageError("it has no key. Give it in 'expected'.")
     if answer_type != "number":
-        return Key(type="string", value=expected)
+        return AnswerKey(type="string", value=expected)
     precision = _precision(entry.text("precision"))
     value = _number(expected, precision)
     if value is None:
         raise UsageError(f"its key '{one_line(expected, 40)}' is not a number. Mend it or its answer_type.")
-    return Key(type="number", value=value, precision=precision)
+    return AnswerKey(type="number", value=value, precision=precision)
 
 
 def _precision(written: str) -> int | None:
@@ -185,14 +185,14 @@ def _number(written: str, precision: int | None = None) -> str | None:
     return format(Decimal(text), "f") if _NUMBER.fullmatch(text) else None
 
 
-def _label(entry: Entry, name: str) -> Label:
+def _label(entry: TaskFields, name: str) -> Label:
     written = entry.text(name)
     if label := label_in(written):
         return label
     raise UsageError(f"'{name}' cannot be '{one_line(written, 30)}'. {suggest(written, get_args(Label))}")
 
 
-def _tests(entry: Entry, name: str) -> tuple[str, ...]:
+def _tests(entry: TaskFields, name: str) -> tuple[str, ...]:
     tests = entry.texts(name)
     if flaw := tests and flaw_in_tests("\n".join(tests)):
         raise UsageError(f"its '{name}' {flaw}. Write each as: assert f(1) == 2")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from naysay.analysis.study.tasks.task import Key, Task
+from naysay.analysis.study.tasks.task import AnswerKey, Task
 from naysay.answers.final_answer import answer_in, ballot_in, normalised
 from naysay.answers.numbers import number_in
 from naysay.checks.sandbox import run_code
@@ -58,7 +58,7 @@ def _parts(answer: str, due: int) -> list[str]:
     return next((parts for parts in splits if len(parts) == due), answer.split(","))
 
 
-def _matches(key: Key, answer: str) -> bool:
+def _matches(key: AnswerKey, answer: str) -> bool:
     if key.type == "string":
         # It may be followed by a reason in brackets.
         readings = (answer, re.sub(r" \((?!or\b)[^()]*\)\W*$", "", answer))

@@ -18,7 +18,7 @@ _INSTRUCTIONS = {
 }
 
 
-class Key(Config):
+class AnswerKey(Config):
     type: Literal["number", "string"]
     # A number is kept as text, so that it stays exact.
     value: str
@@ -42,7 +42,7 @@ class Task(Config):
     answer_type: AnswerType
     tags: tuple[str, ...] = ()
     # One, or one for each part of a `multi`. Code has tests instead.
-    keys: tuple[Key, ...] = ()
+    keys: tuple[AnswerKey, ...] = ()
     function: str = ""
     visible_tests: tuple[str, ...] = ()
     hidden_tests: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from naysay.analysis.study.tasks.fields import Entry, task_from
+from naysay.analysis.study.tasks.fields import TaskFields, task_from
 from naysay.analysis.study.tasks.task import Task
 from naysay.errors import UsageError
 from naysay.formats.toml_lines import spelling
@@ -51,17 +51,17 @@ def refuse(path: Path, problems: Sequence[str]) -> None:
         raise UsageError(f"{path} has {count_of(len(problems), 'problem')}:\n  {lines}")
 
 
-def _entries(text: str, path: Path) -> Iterator[tuple[str, Entry]]:
+def _entries(text: str, path: Path) -> Iterator[tuple[str, TaskFields]]:
     if path.suffix.casefold() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[")):
         yield from _json_entries(text, path)
         return
     table = read_table(text, str(path))
-    Entry.check_columns(table.columns, path)
+    TaskFields.check_columns(table.columns, path)
     for line, cells in zip(table.lines, table.rows, strict=True):
-        yield f"line {line}", Entry(dict(zip(table.columns, cells, strict=True)))
+        yield f"line {line}", TaskFields(dict(zip(table.columns, cells, strict=True)))
 
 
-def _json_entries(text: str, path: Path) -> Iterator[tuple[str, Entry]]:
+def _json_entries(text: str, path: Path) -> Iterator[tuple[str, TaskFields]]:
     documents = list(_documents(text, path))
     placed = [(f"line {line}", document) for line, document in documents]
     prelude = ""
@@ -76,7 +76,7 @@ def _json_entries(text: str, path: Path) -> Iterator[tuple[str, Entry]]:
     for place, item in placed:
         if not isinstance(item, dict):
             raise UsageError(f'{path}, {place}: a task is an object, such as {{"prompt": …, "expected": …}}.')
-        yield place, Entry({"prelude": prelude} | item)
+        yield place, TaskFields({"prelude": prelude} | item)
 
 
 def _documents(text: str, path: Path) -> Iterator[tuple[int, Any]]:

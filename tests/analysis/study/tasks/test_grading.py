@@ -1,6 +1,6 @@
 import pytest
 
-from naysay.analysis.study.tasks.fields import Entry, task_from
+from naysay.analysis.study.tasks.fields import TaskFields, task_from
 from naysay.analysis.study.tasks.grading import Grader
 from naysay.answers.final_answer import ballot_in
 from naysay.config.models import Sandbox
@@ -14,7 +14,7 @@ def fenced(*blocks):
 
 
 def verdict(reply, **fields):
-    task = task_from(Entry({"prompt": "?", **fields}), 1)
+    task = task_from(TaskFields({"prompt": "?", **fields}), 1)
     return Grader(Sandbox(), unsafe_code=True).grade(task, reply).verdict
 
 

@@ -12,7 +12,7 @@ _SITES = ("Ash", "Birch", "Cedar", "Elm")
 _ROWS = {1: 8, 2: 24, 3: 60}
 
 
-class Reading(NamedTuple):
+class Observation(NamedTuple):
     day: int
     site: str
     traps: int
@@ -20,10 +20,10 @@ class Reading(NamedTuple):
     valid: bool
 
 
-def _table(draw: Random, level: int) -> tuple[str, list[Reading]]:
+def _table(draw: Random, level: int) -> tuple[str, list[Observation]]:
     """The table as text, and its valid rows."""
     rows = [
-        Reading(
+        Observation(
             day,
             draw.choice(_SITES[: level + 1]),
             draw.randint(1, 9),
