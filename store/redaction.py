@@ -75,7 +75,7 @@ class _Censor:
         original = json.loads(stored.data)
         data = self._value(original)
         if "sources" in self._what and stored.kind == e.SourceAttached.KIND:
-            data["source"] |= {"text": GAP, "digest": "", "pages": [], "withheld": True}
+            data["source"] |= {"text": GAP, "digest": "", "pages": [], "notes": [], "withheld": True}
         elif "sources" in self._what and stored.kind == e.CheckEnded.KIND and data["result"].get("output"):
             # Code may print the data.
             data["result"]["output"] = GAP

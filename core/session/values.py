@@ -106,6 +106,23 @@ class Source:
     # Where each page of a PDF starts in `text`.
     pages: tuple[int, ...] = ()
     withheld: bool = False
+    # What was decided or left out in reading the file, a sentence each. They may quote it.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def separator(self) -> str:
+        """What separates the cells in the copy of a table that code opens: what its name promises."""
+        return {"tsv": "\t", "tab": "\t", "psv": "|"}.get(self.name.rpartition(".")[2].lower(), ",")
+
+    @property
+    def layout(self) -> str:
+        """How a table's file is laid out, for a seat that writes code. Empty for any other source."""
+        if self.form != "table":
+            return ""
+        if self.separator == ",":
+            return "comma-separated UTF-8, one header row"
+        name = "tab" if self.separator == "\t" else "pipe"
+        return f"the file is {name}-separated UTF-8, one header row; shown here with commas"
 
 
 @dataclass(frozen=True)
