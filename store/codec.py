@@ -1,7 +1,6 @@
 """Events as they are stored: a kind, a version and JSON."""
 
 import json
-from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,10 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from naysay.errors import UsageError
 from naysay.session.events import EVENT_TYPES, Event, Logged, TextStreamed, UnknownEvent
+from naysay.session.events.upgrades import UPGRADES
 from naysay.text import storable
-
-# By kind and version: what turns that version's data into the next one's.
-UPGRADES: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}
 
 NEWER_RELEASE = "was written by a newer release of naysay. Upgrade naysay to open it"
 
@@ -68,6 +65,6 @@ def decode(stored: Stored) -> Logged:
     except ValidationError as error:
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc'])) or 'data'}: {first['msg']}"
-    except (KeyError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         cause = f"it is not a valid version {version}"
     raise UnreadableEventError(f"is damaged at event {seq} ({kind}): {cause}.")

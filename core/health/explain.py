@@ -5,19 +5,19 @@ from collections import Counter
 from naysay.documents.model import Block, Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.health import gauge, score
 from naysay.session.state import Escalation, State
-from naysay.session.values import PARTS, Part
+from naysay.session.values import PARTS, GaugePart
 from naysay.text import count_of, one_line
 
 NOMINAL = (
     "The bands' cut-offs are nominal. The gauge measures how the seats argue, not whether they are right."
 )
-_LOW: dict[Part, str] = {
+_LOW: dict[GaugePart, str] = {
     "afr": "few ambiguities are raised",
     "cf": "few exchanges challenge anything",
     "evr": "too few claims are verified",
     "fdi": "the seats' wording is alike",
 }
-_ADVICE: dict[Part, str] = {
+_ADVICE: dict[GaugePart, str] = {
     "afr": "ask the seats which terms of the question can be read in two ways",
     "cf": "have a seat attack a claim",
     "evr": "attach a source, verify a claim yourself, or mark the question as having nothing to check",
@@ -69,7 +69,7 @@ def explain(state: State) -> Document:
     ]
 
 
-def _losses(state: State) -> dict[Part, float]:
+def _losses(state: State) -> dict[GaugePart, float]:
     """What each part that is off target takes from the CCH."""
     settings = state.settings
     values = {part: value for part in PARTS if (value := getattr(state.health, part)) is not None}
@@ -81,11 +81,11 @@ def _losses(state: State) -> dict[Part, float]:
     return {part: loss for part, loss in losses.items() if loss > 0}
 
 
-def _is_low(state: State, part: Part) -> bool:
+def _is_low(state: State, part: GaugePart) -> bool:
     return bool(getattr(state.health, part) < getattr(state.settings.targets, part)[0])
 
 
-def _part_row(state: State, part: Part) -> tuple[str, ...]:
+def _part_row(state: State, part: GaugePart) -> tuple[str, ...]:
     value, (low, high) = getattr(state.health, part), getattr(state.settings.targets, part)
     name, target = f"{part.upper()}, {score.NAMES[part]}", f"{low:.2f}–{high:.2f}"
     if value is None:
@@ -93,7 +93,7 @@ def _part_row(state: State, part: Part) -> tuple[str, ...]:
     return name, f"{value:.2f}", target, f"{score.part_score(part, value, state.settings):.2f}"
 
 
-def _evidence(state: State, part: Part) -> str:
+def _evidence(state: State, part: GaugePart) -> str:
     turns = gauge.window(state)
     if part not in state.start.parts:
         return "This protocol's records cannot supply it."

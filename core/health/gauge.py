@@ -7,7 +7,7 @@ from statistics import fmean
 from naysay.health import score
 from naysay.health.distance import distances
 from naysay.session.state import Claim, State, Turn
-from naysay.session.values import GaugeReading, Part
+from naysay.session.values import GaugePart, GaugeReading
 
 
 def window(state: State) -> list[Turn]:
@@ -33,7 +33,7 @@ def since_challenge(state: State) -> int:
 def measure(state: State) -> GaugeReading:
     settings, turns = state.settings, window(state)
     pairs, distance_by = distances(state, turns)
-    measures: dict[Part, float | None] = {
+    measures: dict[GaugePart, float | None] = {
         "afr": _share([bool(turn.forks) for turn in turns]),
         "cf": _share([challenged(state, turn) for turn in turns if not turn.blind]),
         "evr": _share([claim.verified for claim in window_claims(state)]) if settings.checkable else None,

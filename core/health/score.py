@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from naysay.config.models import Parts, Settings
-from naysay.session.values import PARTS, Band, Part
+from naysay.session.values import PARTS, Band, GaugePart
 
-Measures = Mapping[Part, float | None]
+Measures = Mapping[GaugePart, float | None]
 
-NAMES: dict[Part, str] = {
+NAMES: dict[GaugePart, str] = {
     "afr": "ambiguity fork rate",
     "cf": "challenge frequency",
     "evr": "external verification rate",
@@ -17,7 +17,7 @@ _NEVER_TOO_HIGH = ("cf", "evr")
 _PUBLISHED_WEIGHTS = Parts()
 
 
-def part_score(part: Part, value: float, settings: Settings) -> float:
+def part_score(part: GaugePart, value: float, settings: Settings) -> float:
     low, high = getattr(settings.targets, part)
     if value < low:
         return float(value / low)

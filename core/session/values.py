@@ -1,7 +1,10 @@
 """The vocabulary that events are written in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
+
+from naysay.session.parts import Message, Part, joined
 
 HUB = "hub"
 HUMAN = "human"
@@ -19,26 +22,63 @@ ChallengeStatus = Literal["open", "accepted", "rebutted", "withdrawn", "conteste
 CheckKind = Literal["arithmetic", "quote", "code"]
 CheckOutcome = Literal["passed", "failed", "invalid", "not_run"]
 Band = Literal["healthy", "caution", "warning", "critical"]
-Part = Literal["afr", "cf", "evr", "fdi"]
+GaugePart = Literal["afr", "cf", "evr", "fdi"]
 Need = Literal["seat", "claim", "text", "model", "amount"]
 Purpose = Literal["prose", "record", "embedding"]
 # `cut` is a stream that broke off; `interrupted` one whose process went away.
 Ending = Literal["stop", "length", "refused", "cut", "error", "stopped", "interrupted"]
 FaultKind = Literal["key", "quota", "model", "overflow", "request", "rate", "server", "network", "timeout"]
 
-PARTS: tuple[Part, ...] = ("afr", "cf", "evr", "fdi")
+PARTS: tuple[GaugePart, ...] = ("afr", "cf", "evr", "fdi")
 
 
 @dataclass(frozen=True)
 class Prompt:
-    system: str
-    user: str
-    # How many leading characters of `user` repeat from call to call, for a provider's prompt cache.
-    stable: int = 0
+    """What a call sends: `Prompt(messages=…)`, or `Prompt(system, user)` for plain text."""
+
+    messages: tuple[Message, ...]
+
+    def __init__(
+        self, system: str = "", user: str = "", *, messages: Iterable[Message] | None = None
+    ) -> None:
+        if messages is None:
+            asked = Message("user", (Part("text", user),))
+            messages = (Message("system", (Part("text", system),)), asked) if system else (asked,)
+        object.__setattr__(self, "messages", tuple(messages))
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for message in self.messages for part in message.parts]
+
+    @property
+    def system(self) -> str:
+        return "\n\n".join(message.text for message in self.messages if message.role == "system")
+
+    @property
+    def user(self) -> str:
+        """The text of every message but the system's."""
+        return "\n\n".join(message.text for message in self.messages if message.role != "system")
 
     @property
     def text(self) -> str:
-        return f"{self.system}\n\n{self.user}".strip()
+        return "\n\n".join(message.text for message in self.messages).strip()
+
+    @property
+    def stable(self) -> int:
+        """How many leading characters of `user` repeat in every prompt: those up to the first stable part."""
+        parts = next((message.parts for message in self.messages if message.role != "system"), ())
+        return next((len(joined(parts[: n + 1])) for n, part in enumerate(parts) if part.stable), 0)
+
+    def rewritten(self, change: Callable[[str], str]) -> "Prompt":
+        """A copy with `change` applied to each part's content and opening."""
+        return Prompt(
+            messages=(
+                Message(
+                    m.role, tuple(replace(p, text=change(p.text), before=change(p.before)) for p in m.parts)
+                )
+                for m in self.messages
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -77,11 +117,11 @@ class Fault:
 
 @dataclass(frozen=True)
 class Reply:
-    """What one attempt at a call brought back."""
+    """What one attempt at a call brought back. Make it from `parts`, or from plain `text` and `reasoning`."""
 
     ending: Ending
-    text: str = ""
-    reasoning: str = ""
+    # In the order that they came.
+    parts: tuple[Part, ...] = ()
     usage: Usage | None = None
     # None is unknown. An attempt that was turned away before any output costs 0.
     cost_usd: float | None = None
@@ -90,6 +130,42 @@ class Reply:
     upstream: str | None = None
     fault: Fault | None = None
     vector: tuple[float, ...] = ()
+
+    def __init__(
+        self,
+        ending: Ending,
+        text: str = "",
+        reasoning: str = "",
+        usage: Usage | None = None,
+        cost_usd: float | None = None,
+        served: str | None = None,
+        fingerprint: str | None = None,
+        upstream: str | None = None,
+        fault: Fault | None = None,
+        vector: tuple[float, ...] = (),
+        *,
+        parts: Iterable[Part] = (),
+    ) -> None:
+        plain = [part for part in (Part("reasoning", reasoning), Part("text", text)) if part.text]
+        vars(self).update(
+            ending=ending,
+            parts=(*plain, *parts),
+            usage=usage,
+            cost_usd=cost_usd,
+            served=served,
+            fingerprint=fingerprint,
+            upstream=upstream,
+            fault=fault,
+            vector=vector,
+        )
+
+    @property
+    def text(self) -> str:
+        return joined(part for part in self.parts if part.kind == "text")
+
+    @property
+    def reasoning(self) -> str:
+        return joined(part for part in self.parts if part.kind == "reasoning")
 
 
 @dataclass(frozen=True)

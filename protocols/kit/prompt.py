@@ -69,7 +69,7 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
         left_out.append(f"{count_of(len(dropped), 'earlier turn')}, up to {dropped[-1].id}")
 
     stable = "\n\n".join([question, *sources]) + "\n\n"
-    prompt = Prompt(material.system, stable + "\n\n".join([*kept, *notes, material.task]), len(stable))
+    prompt = Prompt(material.system, stable + "\n\n".join([*kept, *notes, material.task]))
     prompt, cuts = window.shrink(prompt, limit + len(kept) + len(notes) + 8)
     shown = (
         *(source.name for source in material.sources),

@@ -13,7 +13,7 @@ from naysay.limits import MIN_SEATS
 from naysay.protocols.kit.records import Record
 from naysay.session.events import Logged
 from naysay.session.state import Check, Escalation, State, Turn
-from naysay.session.values import PARTS, Choice, Offer, Part
+from naysay.session.values import PARTS, Choice, GaugePart, Offer
 
 if TYPE_CHECKING:
     from naysay.protocols.kit.step import Step
@@ -55,7 +55,7 @@ class Protocol:
     # Every record that it asks for. Their class names are stored too.
     records: ClassVar[Sequence[type[Record]]] = ()
     # The parts of the gauge that those records can supply.
-    parts: ClassVar[tuple[Part, ...]] = PARTS
+    parts: ClassVar[tuple[GaugePart, ...]] = PARTS
     min_seats: ClassVar[int] = MIN_SEATS
     shuffle_letters: ClassVar[bool] = False
     # Its own formats for `naysay export`.

@@ -45,4 +45,4 @@ def followup_prompt(templates: Templates, turn: Turn, asked: Prompt, reply: str,
     request = templates.render("followup_record", str, {"fault": fault})
     instruction = turn.record_spec.instruction if turn.record_spec else ""
     user = f"{asked.user}\n\n{window.block('reply', reply)}\n\n{request}\n{instruction}"
-    return Prompt(asked.system, user, asked.stable)
+    return Prompt(asked.system, user)

@@ -7,7 +7,7 @@ from textual.strip import Strip
 
 from naysay.documents.model import Document, Heading
 from naysay.session.state import State
-from naysay.session.values import PARTS, Part
+from naysay.session.values import PARTS, GaugePart
 from naysay.tui.framework.blocks import Drawn
 from naysay.tui.framework.canvas import first_fitting, link, spread
 from naysay.tui.labels import BAND_TONES, brief, dotted, question_mark
@@ -42,7 +42,7 @@ def _sparkline(state: State, width: int) -> Text:
     return line
 
 
-def _meter(state: State, part: Part, width: int) -> Text:
+def _meter(state: State, part: GaugePart, width: int) -> Text:
     """The value as a bar from 0 to 1, with its target between brackets."""
     value, name = getattr(state.health, part), Text(f"{part.upper():<4}", "muted")
     if value is None:

@@ -42,7 +42,7 @@ class Transport:
         """A request that is rejected for an optional part costs nothing, and is sent again without it."""
         model = (target.address, target.seat.model)
         manner = self._manners.get(model) or first_manner(target.preset)
-        prompt = Prompt(storable(prompt.system), storable(prompt.user), prompt.stable)
+        prompt = prompt.rewritten(storable)
         while True:
             sent = prompt if manner.system_role else Prompt("", prompt.text)
             post = DIALECTS[target.preset.dialect].chat(target, sent, schema, manner)

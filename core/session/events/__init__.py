@@ -1,7 +1,7 @@
 """Everything that can happen in a session. These are the stored format: see docs/reference/recordings.md.
 
 An event may gain a field that has a default. Any other change takes a new version and an upgrade in
-`store/codec.py`.
+`upgrades.py`.
 """
 
 from naysay.session.events.base import EVENT_TYPES, Event, Logged, UnknownEvent

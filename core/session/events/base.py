@@ -25,9 +25,9 @@ E = TypeVar("E", bound=Event)
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
-def event(kind: str) -> Callable[[type[E]], type[E]]:
+def event(kind: str, version: int = 1) -> Callable[[type[E]], type[E]]:
     def register(cls: type[E]) -> type[E]:
-        cls.KIND = kind
+        cls.KIND, cls.VERSION = kind, version
         EVENT_TYPES[kind] = cls
         return dataclass(frozen=True, kw_only=True)(cls)
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from naysay.config.models import SeatSpec
 from naysay.session.events.base import Event, event
-from naysay.session.values import PARTS, Choice, GaugeReading, Offer, Part, Position, Source, Status
+from naysay.session.values import PARTS, Choice, GaugePart, GaugeReading, Offer, Position, Source, Status
 
 # The session
 
@@ -20,7 +20,7 @@ class SessionStarted(Event):
     tags: tuple[str, ...] = ()
     prompts: str | None = None
     # The parts of the gauge that the protocol's records can supply.
-    parts: tuple[Part, ...] = PARTS
+    parts: tuple[GaugePart, ...] = PARTS
     release: str = ""
     # The study that this run belongs to.
     study: str | None = None

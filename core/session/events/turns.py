@@ -6,7 +6,7 @@ from naysay.session.events.base import Event, event
 from naysay.session.values import Origin, Outcome, Prompt, Purpose, RecordSpec, Reply
 
 
-@event("turn_requested")
+@event("turn_requested", version=2)
 class TurnRequested(Event):
     id: str
     seat: str
@@ -28,7 +28,7 @@ class TurnRequested(Event):
     left_out: tuple[str, ...] = ()
 
 
-@event("call_started")
+@event("call_started", version=2)
 class CallStarted(Event):
     id: str
     turn: str
@@ -48,7 +48,7 @@ class TextStreamed(Event):
     reasoning: str = ""
 
 
-@event("call_ended")
+@event("call_ended", version=2)
 class CallEnded(Event):
     id: str
     reply: Reply

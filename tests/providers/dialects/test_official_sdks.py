@@ -5,6 +5,7 @@ import random
 import pytest
 
 from naysay.providers.dialects.schemas import portable
+from naysay.session.parts import Message, Part
 from naysay.session.values import Prompt
 from support.calls import KEY, PROMPT, SCHEMA, ask
 from support.servers import Raw, Say
@@ -128,7 +129,8 @@ async def test_cache_marks_fit_the_sdks_own_types(gateway, server, provider):
     from openai.types.chat import ChatCompletionContentPartTextParam, CompletionCreateParams
     from pydantic import TypeAdapter
 
-    await ask(gateway, server.seat(provider), Prompt("", "source " * 1000 + "question", stable=7000))
+    parts = (Part("source", "source " * 1000, stable=True), Part("text", "question"))
+    await ask(gateway, server.seat(provider), Prompt(messages=[Message("user", parts)]))
     body = server.calls[0].body
     start, rest = body["messages"][0]["content"]
     block = TypeAdapter({"openai": ChatCompletionContentPartTextParam, "anthropic": TextBlockParam}[provider])
