@@ -17,6 +17,7 @@ from naysay.engine.headless_policy import Decider, PolicyName
 from naysay.errors import UsageError, suggest
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
+from naysay.session.actions import CommonAction
 from naysay.session.events import Logged
 from naysay.session.state import State
 from naysay.session.values import Choice
@@ -141,7 +142,7 @@ def _decider(given: PolicyName | Callback) -> Decider:
         answer = await returned if inspect.isawaitable(returned) else returned
         if answer in (None, "park"):
             return None
-        if answer == "end":
+        if answer == CommonAction.END:
             return End(by="policy")
         # A program's word is logged as a policy's. `Decide` says that a person gave it.
         choice = Choice(answer) if isinstance(answer, str) else answer

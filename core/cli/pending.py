@@ -5,6 +5,7 @@ from pathlib import Path
 
 from naysay.cli.options import address
 from naysay.documents.model import Code, Document, Fields, Heading, Paragraph
+from naysay.session.actions import CommonAction
 from naysay.session.state import Escalation, State
 from naysay.session.values import Need, Offer
 
@@ -74,7 +75,7 @@ def _choices(state: State, where: str) -> list[tuple[str, str]]:
     rows = [_row(where, action, offer.label, offer) for action, offer in others.items()]
     if recommended:
         labels = "; ".join(dict.fromkeys(offer.label for offer in recommended))
-        rows.insert(0, _row(where, "approve", f"Recommended: {labels}", recommended[0]))
+        rows.insert(0, _row(where, CommonAction.APPROVE, f"Recommended: {labels}", recommended[0]))
     return rows
 
 

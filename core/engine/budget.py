@@ -3,6 +3,7 @@
 import asyncio
 
 from naysay.health import offers
+from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import State
 from naysay.session.values import Choice, Offer
@@ -37,8 +38,12 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
         )
     if worst:
         detail += f" Seat {seat}'s next call could cost up to ${worst:.4f}; a lower max_tokens lowers that."
-    recommended = Offer(f"Raise the budget to ${more:g}", Choice("raise", amount=more), automatic=False)
-    other = Offer("Raise the budget", Choice("raise", amount=more), ("amount",), automatic=False)
+    recommended = Offer(
+        f"Raise the budget to ${more:g}", Choice(CommonAction.RAISE_BUDGET, amount=more), automatic=False
+    )
+    other = Offer(
+        "Raise the budget", Choice(CommonAction.RAISE_BUDGET, amount=more), ("amount",), automatic=False
+    )
     return offers.escalation(
         state, "budget", f"The budget of ${budget:g} is reached", detail, recommended, [other]
     )

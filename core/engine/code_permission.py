@@ -5,6 +5,7 @@ from pathlib import Path
 
 from naysay.health import offers
 from naysay.paths import config_folder
+from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Check, State
 from naysay.session.values import Choice, Offer
@@ -26,8 +27,8 @@ def approved_here(check: Check) -> bool:
 
 
 def request_approval(state: State, check: Check, why: str) -> EscalationRaised:
-    run = Offer("Run it with no sandbox", Choice("run"), automatic=False)
-    skip = Offer("Leave it not run", Choice("skip"))
+    run = Offer("Run it with no sandbox", Choice(CommonAction.RUN_CODE), automatic=False)
+    skip = Offer("Leave it not run", Choice(CommonAction.SKIP_CODE))
     code = "\n\n".join(part for part in (check.body, check.tests) if part)
     detail = f"{why} Without it, this code can do whatever you can:\n\n{code}"
     return offers.escalation(

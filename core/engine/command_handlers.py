@@ -11,6 +11,7 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.protocols.kit import Step
 from naysay.session import events as e
+from naysay.session.actions import CommonAction
 from naysay.session.values import HUMAN, Choice, Reply
 from naysay.text import storable
 
@@ -60,7 +61,7 @@ def _extend(step: Step, command: c.Extend) -> None:
     state, limit = step.state, command.max_exchanges
     if command.budget_usd is not None:
         interventions.raise_budget(step, command.budget_usd)
-        _answers(step, "budget", Choice("raise", amount=command.budget_usd))
+        _answers(step, "budget", Choice(CommonAction.RAISE_BUDGET, amount=command.budget_usd))
     if limit is not None:
         if limit <= state.exchange:
             raise UsageError(f"The session is at exchange {state.exchange}, so its limit must be above that.")
@@ -72,9 +73,9 @@ def _extend(step: Step, command: c.Extend) -> None:
 @_handles
 def _end(step: Step, command: c.End) -> None:
     if step.state.blocking:
-        escalations.decide(step, c.Decide(Choice("end"), by=command.by))
+        escalations.decide(step, c.Decide(Choice(CommonAction.END), by=command.by))
     else:
-        escalations.perform(step, Choice("end"), None, command.by)
+        escalations.perform(step, Choice(CommonAction.END), None, command.by)
 
 
 @_handles
@@ -111,13 +112,13 @@ def _retry_seat(step: Step, command: c.RetrySeat) -> None:
     letter = find(step.state.seats, "seat", command.seat).letter
     if not interventions.retry(step, letter):
         raise UsageError(f"Seat {letter} has no open or just-failed turn. It speaks again at its next one.")
-    _answers(step, "failure", Choice("retry", seat=letter))
+    _answers(step, "failure", Choice(CommonAction.RETRY, seat=letter))
 
 
 @_handles
 def _replace_seat(step: Step, command: c.ReplaceSeat) -> None:
     interventions.replace_seat(step, command.seat, command.spec)
-    _answers(step, "failure", Choice("replace", seat=command.seat, model=command.spec.model))
+    _answers(step, "failure", Choice(CommonAction.REPLACE, seat=command.seat, model=command.spec.model))
 
 
 @_handles

@@ -10,13 +10,22 @@ from naysay.errors import UsageError, suggest
 from naysay.health import offers as common
 from naysay.protocols.kit import Step
 from naysay.session import events as e
+from naysay.session.actions import CommonAction
 from naysay.session.state import Escalation, State
 from naysay.session.values import CheckResult, Choice, Offer
 from naysay.text import storable
 
 DISMISSALS_WITHOUT_REASON = 3
 # These are done once, however many of the escalations that wait offer them.
-_ONCE = ("attack", "challenge", "verify", "replace", "retry", "raise", "end")
+_ONCE = (
+    CommonAction.ATTACK,
+    CommonAction.CHALLENGE,
+    CommonAction.VERIFY,
+    CommonAction.REPLACE,
+    CommonAction.RETRY,
+    CommonAction.RAISE_BUDGET,
+    CommonAction.END,
+)
 
 
 def offered(state: State, action: str) -> list[tuple[Escalation, Offer]]:
@@ -25,7 +34,9 @@ def offered(state: State, action: str) -> list[tuple[Escalation, Offer]]:
     for escalation in state.waiting_on:
         recommended = [escalation.recommended] if escalation.recommended else []
         named = [offer for offer in (*escalation.offers, *recommended) if offer.choice.action == action]
-        found += [(escalation, offer) for offer in (recommended if action == "approve" else named[:1])]
+        found += [
+            (escalation, offer) for offer in (recommended if action == CommonAction.APPROVE else named[:1])
+        ]
     return found
 
 
@@ -36,10 +47,10 @@ def decide(step: Step, command: Decide) -> None:
         raise UsageError(f"Session {state.id} waits on no decision.")
     taken = offered(state, given.action)
     if not taken:
-        known = ["approve"] if offered(state, "approve") else []
+        known: list[str] = [CommonAction.APPROVE] if offered(state, CommonAction.APPROVE) else []
         known += [offer.choice.action for escalation in state.waiting_on for offer in escalation.offers]
         raise UsageError(f"'{given.action}' is not on offer here. {suggest(given.action, known)}")
-    if given.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
+    if given.action == CommonAction.DISMISS and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
         raise UsageError(f"After {DISMISSALS_WITHOUT_REASON} dismissals in a row, give a reason in a note.")
 
     waiting, done = state.blocking, set()
@@ -50,14 +61,14 @@ def decide(step: Step, command: Decide) -> None:
             done.add(subject)
             perform(step, choice, replace(escalation, decided_by=command.by), command.by)
     step.emit(e.EscalationDecided(ids=waiting, choice=given, by=command.by, note=note))
-    if note and given.action not in ("dismiss", "end"):
+    if note and given.action not in (CommonAction.DISMISS, CommonAction.END):
         interventions.add_note(step, note)
 
 
 def filled(offer: Offer, given: Choice) -> Choice:
     """The offer's choice, with what the human gave in place of its defaults."""
     values = {key: value for key, value in vars(given).items() if value is not None and key != "action"}
-    if offer.choice.action == "attack" and given.claim and not given.seat:
+    if offer.choice.action == CommonAction.ATTACK and given.claim and not given.seat:
         # The default attacker was chosen for another claim.
         return replace(offer.choice, seat=None, claim=given.claim)
     choice = replace(offer.choice, **values)
@@ -71,33 +82,33 @@ def filled(offer: Offer, given: Choice) -> Choice:
 def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str = "human") -> None:
     state = step.state
     match choice.action:
-        case "dismiss" | "continue":
+        case CommonAction.DISMISS | CommonAction.CONTINUE:
             pass
-        case "end":
+        case CommonAction.END:
             triggers = {waiting.trigger for waiting in state.waiting_on}
             stuck = bool(triggers & {"budget", "failure", "code"})
             at = f" at {', '.join(sorted(triggers))}" if triggers else ""
             if not state.ending or stuck or state.awaiting_paste:
                 _skip_checks(step, state.open_checks if "code" in triggers else ())
                 interventions.end(step, f"ended by the {by}{at}", at_once=stuck, failed="failure" in triggers)
-        case "attack":
+        case CommonAction.ATTACK:
             interventions.order_attack(step, choice)
-        case "challenge":
+        case CommonAction.CHALLENGE:
             interventions.challenge(step, choice.claim, choice.text)
-        case "verify":
+        case CommonAction.VERIFY:
             interventions.verify(step, choice.claim, choice.text)
-        case "replace":
+        case CommonAction.REPLACE:
             seated = [seat.spec for seat in state.seats.values()]
             interventions.replace_seat(step, choice.seat, seat_spec(choice.model or "", seated))
-        case "retry":
+        case CommonAction.RETRY:
             for letter in [letter for letter, seat in state.seats.items() if not seat.left]:
                 interventions.retry(step, letter)
-        case "raise":
+        case CommonAction.RAISE_BUDGET:
             interventions.raise_budget(step, choice.amount)
-        case "run" if escalation and escalation.about in state.open_checks:
+        case CommonAction.RUN_CODE if escalation and escalation.about in state.open_checks:
             remember_approval(state.checks[escalation.about])
             step.emit(e.CheckApproved(id=escalation.about))
-        case "skip" if escalation and escalation.about in state.open_checks:
+        case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_checks:
             _skip_checks(step, (escalation.about,))
         case _:
             step.protocol.act(step, choice, escalation)
@@ -113,7 +124,8 @@ def _skip_checks(step: Step, ids: tuple[str, ...]) -> None:
 def act(step: Step, given: Choice) -> None:
     """An action outside any escalation."""
     state = step.state
-    anytime = [] if state.over else [o for o in common.interventions(state) if o.choice.action != "dismiss"]
+    offers = [] if state.over else common.interventions(state, step.protocol.roles)
+    anytime = [offer for offer in offers if offer != common.DISMISS]
     known = {offer.choice.action: offer for offer in (*anytime, *step.protocol.actions(state))}
     action = given.action.strip().casefold()
     if action not in known:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from naysay.commands import Command, Decide, End
+from naysay.session.actions import CommonAction
 from naysay.session.state import State
 from naysay.session.values import Choice
 
@@ -18,7 +19,9 @@ def policy(name: PolicyName) -> Decider:
             return End(by="policy")
         safe = all(waiting.recommended and waiting.recommended.automatic for waiting in state.waiting_on)
         return (
-            Decide(Choice("approve"), by="policy") if name == "approve" and state.blocking and safe else None
+            Decide(Choice(CommonAction.APPROVE), by="policy")
+            if name == "approve" and state.blocking and safe
+            else None
         )
 
     return decide

@@ -11,6 +11,7 @@ from naysay.health.offers import attacker
 from naysay.protocols.kit import Step
 from naysay.providers.catalog.seat_validation import complete
 from naysay.session import events as e
+from naysay.session.actions import CommonAction
 from naysay.session.values import ENDED, HUB, HUMAN, Choice
 
 
@@ -50,11 +51,11 @@ def verify(step: Step, claim: str | None, source: str | None) -> None:
 def order_attack(step: Step, choice: Choice) -> None:
     state = step.state
     target = state.turns.get(choice.claim or "") or find(state.claims, "claim", choice.claim)
-    seat = find(state.seats, "seat", choice.seat or attacker(state, target.seat))
+    seat = find(state.seats, "seat", choice.seat or attacker(state, step.protocol.roles, target.seat))
     if seat.letter == target.seat or seat.letter not in state.active:
         others = ", ".join(letter for letter in state.active if letter != target.seat)
         raise UsageError(f"Seat {seat.letter} cannot attack {target.id}. Choose from: {others}.")
-    step.order(Choice("attack", seat=seat.letter, claim=target.id))
+    step.order(Choice(CommonAction.ATTACK, seat=seat.letter, claim=target.id))
 
 
 def retry(step: Step, letter: str) -> bool:

@@ -67,7 +67,7 @@ def apply_rules(step: Step) -> None:
     elif len(state.active) < step.protocol.min_seats and not state.start.imported_from:
         step.fail(f"{len(state.active)} of {len(state.roster)} seats can answer")
     else:
-        for event in escalation_rules.due(state):
+        for event in escalation_rules.due(state, step.protocol.roles):
             step.emit(event)
         step.protocol.rules(step)
 

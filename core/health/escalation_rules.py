@@ -1,46 +1,27 @@
-"""When the gauge nudges the seats and when it calls the human. These hold under every protocol."""
+"""When the gauge calls the human, under every protocol. The lapse rule is in `lapse.py`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from naysay.health import offers, score
-from naysay.health.gauge import since_challenge
-from naysay.session.events import EscalationRaised, Event, Nudged
+from naysay.health import lapse, offers, score
+from naysay.session.events import EscalationRaised, Event
+from naysay.session.roles import Roles
 from naysay.session.state import State
 from naysay.session.values import PARTS
-from naysay.text import count_of, one_line
 
 
-def due(state: State) -> Iterator[Event]:
-    """What is due at this step boundary. Apply each event before asking for the next."""
+def due(state: State, roles: Roles) -> Iterator[Event]:
+    """Yield the escalations and nudges that are due. Apply each event before asking for the next."""
     enforced = state.settings.health == "enforce"
-    for rule in (_lapse, _health, _homogenised, _warning, _drift):
-        if raised := rule(state):
+    for rule in (lapse.escalation, _low_score, _homogenised, _warning, _drift):
+        if raised := rule(state, roles):
             yield raised if enforced else replace(raised, hard=False, offers=())
-    if enforced and not state.blocking and _nudge_due(state):
-        yield Nudged(seats=tuple(s.letter for s in state.roster if s.active and s.role != "OBSERVER"))
+    if enforced and not state.blocking and (nudge := lapse.nudge(state, roles)):
+        yield nudge
 
 
-def _nudge_due(state: State) -> bool:
-    if "cf" not in state.start.parts or since_challenge(state) < state.settings.nudge_after:
-        return False
-    if state.nudged_at is None or state.nudged_at < state.challenged_at:
-        return True
-    return state.sighted_since(state.nudged_at) >= state.settings.lapse_after
-
-
-def _lapse(state: State) -> EscalationRaised | None:
-    if "cf" not in state.start.parts or since_challenge(state) < state.settings.lapse_after:
-        return None
-    last = state.last_escalation("lapse")
-    if last and state.sighted_since(last.exchange) < state.settings.lapse_after:
-        return None
-    title = f"No substantive challenge for {count_of(since_challenge(state), 'exchange')}"
-    return _call_for_attack(state, "lapse", title, _unresolved(state))
-
-
-def _health(state: State) -> EscalationRaised | None:
+def _low_score(state: State, roles: Roles) -> EscalationRaised | None:
     reading, settings = state.health, state.settings
     if reading.warming_up or reading.cch is None or reading.cch >= settings.warning_from:
         return None
@@ -49,17 +30,17 @@ def _health(state: State) -> EscalationRaised | None:
         return None
     report = _what_broke(state) if reading.cch < settings.report_below else ""
     title = f"CCH is {reading.cch:.2f}, below {settings.warning_from:.2f}"
-    return _call_for_attack(state, "health", title, f"{_unresolved(state)} {report}".strip())
+    return offers.call_for_attack(state, roles, "health", title, report)
 
 
-def _homogenised(state: State) -> EscalationRaised | None:
+def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
     fdi, settings = state.health.fdi, state.settings
     if fdi is None or fdi >= settings.homogenised_below or state.exchange - state.roster_at < settings.window:
         return None
     last = state.last_escalation("homogenised")
     if last and state.exchange - last.exchange < settings.window:
         return None
-    choices = offers.interventions(state)
+    choices = offers.interventions(state, roles)
     pair = min(state.health.distances, key=state.health.distances.__getitem__)
     return offers.escalation(
         state,
@@ -73,7 +54,7 @@ def _homogenised(state: State) -> EscalationRaised | None:
     )
 
 
-def _warning(state: State) -> EscalationRaised | None:
+def _warning(state: State, roles: Roles) -> EscalationRaised | None:
     reading, floor = state.health, state.settings.caution_from
     if reading.warming_up or reading.cch is None or reading.cch >= floor:
         return None
@@ -84,7 +65,7 @@ def _warning(state: State) -> EscalationRaised | None:
     return offers.escalation(state, "warning", title, _what_broke(state), about="cch", hard=False)
 
 
-def _drift(state: State) -> EscalationRaised | None:
+def _drift(state: State, roles: Roles) -> EscalationRaised | None:
     """It fires as the window's flags go past the limit, so again only after they were back within it."""
     size, limit = state.settings.window, state.settings.drift_flags
     recent = takewhile(lambda flag: flag.exchange > state.exchange - 2 * size, state.flags.newest_first())
@@ -98,24 +79,6 @@ def _drift(state: State) -> EscalationRaised | None:
             title = f"Drift was flagged {limit + 1} times"
             return offers.escalation(state, "warning", title, flag.reason, about="drift", hard=False)
     return None
-
-
-def _call_for_attack(state: State, trigger: str, title: str, detail: str) -> EscalationRaised:
-    recommended = offers.attack(state) or offers.GO_ON
-    return offers.escalation(
-        state, trigger, title, detail, recommended, offers.interventions(state), offers.positions(state)
-    )
-
-
-def _unresolved(state: State) -> str:
-    claims = offers.unchallenged(state)
-    if not claims:
-        return "No recent claim is left unchallenged."
-    unverified, first = sum(not claim.verified for claim in claims), claims[0]
-    return (
-        f"Unchallenged: {count_of(len(claims), 'recent claim')}, {unverified} unverified. "
-        f"Most at stake is {first.id} ({first.seat}): “{one_line(first.current_text, 160)}”"
-    )
 
 
 def _what_broke(state: State) -> str:

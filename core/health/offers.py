@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from naysay.health.gauge import window, window_claims
+from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
+from naysay.session.roles import Roles
 from naysay.session.state import Claim, State
 from naysay.session.values import HUMAN, Choice, Offer, Position
-from naysay.text import one_line
+from naysay.text import count_of, one_line
 
-END = Offer("End the session", Choice("end"))
-DISMISS = Offer("Dismiss", Choice("dismiss"))
-GO_ON = Offer("Go on", Choice("continue"))
-ROTATE = Offer("Rotate the roles", Choice("rotate"))
-RETRY = Offer("Try again", Choice("retry"), automatic=False)
+END = Offer("End the session", Choice(CommonAction.END))
+DISMISS = Offer("Dismiss", Choice(CommonAction.DISMISS))
+GO_ON = Offer("Go on", Choice(CommonAction.CONTINUE))
+ROTATE = Offer("Rotate the roles", Choice(CommonAction.ROTATE))
+RETRY = Offer("Try again", Choice(CommonAction.RETRY), automatic=False)
 
 _STAKES = {"high": 3, "medium": 2, None: 1, "low": 0}
 _CONFIDENCE = {"high": 1.0, "medium": 0.6, "low": 0.3, "ungrounded": 0.1}
@@ -53,7 +55,9 @@ def failure(state: State, title: str, detail: str = "", offers: Sequence[Offer] 
 
 
 def replace_seat(seat: str | None = None) -> Offer:
-    return Offer("Replace a seat", Choice("replace", seat=seat), ("seat", "model"), automatic=False)
+    return Offer(
+        "Replace a seat", Choice(CommonAction.REPLACE, seat=seat), ("seat", "model"), automatic=False
+    )
 
 
 def unchallenged(state: State) -> list[Claim]:
@@ -74,44 +78,82 @@ def _at_stake(claim: Claim) -> tuple[float, ...]:
     return _STAKES[claim.stakes], not claim.verified, confidence, claim.seq
 
 
-def attack(state: State) -> Offer | None:
+def attack(state: State, roles: Roles) -> Offer | None:
     """Another seat attacks the unchallenged claim with most at stake, or else the lead's last turn."""
     turns = window(state)
     if claims := unchallenged(state):
         target, author, name = claims[0].id, claims[0].seat, claims[0].id
     elif turns:
-        turn = next((turn for turn in reversed(turns) if turn.role == "PRIMARY"), turns[-1])
+        turn = next((turn for turn in reversed(turns) if turn.role == roles.lead), turns[-1])
         target, author, name = turn.id, turn.seat, f"{turn.seat}'s last turn"
     else:
         return None
-    seat = attacker(state, author)
-    return Offer(f"Have {seat} attack {name}", Choice("attack", seat=seat, claim=target)) if seat else None
+    seat = attacker(state, roles, author)
+    return (
+        Offer(f"Have {seat} attack {name}", Choice(CommonAction.ATTACK, seat=seat, claim=target))
+        if seat
+        else None
+    )
 
 
-def attacker(state: State, author: str) -> str | None:
-    """A CHALLENGER where there is one. Successive escalations take them in turn."""
+def attacker(state: State, roles: Roles, author: str) -> str | None:
+    """Choose a seat to attack `author`, preferring the attacking roles. Successive orders take turns."""
     others = [state.seats[letter] for letter in state.active if letter != author]
-    fit = [seat for seat in others if seat.role == "CHALLENGER"] or others
+    fit = [seat for seat in others if seat.role in roles.attackers] or others
     return fit[state.orders_given % len(fit)].letter if fit else None
 
 
-def interventions(state: State, claim: str | None = None) -> list[Offer]:
+def interventions(state: State, roles: Roles, claim: str | None = None) -> list[Offer]:
     """What the human can do about any escalation over the course of the argument."""
     claim = claim or next((claim.id for claim in unchallenged(state)), None)
     offers = []
     if claim:
-        seat = attacker(state, state.claims[claim].seat)
-        offers.append(Offer("Have a seat attack a claim", Choice("attack", seat, claim), ("seat", "claim")))
-    elif order := attack(state):
+        seat = attacker(state, roles, state.claims[claim].seat)
+        offers.append(
+            Offer("Have a seat attack a claim", Choice(CommonAction.ATTACK, seat, claim), ("seat", "claim"))
+        )
+    elif order := attack(state, roles):
         offers.append(order)
-    if any(seat.role == "PRIMARY" for seat in state.roster):
+    if roles.rotate:
         offers.append(ROTATE)
     if state.claims:
         offers += [
-            Offer("Challenge a claim myself", Choice("challenge", claim=claim), ("claim", "text"), False),
-            Offer("Verify a claim with a source", Choice("verify", claim=claim), ("claim", "text"), False),
+            Offer(
+                "Challenge a claim myself",
+                Choice(CommonAction.CHALLENGE, claim=claim),
+                ("claim", "text"),
+                False,
+            ),
+            Offer(
+                "Verify a claim with a source",
+                Choice(CommonAction.VERIFY, claim=claim),
+                ("claim", "text"),
+                False,
+            ),
         ]
     return [*offers, replace_seat(), DISMISS]
+
+
+def call_for_attack(
+    state: State, roles: Roles, trigger: str, title: str, report: str = ""
+) -> EscalationRaised:
+    """Build an escalation that recommends an attack on the unchallenged claim with most at stake."""
+    detail = f"{_describe_unchallenged(state)} {report}".strip()
+    recommended = attack(state, roles) or GO_ON
+    return escalation(
+        state, trigger, title, detail, recommended, interventions(state, roles), positions(state)
+    )
+
+
+def _describe_unchallenged(state: State) -> str:
+    claims = unchallenged(state)
+    if not claims:
+        return "No recent claim is left unchallenged."
+    unverified, first = sum(not claim.verified for claim in claims), claims[0]
+    return (
+        f"Unchallenged: {count_of(len(claims), 'recent claim')}, {unverified} unverified. "
+        f"Most at stake is {first.id} ({first.seat}): “{one_line(first.current_text, 160)}”"
+    )
 
 
 def positions(state: State) -> list[Position]:

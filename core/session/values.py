@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, Literal
 
 from naysay.session.parts import Message, Part, joined
@@ -215,7 +216,7 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class Choice:
-    """An action, with whatever it needs."""
+    """An action with its arguments. `action` is a `CommonAction`, a protocol's own enum, or a string."""
 
     action: str
     seat: str | None = None
@@ -223,6 +224,11 @@ class Choice:
     text: str | None = None
     model: str | None = None
     amount: float | None = None
+
+    def __post_init__(self) -> None:
+        # A new choice then prints and pickles like one that was read from the log.
+        if isinstance(self.action, StrEnum):
+            object.__setattr__(self, "action", self.action.value)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,12 @@ from itertools import islice
 from naysay.health import offers
 from naysay.health.gauge import window_claims
 from naysay.protocols.a2acw import records, roles, visible_turns
+from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.requests import concludes
+from naysay.protocols.a2acw.roles import ROLES
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State, Step, Turn
+from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Ambiguity, Challenge
 from naysay.session.values import Choice, Offer, Position
@@ -47,7 +50,7 @@ def _ambiguity(state: State, fork: Ambiguity) -> EscalationRaised:
     held = {fork.seat: fork.chosen, **dict(fork.taken)}
     chosen = next((held.get(seat) for seat in roles.holders(state, roles.PRIMARY)), None)
     whose = "the PRIMARY's" if chosen else f"{fork.seat}'s"
-    settle = Choice("settle", text=str(chosen or fork.chosen or 1))
+    settle = Choice(A2ACWAction.SETTLE, text=str(chosen or fork.chosen or 1))
     return offers.escalation(
         state,
         "ambiguity",
@@ -56,7 +59,7 @@ def _ambiguity(state: State, fork: Ambiguity) -> EscalationRaised:
         Offer(f"Take {whose} reading, {settle.text}", settle),
         [
             Offer("Take another reading, by its number", settle, ("text",), False),
-            *offers.interventions(state),
+            *offers.interventions(state, ROLES),
         ],
         [
             Position(seat, f"reading {n}: {one_line(fork.readings[n - 1], 200)}")
@@ -95,10 +98,10 @@ def awaits_proposal(state: State, dispute: list[Challenge]) -> bool:
 
 def _deadlock(state: State, dispute: list[Challenge]) -> EscalationRaised:
     claim, last = state.claims[dispute[0].target], dispute[-1]
-    contest = Offer(f"Go on, with {claim.id} contested", Choice("contest"))
+    contest = Offer(f"Go on, with {claim.id} contested", Choice(A2ACWAction.CONTEST))
     rulings = {
-        "claim": Offer(f"Rule that {claim.id} stands", Choice("uphold"), automatic=False),
-        "challenge": Offer(f"Rule that {claim.id} is refuted", Choice("refute"), automatic=False),
+        "claim": Offer(f"Rule that {claim.id} stands", Choice(A2ACWAction.UPHOLD), automatic=False),
+        "challenge": Offer(f"Rule that {claim.id} is refuted", Choice(A2ACWAction.REFUTE), automatic=False),
     }
     rebuttal = next((challenge.answer for challenge in reversed(dispute) if challenge.answer), "")
     positions = [
@@ -119,7 +122,7 @@ def _deadlock(state: State, dispute: list[Challenge]) -> EscalationRaised:
         f"{claim.seat} and {last.seat} are deadlocked over {claim.id}",
         f"{dispute[0].id} was rebutted and pressed again {count_of(len(dispute) - 1, 'time')}.",
         recommended,
-        [contest, *rulings.values(), *offers.interventions(state, claim.id)],
+        [contest, *rulings.values(), *offers.interventions(state, ROLES, claim.id)],
         positions,
         about=dispute[0].id,
     )
@@ -133,7 +136,7 @@ def _requested(state: State, turn: Turn) -> Iterator[EscalationRaised]:
             f"Seat {turn.seat} asks for you",
             one_line(Step.record(turn, records.Exchange).ask_human, 600),
             offers.GO_ON,
-            offers.interventions(state),
+            offers.interventions(state, ROLES),
             offers.positions(state),
             about=turn.id,
             hard=not _stopped_lately(state, "requested"),
@@ -153,8 +156,8 @@ def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
                 "unverified",
                 f"The conclusion rests on {claim.id}, which {doubt}",
                 f"“{one_line(claim.current_text, 240)}” has high stakes: {offers.grounds(state, claim)}.",
-                Offer(f"Go on, with {claim.id} marked so", Choice("continue")),
-                offers.interventions(state, claim.id),
+                Offer(f"Go on, with {claim.id} marked so", Choice(CommonAction.CONTINUE)),
+                offers.interventions(state, ROLES, claim.id),
                 offers.positions(state),
                 about=claim.id,
             )
@@ -179,7 +182,7 @@ def _conclusion(state: State, turn: Turn) -> EscalationRaised:
         f"The PRIMARY, {turn.seat}, has concluded",
         detail if tested else f"{detail} No claim has been tested.",
         offers.END if tested and not still_open else offers.GO_ON,
-        [offers.GO_ON, *offers.interventions(state)],
+        [offers.GO_ON, *offers.interventions(state, ROLES)],
         offers.positions(state),
         about=turn.id,
         hard=not _stopped_lately(state, "conclusion"),

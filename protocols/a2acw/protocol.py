@@ -9,6 +9,7 @@ from naysay.documents.model import Document
 from naysay.errors import UsageError
 from naysay.health import offers
 from naysay.protocols.a2acw import apply_record, escalation_rules, records, report, roles, rounds, summary
+from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import audits, docket, verdict
 from naysay.protocols.a2acw.review import records as review_records
 from naysay.protocols.a2acw.settings import A2ACWSettings
@@ -17,7 +18,11 @@ from naysay.session import events as e
 from naysay.session.state import Check, Escalation
 from naysay.session.values import HUMAN, Choice, Fate, Offer
 
-_RULINGS: dict[str, Fate] = {"contest": "contested", "uphold": "stands", "refute": "refuted"}
+_RULINGS: dict[str, Fate] = {
+    A2ACWAction.CONTEST: "contested",
+    A2ACWAction.UPHOLD: "stands",
+    A2ACWAction.REFUTE: "refuted",
+}
 
 
 class A2ACW(Protocol):
@@ -26,6 +31,7 @@ class A2ACW(Protocol):
     summary = "Seats take turns to lead, challenge and observe. It stops for you when they only agree."
     credit = "A2ACW (AI-to-AI Adversarial Collaboration Workshop) v0.1, from the Synchronism project."
     settings_model = A2ACWSettings
+    roles = roles.ROLES
     records = (
         records.Exchange,
         records.Observation,
@@ -85,11 +91,11 @@ class A2ACW(Protocol):
         by = (escalation and escalation.decided_by) or HUMAN
         if choice.action in _RULINGS and escalation:
             _rule_on_deadlock(step, escalation.about, _RULINGS[choice.action], by)
-        elif choice.action == "settle" and escalation:
+        elif choice.action == A2ACWAction.SETTLE and escalation:
             _settle_fork(step, escalation.about, choice.text or "", by)
         elif escalation and escalation.trigger == "docket":
             docket.enter(step, choice.text or "")
-            if choice.action == "audit":
+            if choice.action == A2ACWAction.ACCEPT_AND_AUDIT:
                 audits.order_all(step)
         elif choice not in step.state.orders.values():
             step.order(choice)

@@ -6,6 +6,7 @@ from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.protocols.a2acw import roles, summary
 from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.kit import State
+from naysay.session.actions import CommonAction
 from naysay.session.state import Claim
 from naysay.session.state.fates import strongest_objection
 from naysay.session.values import HUMAN
@@ -19,7 +20,7 @@ def status(state: State) -> str:
         return "closed" if state.over else "closing"
     if state.phase == "opening":
         return "drawing up the docket" if state.turns else "opening"
-    if any(order.action == "rotate" for order in state.orders.values()):
+    if any(order.action == CommonAction.ROTATE for order in state.orders.values()):
         return "rotates next round"
     return f"rotates in {count_of(max(1, roles.rounds_left(state)), 'round')}"
 

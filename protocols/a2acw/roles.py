@@ -3,10 +3,11 @@
 from pydantic import BaseModel
 
 from naysay.protocols.a2acw.settings import settings
-from naysay.protocols.kit import Shelf, State, Step
+from naysay.protocols.kit import Roles, Shelf, State, Step
 from naysay.session import events as e
 
 PRIMARY, CHALLENGER, OBSERVER, COORDINATOR = "PRIMARY", "CHALLENGER", "OBSERVER", "COORDINATOR"
+ROLES = Roles(lead=PRIMARY, attackers=(CHALLENGER,), never_nudged=(OBSERVER,), rotate=True, human=COORDINATOR)
 
 
 class Tenure(BaseModel):

@@ -9,6 +9,7 @@ from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIM
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Step, Turn
 from naysay.session import events as e
+from naysay.session.actions import CommonAction
 from naysay.session.values import ENDED, Choice
 
 
@@ -30,7 +31,7 @@ def new_round(step: Step) -> None:
 
 
 def primary(step: Step) -> None:
-    if step.take_order("rotate"):
+    if step.take_order(CommonAction.ROTATE):
         roles.rotate(step, "on command")
     roles.fill(step, "the seats changed")
     docket.choose_focus(step)
@@ -67,11 +68,11 @@ def out_of_turn(step: Step) -> bool:
     apply_record.leave_unanswered_open(step)
     _pass_on_failed_attack(step)
     for id, order in list(state.orders.items()):
-        if order.action == "attack" and order.seat in state.active:
+        if order.action == CommonAction.ATTACK and order.seat in state.active:
             role = PRIMARY if state.seats[order.seat].role == PRIMARY else CHALLENGER
             requests.exchange(step, order.seat, role, "attack", order.claim or "")
             return True
-        if order.action == "attack":
+        if order.action == CommonAction.ATTACK:
             step.emit(e.OrderTaken(id=id))
     for dispute in escalation_rules.deadlocks(state):
         for seat in roles.holders(state, COORDINATOR):
@@ -90,7 +91,7 @@ def _pass_on_failed_attack(step: Step) -> None:
     target = state.claims.get(failed[0].about) or state.turns[failed[0].about]
     spent = {target.seat, *(turn.seat for turn in failed)}
     if seat := next((letter for letter in state.active if letter not in spent), None):
-        step.order(Choice("attack", seat=seat, claim=target.id))
+        step.order(Choice(CommonAction.ATTACK, seat=seat, claim=target.id))
 
 
 def closing(step: Step) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from naysay.health import escalation_rules as gauge_triggers
 from naysay.protocols.a2acw import escalation_rules
 from naysay.protocols.a2acw.review import verdict
+from naysay.protocols.a2acw.roles import ROLES
 from naysay.protocols.kit import State
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Claim
@@ -89,7 +90,7 @@ def due_at_the_end(state: State) -> list[EscalationRaised]:
         return []
     due = [
         event
-        for event in (*gauge_triggers.due(state), *escalation_rules.due(state))
+        for event in (*gauge_triggers.due(state, ROLES), *escalation_rules.due(state))
         if isinstance(event, EscalationRaised)
     ]
     return [raised for raised in due if raised.hard]

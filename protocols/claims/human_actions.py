@@ -6,6 +6,7 @@ from typing import get_args
 
 from naysay.errors import UsageError, suggest
 from naysay.protocols.claims import persistence, questions
+from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.graph import EdgeType, Graph, Node
 from naysay.protocols.claims.graph_changes import GraphChanges, Refused
 from naysay.protocols.claims.validation import MAX_TEXT_CHARS
@@ -22,14 +23,14 @@ def offers(state: State) -> list[Offer]:
     if state.start.imported_from:
         return []
     labels = {
-        "claim": "Add a claim (S1: the claim)",
-        "link": "Add an edge (C3 contradicts C1)",
-        "decide": "Decide a question (S1: the decision)",
+        GraphAction.CLAIM: "Add a claim (S1: the claim)",
+        GraphAction.LINK: "Add an edge (C3 contradicts C1)",
+        GraphAction.DECIDE: "Decide a question (S1: the decision)",
     }
     if not state.over:
-        labels["resolve"] = "Have a seat propose a decision (S1)"
+        labels[GraphAction.RESOLVE] = "Have a seat propose a decision (S1)"
     if state.queued:
-        labels["admit"] = "Admit a question from the queue (Q1)"
+        labels[GraphAction.ADMIT] = "Admit a question from the queue (Q1)"
     return [Offer(label, Choice(action), ("text",), automatic=False) for action, label in labels.items()]
 
 
@@ -107,7 +108,7 @@ def _resolve(step: Step, draft: GraphChanges, choice: Choice) -> None:
         raise UsageError(f"{question.id} is closed. To change its decision, decide it yourself.")
     if not draft.graph.claims_under(question.id):
         raise UsageError(f"{question.id} has no claim to decide on yet. Add one, or wait for the seats.")
-    if (order := Choice("resolve", claim=question.id)) not in step.state.orders.values():
+    if (order := Choice(GraphAction.RESOLVE, claim=question.id)) not in step.state.orders.values():
         step.order(order)
 
 
@@ -122,11 +123,11 @@ def _admit(step: Step, draft: GraphChanges, choice: Choice) -> None:
 
 
 _ACTIONS: Mapping[str, Callable[[Step, GraphChanges, Choice], None]] = {
-    "claim": _claim,
-    "link": _link,
-    "decide": _decide,
-    "resolve": _resolve,
-    "admit": _admit,
+    GraphAction.CLAIM: _claim,
+    GraphAction.LINK: _link,
+    GraphAction.DECIDE: _decide,
+    GraphAction.RESOLVE: _resolve,
+    GraphAction.ADMIT: _admit,
 }
 
 

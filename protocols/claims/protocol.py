@@ -16,6 +16,7 @@ from naysay.protocols.claims import (
     report,
     resolution,
 )
+from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import Graph
 from naysay.protocols.claims.records import Delta, SmallDelta
@@ -127,7 +128,7 @@ class Claims(Protocol):
         if escalation is None:
             human_actions.carry_out(step, choice)
         else:
-            amended = human_actions.wording(choice.text) if choice.action == "amend" else None
+            amended = human_actions.wording(choice.text) if choice.action == GraphAction.AMEND else None
             resolution.adopt(step, escalation.about, amended)
 
     def close(self, step: Step) -> None:

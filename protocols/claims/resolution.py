@@ -2,11 +2,13 @@
 
 from naysay.errors import UsageError
 from naysay.protocols.claims import persistence
+from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import PEOPLE, Graph, Item, Node
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment
 from naysay.protocols.claims.validation import ValidatedDelta
 from naysay.protocols.kit import Shelf, State, Step, Turn
+from naysay.session.actions import CommonAction
 from naysay.session.events import OrderTaken
 from naysay.session.values import HUMAN, Choice, Offer, Position
 from naysay.text import one_line
@@ -48,7 +50,7 @@ def ripe(state: State, graph: Graph, question: str) -> bool:
 def take_order(step: Step, question: str) -> None:
     """The human's request for a proposal on this question, if there is one, has been met."""
     for id, order in list(step.state.orders.items()):
-        if order == Choice("resolve", claim=question):
+        if order == Choice(GraphAction.RESOLVE, claim=question):
             step.emit(OrderTaken(id=id))
 
 
@@ -90,10 +92,15 @@ def put_to_human(step: Step, proposal: Proposal) -> None:
         TRIGGER,
         f"{step.state.turns[proposal.turn].seat} proposes a decision on {proposal.question}: {question}",
         proposal.text if proposal.rests_on else f"{proposal.text} (It names no claim that it rests on.)",
-        recommended=Offer("Adopt the decision", Choice("adopt")),
+        recommended=Offer("Adopt the decision", Choice(GraphAction.ADOPT)),
         offers=[
-            Offer("Reword and adopt it", Choice("amend", text=proposal.text), ("text",), automatic=False),
-            Offer("Leave the question open", Choice("dismiss")),
+            Offer(
+                "Reword and adopt it",
+                Choice(GraphAction.AMEND, text=proposal.text),
+                ("text",),
+                automatic=False,
+            ),
+            Offer("Leave the question open", Choice(CommonAction.DISMISS)),
         ],
         positions=positions,
         about=proposal.turn,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from naysay.protocols.claims import audit_pairs
+from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import UNRELATED
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
 from naysay.protocols.claims.measures import by_contention
@@ -13,6 +14,7 @@ from naysay.protocols.claims.resolution import PROPOSALS, ripe, standing_claims
 from naysay.protocols.claims.settings import settings
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment, Kind
 from naysay.protocols.kit import State, window
+from naysay.session.actions import CommonAction
 
 # Of the organic turns, one in this many goes to the least answered question.
 _LEAST_ANSWERED_EVERY = 3
@@ -120,10 +122,14 @@ class Schedule:
     def _ordered(self) -> Iterator[Assignment]:
         for order in self._state.orders.values():
             target = order.claim or ""
-            if order.action == "resolve" and target in self._open:
+            if order.action == GraphAction.RESOLVE and target in self._open:
                 if not any(each.kind == "resolution" for each in self._batch):
                     yield Assignment(kind="resolution", seat=self._next_seat("resolution"), question=target)
-            elif order.action == "attack" and order.seat in self._state.active and target in self._graph.home:
+            elif (
+                order.action == CommonAction.ATTACK
+                and order.seat in self._state.active
+                and target in self._graph.home
+            ):
                 yield Assignment(
                     kind="adversarial", seat=order.seat, question=self._graph.home[target], target=target
                 )

@@ -7,17 +7,21 @@ from naysay.protocols.kit.records import Record
 from naysay.protocols.kit.settings import settings_of
 from naysay.protocols.kit.shelf import Shelf
 from naysay.protocols.kit.step import Step
+from naysay.session.actions import CommonAction
+from naysay.session.roles import Roles
 from naysay.session.state import State, Turn
 from naysay.session.values import Choice, Offer
 
 __all__ = [
     "Choice",
+    "CommonAction",
     "Earlier",
     "Foreign",
     "Offer",
     "Opening",
     "Protocol",
     "Record",
+    "Roles",
     "Settings",
     "Shelf",
     "State",

@@ -12,6 +12,7 @@ from naysay.errors import UsageError
 from naysay.limits import MIN_SEATS
 from naysay.protocols.kit.records import Record
 from naysay.session.events import Logged
+from naysay.session.roles import Roles
 from naysay.session.state import Check, Escalation, State, Turn
 from naysay.session.values import PARTS, Choice, GaugePart, Offer
 
@@ -56,6 +57,10 @@ class Protocol:
     records: ClassVar[Sequence[type[Record]]] = ()
     # The parts of the gauge that those records can supply.
     parts: ClassVar[tuple[GaugePart, ...]] = PARTS
+    # What its roles mean to nudges, ordered attacks and the screen.
+    roles: ClassVar[Roles] = Roles()
+    # Its own view on the screen, as "module:Class". Only the screen imports it. The default shows `report`.
+    view: ClassVar[str] = ""
     min_seats: ClassVar[int] = MIN_SEATS
     shuffle_letters: ClassVar[bool] = False
     # Its own formats for `naysay export`.

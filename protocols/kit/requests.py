@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from naysay.protocols.kit import window
 from naysay.protocols.kit.masking import masker
 from naysay.protocols.kit.templates import Templates
+from naysay.session.actions import CommonAction
 from naysay.session.events import OrderTaken
 from naysay.session.state import Seat, State, Turn
 from naysay.session.values import Choice, Prompt
@@ -26,7 +27,7 @@ def special_orders(step: "Step", seat: Seat) -> list[str]:
     if seat.nudge_due:
         orders.append(step.render("nudge", alone=state.health.since_challenge < state.settings.nudge_after))
     for id, choice in list(state.orders.items()):
-        if choice.action == "attack" and choice.seat == seat.letter:
+        if choice.action == CommonAction.ATTACK and choice.seat == seat.letter:
             step.emit(OrderTaken(id=id))
             orders.append(step.render("attack", **_attacked(state, choice)))
     return orders

@@ -21,6 +21,7 @@ from naysay.protocols.octagon.rounds import (
     replies,
 )
 from naysay.protocols.octagon.settings import OctagonSettings
+from naysay.session.actions import CommonAction
 from naysay.session.events import QuestionChanged
 from naysay.session.state import Question
 from naysay.session.values import HUB, HUMAN
@@ -129,4 +130,4 @@ def _lacks_quorum(step: Step) -> bool:
 
 def _waived(state: State) -> bool:
     raised = state.last_escalation("failure", state.phase)
-    return bool(raised and raised.choice and raised.choice.action == offers.GO_ON.choice.action)
+    return bool(raised and raised.choice and raised.choice.action == CommonAction.CONTINUE)

@@ -4,6 +4,7 @@ from naysay.config.models import SeatSpec
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import State, Step
 from naysay.protocols.octagon import position_labels
+from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.corrections import GUIDE, correct
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered
 from naysay.providers.catalog.seat_validation import complete
@@ -14,23 +15,29 @@ from naysay.session.values import HUB, Choice, Offer
 def on_offer(state: State) -> list[Offer]:
     offers = []
     if answered(state, *PHASES):
-        offers.append(Offer("Correct the coding", Choice("correct", text=GUIDE), ("text",), automatic=False))
+        offers.append(
+            Offer("Correct the coding", Choice(OctagonAction.CORRECT, text=GUIDE), ("text",), automatic=False)
+        )
     if (
         state.over
         and not state.withheld
         and (position_labels.uncoded(state) or position_labels.unaudited(state))
     ):
-        offers.append(Offer("Have the hub code it", Choice("code"), () if state.hub else ("model",), False))
+        offers.append(
+            Offer("Have the hub code it", Choice(OctagonAction.CODE), () if state.hub else ("model",), False)
+        )
     past_cross = state.over or state.phase in (position_labels.PHASE, CONSENSUS)
     if past_cross and not state.withheld and answered(state, "round3"):
-        offers.append(Offer("Draft a consensus artifact", Choice(CONSENSUS), ("seat",), automatic=False))
+        offers.append(
+            Offer("Draft a consensus artifact", Choice(OctagonAction.CONSENSUS), ("seat",), automatic=False)
+        )
     return offers
 
 
 def carry_out(step: Step, choice: Choice) -> None:
-    if choice.action == "correct":
+    if choice.action == OctagonAction.CORRECT:
         correct(step, choice.text or "")
-    elif choice.action == "code":
+    elif choice.action == OctagonAction.CODE:
         if choice.model:
             step.emit(SeatTaken(letter=HUB, spec=complete(SeatSpec(model=choice.model))))
         _reopen(step, HUB)
@@ -45,7 +52,7 @@ def _order_consensus(step: Step, seat: str) -> None:
         raise UsageError(f"There is no seat '{seat}'. {suggest(seat, letters)}")
     was_over = step.state.over
     _reopen(step, seat)
-    step.order(Choice(CONSENSUS, seat=seat))
+    step.order(Choice(OctagonAction.CONSENSUS, seat=seat))
     if was_over:
         step.goto(CONSENSUS)
 

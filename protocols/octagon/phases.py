@@ -2,6 +2,7 @@
 
 from naysay.protocols.kit import Step
 from naysay.protocols.octagon import position_labels, syntheses
+from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.barrier import all_have_answered, ask_again, ask_seat
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES
 
@@ -41,7 +42,7 @@ def cross(step: Step) -> None:
 def analysis(step: Step) -> None:
     if not position_labels.is_done(step):
         return
-    if any(order.action == CONSENSUS for order in step.state.orders.values()):
+    if any(order.action == OctagonAction.CONSENSUS for order in step.state.orders.values()):
         step.goto(CONSENSUS)
     else:
         step.finish()
@@ -50,7 +51,7 @@ def analysis(step: Step) -> None:
 def consensus(step: Step) -> None:
     """Only on request."""
     drafts = [turn for turn in step.state.last_asked if turn.phase == CONSENSUS]
-    if (order := step.take_order(CONSENSUS)) and order.seat:
+    if (order := step.take_order(OctagonAction.CONSENSUS)) and order.seat:
         ask_seat(step, order.seat)
     elif not ask_again(step, drafts):
         step.finish()

@@ -5,6 +5,7 @@ import re
 from naysay.errors import UsageError
 from naysay.limits import MAX_QUESTION_CHARS
 from naysay.protocols.kit import State, Step, Turn, settings_of
+from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.facts import SYNTHESES, Synthesis
 from naysay.protocols.octagon.rounds import ROUNDS, answered, asked, replies
 from naysay.protocols.octagon.settings import OctagonSettings
@@ -14,7 +15,7 @@ from naysay.session.values import HUB, Choice, Offer, Position
 from naysay.text import one_line
 
 TRIGGER = "synthesis"
-_REDRAFT = Offer("Draft again", Choice("redraft"), automatic=False)
+_REDRAFT = Offer("Draft again", Choice(OctagonAction.REDRAFT), automatic=False)
 _ATTRIBUTION = re.compile(r"\b[Ss]eats? [A-L]\b")
 
 
@@ -22,7 +23,7 @@ def is_approved(step: Step, phase: str) -> bool:
     state = step.state
     if SYNTHESES.get(state, phase):
         return True
-    again = step.take_order("redraft")
+    again = step.take_order(OctagonAction.REDRAFT)
     if state.hub and state.hub.active and replies(state, phase) and (again or not _draft(state, phase)):
         texts = [turn.text for turn in replies(state, phase)]
         step.random(TRIGGER).shuffle(texts)
@@ -34,7 +35,7 @@ def is_approved(step: Step, phase: str) -> bool:
 
 
 def decide(step: Step, choice: Choice, escalation: Escalation) -> None:
-    if choice.action == "redraft":
+    if choice.action == OctagonAction.REDRAFT:
         step.order(choice)
         return
     text, draft = (choice.text or "").strip(), _draft(step.state, escalation.about)
@@ -59,12 +60,16 @@ def _call_human(step: Step, phase: str) -> None:
     count = f"{len(answered(state, phase))} of {len(state.roster)} answered."
     if draft and draft.ok:
         cautions = _cautions(state, draft.text)
-        offer = Offer("Edit and approve", Choice("edit", text=draft.text), ("text",), automatic=not cautions)
+        offer = Offer(
+            "Edit and approve", Choice(OctagonAction.EDIT, text=draft.text), ("text",), automatic=not cautions
+        )
         title = f"Approve the synthesis of {title}"
         detail = " ".join([count, *cautions, "No seat sees the hub's draft until you approve it."])
     else:
         # What the hub wrote before it broke off is somewhere to start.
-        offer = Offer("Write it", Choice("write", text=draft.text if draft else None), ("text",), False)
+        offer = Offer(
+            "Write it", Choice(OctagonAction.WRITE, text=draft.text if draft else None), ("text",), False
+        )
         title = f"Write the synthesis of {title}"
         cause = f"The hub's draft is {draft.outcome}: {draft.reason}." if draft else "No hub has drafted it."
         detail = f"{count} {cause} Say where the replies agree and list the open tensions, naming no seat."

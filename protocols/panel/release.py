@@ -8,6 +8,7 @@ from naysay.errors import UsageError
 from naysay.health.offers import replace_seat
 from naysay.protocols.kit import State, Step
 from naysay.protocols.panel import answer_checks, hub
+from naysay.protocols.panel.actions import PanelAction
 from naysay.protocols.panel.disagreement import dispute, positions
 from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway, standing_ballot
 from naysay.protocols.panel.gates import Gates, gates
@@ -15,14 +16,20 @@ from naysay.protocols.panel.outcome import attendance
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME
 from naysay.protocols.panel.rounds import open_challenges
 from naysay.protocols.panel.settings import panel_settings
+from naysay.session.actions import CommonAction
 from naysay.session.events import CheckStruck, HubBudgetSet, SeatLeft, SeatReturned, SeatTaken
 from naysay.session.values import HUB, HUMAN, Choice, Offer
 
-SHIP = Offer("Ship it flagged", Choice("ship"))
-WEIGH_AGAIN = Offer("Weigh the gates again", Choice("continue"), automatic=False)
-MORE_ROUNDS = Offer("Grant more rounds", Choice("rounds", amount=1), ("amount",), automatic=False)
+SHIP = Offer("Ship it flagged", Choice(PanelAction.SHIP))
+WEIGH_AGAIN = Offer("Weigh the gates again", Choice(CommonAction.CONTINUE), automatic=False)
+MORE_ROUNDS = Offer(
+    "Grant more rounds", Choice(PanelAction.MORE_ROUNDS, amount=1), ("amount",), automatic=False
+)
 MORE_QUESTIONS = Offer(
-    "Grant more questions", Choice("questions", amount=QUESTIONS_AT_A_TIME), ("amount",), automatic=False
+    "Grant more questions",
+    Choice(PanelAction.MORE_QUESTIONS, amount=QUESTIONS_AT_A_TIME),
+    ("amount",),
+    automatic=False,
 )
 _MOST_GRANTED = 100
 
@@ -70,7 +77,7 @@ def _escalate(step: Step, found: Gates) -> None:
 def _offers(state: State, found: Gates) -> Iterator[Offer]:
     """The recommended one comes first."""
     if roster := _next_roster(state):
-        yield Offer(f"Move up to the {roster[0].tier} tier", Choice("tier"))
+        yield Offer(f"Move up to the {roster[0].tier} tier", Choice(PanelAction.NEXT_TIER))
     yield SHIP
     yield MORE_ROUNDS
     if state.hub:
@@ -78,25 +85,27 @@ def _offers(state: State, found: Gates) -> Iterator[Offer]:
     if found.hub_clear.holds is False:
         yield replace_seat(HUB)
     if unpassed := [check.id for check in answer_checks.standing(state) if check.outcome != "passed"]:
-        yield Offer(f"Strike {', '.join(unpassed)} as wrong", Choice("strike"), automatic=False)
+        yield Offer(
+            f"Strike {', '.join(unpassed)} as wrong", Choice(PanelAction.STRIKE_CHECKS), automatic=False
+        )
     yield WEIGH_AGAIN
 
 
 def act(step: Step, choice: Choice) -> None:
     state = step.state
     match choice.action:
-        case "tier":
+        case PanelAction.NEXT_TIER:
             _move_up(step)
-        case "ship":
+        case PanelAction.SHIP:
             step.goto("ship")
-        case "rounds":
+        case PanelAction.MORE_ROUNDS:
             _go_on(step, _granted(choice, MORE_ROUNDS))
-        case "questions":
+        case PanelAction.MORE_QUESTIONS:
             limit = max(state.hub_limit, state.hub_used) + _granted(choice, MORE_QUESTIONS)
             step.emit(HubBudgetSet(limit=limit, used=state.hub_used))
             step.emit(SeatReturned(letter=HUB))
             LEEWAY.put(step, leeway(state).model_copy(update={"since": state.seq}))
-        case "strike":
+        case PanelAction.STRIKE_CHECKS:
             for check in answer_checks.standing(state):
                 if check.outcome != "passed":
                     step.emit(CheckStruck(id=check.id, reason=choice.text or "the human judged it wrong"))

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 from naysay.config.models import SeatSpec
 from naysay.health import offers
+from naysay.protocols.a2acw.roles import ROLES
 from naysay.session import events as e
 from naysay.session.values import CheckResult, GaugeReading
 from support.logs import Log
@@ -82,8 +83,8 @@ def lapsed(log):
         "lapse",
         title,
         detail,
-        offers.attack(state),
-        offers.interventions(state),
+        offers.attack(state, ROLES),
+        offers.interventions(state, ROLES),
         offers.positions(state),
     )
     return log.commit(raised)

@@ -60,7 +60,11 @@ class Decisions:
         if not (feed.live and feed.protocol and feed.state.phase):
             return []
         state = feed.state
-        anytime = [] if state.over else [o for o in interventions(state) if o.choice.action == "attack"]
+        anytime = (
+            []
+            if state.over
+            else [o for o in interventions(state, feed.protocol.roles) if o.choice.action == "attack"]
+        )
         offers = {offer.choice.action: offer for offer in (*anytime, *feed.protocol.actions(state))}
         actions = _keyed(offers.values(), self._act, state.protocol)
         # Digits change their meaning from one escalation to the next, so outside one they have none.

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from naysay.session.roles import Roles
 from naysay.session.state import State
 from naysay.tui.framework.canvas import Canvas, first_fitting, link, spread
 from naysay.tui.labels import brief, clock, dotted, seat_style, who
@@ -90,19 +91,18 @@ class PhaseLine(FeedCanvas):
             notes = Text(f"✎ queued for {who(queued[-1].to)}: {words}{more}", "accent")
         right = dotted(notes, Text("holds each round", "caution") if feed.hold_rounds else None)
         said = Text(brief(status, 400), "muted")
-        roles = _roles(state)
-        yours = (
-            [Text.assemble("you", (" ▸ ", "muted"), "COORDINATOR")] if roles and "PRIMARY" in roles[0] else []
-        )
+        declared = feed.protocol.roles if feed.protocol else Roles()
+        roles = _roles(state, declared.lead)
+        yours = [Text.assemble("you", (" ▸ ", "muted"), declared.human)] if roles and declared.human else []
         forms = (dotted(Text("  ").join(shown), said) for shown in ([*roles, *yours], roles, roles[:1], []))
         left = Text.assemble(" ", first_fitting(forms, width - right.cell_len - 3))
         return [spread(left, Text.assemble(right, " "), width)]
 
 
-def _roles(state: State) -> list[Text]:
-    """Each role with the seats that hold it, the PRIMARY first."""
+def _roles(state: State, lead: str | None) -> list[Text]:
+    """Each role with the seats that hold it, the lead first."""
     holders: dict[str, list[Text]] = {}
-    for seat in sorted(state.roster, key=lambda seat: (seat.role != "PRIMARY", seat.role)):
+    for seat in sorted(state.roster, key=lambda seat: (seat.role != lead, seat.role)):
         if seat.role:
             holders.setdefault(seat.role, []).append(Text(seat.letter, seat_style(seat.letter)))
     return [

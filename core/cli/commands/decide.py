@@ -17,6 +17,7 @@ from naysay.cli.options import (
 from naysay.cli.runner import parting
 from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
+from naysay.session.actions import CommonAction
 
 if TYPE_CHECKING:
     from naysay.commands import Command
@@ -110,11 +111,13 @@ def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]
         ):
             return [c.Decide(replace(choice, text=note))]
         return [c.Decide(choice, note)]
-    if choice.action == "end":
+    if choice.action == CommonAction.END:
         return [c.End()]
-    if choice.action == "retry" and choice.seat:
+    if choice.action == CommonAction.RETRY and choice.seat:
         return [c.RetrySeat(choice.seat), *remark]
     own = {offer.choice.action for offer in session.protocol.actions(state)}
-    if choice.action in ("approve", "dismiss") or (state.blocking and choice.action not in own):
+    if choice.action in (CommonAction.APPROVE, CommonAction.DISMISS) or (
+        state.blocking and choice.action not in own
+    ):
         return [c.Decide(choice, note)]
     return [c.Act(choice), *remark]

@@ -58,11 +58,12 @@ def _work_for_hub(state: "State", extended: bool) -> "list[Act]":
     """A finished session goes on only if there is coding to do, or a limit is raised."""
     from naysay.commands import Act
     from naysay.protocols import registry
+    from naysay.protocols.octagon.actions import OctagonAction
 
     if not state.over or state.withheld:
         return []
     offers = registry.load(state.protocol).actions(state)
-    coding = [Act(offer.choice) for offer in offers if offer.choice.action == "code"]
+    coding = [Act(offer.choice) for offer in offers if offer.choice.action == OctagonAction.CODE]
     if not (coding or extended):
         raise UsageError(
             f"Session {state.id} has {state.status}, and a hub has nothing left to do in it. "

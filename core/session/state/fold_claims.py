@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from naysay.session import events as e
+from naysay.session.roles import HUMAN_ROLE
 from naysay.session.state.fates import add_correction, reassess
 from naysay.session.state.items import Ambiguity, Challenge, ChallengeRuling, Check, Claim, Flag, Question
 from naysay.session.state.rules import Rules, without
@@ -51,7 +52,7 @@ def _claim_ruled(state: State, event: e.ClaimRuled) -> None:
 
 @rule
 def _challenge_made(state: State, event: e.ChallengeMade) -> None:
-    role = state.turns[event.turn].role if event.turn else "COORDINATOR"
+    role = state.turns[event.turn].role if event.turn else HUMAN_ROLE
     challenge = Challenge(**vars(event), seq=state.seq, exchange=state.exchange, role=role)
     state.challenges[event.id] = challenge
     _link(state, event.turn, "challenges", event.id)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from naysay.config.models import Settings
 from naysay.session import events as e
+from naysay.session.actions import CommonAction
 from naysay.session.state.items import Escalation, Fact, Note, Seat, Spend
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
@@ -177,4 +178,4 @@ def _escalation_decided(state: State, event: e.EscalationDecided) -> None:
             raised, choice=event.choice, decided_by=event.by, note=event.note, seconds=state.at - raised.at
         )
     state.blocking = without(state.blocking, *event.ids)
-    state.dismissals = state.dismissals + 1 if event.choice.action == "dismiss" else 0
+    state.dismissals = state.dismissals + 1 if event.choice.action == CommonAction.DISMISS else 0

@@ -168,7 +168,7 @@ class Challenge(events.ChallengeMade):
 
     @property
     def ruling(self) -> ChallengeRuling:
-        """The ruling in force: the human's, else the gate's refusal, else the OBSERVER's, else the gate's."""
+        """The ruling in force: the human's, else the gate's refusal, else a seat's, else the gate's."""
         gate = ChallengeRuling("gate", self.passed_gate, self.gate_reason)
         if human := [ruling for ruling in self.rulings if ruling.by == HUMAN]:
             return human[-1]

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.a2acw import requests, visible_turns
+from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.apply_record import named
 from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
@@ -69,7 +70,7 @@ def offer(step: Step) -> None:
 
 def run_next(step: Step) -> bool:
     state = step.state
-    order = step.take_order("prior_art") or step.take_order(*AUDITS)
+    order = step.take_order(A2ACWAction.PRIOR_ART) or step.take_order(*AUDITS)
     if order is None:
         return False
     claims = [claim for claim in state.human_claims if claim.live] or visible_turns.claims(
@@ -118,7 +119,9 @@ def read(step: Step, turn: Turn) -> None:
         ]
         for item in restated:
             found(named(item.claim), item.standard)
-        step.order(Choice("prior_art", text="\n".join(f"{named(r.claim)}: {r.standard}" for r in restated)))
+        step.order(
+            Choice(A2ACWAction.PRIOR_ART, text="\n".join(f"{named(r.claim)}: {r.standard}" for r in restated))
+        )
     elif turn.phase == "prior_art":
         for work in step.record(turn, records.PriorArt).prior_art:
             if named(work.claim) in state.claims and work.name:

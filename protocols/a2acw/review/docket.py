@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from naysay.errors import UsageError
 from naysay.health import offers
 from naysay.protocols.a2acw import visible_turns
+from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review.records import Docket, Picks, Proposed
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session import events as e
@@ -91,7 +92,10 @@ def draw_up(step: Step) -> bool:
         shown.append(f"{number}. {text} ({locate(state, quotation) or NOT_IN_DRAFT})")
     listing = "\n".join(lines)
     edit = Offer(
-        "Pick and edit: one a line, as claim | quotation", Choice("edit", text=listing), ("text",), False
+        "Pick and edit: one a line, as claim | quotation",
+        Choice(A2ACWAction.EDIT_DOCKET, text=listing),
+        ("text",),
+        False,
     )
     if not proposed:
         detail = "No seat proposed a claim. Write the claims to put on trial, or dismiss to go on without."
@@ -103,10 +107,13 @@ def draw_up(step: Step) -> bool:
         "docket",
         f"Seat {turns[-1].seat} proposes these claims for trial",
         "\n".join(shown),
-        recommended=Offer("Put them on trial", Choice("docket", text=listing)),
+        recommended=Offer("Put them on trial", Choice(A2ACWAction.ACCEPT_DOCKET, text=listing)),
         offers=[
             edit,
-            Offer("Put them on trial, and run the three audits first", Choice("audit", text=listing)),
+            Offer(
+                "Put them on trial, and run the three audits first",
+                Choice(A2ACWAction.ACCEPT_AND_AUDIT, text=listing),
+            ),
         ],
     )
     return True

@@ -13,6 +13,7 @@ from naysay.engine.budget import SharedBudget
 from naysay.engine.headless_policy import policy
 from naysay.providers.base import Host, Models, OnText, Prepared, Request
 from naysay.providers.catalog.seat_validation import complete
+from naysay.session.actions import CommonAction
 from naysay.session.state import State
 from naysay.session.values import Choice, Fault, Prompt, Reply
 from naysay.store.database import Database
@@ -132,5 +133,5 @@ async def drive(
 async def _decide(state: State) -> Command:
     """The `approve` policy. Where that would wait for a person, the run ends as it stands."""
     if any(escalation.trigger == "code" for escalation in state.waiting_on):
-        return Decide(Choice("skip"), by="policy")
+        return Decide(Choice(CommonAction.SKIP_CODE), by="policy")
     return await policy("approve")(state) or End(by="policy")
