@@ -14,7 +14,6 @@ from naysay.errors import NaysayError
 from naysay.paths import config_path
 from naysay.providers.auth.keys import find_key
 from naysay.providers.catalog.discovery import Found, discover
-from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.pinned_models import SIZES
 from naysay.providers.local.threads import thread_count
@@ -115,7 +114,7 @@ def _config() -> Diagnosis:
     try:
         config = load_user_config()
         for seat in (*config.seats, config.hub):
-            if seat and seat.provider in PRESETS:
+            if seat and seat.backend.networked:
                 find_key(seat)
     except NaysayError as error:
         return Diagnosis("machine", "config", "problem", str(error))

@@ -88,7 +88,7 @@ def _briefing(sitting: StudyRun) -> list[str]:
     lines.append(
         f"Estimated cost: {cost}. {budget}{', so the study may pause before its end' if short else ''}."
     )
-    if receivers := dict.fromkeys(destination(s) for s in sitting.ready.values() if s.provider != "script"):
+    if receivers := dict.fromkeys(destination(s) for s in sitting.ready.values() if not s.backend.scripted):
         lines.append(f"The tasks go to: {', '.join(receivers)}.")
     if plan.scripted:
         lines.append("Scripted seats: their replies come from a file, not from a model.")

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from naysay.config.backends import Backend, backend_of
+
 Tier = Literal["light", "mid", "frontier"]
 RecordMode = Literal["inline", "followup"]
 
@@ -22,7 +24,7 @@ class Price(Config):
 
 
 class SeatSpec(Config):
-    """A model and how to reach it. `providers.presets.complete` fills in what is left unset."""
+    """A model and how to reach it. `seat_validation.complete` fills in what is left unset."""
 
     model: str
     name: str | None = None
@@ -49,6 +51,10 @@ class SeatSpec(Config):
         return self.model.partition("/")[0]
 
     @property
+    def backend(self) -> Backend:
+        return backend_of(self.provider)
+
+    @property
     def model_id(self) -> str:
         """The name that the provider knows the model by."""
         return self.model.partition("/")[2]
@@ -58,7 +64,7 @@ class SeatSpec(Config):
         """A short name for the human."""
         if self.name:
             return self.name
-        return self.model if self.provider in ("local", "manual") else self.model.rpartition("/")[2]
+        return self.model if self.backend.built_in or self.backend.manual else self.model.rpartition("/")[2]
 
 
 class Sandbox(Config):

@@ -31,7 +31,7 @@ def place_seats(file: TomlFile, value: Value, at: Keys = ()) -> Value:
 def _place_seat(file: TomlFile, seat: SeatSpec, at: Keys) -> SeatSpec:
     with file.at(*at, "model"):
         seat = seat.model_copy(update={"model": complete(seat).model})
-    if seat.provider == "script":
+    if seat.backend.scripted:
         path = Path(file.beside(seat.model_id))
         if path.suffix or path.is_file():
             return seat.model_copy(update={"model": f"script/{path}"})

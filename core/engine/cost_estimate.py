@@ -31,7 +31,7 @@ def briefing(state: State, turns: int | None) -> list[str]:
         lines.append(unpriced)
 
     specs = [seat.spec for seat in seats] + ([state.settings.embedder] if state.settings.embedder else [])
-    if receivers := dict.fromkeys(destination(spec) for spec in specs if spec.provider != "script"):
+    if receivers := dict.fromkeys(destination(spec) for spec in specs if not spec.backend.scripted):
         sent = f"The question and {', '.join(state.sources)} go" if state.sources else "The question goes"
         lines.append(f"{sent} to: {', '.join(receivers)}.")
     return lines

@@ -54,7 +54,7 @@ class Dispatcher:
                 call = next_move(step, state.turns[id])
             if call and self._sending():
                 flight = ActiveCall(self._session, state.turns[id], call)
-                if call.seat.provider == "manual":
+                if call.seat.backend.manual:
                     flight.start(0)
                 else:
                     self._flights[id] = flight

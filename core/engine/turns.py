@@ -16,8 +16,6 @@ from naysay.session.values import Outcome, Prompt, Purpose, Reply
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30
 _CUT_RETRIES = _OVERFLOW_RETRIES = _EMBEDDING_RETRIES = 2
-# A built-in model's prose is kept short, but a record that is cut off is of no use.
-_LOCAL_RECORD_TOKENS = 640
 
 
 @dataclass(frozen=True)
@@ -118,8 +116,8 @@ def _followup(step: Step, turn: Turn, reply: str, fault: str) -> NextCall:
 def _call(step: Step, turn: Turn, purpose: Purpose, prompt: Prompt) -> NextCall:
     seat = step.state.seats[turn.seat].spec
     cap = window.reply_tokens(seat)
-    if purpose == "record" and seat.provider == "local":
-        cap = max(cap, _LOCAL_RECORD_TOKENS)
+    if purpose == "record":
+        cap = max(cap, seat.backend.min_record_tokens)
     if seat.max_tokens and cap != seat.max_tokens:
         seat = seat.model_copy(update={"max_tokens": cap})
     # The window may have shrunk since the prompt was made: a server named it, or another model took the seat.

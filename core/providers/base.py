@@ -1,11 +1,12 @@
 """What the engine asks of providers. Importing this loads no HTTP client."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from naysay.config.models import SeatSpec
+from naysay.errors import UsageError
 from naysay.session.values import Prompt, Purpose, Reply
 
 # Gets each new piece of prose and of reasoning; either may be empty.
@@ -35,18 +36,20 @@ class Request:
     schema: dict[str, Any] | None = None
 
 
-async def _decline(question: str) -> bool:
+async def _decline(question: str, *details: object) -> bool:
     return False
 
 
 @dataclass(frozen=True)
 class Host:
-    """How a provider reaches the user while it gets ready."""
+    """Callbacks that ask the user and show progress while a session gets ready."""
 
     # Asked before a download, or before a key goes to a new address.
     consent: Callable[[str], Awaitable[bool]] = _decline
     # A label, the amount done, and the total if it is known.
     progress: Callable[[str, int, int | None], None] = lambda label, done, total: None
+    # Asked before using what someone else's log names. The flag says that `--yes` is enough to agree.
+    trust: Callable[[str, bool], Awaitable[bool]] = _decline
 
 
 @dataclass(frozen=True)
@@ -77,3 +80,28 @@ class Models(Protocol):
         ...
 
     async def aclose(self) -> None: ...
+
+
+class Driver:
+    """Makes the calls of one backend. It has the methods of `Models`, but may raise `UsageError` in any.
+
+    The defaults suit a backend that is free and needs no preparation. See `naysay.config.backends`.
+    """
+
+    async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
+        return Prepared(list(seats))
+
+    def slot(self, seat: SeatSpec) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+    async def call(self, request: Request, on_text: OnText) -> Reply:
+        raise UsageError(f"'{request.seat.model}' is no model that naysay can call. Choose another.")
+
+    async def embed(self, seat: SeatSpec, text: str) -> Reply:
+        raise UsageError(f"'{seat.model}' offers no embeddings. Choose another embedder.")
+
+    def worst_case(self, seat: SeatSpec, prompt: Prompt) -> float | None:
+        return 0.0
+
+    async def aclose(self) -> None:
+        """Release its connections and processes."""

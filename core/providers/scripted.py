@@ -6,16 +6,17 @@ A reply is chosen from the call's place in the session and nothing else, so resu
 import asyncio
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from naysay.config.models import Config
+from naysay.config.models import Config, SeatSpec
 from naysay.errors import UsageError, suggest
 from naysay.formats.toml_file import TomlFile
 from naysay.limits import MAX_SOURCE_BYTES
-from naysay.providers.base import Cue, OnText, Request
+from naysay.providers.base import Cue, Driver, Host, OnText, Prepared, Request
 from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
 from naysay.session.values import Fault, Reply
 from naysay.text import read_text
@@ -93,6 +94,33 @@ class Script(Config):
         return Reply("length" if fault else "stop", text, reasoning, cost_usd=0, served="script", fault=fault)
 
 
+class ScriptDriver(Driver):
+    def __init__(self) -> None:
+        self._scripts: dict[str, Script] = {}
+
+    async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
+        for seat in seats:
+            self._script(seat)
+        return Prepared(list(seats))
+
+    async def call(self, request: Request, on_text: OnText) -> Reply:
+        return await self._script(request.seat).play(request, on_text)
+
+    def _script(self, seat: SeatSpec) -> Script:
+        if seat.model_id not in self._scripts:
+            self._scripts[seat.model_id] = load(seat.model_id)
+        return self._scripts[seat.model_id]
+
+
+def ships_with_naysay(name: str) -> bool:
+    """Whether `script/NAME` is one of the built-in scripts, and so reads no file of the user's."""
+    return name.casefold() in _built_in()
+
+
+def _built_in() -> dict[str, Path]:
+    return {script.stem: script for script in _BUILT_IN.glob("*.toml")}
+
+
 def load(name: str) -> Script:
     path = _locate(name)
     try:
@@ -107,7 +135,7 @@ def _locate(name: str) -> Path:
     path = Path(name).expanduser()
     if path.suffix or path.name != name:
         return path
-    built_in = {script.stem: script for script in _BUILT_IN.glob("*.toml")}
+    built_in = _built_in()
     if name.casefold() not in built_in and not path.exists():
         raise UsageError(f"There is no script or file called '{name}'. {suggest(name, built_in)}")
     return built_in.get(name.casefold(), path)

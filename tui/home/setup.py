@@ -107,7 +107,7 @@ class Setup:
         """What is wrong with the user's keys and servers, and what to expect of built-in seats."""
         found = self.reach.found if self.reach else ()
         cautions = [f"{each.provider}: {each.problem}" for each in found if each.problem]
-        if any(seat.provider == "local" for seat in self.seats):
+        if any(seat.backend.built_in for seat in self.seats):
             advice = " For real work, set a key such as OPENROUTER_API_KEY, or start Ollama."
             cautions.append(_SMALL_MODELS + advice * (not any(each.usable for each in found)))
         return cautions

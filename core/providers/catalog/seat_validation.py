@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from naysay.config.backends import BACKENDS, backend_of
 from naysay.config.models import Price, SeatSpec
 from naysay.errors import UsageError, suggest
 from naysay.providers.auth.addresses import address_of, host_of, on_this_machine, tidy
@@ -12,7 +13,7 @@ from naysay.providers.catalog.labs import lab_of
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.local import pinned_models
 
-PROVIDERS = (*PRESETS, "local", "manual", "script")
+PROVIDERS = (*PRESETS, *BACKENDS)
 FREE = Price(input=0, output=0)
 MAX_TOKENS = 4096
 
@@ -32,7 +33,7 @@ def complete(spec: SeatSpec) -> SeatSpec:
     _check_extra(spec)
     _check_address(spec)
     _check_options(spec)
-    defaults = _local_defaults(spec) if spec.provider == "local" else _defaults(spec)
+    defaults = _local_defaults(spec) if spec.backend.built_in else _defaults(spec)
     return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
 
 
@@ -43,7 +44,7 @@ def reply_room(context: int | None) -> int:
 
 def destination(spec: SeatSpec) -> str:
     """Who receives this seat's prompts."""
-    if spec.provider == "manual":
+    if spec.backend.manual:
         return "wherever you paste them"
     if spec.provider not in PRESETS:
         return "this machine"
@@ -57,17 +58,17 @@ def destination(spec: SeatSpec) -> str:
 
 
 def stays_here(spec: SeatSpec) -> bool:
-    """We send none of this seat's prompts off this machine."""
-    return spec.provider == "manual" or destination(spec) == "this machine"
+    """Whether naysay keeps all of this seat's prompts on this machine."""
+    return spec.backend.manual or destination(spec) == "this machine"
 
 
 def _defaults(spec: SeatSpec) -> dict[str, Any]:
     preset = PRESETS.get(spec.provider)
     return {
-        "lab": None if spec.provider == "script" else lab_of(spec.model_id),
+        "lab": None if spec.backend.scripted else lab_of(spec.model_id),
         "record": "followup" if preset and preset.followup else "inline",
         "max_tokens": reply_room(spec.context),
-        "price": None if preset else FREE,
+        "price": FREE if spec.backend.free else None,
     }
 
 
@@ -98,11 +99,11 @@ def _model_name(written: str) -> str:
             f"'{written}' is not provider/model: there is no provider '{provider}'. "
             + suggest(provider, PROVIDERS)
         )
-    if not model and name != "manual":
+    if not model and not backend_of(name).manual:
         raise UsageError(f"'{written}' names no model. Write {name}/MODEL; `naysay doctor` lists models.")
     if not model.isprintable():
         raise UsageError(f"The model name {written!r} has a control character in it. Type it again.")
-    return f"{name}/{model.casefold() if name == 'local' else model}" if model else name
+    return f"{name}/{model.casefold() if backend_of(name).built_in else model}" if model else name
 
 
 def _likely(model: str) -> str:
@@ -126,7 +127,7 @@ def _check_address(spec: SeatSpec) -> None:
 def _check_options(spec: SeatSpec) -> None:
     if spec.api_version and not re.fullmatch(r"[\w.-]+", spec.api_version, re.ASCII):
         raise UsageError(f"api_version of '{spec.model}' is not a version. Write it like \"2024-10-21\".")
-    delay = spec.extra.get("delay", 0) if spec.provider == "script" else 0
+    delay = spec.extra.get("delay", 0) if spec.backend.scripted else 0
     if not isinstance(delay, int | float) or delay < 0:
         raise UsageError(f"extra.delay of '{spec.model}' must be a number of seconds a word, such as 0.05.")
     if spec.upstream and spec.provider != "openrouter":

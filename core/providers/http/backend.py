@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
 from naysay.config.models import SeatSpec
@@ -9,7 +10,7 @@ from naysay.errors import UsageError
 from naysay.providers.auth import environment
 from naysay.providers.auth.addresses import address_of, origin_of
 from naysay.providers.auth.keys import Consents, consents_file, find_key
-from naysay.providers.base import Host, OnText, Prepared, Request
+from naysay.providers.base import Driver, Host, OnText, Prepared, Request
 from naysay.providers.catalog.model_lists import Listings
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff
@@ -17,14 +18,16 @@ from naysay.providers.catalog.seat_validation import MAX_TOKENS, reply_room
 from naysay.providers.dialects import anthropic, ollama
 from naysay.providers.dialects.base import ListedModel, Target
 from naysay.providers.http.faults import quoted
+from naysay.providers.http.rate_limiter import Limiter
 from naysay.providers.http.transport import Transport
 from naysay.session.values import Fault, Prompt, Reply
 
 # Ollama's window on most machines, which its OpenAI dialect can neither read nor set.
 _OLLAMA_V1_WINDOW = 4096
+_CALLS_AT_ONCE = 32
 
 
-class HttpBackend:
+class HttpDriver(Driver):
     def __init__(self) -> None:
         self._wire = Transport()
         self._listings = Listings(self._wire)
@@ -32,6 +35,7 @@ class HttpBackend:
         self._asking = asyncio.Lock()
         self._tariffs: dict[str, Tariff | None] = {}
         self._dearest: dict[tuple[str, str | None], float] = {}
+        self._limiters: dict[str, Limiter] = {}
 
     async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> Prepared:
         targets = [_resolve(seat) for seat in seats]
@@ -46,17 +50,23 @@ class HttpBackend:
             listed, warning = await self._listings.entry(target)
             warnings += [warning] if warning else _listed_cautions(target, listed)
             ready.append(await self._filled(target.seat, listed or ListedModel(target.seat.model_id)))
+            self._limiter(target.seat).limit_to(target.seat.requests_per_minute)
         return Prepared(ready, list(dict.fromkeys(warnings)))
 
-    async def call(self, seat: SeatSpec, request: Request, on_text: OnText) -> Reply:
+    def slot(self, seat: SeatSpec) -> AbstractAsyncContextManager[None]:
+        return self._limiter(seat).slot()
+
+    async def call(self, request: Request, on_text: OnText) -> Reply:
         return await self._attempt(
-            seat, lambda to: self._wire.chat(to, request.prompt, request.schema, on_text)
+            request.seat, lambda to: self._wire.chat(to, request.prompt, request.schema, on_text)
         )
 
     async def embed(self, seat: SeatSpec, text: str) -> Reply:
         return await self._attempt(seat, lambda to: self._wire.embed(to, text))
 
     def worst_case(self, seat: SeatSpec, prompt: Prompt) -> float | None:
+        if seat.provider not in PRESETS:
+            return 0.0
         bound = ceiling(seat, prompt, self._tariff(seat))
         # A provider that reports its charge may exceed the listed price, as a dearer upstream host does.
         return None if bound is None else max(bound, self._dearest.get((seat.model, seat.base_url), 0))
@@ -64,7 +74,15 @@ class HttpBackend:
     async def aclose(self) -> None:
         await self._wire.aclose()
 
+    def _limiter(self, seat: SeatSpec) -> Limiter:
+        name = origin_of(address_of(seat)) if seat.provider in PRESETS else seat.provider
+        if name not in self._limiters:
+            self._limiters[name] = Limiter(_CALLS_AT_ONCE)
+        return self._limiters[name]
+
     async def _attempt(self, seat: SeatSpec, send: Callable[[Target], Awaitable[Reply]]) -> Reply:
+        if seat.provider not in PRESETS:
+            raise UsageError(f"'{seat.model}' is no model that naysay can call. Choose another.")
         try:
             target = _resolve(seat)
             if target.key and not self._consents.allow(target.key, target.address):
@@ -72,6 +90,7 @@ class HttpBackend:
             reply = await send(target)
         except UsageError as error:
             return Reply("error", cost_usd=0, fault=Fault("key", str(error)))
+        self._limiter(seat).learn(reply.fault)
         if reply.cost_usd is None:
             return replace(reply, cost_usd=cost_of(seat, reply.usage, self._tariff(seat)))
         model = (seat.model, seat.base_url)

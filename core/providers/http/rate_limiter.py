@@ -5,6 +5,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from naysay.session.values import Fault
+
 _LONGEST_LEARNT_GAP = 5.0
 
 
@@ -16,8 +18,9 @@ class Limiter:
         # Seconds between the starts of two calls: as the seats ask, and as refusals have taught.
         self._stated_gap = self._learnt_gap = 0.0
 
-    def limit_to(self, requests_per_minute: float) -> None:
-        self._stated_gap = max(self._stated_gap, 60 / requests_per_minute)
+    def limit_to(self, requests_per_minute: float | None) -> None:
+        if requests_per_minute:
+            self._stated_gap = max(self._stated_gap, 60 / requests_per_minute)
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[None]:
@@ -28,6 +31,15 @@ class Limiter:
                 self._last_start = time.monotonic()
             yield
 
+    def learn(self, fault: Fault | None) -> None:
+        """Speed up after a call that went through, and slow down after one that was rate-limited."""
+        if fault is None:
+            self.relax()
+        elif fault.retry_after is not None:
+            self.hold(fault.retry_after)
+        elif fault.kind == "rate":
+            self.hold(1)
+
     def hold(self, seconds: float) -> None:
         """Stop everyone for this long, then let them through spaced out, or they would all fail again."""
         now = time.monotonic()
@@ -36,7 +48,7 @@ class Limiter:
         self._held_until = max(self._held_until, now + seconds)
 
     def relax(self) -> None:
-        """A call went through."""
+        """Shorten the gap between calls a little."""
         self._learnt_gap *= 0.9
 
     def _opens_at(self) -> float:

@@ -10,7 +10,7 @@ import filelock
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.providers.base import Host
-from naysay.providers.catalog.seat_validation import complete
+from naysay.providers.catalog.seat_validation import FREE, complete
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.download import download
 from naysay.providers.local.pinned_models import SIZES, PinnedModel
@@ -31,7 +31,7 @@ class LocalModels:
 
     async def prepare(self, seats: Sequence[SeatSpec], host: Host) -> None:
         """Install what the `local/` seats lack, with consent, and start the server. Raises `UsageError`."""
-        sizes = list(dict.fromkeys(_size_of(seat) for seat in seats if seat.provider == "local"))
+        sizes = list(dict.fromkeys(_size_of(seat) for seat in seats if seat.backend.built_in))
         if not sizes:
             return
         async with self._preparing:
@@ -60,6 +60,7 @@ class LocalModels:
                 "model": f"ollama/{_size_of(seat).served_as}",
                 "base_url": self._server.url,
                 "api_key_env": None,
+                "price": FREE,
                 "extra": {**seat.extra, "options": options},
             }
         )

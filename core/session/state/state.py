@@ -185,7 +185,7 @@ class State:
     @property
     def scripted(self) -> bool:
         """Some of its replies come from a script, not from a model."""
-        return any(seat.spec.provider == "script" for seat in self.seats.values())
+        return any(seat.spec.backend.scripted for seat in self.seats.values())
 
     @property
     def last_asked(self) -> list[Turn]:

@@ -88,7 +88,7 @@ def _cautions(findings: Findings) -> Iterator[str]:
         models = dict.fromkeys(turn.model for phase in PHASES for turn in replies(state, phase, seat))
         if len(models) > 1:
             yield f"{seat} was {' and then '.join(models)}, which read the earlier replies as its own."
-        elif not state.start.imported_from and state.seats[seat].spec.provider == "manual":
+        elif not state.start.imported_from and state.seats[seat].spec.backend.manual:
             yield f"{seat} {name} is pasted in: the log shows its prompts, not what else its chat held."
     for draft in (turn for turn in asked(state, CONSENSUS)[-1:] if turn.outcome and not turn.ok):
         yield f"{names[draft.seat]}'s consensus draft is {draft.outcome}: {draft.reason}."

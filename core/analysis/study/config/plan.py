@@ -107,7 +107,7 @@ class Plan(Config):
 
     @property
     def scripted(self) -> bool:
-        return any(seat.provider == "script" for seat in self.seats)
+        return any(seat.backend.scripted for seat in self.seats)
 
     def partner(self, arm: Arm, condition: Condition) -> Arm:
         """The arm of that condition at the same point of the sweep."""

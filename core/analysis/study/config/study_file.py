@@ -136,7 +136,7 @@ def _arms(
         name = str(ArmName(condition, swept))
         spec = _spec(condition, varied).model_copy(update={"prompts": prompts, "seed": varied.seed})
         try:
-            if any(seat and seat.provider == "manual" for seat in (*spec.seats, spec.hub)):
+            if any(seat and seat.backend.manual for seat in (*spec.seats, spec.hub)):
                 raise UsageError("nobody is there to paste a manual seat's replies. Seat a model.")
             if len(spec.seats) < registry.load(spec.protocol).min_seats:
                 raise UsageError(f"it needs two or more [[seats]], and the file has {len(spec.seats)}.")

@@ -116,7 +116,7 @@ class StudyRun:
 
     async def run(self, finished: Callable[[Outcome], None], venue: RunEnvironment | None = None) -> None:
         """Returns when no run is `left`, or when the purse is paused or empty."""
-        local = any(seat.provider == "local" for seat in self.plan.seats)
+        local = any(seat.backend.built_in for seat in self.plan.seats)
         at_once = self.plan.parallel or (venue.places if venue else 1 if local else _AT_ONCE)
         with self._alone():
             studies.freeze(self._database, self.plan.id, self.plan.model_dump_json())
