@@ -4,19 +4,14 @@ import re
 import shlex
 import shutil
 import sqlite3
-import tomllib
 from pathlib import Path
 
 import click
 import pytest
 
-from naysay.analysis.study.config.study_file import load_study_file
 from naysay.cli.main import cli
-from naysay.config.session_spec import build_spec
-from naysay.config.user_config import load_user_config
-from naysay.engine.launch import checked
-from naysay.paths import config_path
 from naysay.providers import scripted
+from support.examples import load, load_toml_example, without_delay
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -33,29 +28,9 @@ def examples(language):
     ]
 
 
-def load(path):
-    """A study, or a session, checked as far as it can be with no provider."""
-    if "tasks" in tomllib.loads(path.read_text()):
-        return load_study_file(path).arms
-    spec = build_spec(path)
-    return checked(build_spec(path, question=spec.question or "Why?", seats=spec.seats or ["manual"] * 2))[
-        0
-    ].seats
-
-
 @pytest.mark.parametrize("text", examples("toml"))
 def test_a_toml_example_loads(text, tmp_path):
-    table = tomllib.loads(text)
-    if table.keys() & {"theme", "rosters"}:
-        config_path().parent.mkdir()
-        config_path().write_text(text)
-        assert load_user_config().theme == table.get("theme")
-        return
-    if "tasks" in table:
-        tasks = '{"question": "What is 2 + 2?", "answer": "4"}'
-        (tmp_path / table["tasks"]).write_text(tasks if table["tasks"].endswith("l") else f"[{tasks}]")
-    (tmp_path / "example.toml").write_text(text)
-    assert load(tmp_path / "example.toml")
+    assert load_toml_example(text, tmp_path)
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -71,8 +46,7 @@ def test_a_script_example_loads(text, tmp_path):
 
 @pytest.mark.parametrize("text", examples("python"))
 def test_a_python_example_runs(text, capsys, monkeypatch):
-    real = scripted.load
-    monkeypatch.setattr(scripted, "load", lambda name: real(name).model_copy(update={"delay": 0}))
+    without_delay(monkeypatch)
     exec(text, {})
     assert capsys.readouterr().out
 

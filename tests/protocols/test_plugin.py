@@ -1,6 +1,5 @@
 """A fifth protocol from outside the package, found through the entry point alone."""
 
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from naysay.session.values import Choice
 from naysay.store.recording import recording_of
 from naysay.tui.session.feed import Feed
 from support.arguments import prose
+from support.examples import install_plugin
 from support.screen import live, showing
 from support.seats import Seats, say
 from support.sessions import resume, session_spec
@@ -21,16 +21,7 @@ PLUGIN = Path(__file__).parents[2] / "examples" / "plugin"
 
 @pytest.fixture(autouse=True)
 def installed(tmp_path, monkeypatch):
-    """What installing the example would write."""
-    declared = tomllib.loads((PLUGIN / "pyproject.toml").read_text())["project"]["entry-points"]
-    metadata = tmp_path / "site" / "straw_poll-1.0.dist-info"
-    metadata.mkdir(parents=True)
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: straw-poll\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text(
-        f"[naysay.protocols]\npoll = {declared['naysay.protocols']['poll']}\n"
-    )
-    monkeypatch.syspath_prepend(PLUGIN)
-    monkeypatch.syspath_prepend(metadata.parent)
+    install_plugin(PLUGIN, tmp_path, monkeypatch)
 
 
 def vote(asked):

@@ -1,0 +1,2 @@
+-- Confident claims that fell.
+SELECT session, id, text, fate FROM claims WHERE confidence = 'high' AND fate IN ('refuted', 'withdrawn', 'narrowed');

@@ -1,0 +1,1 @@
+SELECT condition, avg(correct) FROM study_runs GROUP BY study, condition;
