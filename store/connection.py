@@ -5,14 +5,16 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from naysay.errors import NaysayError, StoreError, UsageError
 from naysay.store.codec import NEWER_RELEASE
+from naysay.store.migration import FORMAT, upgrade_database
 
-# Migration N is the files schema/00N_*.sql, in the order of their names.
-FORMAT = 1
+if TYPE_CHECKING:
+    import sqlite_utils
+
 APPLICATION_ID = int.from_bytes(b"nsay")
 BUSY_SECONDS = 30
 
@@ -65,7 +67,7 @@ def transaction(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
 
 
 def open_existing(path: Path) -> sqlite3.Connection:
-    """A connection that has changed nothing, and leaves no file beside the database."""
+    """Open a database without changing it or leaving a file beside it."""
     if Path(f"{path.resolve()}-wal").exists():
         # Closing a writable connection would move the write-ahead log into the file.
         return connect(path, "mode=ro")
@@ -77,7 +79,7 @@ def writable(path: Path) -> bool:
 
 
 def format_of(connection: sqlite3.Connection, path: Path) -> int:
-    """0 for an empty file. Refuses a database of another program or of a newer release."""
+    """Return the file's format, or 0 if it is empty. Refuses another program's or a newer release's."""
     owner, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
@@ -91,6 +93,7 @@ def format_of(connection: sqlite3.Connection, path: Path) -> int:
 
 @contextmanager
 def opening(path: Path) -> Iterator[None]:
+    """Turn the errors of opening a database into messages that name the file and what to do."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:
@@ -106,9 +109,9 @@ def open_database(path: Path, create: bool) -> sqlite3.Connection:
             with closing(open_existing(path)) as connection:
                 version = format_of(connection, path)
         if not version and not create:
-            return _empty()
-        if version == FORMAT and not writable(path):
-            return open_existing(path)
+            return _in_memory(None)
+        if version and not writable(path):
+            return open_existing(path) if version == FORMAT else _in_memory(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         connection = connect(path)
         try:
@@ -122,31 +125,34 @@ def open_database(path: Path, create: bool) -> sqlite3.Connection:
         return connection
 
 
-def _scripts(number: int) -> list[str]:
-    scripts = sorted((files("naysay.store") / "schema").iterdir(), key=lambda script: script.name)
-    return [script.read_text("utf-8") for script in scripts if script.name.startswith(f"{number:03}_")]
-
-
-def _empty() -> sqlite3.Connection:
-    """Stands for a database that does not exist yet, so that reading creates no file."""
+def _in_memory(path: Path | None) -> sqlite3.Connection:
+    """A read-only stand-in for a database that does not exist yet, or is old and cannot be written."""
     connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    for number in range(1, FORMAT + 1):
-        connection.executescript("\n".join(_scripts(number)))
+    if path:
+        with closing(open_existing(path)) as original:
+            original.backup(connection)
+    migrate(connection, path or Path())
     connection.execute("PRAGMA query_only = ON")
     return connection
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    import sqlite_utils
-
-    database = sqlite_utils.Database(connection, execute_plugins=False)
+    """Bring a database to this release's format in one transaction, so that a kill leaves it as it was."""
     with transaction(connection):
-        # Asked again under the lock: another process may have got here first.
-        for number in range(format_of(connection, path) + 1, FORMAT + 1):
-            for script in _scripts(number):
-                database.executescript(script)
+        # The format is read again under the lock: another process may have got here first.
+        upgrade_database(connection, format_of(connection, path))
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def utils_database(connection: sqlite3.Connection) -> "sqlite_utils.Database":
+    """The sqlite-utils API over a connection.
+
+    Importing it imports pandas, so it is not used for opening, listing or writing a session's log.
+    """
+    import sqlite_utils
+
+    return sqlite_utils.Database(connection, recursive_triggers=False, execute_plugins=False)
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

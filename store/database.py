@@ -11,8 +11,9 @@ from typing import Any, Self
 from naysay.errors import UsageError, suggest
 from naysay.session.events import Logged
 from naysay.session.state import State, fold
-from naysay.store.codec import Stored, UnreadableEventError, decode
+from naysay.store.codec import UnreadableEventError, decode
 from naysay.store.connection import failure, open_database, transaction
+from naysay.store.event_rows import read_stored
 from naysay.store.locks import SessionLock
 from naysay.store.projection import forget_changes
 from naysay.store.writer import Writer, WriterThread
@@ -141,11 +142,3 @@ def spell_id(number: int) -> str:
         number, place = divmod(number, len(alphabet))
         id += alphabet[place]
     return id
-
-
-def read_stored(connection: sqlite3.Connection, session_id: str, after: int = 0) -> list[Stored]:
-    rows = connection.execute(
-        "SELECT seq, commit_no, at, kind, v, data FROM events WHERE session = ? AND seq > ? ORDER BY seq",
-        [session_id, after],
-    )
-    return list(map(Stored._make, rows))

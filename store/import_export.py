@@ -14,8 +14,17 @@ from naysay.session.events import Withheld
 from naysay.store import recording as recordings
 from naysay.store.annotations import Annotation, read_annotations
 from naysay.store.codec import Stored
-from naysay.store.connection import connect, format_of, migrate, open_existing, opening, transaction
-from naysay.store.database import Database, read_stored
+from naysay.store.connection import (
+    connect,
+    format_of,
+    migrate,
+    open_existing,
+    opening,
+    transaction,
+    utils_database,
+)
+from naysay.store.database import Database
+from naysay.store.event_rows import read_stored
 from naysay.store.jsonl import from_jsonl, looks_like_jsonl
 from naysay.store.locks import SessionLock
 from naysay.store.recording import StoredRecording, checked, recording_of
@@ -75,12 +84,12 @@ def _read_database(connection: sqlite3.Connection, path: Path) -> list[StoredRec
     if path.stat().st_size % page_size or not pages:
         raise UsageError(f"{path} is cut short. Export or copy it again.")
     # SQLite lets any column hold any type.
-    events, annotations = TypeAdapter(list[Stored]), TypeAdapter(list[Annotation])
+    annotations = TypeAdapter(list[Annotation])
     try:
         return [
             checked(
                 str(id),
-                events.validate_python(read_stored(connection, id)),
+                _typed(read_stored(connection, id)),
                 annotations.validate_python(list(map(vars, read_annotations(connection, id)))),
                 path,
             )
@@ -90,6 +99,12 @@ def _read_database(connection: sqlite3.Connection, path: Path) -> list[StoredRec
         ]
     except ValueError:
         raise UsageError(f"{path} is damaged: a row holds a value of the wrong type.") from None
+
+
+def _typed(stored: list[Stored]) -> list[Stored]:
+    """Check the types of the columns. The contents are checked against their hashes later."""
+    columns = TypeAdapter(tuple[int, int, float, str, int, str])
+    return [Stored(*columns.validate_python(event[:6]), event.contents) for event in stored]
 
 
 def open_recording(reference: str, database: Database) -> StoredRecording:
@@ -110,14 +125,12 @@ def open_recording(reference: str, database: Database) -> StoredRecording:
 
 def write_database(recording: StoredRecording, path: Path) -> None:
     """Make a database of this one session, in a new or empty file that needs no other beside it."""
-    import sqlite_utils
-
     with opening(path), closing(connect(path)) as connection:
         migrate(connection, path)
         with transaction(connection):
             recordings.write(connection, recording.id, recording)
             about = {"session": recording.id, "holds": holdings(recording.state)}
-            sqlite_utils.Database(connection, execute_plugins=False).table("export").insert(about)
+            utils_database(connection).table("export").insert(about)
 
 
 @dataclass(frozen=True)

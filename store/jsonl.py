@@ -1,4 +1,4 @@
-"""A recording as JSON Lines: a header, then a line for each event, then one for each annotation."""
+"""A recording as JSON Lines: a header, then a line for each event, large content and annotation."""
 
 import json
 import re
@@ -12,12 +12,11 @@ from pydantic import TypeAdapter
 from naysay.errors import UsageError
 from naysay.limits import MAX_JSON_DEPTH
 from naysay.store.annotations import Annotation
-from naysay.store.codec import NEWER_RELEASE, Stored, to_json
+from naysay.store.codec import NEWER_RELEASE, Stored, contents_of, to_json
+from naysay.store.migration import FORMAT
 from naysay.store.recording import StoredRecording, checked
 from naysay.store.redaction import holdings
 from naysay.text import decode
-
-FORMAT = 1
 
 # Valid inside a JSON string, but a terminal acts on them, or a reader takes them for a line's end.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -39,7 +38,14 @@ def _lines(recording: StoredRecording) -> Iterator[str]:
             "holds": holdings(recording.state),
         }
     )
-    for seq, commit, at, kind, version, data in recording.stored:
+    written: set[str] = set()
+    for event in recording.stored:
+        # Content comes just before the first event that refers to it.
+        for hash, text in contents_of([event]).items():
+            if hash not in written:
+                written.add(hash)
+                yield to_json({"content": {"hash": hash, "text": text}})
+        seq, commit, at, kind, version, data, _ = event
         place = to_json({"seq": seq, "commit": commit, "at": at, "kind": kind, "v": version})
         # In JSON a raw line break can only be white space.
         yield f'{place[:-1]},"data":{data}}}'.replace("\n", " ").replace("\r", " ")
@@ -59,21 +65,24 @@ def from_jsonl(data: bytes, path: Path) -> StoredRecording:
     session_id, event_count, annotation_count = _header(lines[0][1] if lines else "", path)
     stored: list[Stored] = []
     annotations: list[Annotation] = []
+    contents: dict[str, str] = {}
     adapter = TypeAdapter(Annotation)
     for number, line in lines[1:]:
         try:
             value = json.loads(line)
             if "annotation" in value:
                 annotations.append(adapter.validate_json(to_json(value["annotation"])))
+            elif "content" in value:
+                contents[value["content"]["hash"]] = value["content"]["text"]
             else:
-                stored.append(_event(value, line))
+                stored.append(_event(value, line, contents))
         except RecursionError:
             raise UsageError(
                 f"{path} is nested past the limit of {MAX_JSON_DEPTH} at line {number}."
             ) from None
         except (ValueError, TypeError, KeyError, OverflowError) as error:
             unfinished = isinstance(error, json.JSONDecodeError) and number > text.count("\n")
-            if unfinished and len(lines) - 1 <= event_count + annotation_count:
+            if unfinished and len(lines) - 1 - len(contents) <= event_count + annotation_count:
                 break
             raise UsageError(
                 f"{path} is damaged at line {number}: it is neither an event nor an annotation. "
@@ -119,18 +128,18 @@ def _header(line: str, path: Path) -> tuple[str, int, int]:
             raise UsageError(f"{path} {NEWER_RELEASE} (format {version}; this release reads up to {FORMAT}).")
         case {
             "naysay": "recording",
-            "format": 1,
+            "format": int(version),
             "id": str(id),
             "events": int(count),
             "annotations": int(more),
-        }:
+        } if version > 0:
             return id, count, more
     raise UsageError(
         f"{path} is damaged: its first line is not a recording's header. Export or copy it again."
     )
 
 
-def _event(value: Any, line: str) -> Stored:
+def _event(value: Any, line: str, contents: dict[str, str]) -> Stored:
     match value:
         case {
             "seq": int(seq),
@@ -140,8 +149,8 @@ def _event(value: Any, line: str) -> Stored:
             "v": int(version),
             "data": dict(data),
         } if kind.isprintable():
-            # Where the line is as we wrote it, its data keeps its very bytes.
+            # If the line is as we wrote it, its data is kept byte for byte.
             ours = len(value) == 6 and _OUR_LINE.fullmatch(line)
             exact = ours[1] if ours and json.loads(ours[1]) == data else to_json(data)
-            return Stored(seq, commit, float(at), kind, version, exact)
+            return Stored(seq, commit, float(at), kind, version, exact, contents)
     raise ValueError("not an event")

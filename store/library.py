@@ -91,6 +91,7 @@ def delete(database: Database, *session_ids: str) -> None:
         ).fetchall()
         for (table,) in tables:
             connection.executemany(f'DELETE FROM "{table}" WHERE session = ?', zip(session_ids))
+        connection.execute("DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM content_uses)")
         # The index only marks what is deleted, until it is built again.
         connection.execute("INSERT INTO passage_index (passage_index) VALUES ('rebuild')")
     deleted = f"Deleted {', '.join(session_ids)}, but"

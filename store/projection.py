@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,7 @@ from naysay.session.state import (
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 from naysay.store.codec import Stored, to_json
+from naysay.store.event_rows import insert_events
 from naysay.store.usage import tokens_of
 from naysay.text import storable
 
@@ -163,13 +164,16 @@ class Changes:
             elif isinstance(event, SessionStarted):
                 self.add(passage("session", "", seq, None, event.question))
 
+    def keep_times(self) -> None:
+        """Leave the times at which the session was last written and driven as they are stored."""
+        for name in ("written_at", "driven_at"):
+            self.rows["session_rows", "", ""].pop(name)
+
     def extend(self, later: "Changes") -> None:
         self.add(*((key[0], values) for key, values in later.rows.items()))
 
-    def write(self, connection: sqlite3.Connection, session_id: str, events: Iterable[Stored] = ()) -> None:
-        connection.executemany(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", ((session_id, *event) for event in events)
-        )
+    def write(self, connection: sqlite3.Connection, session_id: str, events: Sequence[Stored] = ()) -> None:
+        insert_events(connection, session_id, events)
         for (table, _, _), values in self.rows.items():
             columns = [f'"{name}"' for name in values]
             connection.execute(

@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import json
 import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,11 +15,14 @@ from naysay.limits import MAX_JSON_DEPTH
 from naysay.session.events import Logged, SessionStarted
 from naysay.session.state import State, fold
 from naysay.store.annotations import Annotation, annotations_of, merge
-from naysay.store.codec import Stored, UnreadableEventError, decode, encode
-from naysay.store.database import Database, read_stored, spell_id
+from naysay.store.codec import Stored, UnreadableEventError, contents_of, data_of, decode, encode, upgraded
+from naysay.store.contents import MissingContentError, hash_of
+from naysay.store.database import Database, spell_id
+from naysay.store.event_rows import read_stored
 from naysay.store.history import History
 from naysay.store.locks import SESSION_ID
 from naysay.store.projection import Changes
+from naysay.text import storable
 
 _YEAR_3000 = 32_503_680_000
 
@@ -70,14 +72,19 @@ def checked(
         raise UsageError(f"{name} is damaged: it does not begin with the start of a session.")
     history = History(session_id)
     try:
-        history.extend(map(decode, _in_order(map(_sound, stored) if path else stored)))
+        history.extend(map(decode, _in_order(map(_within_limits, stored) if path else stored)))
     except UnreadableEventError as error:
         raise UsageError(f"{name} {error}") from None
     except (LookupError, ValueError, TypeError, ArithmeticError):
-        seq, _, _, kind, _, _ = stored[history.last_seq]
+        seq, _, _, kind, *_ = stored[history.last_seq]
         raise UsageError(
             f"{name} is damaged at event {seq} ({kind}): it does not follow from the events before it."
         ) from None
+    if path:
+        # Other sessions in the library may come to share this content, so a false hash must not get in.
+        if not all(_has_hash(text, hash) for hash, text in contents_of(stored).items()):
+            raise UsageError(f"{name} is damaged: a stored text does not match its hash.")
+        stored = list(map(upgraded, stored))
     for annotation in annotations:
         if not (0 <= annotation.seq < 2**63 and 0 <= annotation.at < _YEAR_3000):
             raise UsageError(f"{name} is damaged: an annotation has no valid place or time.")
@@ -86,13 +93,20 @@ def checked(
     return StoredRecording(stored, history, annotations, path)
 
 
-def _sound(event: Stored) -> Stored:
-    """Holds a file's JSON to what we would have written ourselves."""
+def _has_hash(text: object, hash: str) -> bool:
+    return isinstance(text, str) and hash_of(storable(text)) == hash
+
+
+def _within_limits(event: Stored) -> Stored:
+    """Refuse an event from a file unless its data is JSON with finite numbers and limited nesting."""
     try:
-        level = [json.loads(event.data)]
+        level = [data_of(event)]
+    except MissingContentError:
+        # Decoding it names the fault.
+        return event
     except RecursionError:
         raise _too_deep(event) from None
-    except ValueError:
+    except (ValueError, TypeError):
         raise UnreadableEventError(f"is damaged at event {event.seq}: its data is not JSON.") from None
     # An event puts a level or two around what it records.
     for _ in range(MAX_JSON_DEPTH + 3):

@@ -1,14 +1,22 @@
-"""A copy of a recording without its sources or the moderator's notes."""
+"""A copy of a recording without its sources or the moderator's notes.
 
-import json
-import re
-from collections.abc import Collection
+Text is withheld by its origin. First it is blanked where it entered the log: a source, a note, or the result
+of a check that could read a source. Then each part of a prompt that came from one of those is blanked. Last,
+copies of it are removed from all other text that naysay or a protocol put together, such as escalations and
+results, whatever the event or field. What a seat or the user wrote stays.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from functools import cache
 from typing import Any, Literal
 
 from naysay.session import events as e
 from naysay.session.events import Logged
-from naysay.session.state import State
-from naysay.store.codec import Stored, encode, to_json
+from naysay.session.state import Check, State
+from naysay.session.values import Source
+from naysay.store.codec import Stored, data_of, encode, upgraded, with_data
+from naysay.store.copies import CopyFinder
 from naysay.store.recording import StoredRecording, checked
 from naysay.text import count_of
 
@@ -17,14 +25,14 @@ Withholdable = Literal["sources", "notes"]
 GAP = "[withheld]"
 QUOTE_WARNING = "Replies may still quote what was withheld: read them before you share this."
 
-# Prompts quote material in these blocks, and never let a closing tag occur inside one.
-_BLOCKS = {
-    "sources": re.compile(r"(<source name=[^>]*>).*?(</source>|\Z)", re.DOTALL),
-    "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
-}
-# The question, and what the seats said, stay as they were.
-_UNTOUCHED = (e.SessionStarted.KIND, e.TextStreamed.KIND, e.CallEnded.KIND, e.TurnEnded.KIND)
-_SHORTEST_TRACED_NOTE = 16
+# These events hold only the session's set-up, or what a seat said.
+_KEPT_EVENTS = frozenset(
+    kind.KIND for kind in (e.SessionStarted, e.SeatTaken, e.TextStreamed, e.CallEnded, e.TurnEnded)
+)
+# Parts of a prompt that repeat the question, or what a seat said.
+_SPOKEN_PARTS = ("question", "earlier", "reply", "reasoning", "tool_call")
+# A shorter note is too likely to occur by chance to be searched for.
+_MIN_TRACED_NOTE_CHARS = 16
 
 
 def notes_of(state: State) -> list[str]:
@@ -34,7 +42,7 @@ def notes_of(state: State) -> list[str]:
 
 
 def holdings(state: State, source_text: bool = True) -> str:
-    """Which sources and notes an export holds. A report has no `source_text`: it only names them."""
+    """Say which sources and notes an export holds. A report has no `source_text`: it only names them."""
     sources = f"{count_of(len(state.sources), 'source')} ({', '.join(state.sources)})"
     notes = f"{count_of(len(notes_of(state)), 'note')} by the moderator"
     if not state.sources:
@@ -51,52 +59,129 @@ def holdings(state: State, source_text: bool = True) -> str:
 
 
 def withhold(recording: StoredRecording, what: Collection[Withholdable]) -> StoredRecording:
-    state = recording.state
-    new = [kind for kind in sorted(set(what)) if kind not in state.withheld]
-    if not new:
+    """Return a copy of the recording with `GAP` in place of its sources, its notes or both."""
+    if not what:
         return recording
-    censor = _Censor(new, notes_of(state) if "notes" in new else [])
-    stored = [censor.event(event) for event in recording.stored]
+    state = recording.state
+    # A copy that says it is withheld is searched too: the first release left checks' details in.
+    redactor = _Redactor(recording, what)
+    stored = [redactor.event(upgraded(event)) for event in recording.stored]
     seq, at = stored[-1].seq, stored[-1].at
+    new = [kind for kind in sorted(set(what)) if kind not in state.withheld]
     stored += [encode(Logged(seq + n, seq + 1, at, e.Withheld(what=kind))) for n, kind in enumerate(new, 1)]
     copy = checked(recording.id, stored, recording.annotations)
     copy.state.status = state.status
     return copy
 
 
-class _Censor:
-    def __init__(self, what: Collection[Withholdable], notes: Collection[str]) -> None:
+def _may_hold_source_text(check: Check) -> bool:
+    """Code may read sources that its result does not list. A quotation that was found is source text."""
+    result = check.result
+    return result is not None and (
+        check.kind == "code" or (check.kind, result.outcome) == ("quote", "passed")
+    )
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _authored(state: State) -> set[str]:
+    """Whole texts that a seat or the user wrote, or that name something."""
+    texts = {state.start.question, *state.sources}
+    for turn in state.turns.values():
+        texts.update([turn.text, *_strings(turn.record)])
+    for claim in state.claims.values():
+        texts.update([claim.text, claim.place])
+    for check in state.checks.values():
+        texts.update([check.body, check.against, check.tests or ""])
+    return {text.strip() for text in texts}
+
+
+class _Redactor:
+    def __init__(self, recording: StoredRecording, what: Collection[Withholdable]) -> None:
+        state = recording.state
         self._what = what
-        self._notes = sorted(notes, key=len, reverse=True)
+        with_sources = "sources" in what and bool(state.sources)
+        self._checks = {
+            id for id, check in state.checks.items() if with_sources and _may_hold_source_text(check)
+        }
+        taken = [
+            text
+            for _, _, _, event in recording.history.log
+            if isinstance(event, e.CheckEnded) and event.id in self._checks
+            for text in (event.result.detail, event.result.output)
+        ]
+        finder = CopyFinder(text for text in taken if text != GAP)
+        self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
+        self._authored = _authored(state)
+        self._notes = sorted(notes_of(state) if "notes" in what else [], key=len, reverse=True)
 
     def event(self, stored: Stored) -> Stored:
-        if stored.kind in _UNTOUCHED:
+        if stored.kind in _KEPT_EVENTS:
             return stored
-        original = json.loads(stored.data)
-        data = self._value(original)
-        if "sources" in self._what and stored.kind == e.SourceAttached.KIND:
-            data["source"] |= {"text": GAP, "digest": "", "pages": [], "notes": [], "withheld": True}
-        elif "sources" in self._what and stored.kind == e.CheckEnded.KIND and data["result"].get("output"):
-            # Code may print the data.
-            data["result"]["output"] = GAP
-        elif "notes" in self._what and stored.kind == e.NoteAdded.KIND:
-            data["text"] = GAP
-        return stored if data == original else stored._replace(data=to_json(data))
+        original = data_of(stored)
+        if stored.kind == e.SourceAttached.KIND:
+            data = original | {"source": self._source(original["source"])}
+        elif stored.kind == e.CheckEnded.KIND:
+            data = original | {"result": self._result(original["id"], original["result"])}
+        elif stored.kind == e.NoteAdded.KIND and "notes" in self._what:
+            data = original | {"text": GAP}
+        else:
+            data = self._value(original, free_form=False)
+        return stored if data == original else with_data(stored, data)
 
-    def _value(self, value: Any, key: str = "") -> Any:
-        if isinstance(value, dict):
-            return {name: self._value(part, name) for name, part in value.items()}
+    def _source(self, source: dict[str, Any]) -> dict[str, Any]:
+        if "sources" not in self._what:
+            return source
+        # Only these fields are known to hold nothing of the file.
+        kept = {name: source[name] for name in ("name", "sha256", "role", "form") if name in source}
+        return asdict(Source(text=GAP, withheld=True, **kept))
+
+    def _result(self, check_id: str, result: dict[str, Any]) -> dict[str, Any]:
+        if check_id not in self._checks:
+            return result
+        return result | {"detail": GAP, "output": GAP if result.get("output") else ""}
+
+    def _part(self, part: dict[str, Any]) -> dict[str, Any]:
+        kind = part["kind"]
+        origin_withheld = {
+            "source": "sources" in self._what,
+            "image": "sources" in self._what,
+            "tool_result": "sources" in self._what,
+            "check": part.get("ref") in self._checks,
+            "note": "notes" in self._what,
+        }
+        if origin_withheld.get(kind):
+            return {name: part[name] for name in part if name not in ("data", "opaque")} | {"text": GAP}
+        if kind in _SPOKEN_PARTS or kind == "source" or "text" not in part:
+            return part
+        return part | {"text": self._text(part["text"], "text", free_form=True)}
+
+    def _value(self, value: Any, free_form: bool, key: str = "") -> Any:
+        """Within a protocol's own data, which is `free_form`, any string may be a copy."""
+        if isinstance(value, str):
+            return self._text(value, key, free_form)
         if isinstance(value, list):
-            return [self._value(part, key) for part in value]
-        return self._text(value, key) if isinstance(value, str) else value
+            return [self._value(item, free_form, key) for item in value]
+        if not isinstance(value, dict) or (key == "record_spec" and not free_form):
+            return value
+        if key == "parts" and not free_form:
+            return self._part(value)
+        free_form = free_form or key in ("result", "value")
+        return {name: self._value(item, free_form, name) for name, item in value.items()}
 
-    def _text(self, text: str, key: str) -> str:
-        for kind in self._what:
-            text = _BLOCKS[kind].sub(rf"\1{GAP}\2", text)
+    def _text(self, text: str, key: str, free_form: bool) -> str:
         # A decision's note is repeated, as a ruling's reason or in the result.
         for note in self._notes:
             if text == note and key in ("note", "reason"):
                 return GAP
-            if len(note) >= _SHORTEST_TRACED_NOTE:
+            if len(note) >= _MIN_TRACED_NOTE_CHARS:
                 text = text.replace(note, GAP)
-        return text
+        # In a typed event, a single word is an id, a name or one of a fixed set, which the fold needs.
+        is_keyword = not free_form and " " not in text and key not in ("text", "detail", "evidence")
+        return text if is_keyword or text.strip() in self._authored else self._without_copies(text)

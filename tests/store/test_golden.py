@@ -11,8 +11,8 @@ from naysay.analysis.reports.exports import as_text
 from naysay.commands import Extend
 from naysay.protocols import registry
 from naysay.session.events import UnknownEvent
-from naysay.store.connection import FORMAT
 from naysay.store.import_export import import_recording, read_recordings
+from naysay.store.migration import FORMAT
 from support.seats import say
 from support.sessions import resume
 

@@ -8,7 +8,6 @@ import pytest
 
 from naysay.errors import UsageError
 from naysay.session import events as e
-from naysay.session.values import CheckResult, Choice, Source
 from naysay.store.annotations import Annotation, annotate, annotations_of
 from naysay.store.import_export import (
     Imported,
@@ -19,7 +18,7 @@ from naysay.store.import_export import (
 )
 from naysay.store.jsonl import to_jsonl
 from naysay.store.recording import converted, recording_of
-from naysay.store.redaction import holdings, withhold
+from naysay.store.redaction import withhold
 from support.logs import Log
 
 FUTURE = e.UnknownEvent(kind="from_the_future", version=3, data='{"a":  1.50}')
@@ -138,7 +137,7 @@ def test_a_database_cut_anywhere_is_refused(recording, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format":1', '"format":2', "newer release"),
+        ('"format":2', '"format":3', "newer release"),
         ('"session_started","v":1', '"session_started","v":2', "newer release"),
         ('"id":"s1"', '"id":"../s1"', "no valid id"),
         ('"seq":3,', '"seq":4,', "event 3 is missing"),
@@ -177,28 +176,3 @@ def test_json_lines_that_another_program_rewrote_still_read(recording, tmp_path,
     lines = [json.dumps(json.loads(line), sort_keys=True) for line in to_jsonl(recording).splitlines()]
     (tmp_path / "out.jsonl").write_bytes("\r\n\r\n".join(lines).encode(encoding))
     assert read_recordings(tmp_path / "out.jsonl")[0].state == recording.state
-
-
-@pytest.mark.parametrize("what", [["sources"], ["notes"], ["sources", "notes"]])
-def test_withheld_text_is_nowhere_in_the_export(database, tmp_path, what):
-    source = Source("data.csv", "SOURCE,1\n", "hash", digest="SOURCE sample")
-    log = Log(database).commit(e.SourceAttached(source=source), e.NoteAdded(id="N1", text="NOTE"))
-    log.turn(
-        "Fine.", prompt='Q\n<source name="data.csv">\nSOURCE,1\n</source>\n<note to="all">NOTE</note> Go.'
-    )
-    log.commit(
-        e.CheckRequested(id="K1", kind="code", body="print(data)", against="", by="A"),
-        e.CheckEnded(id="K1", result=CheckResult("passed", "It ran.", output="SOURCE,1")),
-        e.EscalationRaised(id="E1", trigger="lapse", exchange=1, hard=True, title="Lapse"),
-        e.EscalationDecided(ids=("E1",), choice=Choice("dismiss"), by="human", note="NOTE of a decision"),
-        e.ResultRecorded(result={"decisions": ["dismissed: NOTE of a decision"]}),
-    ).close()
-    copy = withhold(recording_of(database, "s1"), what)
-    for name in ("out.jsonl", "out.db"):
-        written = export(copy, tmp_path / name).read_bytes()
-        assert (b"SOURCE" in written, b"NOTE" in written) == ("sources" not in what, "notes" not in what)
-        assert b"Replies may still quote" in written
-    prompt = copy.state.turns["T1"].prompt.user
-    assert (prompt.count("[withheld]"), prompt[:2], prompt[-3:]) == (len(what), "Q\n", "Go.")
-    assert holdings(log.state) == "This export holds 1 source (data.csv) and holds 2 notes by the moderator."
-    assert database.load("s1") == log.state

@@ -17,8 +17,8 @@ from naysay.commands import AddNote, AskQuestion, Decide
 from naysay.config.models import Price, SeatSpec
 from naysay.session.values import Choice
 from naysay.store.annotations import Annotation, annotate
-from naysay.store.connection import FORMAT
 from naysay.store.database import Database
+from naysay.store.migration import FORMAT
 from naysay.store.recording import recording_of
 from support.scenarios import NAMES, scenario
 from support.seats import say

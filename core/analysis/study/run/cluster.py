@@ -24,12 +24,14 @@ from naysay.errors import NaysayError, UsageError
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
 from naysay.session.state import State
-from naysay.store.codec import Stored
-from naysay.store.database import Database, read_stored
+from naysay.store.codec import Stored, contents_of
+from naysay.store.database import Database
+from naysay.store.event_rows import read_stored
 from naysay.store.import_export import import_recording
 from naysay.store.recording import checked, recording_of
 
 _PATIENCE_SECONDS = 15
+_NO_CHECKPOINT = '{"events": []}'
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,7 @@ class Cluster:
                 f"The cluster lost run {job.session}: {error}. Run the study again to go on."
             ) from None
         with suppress(OSError):
-            await self._client.set_metadata(worker_job.checkpoint_key, "[]")
+            await self._client.set_metadata(worker_job.checkpoint_key, _NO_CHECKPOINT)
         return returned
 
     def _paced(self, seat: SeatSpec) -> SeatSpec:
@@ -168,7 +170,12 @@ async def _agreed_on_the_driver(question: str) -> bool:
 
 
 async def _left_in(client: Any, checkpoint_key: str) -> list[Stored]:
-    return [Stored(*row) for row in json.loads(await client.get_metadata(checkpoint_key, "[]"))]
+    checkpoint = json.loads(await client.get_metadata(checkpoint_key, _NO_CHECKPOINT))
+    return [Stored._make((*row, checkpoint["contents"])) for row in checkpoint["events"]]
+
+
+def _checkpoint(log: Sequence[Stored]) -> str:
+    return json.dumps({"events": [event[:6] for event in log], "contents": contents_of(log)})
 
 
 def _committed(session: str, log: Sequence[Stored]) -> float:
@@ -197,7 +204,7 @@ async def run_errand(worker_job: WorkerJob) -> WorkerResult:
 
         async def leave_log() -> None:
             async with in_order:
-                await client.set_metadata(worker_job.checkpoint_key, json.dumps(so_far()))
+                await client.set_metadata(worker_job.checkpoint_key, _checkpoint(so_far()))
 
         if log:
             import_recording(database, checked(job.session, log))
