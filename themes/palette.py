@@ -90,7 +90,7 @@ class Palette:
             "markdown.table.header": "bold",
         }
         styles |= {f"markdown.h{level}": f"bold {self.accent}" for level in range(1, 7)}
-        styles |= {f"seat.{letter}": ink for letter, ink in zip(ascii_uppercase, cycle(self.seats))}
+        styles |= {f"seat.{letter}": colour for letter, colour in zip(ascii_uppercase, cycle(self.seats))}
         for tone in _TONES:
             styles[tone] = getattr(self, tone)
             # Reversed, so that it stands out with no colour too.

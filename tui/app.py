@@ -1,4 +1,4 @@
-"""The app: it wears the user's theme and keys, and drives at most one live session."""
+"""The app. It loads the user's preferences, and runs the engine of at most one live session."""
 
 from __future__ import annotations
 
@@ -6,121 +6,60 @@ import asyncio
 import gc
 import os
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from textual import events
-from textual.app import App
-from textual.filter import LineFilter, NoColor
-
-from naysay.errors import NaysayError
 from naysay.paths import config_path
-from naysay.tui.dialogs.progress import with_host
+from naysay.tui.framework.app import BaseApp, BaseScreen
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.preferences import Preferences, config_problem
-from naysay.tui.session.preparing import PreparingScreen
 
 if TYPE_CHECKING:
     from naysay.engine import Engine
-    from naysay.engine.launch import Launch
-    from naysay.providers.base import Host, Models
+    from naysay.providers.base import Models
     from naysay.session.state import State
 
-Opener = Callable[["Host"], Awaitable["Launch"]]
 
-
-class NaysayApp(App[None], inherit_bindings=False):
+class NaysayApp(BaseApp, inherit_bindings=False):
     TITLE = "naysay"
-    ENABLE_COMMAND_PALETTE = False
-    CSS = """
-    ToastRack { dock: top; align: right top; margin: 1 0 0 0; }
-    Toast { width: 56; max-width: 90%; padding: 0 1; }
-    """
 
     def __init__(self, first: Callable[[], ActionScreen], models: Models | None = None) -> None:
         """`first` makes the first screen. With no `models`, nothing can be called."""
-        super().__init__()
+        self.preferences = chosen = Preferences.of_user()
+        super().__init__(chosen.palettes, chosen.palette.name, chosen.keys)
         self.models = models
         self.engine: Engine | None = None
-        self.look = Preferences.of_user()
-        self.animation_level = "none"
+        # False if the command line opened the session, which leaves no screen to go back to.
+        self.has_home = True
         self._first = first
-        self._driving: asyncio.Task[State] | None = None
+        self._engine_task: asyncio.Task[State] | None = None
         self._failure: BaseException | None = None
-        self.console.push_theme(self.look.palette.for_text())
-        for palette in self.look.palettes.values():
-            self.register_theme(palette.for_widgets())
-        self.theme = self.look.palette.name
 
     def get_default_screen(self) -> ActionScreen:
         return self._first()
 
     def on_mount(self) -> None:
-        for problem in self.look.problems:
-            self.stage.complain(problem)
+        for problem in self.preferences.problems:
+            self.current_screen.show_error(problem)
         if config_path().exists():
             self.call_after_refresh(self.run_worker, self._check_config)
 
     async def _check_config(self) -> None:
         if problem := await asyncio.to_thread(config_problem):
-            self.look.problems.append(problem)
-            self.stage.complain(problem)
+            self.preferences.problems.append(problem)
+            self.current_screen.show_error(problem)
 
-    @property
-    def stage(self) -> ActionScreen:
-        assert isinstance(self.screen, ActionScreen)
-        return self.screen
+    def adopt(self, engine: Engine) -> None:
+        """Take charge of an engine that has not run yet, so that quitting parks its session."""
+        self.engine, self._engine_task = engine, None
 
-    def wear(self, name: str) -> None:
-        self.console.pop_theme()
-        self.console.push_theme(self.look.palettes[name].for_text())
-        self.theme = name
-        for screen in self.screen_stack:
-            if isinstance(screen, ActionScreen):
-                screen.restyle()
+    def run_engine(self, engine: Engine) -> asyncio.Task[State]:
+        self._engine_task = asyncio.create_task(engine.run(stay=True))
+        self._engine_task.add_done_callback(self._engine_stopped)
+        return self._engine_task
 
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """Textual's own answer to NO_COLOR is shades of grey."""
-        return [NoColor()] if self.no_color else super().get_line_filters()
-
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            # The composer loses the focus with the window, and must have it back before this key is read.
-            self.app_focus = True
-            if await self.stage.take_key(event):
-                return
-        await super().on_event(event)
-
-    async def open_session(self, opener: Opener) -> bool:
-        """Get a session ready over the present screen, and go to it. Call it from a worker or an action.
-
-        False if the human went back. The opener's errors pass to the caller.
-        """
-        if (launch := await with_host(self.stage, opener)) is None:
-            return False
-        from naysay.tui.session.feed import EngineFeed
-        from naysay.tui.session.preparing import agrees_to_start, check_keys
-        from naysay.tui.session.screen import SessionScreen
-
-        self.engine, self._driving = launch.engine, None
-        if not await agrees_to_start(self.stage, launch):
-            await self.park()
-            return False
-        await self.push_screen(SessionScreen(EngineFeed(launch.engine), launch.briefing))
-        check_keys(self.stage)
-        self._drive(launch.engine)
-        # What is loaded by now lives as long as the app, and a full collection of it would stall the keys.
-        if not self.is_headless:
-            gc.freeze()
-        return True
-
-    def _drive(self, engine: Engine) -> asyncio.Task[State]:
-        self._driving = asyncio.create_task(engine.run(stay=True))
-        self._driving.add_done_callback(self._driven)
-        return self._driving
-
-    def _driven(self, task: asyncio.Task[State]) -> None:
+    def _engine_stopped(self, task: asyncio.Task[State]) -> None:
         if not task.cancelled() and (error := task.exception()):
             self.fail(error)
 
@@ -129,19 +68,21 @@ class NaysayApp(App[None], inherit_bindings=False):
         if self.engine:
             self.engine.park()
             # An engine releases its session as `run` returns, so one that never ran must run too.
-            await asyncio.wait([self._driving or self._drive(self.engine)])
+            await asyncio.wait([self._engine_task or self.run_engine(self.engine)])
 
     @property
     def can_leave(self) -> bool:
-        """A session that the command line opened has no screen to go back to."""
-        return not isinstance(self.screen_stack[0], PreparingScreen) and len(self.screen_stack) > 1
+        return self.has_home and len(self.screen_stack) > 1
 
     async def leave(self) -> None:
+        """Park the session, and go back to the screen that opened it."""
         await self.park()
         if engine := self.engine:
             self.engine = None
             self.pop_screen()
-            self.stage.tell(f"Session {engine.state.id} is in the library, {engine.state.status}.")
+            self.current_screen.show_message(
+                f"Session {engine.state.id} is in the library, {engine.state.status}."
+            )
 
     def fail(self, error: BaseException) -> None:
         """Leave the screen, and have `serve` raise this."""
@@ -179,24 +120,6 @@ class NaysayApp(App[None], inherit_bindings=False):
         self.exit()
 
 
-def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
-    """An app that goes straight to one session. It calls `models` only after the first frame."""
-
-    def open_with_models(host: Host) -> Awaitable[Launch]:
-        app.models = models()
-        return opener(host)
-
-    async def begin() -> None:
-        try:
-            if not await app.open_session(open_with_models):
-                app.exit()
-        except NaysayError as error:
-            app.fail(error)
-
-    app = NaysayApp(lambda: PreparingScreen(begin))
-    return app
-
-
-def run_session(opener: Opener, models: Callable[[], Models]) -> State | None:
-    """Moderate one session on screen, and close the models after it. None if it never started."""
-    return session_app(opener, models).serve()
+def app_of(screen: BaseScreen) -> NaysayApp:
+    assert isinstance(screen.app, NaysayApp)
+    return screen.app

@@ -1,51 +1,111 @@
-"""Going to a live session from a screen that has loaded no provider."""
+"""Opening a live session: from the command line, the start screen, the library or a fork."""
 
 from __future__ import annotations
 
 import asyncio
+import gc
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
+
+from naysay.errors import NaysayError
+from naysay.tui.app import NaysayApp, app_of
+from naysay.tui.dialogs.progress import with_host
+from naysay.tui.session.preparing import PreparingScreen, agrees_to_start, check_keys
 
 if TYPE_CHECKING:
     from naysay.commands import Command
     from naysay.config.models import SessionSpec
     from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
+    from naysay.session.state import State
     from naysay.tui.archive import Archive
     from naysay.tui.framework.screen import ActionScreen
 
 
-def _models_of(stage: ActionScreen) -> Models:
-    if stage.app.models is None:
+Opener = Callable[["Host"], Awaitable["Launch"]]
+
+
+async def open_session(screen: ActionScreen, opener: Opener) -> bool:
+    """Prepare a session over this screen, and switch to it. Return False if the user went back.
+
+    Call it from a worker or an action. The opener's errors pass to the caller.
+    """
+    app = app_of(screen)
+    if (launch := await with_host(screen, opener)) is None:
+        return False
+    from naysay.tui.feed import EngineFeed
+    from naysay.tui.session.screen import SessionScreen
+
+    app.adopt(launch.engine)
+    if not await agrees_to_start(screen, launch):
+        await app.park()
+        return False
+    await app.push_screen(session := SessionScreen(EngineFeed(launch.engine), launch.briefing))
+    check_keys(session)
+    app.run_engine(launch.engine)
+    # What is loaded by now lives as long as the app, and a full collection of it would stall the keys.
+    if not app.is_headless:
+        gc.freeze()
+    return True
+
+
+def _models_of(screen: ActionScreen) -> Models:
+    app = app_of(screen)
+    if app.models is None:
         from naysay.providers.gateway import Gateway
 
-        stage.app.models = Gateway()
-    return stage.app.models
+        app.models = Gateway()
+    return app.models
 
 
-async def start(stage: ActionScreen, archive: Archive, spec: SessionSpec) -> None:
+async def start(screen: ActionScreen, archive: Archive, spec: SessionSpec) -> None:
     """If the human goes back before the first call, no session is left behind."""
     made: list[str] = []
 
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
 
-        launched = await launch.start(archive.database(create=True), spec, _models_of(stage), host)
+        launched = await launch.start(archive.database(create=True), spec, _models_of(screen), host)
         made.append(launched.engine.state.id)
         return launched
 
-    if not await stage.app.open_session(opener) and made:
+    if not await open_session(screen, opener) and made:
         from naysay.store.library import delete
 
-        stage.app.engine = None
+        app_of(screen).engine = None
         await asyncio.to_thread(delete, archive.database(), *made)
 
 
-async def resume(stage: ActionScreen, archive: Archive, session_id: str, *commands: Command) -> bool:
+async def resume(screen: ActionScreen, archive: Archive, session_id: str, *commands: Command) -> bool:
     """False if the human went back."""
 
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
 
-        return await launch.resume(archive.database(), session_id, _models_of(stage), host, commands)
+        return await launch.resume(archive.database(), session_id, _models_of(screen), host, commands)
 
-    return await stage.app.open_session(opener)
+    return await open_session(screen, opener)
+
+
+def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
+    """An app that goes straight to one session. It calls `models` only after the first frame."""
+
+    def open_with_models(host: Host) -> Awaitable[Launch]:
+        app.models = models()
+        return opener(host)
+
+    async def begin(screen: ActionScreen) -> None:
+        try:
+            if not await open_session(screen, open_with_models):
+                app.exit()
+        except NaysayError as error:
+            app.fail(error)
+
+    app = NaysayApp(lambda: PreparingScreen(begin))
+    app.has_home = False
+    return app
+
+
+def run_session(opener: Opener, models: Callable[[], Models]) -> State | None:
+    """Moderate one session on screen, and close the models after it. None if it never started."""
+    return session_app(opener, models).serve()

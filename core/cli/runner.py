@@ -117,7 +117,7 @@ class _Driven:
         return launch
 
     def on_screen(self) -> None:
-        from naysay.tui.app import run_session
+        from naysay.tui.launch import run_session
 
         run_session(self._open, lambda: self._models)
 

@@ -9,7 +9,7 @@ from naysay.commands import Decide
 from naysay.protocols import registry
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
 from support.arguments import prose
 from support.examples import install_plugin
 from support.screen import live, showing

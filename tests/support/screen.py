@@ -8,7 +8,8 @@ from pathlib import Path
 from textual import events
 
 from naysay.engine import launch
-from naysay.tui.app import NaysayApp, session_app
+from naysay.tui.app import NaysayApp
+from naysay.tui.launch import session_app
 from naysay.tui.session.screen import SessionScreen
 from support.seats import Seats
 

@@ -5,7 +5,7 @@ import pytest
 from rich.color import Color
 
 from naysay.themes import load_palettes
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
 from support.screen import showing
 from support.staged import argued, lapsed
 
@@ -40,10 +40,10 @@ def test_every_ink_has_the_contrast_that_wcag_asks_for(name):
         palette.warning,
         palette.bad,
     )
-    for ink in (*tones, *palette.seats):
-        for ground in (palette.background, palette.surface):
-            low, high = sorted((luminance(ink), luminance(ground)))
-            assert (high + 0.05) / (low + 0.05) >= (7 if name == "high-contrast" else 4.5), ink
+    for colour in (*tones, *palette.seats):
+        for base in (palette.background, palette.surface):
+            low, high = sorted((luminance(colour), luminance(base)))
+            assert (high + 0.05) / (low + 0.05) >= (7 if name == "high-contrast" else 4.5), colour
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -9,8 +9,8 @@ from naysay.protocols import registry
 from naysay.store.recording import StoredRecording
 from naysay.store.redaction import Withholdable, notes_of, withhold
 from naysay.tui.archive import Archive
-from naysay.tui.dialogs.basic import path_of
 from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.framework.typed_path import path_of
 
 _FORMATS = {
     "html": "a report in one file, with the gauge's plot",
@@ -21,7 +21,7 @@ _FORMATS = {
 }
 
 
-async def _withheld(stage: ActionScreen, recording: StoredRecording) -> list[Withholdable] | None:
+async def _withheld(screen: ActionScreen, recording: StoredRecording) -> list[Withholdable] | None:
     held: list[Withholdable] = []
     if recording.state.sources:
         held.append("sources")
@@ -32,30 +32,30 @@ async def _withheld(stage: ActionScreen, recording: StoredRecording) -> list[Wit
     choices = {"With everything": list[Withholdable]()} | {f"Without the {name}": [name] for name in held}
     choices[f"Without the {' and '.join(held)}"] = held
     about = "Replies may still quote what is left out."
-    chosen = await stage.ask.choice("What goes in?", [(words, words) for words in choices], about=about)
+    chosen = await screen.ask.choice("What goes in?", [(words, words) for words in choices], about=about)
     return choices.get(chosen or "")
 
 
-async def export(stage: ActionScreen, archive: Archive, recording: StoredRecording) -> None:
+async def export(screen: ActionScreen, archive: Archive, recording: StoredRecording) -> None:
     formats = dict(_FORMATS)
     with suppress(UsageError):
         formats |= dict.fromkeys(registry.load(recording.state.protocol).exports, "this protocol's own file")
     options = [(name, f"{name}: {words}") for name, words in formats.items()]
-    if (format := await stage.ask.choice(f"Export {recording.id} as what?", options)) is None:
+    if (format := await screen.ask.choice(f"Export {recording.id} as what?", options)) is None:
         return
-    if (withheld := await _withheld(stage, recording)) is None:
+    if (withheld := await _withheld(screen, recording)) is None:
         return
 
     async def save(typed: str) -> None:
         path = path_of(typed)
-        if os.access(path, os.F_OK) and not await stage.ask.confirm(
+        if os.access(path, os.F_OK) and not await screen.ask.confirm(
             "Replace it?", f"{path} exists.", "replace"
         ):
             raise UsageError(f"{path} was left as it is. Choose another name.")
         holds = await asyncio.to_thread(
             lambda: archive.reports.export(withhold(recording, withheld), format, path)
         )
-        stage.tell(f"Wrote {path.absolute()}. {holds}")
+        screen.show_message(f"Wrote {path.absolute()}. {holds}")
 
     name = f"{recording.id}.{format if format in _FORMATS else f'{format}.json'}"
-    await stage.ask.value("Save it where?", name, "The file's path", save)
+    await screen.ask.value("Save it where?", name, "The file's path", save)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rich.text import Text
 
-from naysay.tui.dialogs.basic import path_of
 from naysay.tui.dialogs.picker import Picker
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.framework.typed_path import path_of
 from naysay.tui.labels import brief
 
 _MOST_LISTED = 2000
@@ -41,10 +41,10 @@ def _completions(typed: str) -> list[Row]:
     ]
 
 
-async def choose_file(stage: ActionScreen, title: str, about: str, accept: Callable[[Path], object]) -> bool:
+async def choose_file(screen: ActionScreen, title: str, about: str, accept: Callable[[Path], object]) -> bool:
     """`accept` may be async. If it refuses the file, the dialog says why and stays."""
     placeholder = "type a path, or drop a file here"
     picker = Picker(title, about, placeholder, _completions, lambda typed: accept(path_of(typed)))
-    await stage.open(picker)
+    await screen.open(picker)
     await picker.closed.wait()
     return picker.answer is not None

@@ -4,8 +4,8 @@ from rich.text import Text
 
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.catalog.suggestions import AvailableModels, look_around
-from naysay.tui.dialogs.basic import Accept, matching
 from naysay.tui.dialogs.picker import Picker
+from naysay.tui.framework.dialogs import Accept, matching
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
@@ -13,18 +13,18 @@ from naysay.tui.labels import brief
 _ABOUT = "Search the models that were found, or name any as provider/model."
 
 
-def _rows(reach: AvailableModels) -> list[Row]:
+def _rows(available: AvailableModels) -> list[Row]:
     return [
         Row(model, Text(brief(model)), Text(f" {brief(where)}", "muted"))
-        for model, where in reach.models.items()
+        for model, where in available.models.items()
     ]
 
 
 async def choose_model(
-    stage: ActionScreen, title: str, accept: Accept, reach: AvailableModels | None = None
+    screen: ActionScreen, title: str, accept: Accept, available: AvailableModels | None = None
 ) -> None:
-    """Without a `reach` that is already known, it looks for keys and servers meanwhile."""
-    rows = _rows(reach or AvailableModels())
+    """Without a `available` that is already known, it looks for keys and servers meanwhile."""
+    rows = _rows(available or AvailableModels())
 
     def suggest(typed: str) -> list[Row]:
         found = matching(rows, typed)
@@ -37,7 +37,7 @@ async def choose_model(
         picker.suggest_again()
 
     picker = Picker(title, _ABOUT, "type to search", suggest, accept)
-    await stage.open(picker)
-    if reach is None:
+    await screen.open(picker)
+    if available is None:
         picker.run_worker(look())
     await picker.closed.wait()

@@ -6,13 +6,13 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from naysay.tui.dialogs.basic import Accept, Typed
 from naysay.tui.framework.actions import Action
+from naysay.tui.framework.dialogs import Accept, InputDialog
 from naysay.tui.framework.line_input import LineInput
 from naysay.tui.framework.row_list import Row, RowList
 
 
-class Picker(Typed):
+class Picker(InputDialog):
     """A row's id is the text that it stands for. One that ends in a slash leads on to more."""
 
     DEFAULT_CSS = "Picker > RowList { height: 10; }"
@@ -30,7 +30,7 @@ class Picker(Typed):
         self._line = LineInput(placeholder=placeholder, hint="↑↓ select  enter to take it")
         self._list = RowList("Nothing matches. Enter takes what you typed.")
         self._list.can_focus = False
-        self._list.GROUND = "bar"
+        self._list.BASE_STYLE = "bar"
         self._list.show(suggest(""))
 
     def compose(self) -> ComposeResult:
@@ -58,9 +58,9 @@ class Picker(Typed):
         if (self._list.selected or "").endswith("/"):
             self._complete()
         else:
-            self.stage.run_worker(self._offer_busily(self._list.selected or self._line.value.strip()))
+            self.host.run_worker(self._submit_with_progress(self._list.selected or self._line.value.strip()))
 
-    async def _offer_busily(self, text: str) -> None:
+    async def _submit_with_progress(self, text: str) -> None:
         self.border_subtitle = "reading…"
         await self.offer(text)
         self.border_subtitle = ""

@@ -10,12 +10,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from naysay.text import one_line, printable
-from naysay.tui.framework.canvas import Canvas, spread
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import left_and_right
 from naysay.tui.framework.overlay import Overlay
 
 if TYPE_CHECKING:
     from naysay.providers.base import Host
-    from naysay.tui.framework.screen import ActionScreen
+    from naysay.tui.framework.overlay import OverlayScreen
 
 T = TypeVar("T")
 
@@ -38,7 +39,9 @@ class DownloadBars(Canvas):
             share = min(1.0, done / total) if total else 0.0
             size = f" of {total / 1e6:,.0f} MB" if total and total > 1e6 else ""
             lines.append(
-                spread(Text(printable(one_line(label))), Text(f"{share:.0%}{size}" if total else ""), width)
+                left_and_right(
+                    Text(printable(one_line(label))), Text(f"{share:.0%}{size}" if total else ""), width
+                )
             )
             if total:
                 filled = round(share * width)
@@ -58,19 +61,21 @@ class ProgressOverlay(Overlay):
         yield self.bars
 
 
-async def with_host(stage: ActionScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
+async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
     """Do the work behind a progress overlay. None if the human closed it, which cancels the work."""
-    progress, app, loop = ProgressOverlay(), stage.app, asyncio.get_running_loop()
-    await stage.open(progress)
+    progress, app, loop = ProgressOverlay(), screen.app, asyncio.get_running_loop()
+    await screen.open(progress)
     # Paint first: the work starts with slow imports.
     await progress.wait_for_refresh()
     from naysay.providers.base import Host
+    from naysay.tui.framework.ask import Ask
 
     def advance(label: str, done: int, total: int | None) -> None:
         loop.call_soon_threadsafe(progress.bars.advance, label, done, total)
 
     host = Host(
-        consent=lambda question: app.stage.ask.confirm("Your consent", question, "agree"), progress=advance
+        consent=lambda question: Ask(app.current_screen).confirm("Your consent", question, "agree"),
+        progress=advance,
     )
     working, closed = asyncio.ensure_future(work(host)), asyncio.ensure_future(progress.closed.wait())
     try:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from inspect import isfunction
+from typing import Any, ClassVar, TypeVar
 
 _SHOWN = {
     "escape": "esc",
@@ -16,16 +19,16 @@ _SHOWN = {
 
 @dataclass(frozen=True)
 class Action:
-    # The name to rebind it by. Its owner's method `action_<last part of the id>` runs it.
+    # The name that `handles` and the user's `[keys]` refer to it by. Users store it, so never rename one.
     id: str
     # Keys apart by spaces: a character, or a name such as `enter` or `ctrl+s`. It may have none.
     keys: str
     # A word or two for the hint line. With none, it is only in the palette and the help.
     hint: str
     help: str
-    # It changes the session, so a recording does not offer it.
+    # It changes what is shown, so a read-only screen leaves it out.
     live: bool = False
-    # In place of the method, for an action that is made on the spot.
+    # What it does, for an action that is built at run time and so has no `handles` method.
     run: Callable[[], object] | None = None
 
     @property
@@ -34,9 +37,42 @@ class Action:
         key = self.keys.partition(" ")[0]
         return _SHOWN.get(key, key.replace("ctrl+", "^"))
 
-    @property
-    def method(self) -> str:
-        return "action_" + self.id.rpartition(".")[2]
+
+Method = TypeVar("Method", bound=Callable[..., object])
+_HANDLED_IDS: dict[Callable[..., object], str] = {}
+
+
+def handles(action: Action | str) -> Callable[[Method], Method]:
+    """Declare that a method of an `ActionOwner` runs this action, or the action with this id."""
+
+    def declare(method: Method) -> Method:
+        _HANDLED_IDS[method] = action if isinstance(action, str) else action.id
+        return method
+
+    return declare
+
+
+class ActionOwner:
+    """Lists its keys in `ACTIONS`, and marks the method that runs each with `handles`.
+
+    A method may be async. An override needs its own `handles`.
+    """
+
+    ACTIONS: ClassVar[tuple[Action, ...]] = ()
+    _methods: ClassVar[dict[str, Callable[..., object]]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        own = {_HANDLED_IDS[m]: m for m in vars(cls).values() if isfunction(m) and m in _HANDLED_IDS}
+        cls._methods = cls._methods | own
+        for action in cls.ACTIONS:
+            if action.run is None and action.id not in cls._methods:
+                raise TypeError(f"{cls.__name__} has no method marked @handles({action.id!r}).")
+
+    def handler_for(self, action_id: str) -> Callable[[], object] | None:
+        """Return the method that runs the action, if this object has one."""
+        method = self._methods.get(action_id)
+        return partial(method, self) if method else None
 
 
 def rebound(actions: Iterable[Action], keys: Mapping[str, str]) -> list[Action]:
@@ -60,10 +96,9 @@ def _split(keys: str) -> list[str]:
     ]
 
 
-BACK = Action("back", "escape", "back", "Close this, or leave the composer")
+BACK = Action("back", "escape", "back", "Close this, or stop typing")
 HELP = Action("help", "? f1", "help", "Show every key")
 PALETTE = Action("palette", "ctrl+p :", "", "Find any action by name")
 THEME = Action("theme", "", "", "Change the theme")
-NOTE = Action("note", "i", "note", "Write a note to the seats", live=True)
 COPY = Action("copy", "y", "", "Copy the selection, or else what is shown")
-QUIT = Action("quit", "ctrl+q ctrl+c", "quit", "Quit; a session is parked, and nothing is lost")
+QUIT = Action("quit", "ctrl+q ctrl+c", "quit", "Quit; nothing is lost")

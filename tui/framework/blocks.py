@@ -12,7 +12,8 @@ from textual.strip import Strip
 
 from naysay.documents.model import Prose
 from naysay.text import printable
-from naysay.tui.framework.canvas import NOTHING, clipped, link, strip_of
+from naysay.tui.framework.canvas import EMPTY_LINE
+from naysay.tui.framework.lines import clipped, link, strip_of
 
 # Past this many characters, text is cut into pieces and shown plain, so that no one block is slow.
 BLOCK_LIMIT = 4000
@@ -24,7 +25,7 @@ _WORDS = re.compile(r"\S+ *| +")
 class Block:
     def lines(self, console: Console, width: int) -> list[Strip]:
         """An empty line, unless a subclass has more to show."""
-        return [NOTHING]
+        return [EMPTY_LINE]
 
 
 GAP = Block()
@@ -72,7 +73,7 @@ def plain_pieces(text: str, style: str = "none") -> list[Block]:
 
 
 @dataclass(frozen=True, eq=False)
-class Drawn(Block):
+class RichBlock(Block):
     renderable: RenderableType
 
     def lines(self, console: Console, width: int) -> list[Strip]:
@@ -89,9 +90,9 @@ class Markdown(Block):
             return Plain(self.text).lines(console, width)
         from naysay.documents.terminal import draw
 
-        lines = Drawn(draw([Prose(self.text)])).lines(console, width)
-        inked = [y for y, line in enumerate(lines) if line.text.strip()]
-        return lines[inked[0] : inked[-1] + 1] if inked else Plain(self.text).lines(console, width)
+        lines = RichBlock(draw([Prose(self.text)])).lines(console, width)
+        filled = [y for y, line in enumerate(lines) if line.text.strip()]
+        return lines[filled[0] : filled[-1] + 1] if filled else Plain(self.text).lines(console, width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ class Chip(Block):
     mark: Text
     head: Text
     words: str = ""
-    leads: tuple[str, str] | None = None
+    target: tuple[str, str] | None = None
     # The most rows that its words take.
     rows: int = 2
 
@@ -113,7 +114,7 @@ class Chip(Block):
             words[self.rows - 1 :] = [" ".join(words[self.rows - 1 :])] if len(words) >= self.rows else []
             rows = [*self.head.wrap(console, room), *(clipped(Text(row, "muted"), room) for row in words)]
         texts = [Text.assemble(" " if y else self.mark, " ", row) for y, row in enumerate(rows)]
-        return [strip_of(link(text, *self.leads) if self.leads else text, console) for text in texts]
+        return [strip_of(link(text, *self.target) if self.target else text, console) for text in texts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,10 @@ It goes round Textual's style cache and never asks for a layout, which is what k
 while every seat streams.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.console import Console
 from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.color import Color
@@ -18,63 +16,25 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-NOTHING = Strip([])
+from naysay.tui.framework.lines import clipped, edge, left_and_right, strip_of
+
+EMPTY_LINE = Strip([])
 
 
 @dataclass
-class Followed(Message):
+class LinkClicked(Message):
     """Something was clicked that leads somewhere: to an action, a seat, a claim and so on."""
 
     kind: str
     id: str
 
 
-def link(text: Text, kind: str, id: str) -> Text:
-    text.stylize(Style(meta={"leads": (kind, id)}))
-    return text
-
-
-def strip_of(text: Text, console: Console) -> Strip:
-    """One line of text. `Text.render` alone leaves out the base style of text that has no spans."""
-    base = console.get_style(text.style, default="none")
-    return Strip(Segment.apply_style((s for s in text.render(console, end="") if s.text), base))
-
-
-def clipped(text: Text, width: int) -> Text:
-    if text.cell_len <= width:
-        return text
-    text = text.copy()
-    text.truncate(max(0, width), overflow="ellipsis" if width > 0 else "crop")
-    return text
-
-
-def first_fitting(choices: Iterable[Text], width: int) -> Text:
-    """The first that fits, or else the last, clipped."""
-    text = Text()
-    for text in choices:
-        if text.cell_len <= width:
-            break
-    return clipped(text, width)
-
-
-def spread(left: Text, right: Text, width: int) -> Text:
-    left = clipped(left, width - right.cell_len - bool(right))
-    return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
-
-
-def edge(corners: str, label: Text, width: int, style: str) -> Text:
-    """The top or bottom of a frame: `corners` holds its left end, its rule and its right end."""
-    left, rule, right = tuple(corners)
-    label = Text.assemble(" ", clipped(label, width - 4), " ") if label else label
-    return Text.assemble((left, style), label, (rule * (width - 2 - label.cell_len) + right, style))
-
-
 class Canvas(Widget):
     ALLOW_SELECT = False
     # The named style that lies under everything.
-    GROUND = "page"
+    BASE_STYLE = "page"
     # Where a click leads, unless what was clicked leads elsewhere.
-    LEADS: tuple[str, str] | None = None
+    LINK: tuple[str, str] | None = None
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -83,21 +43,21 @@ class Canvas(Widget):
         self._painted: list[Strip] = []
         self._painted_width = 0
         # It was asked to redraw while it had no place on screen.
-        self._owed = False
+        self._redraw_pending = False
 
     def draw(self, width: int, height: int) -> Sequence[Text | Strip]:
         raise NotImplementedError
 
     def redraw(self) -> None:
         width, height = self.size
-        self._owed = not (width and height and self.is_attached)
-        if self._owed:
+        self._redraw_pending = not (width and height and self.is_attached)
+        if self._redraw_pending:
             return
         if width != self._painted_width:
             self._drawn, self._painted_width = [], width
         console = self.app.console
         lines = [*self.draw(width, height)[:height]]
-        lines += [NOTHING] * (height - len(lines))
+        lines += [EMPTY_LINE] * (height - len(lines))
         drawn = [
             strip_of(clipped(line, width), console) if isinstance(line, Text) else line for line in lines
         ]
@@ -108,12 +68,12 @@ class Canvas(Widget):
         self._drawn, self._painted = drawn, self._painted[:height] + drawn[len(self._painted) :]
         if not changed:
             return
-        ground, filters = console.get_style(self.GROUND), self.get_line_filters()
+        base, filters = console.get_style(self.BASE_STYLE), self.get_line_filters()
         for y in changed:
             if (strip := known.get(id(drawn[y]))) is None:
-                strip = Strip(Segment.apply_style(drawn[y].adjust_cell_length(width), ground), width)
+                strip = Strip(Segment.apply_style(drawn[y].adjust_cell_length(width), base), width)
                 for line_filter in filters:
-                    strip = strip.apply_filter(line_filter, Color.from_rich_color(ground.bgcolor))
+                    strip = strip.apply_filter(line_filter, Color.from_rich_color(base.bgcolor))
             self._painted[y] = strip
         self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
 
@@ -128,13 +88,13 @@ class Canvas(Widget):
         side = Text("│", style)
         return [
             edge("╭─╮", title, width, style),
-            *(Text.assemble(side, " ", spread(row, Text(), width - 4), " ", side) for row in rows),
+            *(Text.assemble(side, " ", left_and_right(row, Text(), width - 4), " ", side) for row in rows),
             edge("╰─╯", Text(), width, style),
         ]
 
     def render_lines(self, crop: Region) -> list[Strip]:
         width, height = self.size
-        if self._owed or (self._painted_width, len(self._painted)) != (width, height):
+        if self._redraw_pending or (self._painted_width, len(self._painted)) != (width, height):
             self.redraw()
         lines = self._painted[crop.y : crop.bottom]
         if crop.x or crop.width != width:
@@ -142,8 +102,8 @@ class Canvas(Widget):
         return lines
 
     def render_line(self, y: int) -> Strip:
-        return self._painted[y] if y < len(self._painted) else NOTHING
+        return self._painted[y] if y < len(self._painted) else EMPTY_LINE
 
     def on_click(self, event: events.Click) -> None:
-        if target := event.style.meta.get("leads", self.LEADS):
-            self.post_message(Followed(*target))
+        if target := event.style.meta.get("link", self.LINK):
+            self.post_message(LinkClicked(*target))

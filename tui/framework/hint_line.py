@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable, Iterable
 
 from rich.text import Text
 
-from naysay.tui.framework.actions import BACK, COPY, HELP, QUIT, Action
-from naysay.tui.framework.canvas import Canvas, link
-
-if TYPE_CHECKING:
-    from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.framework.actions import BACK, HELP, QUIT, Action
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import link
 
 
 def hint(action: Action) -> Text:
@@ -30,22 +27,19 @@ def hint_rows(actions: Iterable[Action], width: int) -> list[Text]:
 
 class HintLine(Canvas):
     DEFAULT_CSS = "HintLine { height: 1; dock: bottom; }"
-    GROUND = "bar"
+    BASE_STYLE = "bar"
+
+    def __init__(self, hints: Callable[[], tuple[list[Text], list[Action]]]) -> None:
+        """`hints` returns the notes that come first, and the actions to show while there is room."""
+        super().__init__()
+        self._hints = hints
 
     def draw(self, width: int, height: int) -> list[Text]:
-        stage = cast("ActionScreen", self.screen)
-        by_key: dict[str, Action] = {}
-        for action in stage.offered():
-            if action.keys and not stage.edits(action.keys.split()[0]):
-                by_key.setdefault(action.key, action)
-        actions = [action for action in by_key.values() if action.hint]
+        shown, actions = self._hints()
         # The way out and the help are the last to be left off.
         out = BACK if any(action.id == BACK.id for action in actions) else QUIT
         last = [hint(action) for action in actions if action.id in (out.id, HELP.id)]
         room = width - sum(text.cell_len + 2 for text in last)
-        shown = [Text(note, "muted")] if (note := getattr(stage.focused, "hint", "")) else []
-        if stage.selections and COPY.id in (action.id for action in by_key.values()):
-            shown.append(Text.assemble((stage.key_for(COPY), "key"), " copy the selection"))
         for text in [hint(action) for action in actions if action.id not in (BACK.id, HELP.id, QUIT.id)]:
             if sum(other.cell_len + 2 for other in [*shown, text]) <= room:
                 shown.append(text)

@@ -6,9 +6,10 @@ from textual.reactive import Reactive
 from textual.widgets import Input
 
 from naysay.text import printable
+from naysay.tui.framework.text_entry import TextEntry
 
 
-class LineInput(Input):
+class LineInput(Input, TextEntry):
     DEFAULT_CSS = """
     LineInput, LineInput:focus {
         height: 1; border: none; padding: 0 1; background: $surface; background-tint: 0%;
@@ -23,7 +24,6 @@ class LineInput(Input):
         self, value: str = "", *, placeholder: str = "", hint: str = "", id: str | None = None
     ) -> None:
         super().__init__(value, placeholder=placeholder, id=id, select_on_focus=False)
-        # For the hint line, while it has the focus.
         self.hint = hint
         self.cursor_blink = False
 

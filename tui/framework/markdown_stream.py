@@ -9,7 +9,7 @@ _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]) ")
 _HALF_A_FENCE = re.compile(r"(?:^|\n)\s*(?:`{1,3}|```(?:j|js|jso|json))$", re.IGNORECASE)
 
 
-class ProseCutter:
+class MarkdownSplitter:
     """Keeps its place, so text that only grows is read once."""
 
     def __init__(self) -> None:

@@ -9,7 +9,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from naysay.tui.framework.canvas import Canvas, spread
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import left_and_right
 
 
 class Row(NamedTuple):
@@ -65,7 +66,7 @@ class RowList(Canvas, can_focus=True):
         for index in range(self._first, last + 1):
             row, chosen = self.rows[index], self.cursor_shown and index == self.index
             more = "↑" if index == self._first > 0 else "↓" if index == last < len(self.rows) - 1 else " "
-            words = spread(row.text, row.aside or Text(), width - 4)
+            words = left_and_right(row.text, row.aside or Text(), width - 4)
             line = Text.assemble(("▸ " if chosen else "  ", "key"), words, (f" {more}", "muted"))
             line.stylize_before("selected" if chosen else "none")
             lines.append(line)

@@ -1,67 +1,58 @@
-"""A screen whose keys come from a table of actions, with overlays that stack on it.
-
-Overlays are widgets and not modal screens, since a modal screen repaints all the panes beneath it.
-"""
+"""The screen that the others extend. It runs declared actions by key, and has the help and the palette."""
 
 from __future__ import annotations
 
 import asyncio
 import inspect
-import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events, getters
-from textual.screen import Screen
+from rich.text import Text
+from textual import events
 
 from naysay.errors import NaysayError
 from naysay.paths import config_path
-from naysay.text import count_of, printable
-from naysay.tui.framework.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
-from naysay.tui.framework.canvas import Canvas, Followed
-from naysay.tui.framework.clipboard import copy_on_desktop
+from naysay.tui.framework.actions import (
+    BACK,
+    COPY,
+    HELP,
+    PALETTE,
+    QUIT,
+    THEME,
+    Action,
+    ActionOwner,
+    handles,
+    rebound,
+)
+from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.hint_line import HintLine
-from naysay.tui.framework.overlay import Overlay
+from naysay.tui.framework.overlay import Overlay, OverlayScreen
+from naysay.tui.framework.text_entry import TextEntry
 
 if TYPE_CHECKING:
-    from naysay.tui.app import NaysayApp
-    from naysay.tui.dialogs.ask import Ask
+    from naysay.tui.framework.ask import Ask
 
-_EDITING = {"left", "right", "home", "end", "backspace", "delete", "enter"}
-_MOVING = {"up", "down", "pageup", "pagedown"}
-_LAYERS = 6
-# A key this soon after a stray one is part of a sentence that was meant for the composer.
-_TYPING_SECONDS = 0.7
 # How long later keys wait for an action to finish or to open its overlay.
 _SETTLE_SECONDS = 2.0
 
 
-class ActionScreen(Screen[None]):
-    """A subclass lists `ACTIONS`, has a method for each, and ends its `compose` with a `HintLine`."""
+class ActionScreen(OverlayScreen):
+    """A subclass declares its `ACTIONS`, and ends its `compose` by yielding `hint_line`."""
 
-    DEFAULT_CSS = f"""
-    ActionScreen {{
-        layers: default {" ".join(f"overlay{depth}" for depth in range(_LAYERS))};
-        align: center middle;
-        overflow: hidden hidden;
-    }}
-    """
-    ACTIONS: ClassVar[tuple[Action, ...]] = ()
     # Marks and what they mean, for the help.
     LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
 
-    if TYPE_CHECKING:
-        app = getters.app(NaysayApp)
-
     def __init__(self) -> None:
         super().__init__()
-        self.overlays: list[Overlay] = []
-        # When a character was last typed that nothing took.
-        self._stray_at = float("-inf")
+        self.hint_line = HintLine(self._hints)
+        # Other objects whose methods run some of this screen's actions.
+        self.delegates: list[ActionOwner] = []
         self._settled = asyncio.Event()
 
     @property
     def ask(self) -> Ask:
-        from naysay.tui.dialogs.ask import Ask
+        # The dialogs load Textual's text widgets, which would delay the first paint.
+        from naysay.tui.framework.ask import Ask
 
         return Ask(self)
 
@@ -69,61 +60,57 @@ class ActionScreen(Screen[None]):
         """Its own actions that apply now."""
         return list(self.ACTIONS)
 
-    def offered(self, under: Overlay | None = None) -> list[Action]:
-        """What keys do now, or would do if that overlay were closed. The first with a key has it."""
-        overlays = self.overlays[: self.overlays.index(under)] if under else self.overlays
-        own = [*overlays[-1].actions(), BACK] if overlays else self.actions()
-        return rebound([*own, HELP, PALETTE, THEME, QUIT], self.app.look.keys)
+    def offered(self) -> list[Action]:
+        """Return every action available now, with the user's keys. If two share a key, the first has it."""
+        own = [*self.overlays[-1].actions(), BACK] if self.overlays else self.actions()
+        return rebound([*own, HELP, PALETTE, THEME, QUIT], self.app.key_bindings)
 
-    def key_for(self, action: Action) -> str:
-        return rebound([action], self.app.look.keys)[0].key
-
-    def edits(self, key: str) -> bool:
-        """The key belongs to the text that is being typed."""
-        if not (self.focused and self.focused.check_consume_key("a", "a")):
-            return False
-        # An area of many lines, known without the slow import of its class.
-        moving = hasattr(self.focused, "document") and key in _MOVING
-        return len(key) == 1 or key == "space" or key in _EDITING or moving
+    def is_typing_key(self, key: str) -> bool:
+        """Return whether a text field has the focus and needs this key."""
+        return isinstance(self.focused, TextEntry) and self.focused.needs_key(key)
 
     async def take_key(self, event: events.Key) -> bool:
-        """Keys are taken in the order typed, so those after `i` reach the composer however fast they come."""
+        """Run the key's action before the next key is read, so that fast typing stays in order."""
         named = not event.is_printable or event.key == "space" or event.key.startswith("alt+")
         key = event.key if named else event.character or ""
         if self.overlays and not self.overlays[-1].has_focus_within:
             self.overlays[-1].take_focus()
-        if self.edits(key):
+        if self.is_typing_key(key):
             return False
-        if key == "ctrl+c" and (
-            selected := self.get_selected_text() or getattr(self.focused, "selected_text", "")
-        ):
+        if key == "ctrl+c" and (selected := self._selected_text()):
             self.copy(selected)
             return True
-        if action := next((action for action in self.offered() if key in action.keys.split()), None):
-            if action.live and action.id != NOTE.id and time.monotonic() - self._stray_at < _TYPING_SECONDS:
-                self._stray_at = time.monotonic()
-                self.app.clear_notifications()
-                self.complain(
-                    f"That looked like typing, so nothing was done. {self.key_for(NOTE)} starts a note."
-                )
-            else:
-                await self.perform(action)
-            return True
-        if event.is_printable:
-            self._stray_at = time.monotonic()
-        return False
+        return await self.run_key(event, next((a for a in self.offered() if key in a.keys.split()), None))
+
+    async def run_key(self, event: events.Key, action: Action | None) -> bool:
+        """Run the action that a key is bound to, if any. Return whether the key was used up."""
+        if action:
+            await self.perform(action)
+        return action is not None
+
+    def _selected_text(self) -> str:
+        typed = self.focused.selected_text if isinstance(self.focused, TextEntry) else ""
+        return self.get_selected_text() or typed
+
+    def handler_of(self, action: Action) -> Callable[[], object]:
+        """Return what runs the action: its own `run`, or a method of the top overlay or the screen."""
+        owners = (*self.overlays[-1:], self, *self.delegates)
+        for handler in (action.run, *(owner.handler_for(action.id) for owner in owners)):
+            if handler:
+                return handler
+        raise LookupError(f"Nothing on {type(self).__name__} handles the action {action.id!r}.")
 
     async def perform(self, action: Action) -> None:
         """Start the action, and return once it has finished or has opened an overlay."""
         self._settled = settled = asyncio.Event()
+        handler = self.handler_of(action)
 
         async def run() -> None:
-            owner = next((o for o in [*self.overlays[-1:], self] if hasattr(o, action.method)), self)
             try:
-                if inspect.isawaitable(result := (action.run or getattr(owner, action.method))()):
+                if inspect.isawaitable(result := handler()):
                     await result
             except NaysayError as error:
-                self.complain(str(error))
+                self.show_error(str(error))
             finally:
                 settled.set()
                 self.show_hints()
@@ -133,47 +120,23 @@ class ActionScreen(Screen[None]):
         waiting.cancel()
 
     async def open(self, overlay: Overlay) -> None:
-        overlay.styles.layer = f"overlay{min(len(self.overlays), _LAYERS - 1)}"
-        overlay.stage, overlay.focus_before = self, self.focused
-        self.overlays.append(overlay)
-        await self.mount(overlay)
-        if self.overlays[-1:] == [overlay]:
-            overlay.take_focus()
-        self.show_hints()
+        await super().open(overlay)
         self._settled.set()
 
-    def close(self, overlay: Overlay) -> None:
-        if overlay not in self.overlays:
-            return
-        self.overlays.remove(overlay)
-        overlay.closed.set()
-        before = overlay.focus_before
-        self.set_focus(before if before and before.is_attached else None)
-        overlay.display = False
-        overlay.remove()
-        self.show_hints()
-
-    def tell(self, message: str) -> None:
-        self.notify(printable(message), markup=False, timeout=3 + len(message) / 40)
-
-    def complain(self, message: str) -> None:
-        self.notify(printable(message), markup=False, severity="error", timeout=6 + len(message) / 30)
-
-    def copy(self, text: str) -> None:
-        self.app.copy_to_clipboard(printable(text))
-        if not self.app.is_headless:
-            self.run_worker(asyncio.to_thread(copy_on_desktop, printable(text)))
-        self.tell(f"Copied {count_of(len(text), 'character')}.")
-
     def show_hints(self) -> None:
-        for line in self.query_children(HintLine):
-            line.redraw()
+        self.hint_line.redraw()
 
-    def restyle(self) -> None:
-        for canvas in self.query(Canvas):
-            canvas.restyle()
-        for overlay in self.overlays:
-            overlay.restyle()
+    def _hints(self) -> tuple[list[Text], list[Action]]:
+        by_key: dict[str, Action] = {}
+        for action in self.offered():
+            if action.keys and not self.is_typing_key(action.keys.split()[0]):
+                by_key.setdefault(action.key, action)
+        notes = []
+        if isinstance(self.focused, TextEntry) and self.focused.hint:
+            notes.append(Text(self.focused.hint, "muted"))
+        if self.selections and COPY.id in (action.id for action in by_key.values()):
+            notes.append(Text.assemble((self.key_for(COPY), "key"), " copy the selection"))
+        return notes, [action for action in by_key.values() if action.hint]
 
     def on_descendant_focus(self) -> None:
         self.show_hints()
@@ -184,37 +147,42 @@ class ActionScreen(Screen[None]):
     def on_descendant_blur(self) -> None:
         self.show_hints()
 
-    def on_followed(self, followed: Followed) -> None:
+    def on_link_clicked(self, clicked: LinkClicked) -> None:
         for action in self.offered():
-            if (followed.kind, followed.id) == ("action", action.id):
+            if (clicked.kind, clicked.id) == ("action", action.id):
                 self.run_worker(self.perform(action))
                 break
 
+    @handles("back")
     def action_back(self) -> None:
         if self.overlays:
             self.close(self.overlays[-1])
-
-    async def action_help(self) -> None:
-        from naysay.tui.dialogs.help import Help
-
-        if not any(isinstance(overlay, Help) for overlay in self.overlays):
-            await self.open(Help(self.help_page(), self.LEGEND))
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
         """Headings, and the actions under each."""
         return [("Keys", self.offered())]
 
-    async def action_palette(self) -> None:
-        from naysay.tui.dialogs.help import choose_action
+    @handles("help")
+    async def action_help(self) -> None:
+        from naysay.tui.framework.help import Help
 
-        if action := await choose_action(self):
+        if not any(isinstance(overlay, Help) for overlay in self.overlays):
+            await self.open(Help(self.help_page(), self.LEGEND))
+
+    @handles("palette")
+    async def action_palette(self) -> None:
+        from naysay.tui.framework.help import choose_action
+
+        if action := await choose_action(self, self.offered()):
             await self.perform(action)
 
+    @handles("theme")
     async def action_theme(self) -> None:
-        names = [(name, name) for name in self.app.look.palettes]
+        names = [(name, name) for name in self.app.palettes]
         if name := await self.ask.choice("Theme", names, default=self.app.theme):
-            self.app.wear(name)
-            self.tell(f'To keep it, put theme = "{name}" at the top of {config_path()}')
+            self.app.use_theme(name)
+            self.show_message(f'To keep it, put theme = "{name}" at the top of {config_path()}')
 
+    @handles("quit")
     def action_quit(self) -> None:
         self.app.exit()

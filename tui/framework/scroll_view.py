@@ -1,7 +1,7 @@
-"""Scrolling text of any length, at the cost of what is in view.
+"""Scrolling text of any length, which costs only as much as the part in view.
 
-Text is entries, made of blocks, made of lines. The view is pinned to one line by its `Place`, or follows
-the end, so nothing out of view is ever measured.
+Text is a list of entries, made of blocks, made of lines. The view is pinned to one `LinePosition`, or
+follows the end, so nothing out of view is ever measured.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,13 @@ from textual.selection import Selection
 from textual.strip import Strip
 
 from naysay.tui.framework.blocks import Block
-from naysay.tui.framework.canvas import NOTHING, Canvas
+from naysay.tui.framework.canvas import EMPTY_LINE, Canvas
 
 _SPAN = 1 << 21
 _WHEEL_LINES = 3
 
 
-class Place(NamedTuple):
+class LinePosition(NamedTuple):
     entry: int = 0
     block: int = 0
     line: int = 0
@@ -33,11 +33,11 @@ class Place(NamedTuple):
         return (self.entry * _SPAN + self.block) * _SPAN + self.line
 
     @classmethod
-    def numbered(cls, number: int) -> "Place":
+    def numbered(cls, number: int) -> "LinePosition":
         return cls(number // _SPAN**2, number // _SPAN % _SPAN, number % _SPAN)
 
 
-PlacedStrip = tuple[Place, Strip]
+PlacedStrip = tuple[LinePosition, Strip]
 
 
 class ScrollingText(Canvas):
@@ -50,7 +50,7 @@ class ScrollingText(Canvas):
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         # None while it follows the end.
-        self.top: Place | None = None if self.FOLLOWS else Place()
+        self.top: LinePosition | None = None if self.FOLLOWS else LinePosition()
         self._rows: list[PlacedStrip] = []
         self._lines: LRUCache[tuple[Block, int], list[Strip]] = LRUCache(160)
         self._margined: dict[int, tuple[Strip, Strip]] = {}
@@ -76,17 +76,17 @@ class ScrollingText(Canvas):
             lines = self._lines[key] = block.lines(self.app.console, key[1])
         return lines
 
-    def _down_from(self, start: Place) -> Iterator[PlacedStrip]:
+    def _down_from(self, start: LinePosition) -> Iterator[PlacedStrip]:
         for entry in range(start.entry, self.entry_count()):
             blocks = self.entry(entry)
             for block in range(start.block if entry == start.entry else 0, len(blocks)):
                 lines = self._lines_of(blocks[block])
                 for line in range(start.line if (entry, block) == start[:2] else 0, len(lines)):
-                    yield Place(entry, block, line), lines[line]
+                    yield LinePosition(entry, block, line), lines[line]
 
-    def _up_from(self, below: Place | None) -> Iterator[PlacedStrip]:
+    def _up_from(self, below: LinePosition | None) -> Iterator[PlacedStrip]:
         """The lines above that place, or above the end, nearest first."""
-        below = below or Place(self.entry_count())
+        below = below or LinePosition(self.entry_count())
         for entry in reversed(range(min(below.entry + 1, self.entry_count()))):
             blocks = self.entry(entry)
             for block in reversed(range(len(blocks[: below.block + 1] if entry == below.entry else blocks))):
@@ -94,7 +94,7 @@ class ScrollingText(Canvas):
                 for line in reversed(
                     range(len(lines[: below.line] if (entry, block) == below[:2] else lines))
                 ):
-                    yield Place(entry, block, line), lines[line]
+                    yield LinePosition(entry, block, line), lines[line]
 
     def _in_view(self) -> list[PlacedStrip]:
         if self.top is not None:
@@ -103,15 +103,15 @@ class ScrollingText(Canvas):
                 return rows[:-1]
         rows = list(islice(self._up_from(None), self.room))[::-1]
         if self.top is not None:
-            self.top = None if self.FOLLOWS else rows[0][0] if rows else Place()
+            self.top = None if self.FOLLOWS else rows[0][0] if rows else LinePosition()
         return rows
 
     def body(self, left: Segment, right: Segment, thumb: Segment) -> list[Strip]:
         """The rows in view between two margins, with a mark on the right for how far down they are."""
         self._rows = self._in_view()
         selection, width, marked = self.text_selection, self.text_width, self._thumb_row()
-        lines = [self._highlit(*row, selection) if selection else row[1] for row in self._rows]
-        lines += [NOTHING] * (self.room - len(lines))
+        lines = [self._highlighted(*row, selection) if selection else row[1] for row in self._rows]
+        lines += [EMPTY_LINE] * (self.room - len(lines))
         before = self._margined if self._margined_by == (left, width) else {}
         self._margined, self._margined_by = {}, (left, width)
 
@@ -152,9 +152,9 @@ class ScrollingText(Canvas):
     def scroll_pages(self, count: int) -> None:
         self.scroll_lines(count * max(1, self.room - 1))
 
-    def pin(self, top: Place | None) -> None:
+    def pin(self, top: LinePosition | None) -> None:
         """Put that line at the top, or with None go to the end."""
-        self.top = top if top or self.FOLLOWS else Place(self.entry_count())
+        self.top = top if top or self.FOLLOWS else LinePosition(self.entry_count())
         self.redraw()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
@@ -170,7 +170,7 @@ class ScrollingText(Canvas):
     def render_line(self, y: int) -> Strip:
         """Textual calls this only to find the character under the mouse, so only this bears offsets."""
         if not self._rows:
-            return NOTHING
+            return EMPTY_LINE
         place, line = self._rows[max(0, min(y - self.MARGIN[1], len(self._rows) - 1))]
         margin = Strip([Segment(" ")]).apply_offsets(0, place.number)
         padded = Strip([*line, Segment(" ")]).apply_offsets(0, place.number)
@@ -181,13 +181,15 @@ class ScrollingText(Canvas):
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         picked = []
-        for place, line in self._down_from(Place.numbered(selection.start.y if selection.start else 0)):
+        for place, line in self._down_from(
+            LinePosition.numbered(selection.start.y if selection.start else 0)
+        ):
             if (span := selection.get_span(place.number)) is None:
                 break
             picked.append(line.text[span[0] : None if span[1] < 0 else span[1]].rstrip())
         return "\n".join(picked), "\n"
 
-    def _highlit(self, place: Place, line: Strip, selection: Selection) -> Strip:
+    def _highlighted(self, place: LinePosition, line: Strip, selection: Selection) -> Strip:
         if (span := selection.get_span(place.number)) is None:
             return line
         start = cell_len(line.text[: span[0]])

@@ -6,9 +6,12 @@ from textual import events
 from textual.widgets import TextArea
 
 from naysay.text import printable
+from naysay.tui.framework.text_entry import TextEntry
 
 
-class MultilineInput(TextArea):
+class MultilineInput(TextArea, TextEntry):
+    EDITING_KEYS = TextEntry.EDITING_KEYS | {"up", "down", "pageup", "pagedown"}
+
     async def caught_up(self) -> None:
         """Wait for the keys that were typed before this one."""
         done = asyncio.Event()

@@ -9,16 +9,16 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from naysay.documents import model
-from naysay.tui.framework.blocks import BLOCK_LIMIT, GAP, Block, Drawn, plain_pieces
-from naysay.tui.framework.markdown_stream import ProseCutter
-from naysay.tui.framework.scroll_view import Place, ScrollingText
+from naysay.tui.framework.blocks import BLOCK_LIMIT, GAP, Block, RichBlock, plain_pieces
+from naysay.tui.framework.markdown_stream import MarkdownSplitter
+from naysay.tui.framework.scroll_view import LinePosition, ScrollingText
 
 # A document's blocks, with any rich renderable among them. A bare string is plain text.
 Page = Sequence[model.Block | RenderableType]
 
 
-class Reader(ScrollingText, can_focus=True):
-    DEFAULT_CSS = "Reader { height: 1fr; }"
+class TextView(ScrollingText, can_focus=True):
+    DEFAULT_CSS = "TextView { height: 1fr; }"
     MARGIN = (1, 0)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "lines(-1)"),
@@ -36,7 +36,7 @@ class Reader(ScrollingText, can_focus=True):
 
     def show(self, page: Page, from_top: bool = False) -> None:
         if from_top:
-            self.top = Place()
+            self.top = LinePosition()
         if page != self.page:
             self.page, self._entries = page, {}
         self.redraw()
@@ -46,7 +46,7 @@ class Reader(ScrollingText, can_focus=True):
         """All of it, to copy: plain text as it was given, and the rest as it is drawn."""
         if len(self.page) == 1 and isinstance(self.page[0], str):
             return self.page[0]
-        return "\n".join(line.text.rstrip() for _, line in self._down_from(Place()))
+        return "\n".join(line.text.rstrip() for _, line in self._down_from(LinePosition()))
 
     def entry_count(self) -> int:
         return len(self.page)
@@ -69,7 +69,7 @@ class Reader(ScrollingText, can_focus=True):
         self.scroll_pages(count)
 
     def action_start(self) -> None:
-        self.pin(Place())
+        self.pin(LinePosition())
 
     def action_end(self) -> None:
         self.pin(None)
@@ -82,9 +82,9 @@ def _blocks(part: model.Block | RenderableType) -> list[Block]:
         case str():
             return plain_pieces(part)
         case model.Prose(text):
-            return ProseCutter().blocks(text)
+            return MarkdownSplitter().blocks(text)
         case model.Code(text) if len(text) > BLOCK_LIMIT:
             return plain_pieces(text)
         case model.Figure():
             return []
-    return [Drawn(draw([part]) if isinstance(part, model.Block) else part)]
+    return [RichBlock(draw([part]) if isinstance(part, model.Block) else part)]

@@ -23,18 +23,17 @@ from naysay.tui.archive import Archive
 from naysay.tui.dialogs.comparison import compare
 from naysay.tui.dialogs.export import export
 from naysay.tui.dialogs.file_picker import choose_file
-from naysay.tui.framework.actions import BACK, Action
-from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.dialogs.session_ask import SessionAsk
+from naysay.tui.framework.actions import BACK, Action, handles
 from naysay.tui.framework.line_input import LineInput
+from naysay.tui.framework.page_overlay import PageOverlay
 from naysay.tui.framework.row_list import RowList
 from naysay.tui.framework.screen import ActionScreen
-from naysay.tui.framework.text_view import Reader
+from naysay.tui.framework.text_view import TextView
 from naysay.tui.home import library_rows
 from naysay.tui.home.library_rows import Listed, MoreMatches, Sample, SearchMatch, Study
 from naysay.tui.home.tabs import NEW, HomeTabs
 from naysay.tui.labels import brief
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
 
 _SIDE_BY_SIDE_FROM = 140
 _FIGURES_FROM = 110
@@ -65,7 +64,7 @@ def _can_go_further(entry: SessionSummary) -> bool:
 
 class LibraryScreen(ActionScreen):
     DEFAULT_CSS = """
-    LibraryScreen > #shelves { height: 1fr; }
+    LibraryScreen > #body { height: 1fr; }
     LibraryScreen #sessions, LibraryScreen #detail {
         border: round $border-blurred; border-title-color: $foreground; border-title-style: bold;
         border-subtitle-color: $text-muted;
@@ -74,7 +73,7 @@ class LibraryScreen(ActionScreen):
     LibraryScreen #sessions > RowList { height: 1fr; }
     LibraryScreen #sessions > LineInput { margin: 0 1; }
     LibraryScreen #detail { height: 30%; min-height: 8; max-height: 13; }
-    LibraryScreen.-wide > #shelves { layout: horizontal; }
+    LibraryScreen.-wide > #body { layout: horizontal; }
     LibraryScreen.-wide #sessions { width: 2fr; height: 100%; }
     LibraryScreen.-wide #detail { width: 1fr; height: 100%; max-height: 100%; }
     """
@@ -84,8 +83,8 @@ class LibraryScreen(ActionScreen):
     def __init__(self, archive: Archive) -> None:
         super().__init__()
         self._archive = archive
-        self._tabs, self._list, self._reader = HomeTabs(NEW), RowList("Nothing to list."), Reader()
-        self._reader.can_focus = False
+        self._tabs, self._list, self._text_view = HomeTabs(NEW), RowList("Nothing to list."), TextView()
+        self._text_view.can_focus = False
         self._line = LineInput(
             placeholder="/ to search every word of every session", hint="↑↓ select  enter opens"
         )
@@ -101,8 +100,8 @@ class LibraryScreen(ActionScreen):
 
     def compose(self) -> ComposeResult:
         yield self._tabs
-        yield Container(self._frame, Container(self._reader, id="detail"), id="shelves")
-        yield HintLine()
+        yield Container(self._frame, Container(self._text_view, id="detail"), id="body")
+        yield self.hint_line
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _SIDE_BY_SIDE_FROM, "-wide")
@@ -122,7 +121,7 @@ class LibraryScreen(ActionScreen):
                 try:
                     self._show(typed, await asyncio.to_thread(self._find, typed, reload))
                 except NaysayError as error:
-                    self.complain(str(error))
+                    self.show_error(str(error))
 
     def _find(self, typed: str, reload: bool) -> list[Listed]:
         database = self._archive.database()
@@ -133,7 +132,7 @@ class LibraryScreen(ActionScreen):
             self._too_many = len(hits) == _MOST_MATCHES
             return library_rows.matched(self._entries, hits, typed, self._unfolded)
         newcomer = all(entry.scripted for entry in self._entries) and shipped.SAMPLE.exists()
-        return [*library_rows.shelved(self._entries, self._unfolded), *([Sample()] if newcomer else [])]
+        return [*library_rows.grouped(self._entries, self._unfolded), *([Sample()] if newcomer else [])]
 
     def _show(self, typed: str, listed: list[Listed]) -> None:
         rows = [library_rows.row_of(each, self.size.width >= _FIGURES_FROM) for each in listed]
@@ -167,7 +166,7 @@ class LibraryScreen(ActionScreen):
         )
 
     def on_row_list_moved(self) -> None:
-        self._reader.show(
+        self._text_view.show(
             library_rows.page_of(self._selected, self.size.height >= 30) if self._selected else (),
             from_top=True,
         )
@@ -220,12 +219,15 @@ class LibraryScreen(ActionScreen):
             ),
         ]
 
+    @handles("library.search")
     def action_search(self) -> None:
         self.set_focus(self._line)
 
+    @handles("library.new")
     def action_new(self) -> None:
         self.app.pop_screen()
 
+    @handles("back")
     def action_back(self) -> None:
         if self.overlays:
             super().action_back()
@@ -244,6 +246,7 @@ class LibraryScreen(ActionScreen):
     async def _read(self, path: Path) -> StoredRecording:
         return await asyncio.to_thread(lambda: open_recording(str(path.absolute()), self._archive.database()))
 
+    @handles("library.open")
     async def action_open(self) -> None:
         if isinstance(folded := self._selected, Study | MoreMatches):
             self._unfolded ^= {folded.name if isinstance(folded, Study) else folded.entry.id}
@@ -253,13 +256,15 @@ class LibraryScreen(ActionScreen):
         elif self._selected:
             await self.action_replay()
 
+    @handles("library.further")
     async def action_further(self) -> None:
         recording = await self._recording()
         wanted: list[Extend] = []
-        await self.ask.further(recording.state, wanted.append)
+        await SessionAsk(self).further(recording.state, wanted.append)
         if wanted:
             await launch.resume(self, self._archive, recording.id, *wanted)
 
+    @handles("library.replay")
     async def action_replay(self) -> None:
         hit = self._selected.hit if isinstance(self._selected, SearchMatch) else None
         follow = self._opening() == "follow"
@@ -275,8 +280,9 @@ class LibraryScreen(ActionScreen):
         if self.is_active:
             await self.app.push_screen(screen := ReplayScreen(self._archive, recording, player))
             if at:
-                screen.moving.stop_at(player.reel.place_of_turn(turn, at), turn)
+                screen.seek_actions.stop_at(player.playback.place_of_turn(turn, at), turn)
 
+    @handles("library.file")
     async def action_file(self) -> None:
         read: list[StoredRecording] = []
 
@@ -286,19 +292,21 @@ class LibraryScreen(ActionScreen):
         if await choose_file(self, "Replay which file?", "A jsonl or db export. It is only read.", accept):
             await self._replay(read[-1], follow=False)
 
+    @handles("library.report")
     async def action_report(self) -> None:
         recording = await self._recording()
         report = await asyncio.to_thread(self._archive.reports.report, recording)
-        await self.open(
-            PageView(Feed(recording.state, None), f"Report of {recording.id}", lambda state: report)
-        )
+        await self.open(PageOverlay(f"Report of {recording.id}", report))
 
+    @handles("library.export")
     async def action_export(self) -> None:
         await export(self, self._archive, await self._recording())
 
+    @handles("library.compare")
     async def action_compare(self) -> None:
         await compare(self, self._archive, await self._recording())
 
+    @handles("library.delete")
     async def action_delete(self) -> None:
         entry = self._entry
         assert entry
@@ -309,12 +317,13 @@ class LibraryScreen(ActionScreen):
         if await self.ask.confirm(f"Delete session {entry.id}?", about, "delete it"):
             try:
                 await asyncio.to_thread(library.delete, self._archive.database(), entry.id)
-                self.tell(f"Deleted {entry.id}.")
+                self.show_message(f"Deleted {entry.id}.")
             finally:
                 await self._list_again(reload=True)
 
+    @handles("library.catalogue")
     async def action_catalogue(self) -> None:
-        from naysay.tui.session.views.catalogue import Catalogue
+        from naysay.tui.home.catalogue import Catalogue
 
         async def replay(session_id: str, seq: int, turn: str) -> None:
             await self._replay(await asyncio.to_thread(self._archive.recording, session_id), False, seq, turn)

@@ -22,7 +22,7 @@ _STATUS = {
     "finished": ("✓", "good"),
     "failed": ("✗", "bad"),
 }
-_LEAD_IN = 24
+_CONTEXT_CHARS = 24
 _MATCHES_SHOWN = 4
 
 
@@ -53,7 +53,7 @@ class Sample:
 Listed = SessionSummary | Study | SearchMatch | MoreMatches | Sample
 
 
-def shelved(entries: Sequence[SessionSummary], unfolded: Collection[str]) -> list[Listed]:
+def grouped(entries: Sequence[SessionSummary], unfolded: Collection[str]) -> list[Listed]:
     listed: list[Listed] = [entry for entry in entries if entry.study is None]
     runs = sorted(
         (entry for entry in entries if entry.study is not None), key=lambda entry: entry.study or ""
@@ -101,7 +101,7 @@ def row_of(listed: Listed, roomy: bool) -> Row:
             words = Text.assemble((f"{'−' if unfolded else '+'} {'study':<12}", "accent"), brief(name))
             return Row(f"study {name}", words, Text(count_of(len(runs), "run"), "muted"))
         case SearchMatch(_, hit):
-            words = Text.assemble((f"  {brief(_place(hit), 13):<14}", "muted"), _marked(hit, _LEAD_IN))
+            words = Text.assemble((f"  {brief(_place(hit), 13):<14}", "muted"), _marked(hit, _CONTEXT_CHARS))
             return Row(f"match {hit.session} {hit.kind} {hit.id}", words)
         case MoreMatches(entry, count):
             return Row(f"more {entry.id}", Text(f"  + {count} more", "accent"))

@@ -17,8 +17,8 @@ from naysay.tui.home.setup import REVIEWS_DRAFTS, Setup
 
 
 class RowEditors:
-    def __init__(self, stage: ActionScreen, setup: Setup) -> None:
-        self._stage, self._setup = stage, setup
+    def __init__(self, screen: ActionScreen, setup: Setup) -> None:
+        self._screen, self._setup = screen, setup
 
     async def change(self, row: str) -> None:
         setup = self._setup
@@ -42,7 +42,7 @@ class RowEditors:
             case ["sources", *_]:
                 await self._attach("evidence", "Attach a source", "Text, Markdown, PDF or CSV, up to 20 MB.")
             case ["budget"]:
-                amount = await self._stage.ask.amount(
+                amount = await self._screen.ask.amount(
                     "Budget", setup.budget_usd, "The most to spend, in dollars"
                 )
                 setup.budget_usd = amount or setup.budget_usd
@@ -67,14 +67,14 @@ class RowEditors:
             complete(seat)
             chosen.append(seat)
 
-        await choose_model(self._stage, title, check, setup.reach)
+        await choose_model(self._screen, title, check, setup.available)
         return next(iter(chosen), None)
 
     async def _roster(self) -> None:
         setup = self._setup
-        rosters = setup.reach.config.rosters if setup.reach else {}
+        rosters = setup.available.config.rosters if setup.available else {}
         options = [(name, f"{name}: {', '.join(s.label for s in r.seats)}") for name, r in rosters.items()]
-        if name := await self._stage.ask.choice("Which roster?", options):
+        if name := await self._screen.ask.choice("Which roster?", options):
             setup.seats, setup.hub = list(rosters[name].seats), rosters[name].hub
 
     async def _review(self) -> None:
@@ -99,7 +99,7 @@ class RowEditors:
                 raise UsageError(f"A file named {path.name} is attached already. Choose another.")
             file[path.absolute()] = await asyncio.to_thread(read, path)
 
-        if not await choose_file(self._stage, title, about, check):
+        if not await choose_file(self._screen, title, about, check):
             return False
         if role == "subject":
             setup.subject = file

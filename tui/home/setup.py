@@ -46,7 +46,7 @@ class Setup:
     budget_usd: float | None = None
     # These come after the first paint, as do the first protocol and seats.
     summaries: dict[str, str] = field(default_factory=dict)
-    reach: AvailableModels | None = None
+    available: AvailableModels | None = None
 
     def spec(self, question: str) -> SessionSpec:
         from naysay.config.models import SessionSpec
@@ -71,10 +71,10 @@ class Setup:
             for index, (letter, seat) in enumerate(zip(ascii_uppercase, self.seats, strict=False))
         ]
         if len(seats) < MAX_SEATS:
-            looking = not (self.seats or self.reach)
+            looking = not (self.seats or self.available)
             seats.append(("add", _muted("looking for your keys and servers…" if looking else "+ add a seat")))
-        if self.reach and self.reach.config.rosters:
-            seats.append(("roster", _muted(f"take a roster: {', '.join(self.reach.config.rosters)}")))
+        if self.available and self.available.config.rosters:
+            seats.append(("roster", _muted(f"take a roster: {', '.join(self.available.config.rosters)}")))
         groups = {
             "Protocol": protocols,
             "Seats": seats,
@@ -96,7 +96,7 @@ class Setup:
         return Text.assemble(label, Text(brief(summary), "none" if chosen else "muted"))
 
     def _model(self, seat: SeatSpec) -> Text:
-        where = self.reach.models.get(seat.model, "") if self.reach else ""
+        where = self.available.models.get(seat.model, "") if self.available else ""
         return Text.assemble(brief(seat.model), "  ", _muted(where))
 
     def about(self, row: str) -> str:
@@ -105,7 +105,7 @@ class Setup:
 
     def cautions(self) -> list[str]:
         """What is wrong with the user's keys and servers, and what to expect of built-in seats."""
-        found = self.reach.found if self.reach else ()
+        found = self.available.found if self.available else ()
         cautions = [f"{each.provider}: {each.problem}" for each in found if each.problem]
         if any(seat.backend.built_in for seat in self.seats):
             advice = " For real work, set a key such as OPENROUTER_API_KEY, or start Ollama."

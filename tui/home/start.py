@@ -20,10 +20,10 @@ from naysay.errors import NaysayError, UsageError
 from naysay.limits import MIN_SEATS
 from naysay.text import printable
 from naysay.tui import launch
+from naysay.tui.app import app_of
 from naysay.tui.archive import Archive
 from naysay.tui.dialogs.progress import with_host
-from naysay.tui.framework.actions import Action
-from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.row_list import RowList
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.home.question import QuestionInput
@@ -87,12 +87,12 @@ class StartScreen(ActionScreen):
         self._form = Vertical(self._question, frame, self._note, id="form")
         self._fault = ""
         # The slow imports are done, and the search for keys and servers is.
-        self._loaded, self._looked = asyncio.Event(), asyncio.Event()
+        self._loaded, self._discovered = asyncio.Event(), asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self._tabs
         yield self._form
-        yield HintLine()
+        yield self.hint_line
 
     def on_mount(self) -> None:
         self._show()
@@ -115,18 +115,18 @@ class StartScreen(ActionScreen):
         self._loaded.set()
         self._show(select=f"protocol {setup.protocol}")
         # On a loop of its own, since it begins with imports that would hold up typing.
-        setup.reach = reach = await asyncio.to_thread(lambda: asyncio.run(look_around()))
+        setup.available = available = await asyncio.to_thread(lambda: asyncio.run(look_around()))
         if not setup.seats and (roster := next(iter(config.rosters.values()), None)):
             setup.seats, setup.hub = list(roster.seats), setup.hub or roster.hub
-        setup.seats = setup.seats or [SeatSpec(model=model) for model in reach.suggested(SEATS_OFFERED)]
-        self._looked.set()
+        setup.seats = setup.seats or [SeatSpec(model=model) for model in available.suggested(SEATS_OFFERED)]
+        self._discovered.set()
         self._show()
         await self._count_sessions()
         for module in ("engine.launch", "providers.gateway", "tui.session.screen"):
             await asyncio.to_thread(importlib.import_module, f"naysay.{module}")
 
     def on_screen_resume(self) -> None:
-        if self._looked.is_set():
+        if self._discovered.is_set():
             self.run_worker(self._count_sessions())
 
     async def _count_sessions(self) -> None:
@@ -138,13 +138,13 @@ class StartScreen(ActionScreen):
         try:
             self._tabs.count(await asyncio.to_thread(unfinished))
         except NaysayError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
 
     def _show(self, select: str | None = None) -> None:
         self._rows.cursor_shown = self.focused is self._rows
         self._rows.show(rows := self.setup.rows(), select)
         self._form.styles.max_height = _QUESTION_ROWS + max(_LEAST_ROWS, len(rows)) + _MARGIN_ROWS
-        problems = [*self.app.look.problems, *self.setup.cautions()]
+        problems = [*app_of(self).preferences.problems, *self.setup.cautions()]
         cautions = [Content.styled(printable(f"! {words}"), "$warning") for words in problems]
         if self._fault:
             lines = [Content.styled(printable(f"✗ {self._fault}"), "$error")]
@@ -155,7 +155,7 @@ class StartScreen(ActionScreen):
         self._note.update(Content("\n").join(lines))
         self.show_hints()
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         """Under the form, where it stays until something is changed."""
         self._fault = message
         self._show()
@@ -174,7 +174,7 @@ class StartScreen(ActionScreen):
 
     def on_text_area_changed(self) -> None:
         if self._fault:
-            self.complain("")
+            self.show_error("")
 
     async def take_key(self, event: events.Key) -> bool:
         """Words go to the question, wherever the cursor was left."""
@@ -194,6 +194,7 @@ class StartScreen(ActionScreen):
         change = replace(_CHANGE, hint=_VERBS.get(kind, "change" if held else "choose"))
         return [change, *([_REMOVE] if held else []), start, replace(switch, hint="question"), *others]
 
+    @handles("start.switch")
     def action_switch(self) -> None:
         self.set_focus(self._question if self.focused is self._rows else self._rows)
 
@@ -208,21 +209,26 @@ class StartScreen(ActionScreen):
         await (await self._editing()).change(row)
         self._show()
 
+    @handles("start.change")
     async def action_change(self) -> None:
         row = self._rows.selected or ""
         await (self.action_start() if row == "start" else self._change(row))
 
+    @handles("start.remove")
     async def action_remove(self) -> None:
         row = self._rows.selected or ""
         (await self._editing()).remove(row)
         self._show()
 
+    @handles("start.review")
     async def action_review(self) -> None:
         await self._change("subject")
 
+    @handles("start.attach")
     async def action_attach(self) -> None:
         await self._change("sources")
 
+    @handles("start.library")
     async def action_library(self) -> None:
         await self._loaded.wait()
         from naysay.tui.home.library import LibraryScreen
@@ -230,19 +236,21 @@ class StartScreen(ActionScreen):
         if self.is_active:
             await self.app.push_screen(LibraryScreen(self._archive))
 
+    @handles("start.start")
     async def action_start(self) -> None:
         await self._question.caught_up()
         if not (self._question.text.strip() or self.setup.subject):
             self.set_focus(self._question)
             raise UsageError("Type a question first, or choose a draft to review.")
-        if not (self.setup.seats or self._looked.is_set()):
-            await with_host(self, lambda host: self._looked.wait())
-            if not self._looked.is_set():
+        if not (self.setup.seats or self._discovered.is_set()):
+            await with_host(self, lambda host: self._discovered.wait())
+            if not self._discovered.is_set():
                 return
         if len(self.setup.seats) < MIN_SEATS:
             raise UsageError(f"A session takes at least {MIN_SEATS} seats. Choose “add a seat”.")
         await self._start(lambda: self.setup.spec(self._question.text))
 
+    @handles("start.demo")
     async def action_demo(self) -> None:
         await self._loaded.wait()
         from naysay.config.session_spec import build_spec
@@ -252,7 +260,7 @@ class StartScreen(ActionScreen):
     async def _start(self, spec: Callable[[], SessionSpec]) -> None:
         await self._loaded.wait()
         if not self.overlays:
-            self.complain("")
+            self.show_error("")
             await launch.start(self, self._archive, spec())
 
 

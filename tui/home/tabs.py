@@ -5,7 +5,8 @@ from typing import cast
 from rich.text import Text
 
 from naysay.tui.framework.actions import HELP, Action
-from naysay.tui.framework.canvas import Canvas, link, spread
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import left_and_right, link
 from naysay.tui.framework.screen import ActionScreen
 
 NEW = Action("library.new", "ctrl+l n", "", "Go to the start screen, for a new session")
@@ -14,7 +15,7 @@ LIBRARY = Action("start.library", "ctrl+l", "library", "Open the library of reco
 
 class HomeTabs(Canvas):
     DEFAULT_CSS = "HomeTabs { height: 1; dock: top; }"
-    GROUND = "bar"
+    BASE_STYLE = "bar"
 
     def __init__(self, other: Action) -> None:
         """`other` leads to the tab that is not this screen's."""
@@ -27,15 +28,15 @@ class HomeTabs(Canvas):
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Text]:
-        stage = cast(ActionScreen, self.screen)
+        screen = cast(ActionScreen, self.screen)
         waiting = f" · {self._unfinished} unfinished" if self._unfinished else ""
         tabs = [
-            link(Text.assemble(" ", (stage.key_for(action), "key"), f" {name} "), "action", action.id)
+            link(Text.assemble(" ", (screen.key_for(action), "key"), f" {name} "), "action", action.id)
             if action is self._other
             else Text(f" {name} ", "badge.accent")
             for action, name in ((NEW, "New session"), (LIBRARY, f"Library{waiting}"))
         ]
         # Its first key is a character, which is only text while a field is being typed in.
-        keys = next(action.keys for action in stage.offered() if action.id == HELP.id).split() or [""]
+        keys = next(action.keys for action in screen.offered() if action.id == HELP.id).split() or [""]
         help = link(Text.assemble((keys[-1], "key"), " help "), "action", HELP.id)
-        return [spread(Text("  ").join([Text.assemble(" ", ("naysay", "key")), *tabs]), help, width)]
+        return [left_and_right(Text("  ").join([Text.assemble(" ", ("naysay", "key")), *tabs]), help, width)]

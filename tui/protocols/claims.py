@@ -14,13 +14,13 @@ from naysay.protocols.claims.report import ranked
 from naysay.session.state import State
 from naysay.session.values import Choice
 from naysay.text import count_of
-from naysay.tui.framework.actions import Action
-from naysay.tui.framework.canvas import Followed
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
+from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, dotted, seat_style
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.browser import Browser
+from naysay.tui.views.list_detail import ListDetailView
 
 # Rows that are no node have ids that no node's can be, since those are stripped.
 _QUEUED, _LOOSE = " queued ", " loose"
@@ -36,7 +36,7 @@ _RESOLVE = Action("claims.resolve", "r", "resolve", "Have a seat propose a decis
 _ADMIT = Action("claims.admit", "a", "admit", "Let the waiting question into the graph", live=True)
 
 
-class GraphView(Browser):
+class GraphView(ListDetailView):
     TITLE = "Claim graph"
     ACTIONS: ClassVar[tuple[Action, ...]] = (_FOLD, _ADMIT, _CLAIM, _EDGE, _DECIDE, _RESOLVE, _TURN)
 
@@ -116,19 +116,23 @@ class GraphView(Browser):
     def _act(self, action: str, text: str, question: str | None = None) -> None:
         self.feed.submit(Act(Choice(action, claim=question, text=text)))
 
+    @handles("claims.fold")
     def action_fold(self) -> None:
         group = self._question.id if self._question else _LOOSE
         self._opened ^= {group}
         self._select = group
         self.show(self.feed.state)
 
+    @handles("claims.turn")
     def action_turn(self) -> None:
-        self.stage.post_message(Followed("turn", self.feed.state.claims[self.selected or ""].turn or ""))
+        self.host.post_message(LinkClicked("turn", self.feed.state.claims[self.selected or ""].turn or ""))
         self.close()
 
+    @handles("claims.claim")
     async def action_claim(self) -> None:
         await self._write("claim", "Your claim on", "")
 
+    @handles("claims.decide")
     async def action_decide(self) -> None:
         await self._write("decide", "Your decision on", "Name the claims that it rests on by id, such as C3.")
 
@@ -141,6 +145,7 @@ class GraphView(Browser):
                 accept=lambda text: self._act(action, text, question.id),
             )
 
+    @handles("claims.edge")
     async def action_edge(self) -> None:
         if (source := self._node) is None:
             return
@@ -161,15 +166,19 @@ class GraphView(Browser):
         others.sort(key=lambda node: graph.home.get(node.id) != graph.home.get(source.id))
         options = [(node.id, f"{node.id} {node.text}") for node in others[:_NODES_SHOWN]]
         if not options:
-            self.stage.tell("The graph has nothing else for that edge to point at yet.")
+            self.host.show_message("The graph has nothing else for that edge to point at yet.")
         elif target := await self.ask.choice(f"{name} {relation.replace('_', ' ')}…", options, about=about):
             self._act("link", f"{source.id} {relation} {target}")
 
+    @handles("claims.resolve")
     def action_resolve(self) -> None:
         if question := self._question:
             self._act("resolve", question.id)
-            self.stage.tell(f"A seat will propose a decision on {brief(question.id)} at the next step.")
+            self.host.show_message(
+                f"A seat will propose a decision on {brief(question.id)} at the next step."
+            )
 
+    @handles("claims.admit")
     def action_admit(self) -> None:
         self._act("admit", (self.selected or "").removeprefix(_QUEUED))
 
@@ -215,6 +224,3 @@ def _described(state: State, graph: Graph, node: Node) -> Page:
         for edge in edges
     ]
     return page + ([Bullets(told)] if told else [])
-
-
-VIEW = GraphView

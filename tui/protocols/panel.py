@@ -11,13 +11,13 @@ from naysay.protocols.panel import report
 from naysay.protocols.panel.facts import BALLOTS, VERSIONS, Ballot, Version, current
 from naysay.protocols.panel.gates import gates
 from naysay.session.state import State
-from naysay.tui.framework.actions import COPY, Action
-from naysay.tui.framework.canvas import Followed
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import COPY, Action, handles
+from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_style
 from naysay.tui.protocols.panel_diff import changes
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 _TONES = {"✓": "good", "✗": "bad", "?": "warning"}
 _EARLIER = Action("panel.earlier", "left", "earlier", "Show the version before this one")
@@ -73,23 +73,28 @@ class PanelView(PageView):
         self._chosen = None if standing and chosen == standing.id else chosen
         self.show(self.feed.state)
 
+    @handles("panel.earlier")
     def action_earlier(self) -> None:
         self._step(-1)
 
+    @handles("panel.later")
     def action_later(self) -> None:
         self._step(1)
 
+    @handles("panel.diff")
     def action_diff(self) -> None:
         self._diffing = not self._diffing
         self.show(self.feed.state)
 
+    @handles("panel.turn")
     def action_turn(self) -> None:
         if self.version:
-            self.stage.post_message(Followed("turn", self.version.turn))
+            self.host.post_message(LinkClicked("turn", self.version.turn))
             self.close()
 
+    @handles("copy")
     def action_copy(self) -> None:
-        self.stage.copy(self.screen.get_selected_text() or (self.version.text if self.version else ""))
+        self.host.copy(self.host.get_selected_text() or (self.version.text if self.version else ""))
 
 
 def _gate_lines(state: State) -> Iterator[Text]:
@@ -108,6 +113,3 @@ def _vote_lines(ballot: Ballot) -> Iterator[Text]:
             (f"weight {vote.weight:<5.3g}", "muted"),
             brief(vote.objection, 300),
         )
-
-
-VIEW = PanelView

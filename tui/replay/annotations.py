@@ -4,14 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
-from typing import ClassVar
 
 from rich.text import Text
 
-from naysay.documents.model import Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
-from naysay.session.state import State, Turn
+from naysay.session.state import Turn
 from naysay.store import annotations
 from naysay.store.annotations import Annotation, AnnotationKind, verdict_of
 from naysay.store.import_export import import_recording
@@ -19,17 +16,15 @@ from naysay.store.recording import StoredRecording
 from naysay.text import storable
 from naysay.tui import labels
 from naysay.tui.archive import Archive
-from naysay.tui.framework.actions import Action
+from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_name, who
-from naysay.tui.replay.playback_index import said
+from naysay.tui.replay.playback_index import describe_annotation
 from naysay.tui.replay.player import Player
 from naysay.tui.session.screen import SessionScreen
-from naysay.tui.session.views.browser import Browser
 
 
-class AnnotationActions:
+class AnnotationActions(ActionOwner):
     def __init__(
         self,
         screen: SessionScreen,
@@ -48,7 +43,7 @@ class AnnotationActions:
 
     def _hold(self, held: Sequence[Annotation]) -> None:
         self.held = held
-        self._player.reel.annotate(held)
+        self._player.playback.annotate(held)
         self._player.changed()
 
     async def _in_library(self) -> bool:
@@ -67,7 +62,9 @@ class AnnotationActions:
         (annotations.remove_annotation if remove else change)(database, self.session_id, annotation)
         self._hold(annotations.annotations_of(database, self.session_id))
         self._screen.app.clear_notifications()
-        self._screen.tell(f"{'Removed' if remove else 'Saved'} the {brief(said(annotation), 100)}")
+        self._screen.show_message(
+            f"{'Removed' if remove else 'Saved'} the {brief(describe_annotation(annotation), 100)}"
+        )
 
     async def remove(self, annotation: Annotation) -> None:
         if await self._in_library():
@@ -95,11 +92,13 @@ class AnnotationActions:
         turn = self._player.history.state.turns.get(turn_id)
         return f"“{brief(turn.text, 140)}”" if turn and turn.text else ""
 
+    @handles("replay.bookmark")
     async def action_bookmark(self) -> None:
         if await self._in_library():
             bookmark, _ = self._on_turn("bookmark")
             self._write(bookmark, remove=any(each.id == bookmark.id for each in self.held))
 
+    @handles("replay.tag")
     async def action_tag(self) -> None:
         if not await self._in_library():
             return
@@ -116,6 +115,7 @@ class AnnotationActions:
         quoted = f"{self._opening_of(tag.target)}\n\n{advice}"
         await self._screen.ask.text(f"Tag {about}", about=self._signed(quoted), accept=add)
 
+    @handles("replay.comment")
     async def action_comment(self) -> None:
         if await self._in_library():
             comment, about = self._on_turn("comment")
@@ -125,6 +125,7 @@ class AnnotationActions:
                 accept=lambda text: self._write(replace(comment, text=storable(text))),
             )
 
+    @handles("replay.rule")
     async def action_rule(self) -> None:
         challenges, ask = self._player.history.state.challenges, self._screen.ask
         if not challenges:
@@ -164,66 +165,3 @@ class AnnotationActions:
             optional=True,
             accept=lambda reason: self._write(replace(ruling, text=storable(reason))),
         )
-
-    async def action_annotations(self) -> None:
-        self._player.play(False)
-        await self._screen.open(Annotations(self._player, self))
-
-
-class Annotations(Browser):
-    TITLE = "Annotations"
-    EMPTY = "None yet. In the replay, c comments, b bookmarks, # tags and u rules on a challenge."
-    ACTIONS: ClassVar[tuple[Action, ...]] = (
-        Action("annotations.go", "enter", "go there", "Go to what it is about"),
-        Action("annotations.remove", "d delete", "remove", "Remove the annotation"),
-    )
-
-    def __init__(self, player: Player, annotating: AnnotationActions) -> None:
-        super().__init__(player)
-        self._player, self._annotating = player, annotating
-
-    def _find(self, id: str | None) -> Annotation:
-        return next(each for each in self._annotating.held if each.id == id)
-
-    def actions(self) -> list[Action]:
-        return super().actions() if self.selected else []
-
-    def rows(self, state: State) -> list[Row]:
-        return [
-            Row(
-                each.id,
-                Text.assemble(
-                    (f"{brief(each.target, 8) or each.seq:<5} ", "bold"),
-                    (f"{each.kind:<9}", "caution"),
-                    brief(each.summary),
-                ),
-                Text(f" {brief(each.author, 24)}", "muted"),
-            )
-            for each in self._annotating.held
-        ]
-
-    def detail(self, state: State, id: str) -> Page:
-        annotation, whole = self._find(id), self._player.history.state
-        written = datetime.fromtimestamp(annotation.at).strftime("%Y-%m-%d %H:%M")
-        page: Page = [
-            *([Paragraph(annotation.summary, strong=True)] if annotation.summary else []),
-            Fields([("By", annotation.author), ("Written", written)]),
-        ]
-        if turn := whole.turns.get(annotation.target):
-            return [*page, Heading(f"Turn {turn.id} of {seat_name(whole, turn.seat)}", 3), Prose(turn.text)]
-        if challenge := whole.challenges.get(annotation.target):
-            title = f"Challenge {challenge.id}, recorded as {verdict_of(challenge.substantive)}"
-            return [*page, Heading(title, 3), Paragraph(challenge.problem)]
-        return page
-
-    def action_go(self) -> None:
-        annotation = self._find(self.selected)
-        self.close()
-        self._annotating.go_to(self._player.reel.place_of(annotation), annotation.target)
-
-    async def action_remove(self) -> None:
-        annotation = self._find(self.selected)
-        title = f"Remove this {annotation.kind} by {annotation.author}?"
-        if await self.ask.confirm(title, brief(annotation.summary, 300), "remove it"):
-            await self._annotating.remove(annotation)
-            self.show(self.feed.state)

@@ -10,14 +10,15 @@ from naysay.store.forking import check_forkable, fork, fork_point
 from naysay.store.recording import StoredRecording
 from naysay.tui.archive import Archive
 from naysay.tui.dialogs.model_picker import choose_model
+from naysay.tui.dialogs.session_ask import SessionAsk
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.launch import resume
 
 
 class ForkDialog:
-    def __init__(self, stage: ActionScreen, archive: Archive, parent: StoredRecording) -> None:
-        self._stage, self._archive, self._parent = stage, archive, parent
+    def __init__(self, screen: ActionScreen, archive: Archive, parent: StoredRecording) -> None:
+        self._screen, self._archive, self._parent = screen, archive, parent
         self._state = State()
         self._models: dict[str, str] = {}
         self._amendments = ForkChanges()
@@ -29,13 +30,13 @@ class ForkDialog:
             title = (
                 f"Fork {self._parent.id} after event {self._state.seq}, at exchange {self._state.exchange}"
             )
-            match await self._stage.ask.choice(title, self._options(), about=self._about(seq)):
+            match await self._screen.ask.choice(title, self._options(), about=self._about(seq)):
                 case None:
                     return
                 case "decision":
                     await self._branch_at(seq := self._last_escalation() or seq)
                 case "note":
-                    await self._stage.ask.text("A note to every seat", accept=self._add_note)
+                    await self._screen.ask.text("A note to every seat", accept=self._add_note)
                 case "seat":
                     await self._replace_seat()
                 case way:
@@ -82,7 +83,7 @@ class ForkDialog:
     async def _replace_seat(self) -> None:
         state = self._state
         seats = [*state.roster, state.hub] if state.hub else state.roster
-        if (letter := await self._stage.ask.seat("Which seat?", state, among=seats)) is None:
+        if (letter := await SessionAsk(self._screen).seat("Which seat?", state, among=seats)) is None:
             return
 
         def seat(model: str) -> None:
@@ -90,14 +91,14 @@ class ForkDialog:
             self._amend(replace(self._amendments, seats=[f"{key}={name}" for key, name in models.items()]))
             self._models = models
 
-        await choose_model(self._stage, f"Seat {letter}", seat)
+        await choose_model(self._screen, f"Seat {letter}", seat)
 
     async def _make(self, go_on: bool) -> None:
         database = self._archive.database(create=True)
         id = await asyncio.to_thread(fork, database, self._parent, self._state.seq, self._amendments.events)
         kept = f"The fork is in your library. Go on with: naysay resume {id}"
         try:
-            if not (go_on and await resume(self._stage, self._archive, id)):
-                self._stage.tell(kept)
+            if not (go_on and await resume(self._screen, self._archive, id)):
+                self._screen.show_message(kept)
         except NaysayError as error:
             raise UsageError(f"{error}\n{kept}") from None

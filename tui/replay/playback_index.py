@@ -23,7 +23,7 @@ class TimelineMark(NamedTuple):
     words: str
     turn: str | None = None
     # A challenge that the gate turned away.
-    hollow: bool = False
+    rejected: bool = False
 
 
 class StepSpan(NamedTuple):
@@ -67,7 +67,12 @@ class PlaybackIndex:
         self._annotations = list(annotations)
         turns = self.history.state.turns
         added = [
-            TimelineMark(self.place_of(a), "annotation", said(a), a.target if a.target in turns else None)
+            TimelineMark(
+                self.place_of(a),
+                "annotation",
+                describe_annotation(a),
+                a.target if a.target in turns else None,
+            )
             for a in self._annotations
         ]
         self.marks = sorted([*self._logged_marks, *added], key=lambda mark: mark.seq)
@@ -94,7 +99,7 @@ class PlaybackIndex:
                 self.readings.append((self._step(seq), event.reading))
             case e.ChallengeMade():
                 words = f"{event.id} by {who(event.seat)}, to {event.target}: {event.problem}"
-                self._mark(seq, "challenge", words, event.turn, hollow=not event.passed_gate)
+                self._mark(seq, "challenge", words, event.turn, rejected=not event.passed_gate)
             case e.EscalationRaised():
                 self._mark(seq, "escalation", event.title)
                 self._least_wait = max(self._least_wait, LONGEST_WAIT * event.hard)
@@ -109,9 +114,9 @@ class PlaybackIndex:
                 self._step(seq)
 
     def _mark(
-        self, seq: int, kind: MarkKind, words: str, turn: str | None = None, hollow: bool = False
+        self, seq: int, kind: MarkKind, words: str, turn: str | None = None, rejected: bool = False
     ) -> None:
-        self._logged_marks.append(TimelineMark(self._step(seq, turn), kind, words, turn, hollow))
+        self._logged_marks.append(TimelineMark(self._step(seq, turn), kind, words, turn, rejected))
 
     def _step(self, seq: int, turn: str | None = None) -> int:
         if self.steps and self.steps[-1].seq >= seq:
@@ -121,6 +126,6 @@ class PlaybackIndex:
         return self.steps[-1].seq
 
 
-def said(annotation: Annotation) -> str:
+def describe_annotation(annotation: Annotation) -> str:
     about = f"{annotation.kind} on {annotation.target or f'event {annotation.seq}'} by {annotation.author}"
     return f"{about}: {annotation.summary}" if annotation.summary else about

@@ -8,8 +8,8 @@ from naysay.protocols import registry
 from naysay.session.events import Logged, TextStreamed
 from naysay.session.state import apply
 from naysay.store.history import CHECKPOINT_EVENTS, History
+from naysay.tui.feed import Feed
 from naysay.tui.replay.playback_index import PlaybackIndex
-from naysay.tui.session.feed import Feed
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
 
@@ -19,7 +19,7 @@ class Player(Feed):
         self, history: History, at: int | None = None, speed: float = 1, follow: bool = False
     ) -> None:
         """It waits at the event `at`. Without one it plays: from the start, or with `follow` from the end."""
-        self.history, self.reel = history, PlaybackIndex(history)
+        self.history, self.playback = history, PlaybackIndex(history)
         first = at or (history.last_seq if follow else 1)
         try:
             protocol = registry.load(history.state.protocol)
@@ -31,8 +31,8 @@ class Player(Feed):
         # Another process is writing the session now.
         self.driven = False
         self.playing = at is None and (follow or not self.at_end)
-        # Seconds along the reel.
-        self.time = self.reel.times[self.seq]
+        # Seconds along the playback.
+        self.time = self.playback.times[self.seq]
 
     @property
     def seq(self) -> int:
@@ -46,7 +46,7 @@ class Player(Feed):
         """The recording's clock, which hurries through a wait that was shortened."""
         if self.at_end:
             return time.time() if self.driven and self.playing else self.state.at
-        shown, due = self.reel.times[self.seq : self.seq + 2]
+        shown, due = self.playback.times[self.seq : self.seq + 2]
         waited = max(0.0, self.history.log[self.seq].at - self.state.at)
         return self.state.at + waited * (self.time - shown) / (due - shown)
 
@@ -65,17 +65,17 @@ class Player(Feed):
     def advance(self, seconds: float) -> None:
         """That much real time has passed."""
         if self.playing:
-            self._move(self.reel.seq_at(later := self.time + seconds * self.speed), later)
+            self._move(self.playback.seq_at(later := self.time + seconds * self.speed), later)
 
     def seek(self, seq: int) -> None:
         seq = self.history.commit_end(max(1, seq))
-        self._move(seq, self.reel.times[seq])
+        self._move(seq, self.playback.times[seq])
 
     def extend(self, more: Sequence[Logged]) -> None:
         """The session has gone on. A player that had caught up with it stays so."""
         keeps_up = self.playing and self.at_end
         self.history.extend(more)
-        self.reel.catch_up()
+        self.playback.catch_up()
         if keeps_up:
             self.seek(self.history.last_seq)
         else:
@@ -90,6 +90,6 @@ class Player(Feed):
                 apply(self.state, logged)
         else:
             self.state = self.history.state_at(seq)
-        self.time = min(time, self.reel.length)
+        self.time = min(time, self.playback.length)
         self.playing &= self.follows or not self.at_end
         self.changed(streamed_only)

@@ -11,8 +11,9 @@ from textual.app import ComposeResult
 from naysay.errors import NaysayError
 from naysay.store.recording import StoredRecording
 from naysay.tui.archive import Archive
-from naysay.tui.framework.actions import BACK, Action, rebound
+from naysay.tui.framework.actions import BACK, Action, handles, rebound
 from naysay.tui.replay import keys
+from naysay.tui.replay.annotation_list import AnnotationList
 from naysay.tui.replay.annotations import AnnotationActions
 from naysay.tui.replay.player import Player
 from naysay.tui.replay.seek_actions import SeekActions
@@ -30,13 +31,14 @@ class ReplayScreen(SessionScreen):
     def __init__(self, archive: Archive, recording: StoredRecording, player: Player) -> None:
         super().__init__(player)
         self.player, self._archive, self._recording = player, archive, recording
-        self.moving = SeekActions(self, player)
-        self._annotating = AnnotationActions(self, player, archive, recording, self.moving.stop_at)
-        self._timeline = Timeline(player, self.moving.seek)
-        self._supposed: Changes = {}
+        self.seek_actions = SeekActions(self, player)
+        self._annotator = AnnotationActions(self, player, archive, recording, self.seek_actions.stop_at)
+        self.delegates += [self.seek_actions, self._annotator]
+        self._timeline = Timeline(player, self.seek_actions.seek)
+        self._what_if_changes: Changes = {}
         self._moves = asyncio.Event()
 
-    def foot(self) -> ComposeResult:
+    def compose_footer(self) -> ComposeResult:
         yield self._timeline
 
     def on_mount(self) -> None:
@@ -80,17 +82,15 @@ class ReplayScreen(SessionScreen):
         except NaysayError as error:
             player.follows = player.driven = False
             player.play(False)
-            self.complain(f"No longer following. {error}")
+            self.show_error(f"No longer following. {error}")
 
     # Keys
 
     def _own(self) -> list[Action]:
-        owners = (self.moving, self._annotating, self)
-        listed = [
-            replace(action, run=next(getattr(o, action.method) for o in owners if hasattr(o, action.method)))
-            for action in (*keys.MOVE, *keys.ANNOTATE, *keys.BRANCH)
+        listed = (*keys.MOVE, *keys.ANNOTATE, *keys.BRANCH)
+        jumps = [
+            replace(action, run=partial(self.seek_actions.jump, *to)) for action, to in keys.JUMPS.items()
         ]
-        jumps = [replace(action, run=partial(self.moving.jump, *to)) for action, to in keys.JUMPS.items()]
         hints = {} if self.player.playing else {keys.PLAY.id: "play again" if self._over else "play"}
         return [replace(action, hint=hints.get(action.id, action.hint)) for action in (*listed, *jumps)]
 
@@ -113,10 +113,11 @@ class ReplayScreen(SessionScreen):
         groups = {"Play": keys.MOVE, "Jump": [*keys.JUMPS], "Annotate": keys.ANNOTATE, "Branch": keys.BRANCH}
         return [
             ("Here", here),
-            *((heading, rebound(actions, self.app.look.keys)) for heading, actions in groups.items()),
+            *((heading, rebound(actions, self.app.key_bindings)) for heading, actions in groups.items()),
             *((heading, self._without_my_keys(actions)) for heading, actions in shared),
         ]
 
+    @handles("back")
     def action_back(self) -> None:
         grid = self.grid
         reading = grid.zoomed or grid.transcript.display or grid.current.top is not None or self.selections
@@ -129,23 +130,32 @@ class ReplayScreen(SessionScreen):
         """With the events and annotations that have come since it was opened."""
         self.player.play(False)
         if self._recording.path or len(self._recording.stored) == self.player.history.last_seq:
-            return replace(self._recording, annotations=self._annotating.held)
+            return replace(self._recording, annotations=self._annotator.held)
         return await asyncio.to_thread(self._archive.recording, self._recording.id)
 
+    @handles("replay.annotations")
+    async def action_annotations(self) -> None:
+        self.player.play(False)
+        await self.open(AnnotationList(self.player, self._annotator))
+
+    @handles("replay.what_if")
     async def action_what_if(self) -> None:
         self.player.play(False)
-        await self.open(WhatIf(self.player, self._annotating, self._supposed))
+        await self.open(WhatIf(self.player, self._annotator, self._what_if_changes))
 
+    @handles("replay.fork")
     async def action_fork(self) -> None:
         from naysay.tui.replay.fork_dialog import ForkDialog
 
         await ForkDialog(self, self._archive, await self._latest()).ask(self.player.seq)
 
+    @handles("replay.compare")
     async def action_compare(self) -> None:
         from naysay.tui.dialogs.comparison import compare
 
         await compare(self, self._archive, await self._latest())
 
+    @handles("replay.export")
     async def action_export(self) -> None:
         from naysay.tui.dialogs.export import export
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from naysay.errors import UsageError
+from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.row_list import Row
 from naysay.tui.labels import brief
 from naysay.tui.replay.playback_index import MarkKind, StepSpan, TimelineMark
@@ -16,17 +17,17 @@ from naysay.tui.session.screen import SessionScreen
 _SKIPS = 20
 
 
-class SeekActions:
+class SeekActions(ActionOwner):
     def __init__(self, screen: SessionScreen, player: Player) -> None:
-        self._screen, self._player, self._reel = screen, player, player.reel
+        self._screen, self._player, self._playback = screen, player, player.playback
         # The seat that a move selected, as against one that the reader did.
-        self._led_to: str | None = None
+        self._auto_selected: str | None = None
 
     def seek(self, seq: int, turn: str | None = None) -> None:
         """Go there, and select the seat of that turn, so that it is in view on any screen."""
         grid = self._screen.grid
         self._player.seek(seq)
-        self._let_go()
+        self._clear_auto_selection()
         for pane in (*grid.panes.values(), grid.transcript):
             pane.top = None
         self._screen.draw_now()
@@ -34,18 +35,18 @@ class SeekActions:
             grid.picked or grid.transcript.display
         ):
             grid.pick(shown.seat)
-            self._led_to = shown.seat
+            self._auto_selected = shown.seat
 
     def stop_at(self, seq: int, turn: str | None = None) -> None:
         self._player.play(False)
         self.seek(seq, turn)
 
-    def _let_go(self) -> None:
+    def _clear_auto_selection(self) -> None:
         grid = self._screen.grid
-        if self._led_to == grid.letter:
+        if self._auto_selected == grid.letter:
             grid.picked = False
             grid.fit(redraw=True)
-        self._led_to = None
+        self._auto_selected = None
 
     def _neighbour(
         self, places: Sequence[TimelineMark | StepSpan], direction: int
@@ -55,61 +56,80 @@ class SeekActions:
         return places[index] if 0 <= index < len(places) else None
 
     def jump(self, kind: MarkKind | None, direction: int) -> None:
-        if mark := self._neighbour([m for m in self._reel.marks if kind in (None, m.kind)], direction):
+        if mark := self._neighbour([m for m in self._playback.marks if kind in (None, m.kind)], direction):
             self.stop_at(mark.seq, mark.turn)
         else:
             self._screen.app.clear_notifications()
-            self._screen.tell(f"There is no {'later' if direction > 0 else 'earlier'} {kind or 'mark'}.")
+            self._screen.show_message(
+                f"There is no {'later' if direction > 0 else 'earlier'} {kind or 'mark'}."
+            )
 
+    @handles("replay.play")
     def action_play(self) -> None:
-        self._let_go()
+        self._clear_auto_selection()
         self._player.play(not self._player.playing)
         self._screen.draw_now()
 
+    @handles("replay.step")
     def action_step(self) -> None:
-        step = self._neighbour(self._reel.steps, 1) or StepSpan(self._player.history.last_seq)
+        step = self._neighbour(self._playback.steps, 1) or StepSpan(self._player.history.last_seq)
         self.stop_at(step.seq, step.turn)
 
+    @handles("replay.step_back")
     def action_step_back(self) -> None:
-        step = self._neighbour(self._reel.steps, -1) or StepSpan(1)
+        step = self._neighbour(self._playback.steps, -1) or StepSpan(1)
         self.stop_at(step.seq, step.turn)
 
+    @handles("replay.next_mark")
     def action_next_mark(self) -> None:
         self.jump(None, 1)
 
+    @handles("replay.previous_mark")
     def action_previous_mark(self) -> None:
         self.jump(None, -1)
 
+    @handles("replay.faster")
     def action_faster(self) -> None:
         self._player.shift_speed(1)
 
+    @handles("replay.slower")
     def action_slower(self) -> None:
         self._player.shift_speed(-1)
 
+    @handles("replay.frame")
     def action_frame(self) -> None:
         self.stop_at(self._player.seq + 1)
 
+    @handles("replay.frame_back")
     def action_frame_back(self) -> None:
-        times = self._reel.times
+        times = self._playback.times
         # The events of one commit share a time.
         self.stop_at(bisect_left(times, times[self._player.seq]) - 1)
 
+    @handles("replay.skip")
     def action_skip(self) -> None:
         self.seek(
-            max(self._player.seq + 1, self._reel.seq_at(self._player.time + self._reel.length / _SKIPS))
+            max(
+                self._player.seq + 1,
+                self._playback.seq_at(self._player.time + self._playback.length / _SKIPS),
+            )
         )
 
+    @handles("replay.skip_back")
     def action_skip_back(self) -> None:
-        self.seek(self._reel.seq_at(self._player.time - self._reel.length / _SKIPS))
+        self.seek(self._playback.seq_at(self._player.time - self._playback.length / _SKIPS))
 
+    @handles("replay.first")
     def action_first(self) -> None:
         self.seek(1)
 
+    @handles("replay.last")
     def action_last(self) -> None:
         self.seek(self._player.history.last_seq)
         if self._player.follows:
             self._player.play(True)
 
+    @handles("replay.go")
     async def action_go(self) -> None:
         last = self._player.history.last_seq
 
@@ -121,8 +141,9 @@ class SeekActions:
 
         await self._screen.ask.text("Go to an event", about=f"Its number, from 1 to {last}", accept=go)
 
+    @handles("replay.marks")
     async def action_marks(self) -> None:
-        if not (marks := self._reel.marks):
+        if not (marks := self._playback.marks):
             raise UsageError("This recording has no challenge, escalation, rotation, note or annotation.")
         self._player.play(False)
         rows = [Row(f"mark {n}", mark_line(m), Text(f" {m.seq}", "muted")) for n, m in enumerate(marks)]

@@ -7,7 +7,8 @@ from rich.text import Text
 from textual import events
 
 from naysay.session.values import GaugeReading
-from naysay.tui.framework.canvas import Canvas, link, spread
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import left_and_right, link
 from naysay.tui.labels import BAND_TONES, brief, dotted
 from naysay.tui.replay.playback_index import MarkKind, TimelineMark
 from naysay.tui.replay.player import Player
@@ -26,7 +27,7 @@ _TALL_FROM = 34
 
 
 def _sign(mark: TimelineMark) -> tuple[str, str]:
-    return ("△", "muted") if mark.hollow else _SIGNS[mark.kind]
+    return ("△", "muted") if mark.rejected else _SIGNS[mark.kind]
 
 
 def mark_line(mark: TimelineMark) -> Text:
@@ -61,22 +62,22 @@ class Timeline(Canvas):
         self.styles.height = 4 if screen_height >= _TALL_FROM else 3
 
     def _cell(self, time: float) -> int:
-        length = self._player.reel.length
+        length = self._player.playback.length
         return min(self._cells - 1, int(time / length * self._cells)) if length else self._cells - 1
 
     def _lay_out(self) -> None:
-        """Only when the width or the reel has changed, so that a frame costs the same at any length."""
-        reel, cells = self._player.reel, self._cells
-        if self._laid_out[0] == cells and self._laid_out[1] is reel.marks:
+        """Only when the width or the playback has changed, so that a frame costs the same at any length."""
+        playback, cells = self._player.playback, self._cells
+        if self._laid_out[0] == cells and self._laid_out[1] is playback.marks:
             return
-        self._laid_out = (cells, reel.marks)
-        ends = (reel.seq_at(reel.length * ((cell + 1) / cells)) for cell in range(cells))
-        counts = (bisect_right(reel.readings, seq, key=lambda pair: pair[0]) for seq in ends)
-        self._readings = [reel.readings[count - 1][1] if count else None for count in counts]
+        self._laid_out = (cells, playback.marks)
+        ends = (playback.seq_at(playback.length * ((cell + 1) / cells)) for cell in range(cells))
+        counts = (bisect_right(playback.readings, seq, key=lambda pair: pair[0]) for seq in ends)
+        self._readings = [playback.readings[count - 1][1] if count else None for count in counts]
         self._marks = {
-            self._cell(reel.times[mark.seq]): mark
+            self._cell(playback.times[mark.seq]): mark
             for kind in reversed(_SIGNS)
-            for mark in sorted(reel.marks, key=lambda mark: not mark.hollow)
+            for mark in sorted(playback.marks, key=lambda mark: not mark.rejected)
             if mark.kind == kind
         }
 
@@ -104,7 +105,7 @@ class Timeline(Canvas):
         return [*lines, track, self._status(width)]
 
     def _status(self, width: int) -> Text:
-        player, marks = self._player, self._player.reel.marks
+        player, marks = self._player, self._player.playback.marks
         if not player.at_end:
             doing = "playing" if player.playing else "paused"
         elif player.playing and not player.state.over:
@@ -120,7 +121,7 @@ class Timeline(Canvas):
                 mark_line(latest) if latest.seq == player.seq else Text(mark_line(latest).plain, "muted")
             )
             left = dotted(left, link(caption, "action", "replay.marks"))
-        return spread(Text.assemble(" ", left), Text(" "), width)
+        return left_and_right(Text.assemble(" ", left), Text(" "), width)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.x >= _LEFT and event.y < self.size.height - 1:
@@ -136,5 +137,5 @@ class Timeline(Canvas):
         self.release_mouse()
 
     def _seq_under(self, x: int) -> int:
-        reel = self._player.reel
-        return reel.seq_at(reel.length * ((x - _LEFT) / (self._cells - 1)))
+        playback = self._player.playback
+        return playback.seq_at(playback.length * ((x - _LEFT) / (self._cells - 1)))

@@ -17,14 +17,14 @@ from naysay.health.what_if import what_if
 from naysay.session.state import State
 from naysay.session.values import PARTS, Band, GaugeReading
 from naysay.store.annotations import rulings_of
-from naysay.tui.framework.actions import Action
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.replay.annotations import AnnotationActions
-from naysay.tui.replay.playback_index import said
+from naysay.tui.replay.playback_index import describe_annotation
 from naysay.tui.replay.player import Player
 from naysay.tui.replay.timeline import bar
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 _SETTINGS = {
     "window": "exchanges that the gauge looks back over",
@@ -52,7 +52,7 @@ def _numbers(settings: Settings, name: str) -> list[float]:
     return list(value) if isinstance(value, tuple) else [value]
 
 
-def _spelt(numbers: Sequence[float]) -> str:
+def _formatted(numbers: Sequence[float]) -> str:
     return " to ".join(f"{number:g}" for number in numbers)
 
 
@@ -115,18 +115,18 @@ class WhatIf(PageView):
         *PageView.ACTIONS,
     )
 
-    def __init__(self, player: Player, annotating: AnnotationActions, changes: Changes) -> None:
+    def __init__(self, player: Player, annotator: AnnotationActions, changes: Changes) -> None:
         """`changes` is the caller's, so that it lasts when this is closed."""
         super().__init__(player)
-        self._history, self._annotating, self._changes = player.history, annotating, changes
+        self._history, self._annotator, self._changes = player.history, annotator, changes
         self._recorded = player.history.state.settings
         self._readings: list[GaugeReading] | None = None
 
     def on_mount(self) -> None:
-        self.run_worker(self._work_out())
+        self.run_worker(self._recompute())
 
-    async def _work_out(self) -> None:
-        rulings = {id: bool(a.substantive) for id, a in rulings_of(self._annotating.held).items()}
+    async def _recompute(self) -> None:
+        rulings = {id: bool(a.substantive) for id, a in rulings_of(self._annotator.held).items()}
         changed = _changed(self._recorded, self._changes).model_dump(mode="json")
         table = {key: changed[key] for name in self._changes for key in name.split(".")[:1]}
         if rulings or table:
@@ -166,21 +166,23 @@ class WhatIf(PageView):
         ]
 
     def _suppositions(self) -> Bullets:
-        rulings = [said(ruling) for ruling in rulings_of(self._annotating.held).values()]
+        rulings = [describe_annotation(ruling) for ruling in rulings_of(self._annotator.held).values()]
         settings = [
-            f"{name} is {_spelt(numbers)}, not {_spelt(_numbers(self._recorded, name))}"
+            f"{name} is {_formatted(numbers)}, not {_formatted(_numbers(self._recorded, name))}"
             for name, numbers in self._changes.items()
         ]
         return Bullets([*rulings, *settings] or ["Nothing yet, so the two are the same."])
 
+    @handles("whatif.rule")
     async def action_rule(self) -> None:
-        await self._annotating.action_rule()
-        await self._work_out()
+        await self._annotator.action_rule()
+        await self._recompute()
 
+    @handles("whatif.set")
     async def action_set(self) -> None:
         now = _changed(self._recorded, self._changes)
         rows = [
-            Row(name, Text.assemble(f"{name:<15}", (words, "muted")), Text(_spelt(_numbers(now, name))))
+            Row(name, Text.assemble(f"{name:<15}", (words, "muted")), Text(_formatted(_numbers(now, name))))
             for name, words in _SETTINGS.items()
         ]
         if (name := await self.ask.choice("Try another value of what?", rows)) is None:
@@ -190,14 +192,15 @@ class WhatIf(PageView):
             try:
                 numbers = [float(word) for word in typed.replace(",", " ").replace("to", " ").split()]
             except ValueError:
-                raise UsageError(f"Give it in numbers, such as {_spelt(_numbers(now, name))}.") from None
+                raise UsageError(f"Give it in numbers, such as {_formatted(_numbers(now, name))}.") from None
             _changed(self._recorded, self._changes | {name: numbers})
             self._changes[name] = numbers
 
-        about = f"It was {_spelt(_numbers(self._recorded, name))} in the session: {_SETTINGS[name]}."
+        about = f"It was {_formatted(_numbers(self._recorded, name))} in the session: {_SETTINGS[name]}."
         if await self.ask.text(name, about=about, accept=change):
-            await self._work_out()
+            await self._recompute()
 
+    @handles("whatif.reset")
     async def action_reset(self) -> None:
         self._changes.clear()
-        await self._work_out()
+        await self._recompute()

@@ -8,10 +8,11 @@ from naysay.commands import Act, Decide
 from naysay.errors import UsageError
 from naysay.health.offers import interventions
 from naysay.session.values import Choice, Offer
+from naysay.tui.dialogs.session_ask import SessionAsk
+from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
-from naysay.tui.session.feed import Feed
 from naysay.tui.session.keys import BY_ID
 
 _HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
@@ -37,8 +38,8 @@ def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], sc
 
 
 class Decisions:
-    def __init__(self, stage: ActionScreen, feed: Feed) -> None:
-        self._stage, self._feed = stage, feed
+    def __init__(self, screen: ActionScreen, feed: Feed) -> None:
+        self._screen, self._feed = screen, feed
         self._notes: dict[tuple[str, ...], str] = {}
 
     def actions(self) -> list[Action]:
@@ -73,9 +74,9 @@ class Decisions:
     async def _act(self, offer: Offer) -> None:
         def submit(choice: Choice) -> None:
             self._feed.submit(Act(choice))
-            self._stage.tell(f"{brief(offer.label)}: ordered.")
+            self._screen.show_message(f"{brief(offer.label)}: ordered.")
 
-        await self._stage.ask.needs(offer, self._feed.state, submit)
+        await SessionAsk(self._screen).needs(offer, self._feed.state, submit)
 
     async def _approve(self) -> None:
         offers = [raised.recommended for raised in self._feed.state.waiting_on if raised.recommended]
@@ -84,7 +85,7 @@ class Decisions:
     async def _remark(self) -> None:
         waiting = self._feed.state.blocking
         about = "It is logged with your decision. Unless you dismiss or end, the seats read it too."
-        note = await self._stage.ask.text(
+        note = await self._screen.ask.text(
             "Your note", self._notes.get(waiting, ""), about=about, optional=True
         )
         if note is not None:
@@ -94,14 +95,14 @@ class Decisions:
         # A replay loads this module, and no engine.
         from naysay.engine.escalations import DISMISSALS_WITHOUT_REASON
 
-        stage, state = self._stage, self._feed.state
+        screen, state = self._screen, self._feed.state
         waiting = state.blocking
         note: str | None = self._notes.get(waiting, "")
         if offer.choice.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
-            note = await stage.ask.text(
+            note = await screen.ask.text(
                 "Why dismiss it?", about=f"The last {state.dismissals} were dismissed too."
             )
-        if note is None or not await self._sure(offer):
+        if note is None or not await self._confirmed(offer):
             return
 
         def submit(choice: Choice) -> None:
@@ -109,18 +110,18 @@ class Decisions:
                 raise UsageError("What waits on you has changed meanwhile. Read it, and decide again.")
             self._feed.submit(Decide(replace(choice, action="approve") if approving else choice, note))
 
-        await stage.ask.needs(offer, state, submit)
+        await SessionAsk(screen).needs(offer, state, submit)
 
-    async def _sure(self, offer: Offer) -> bool:
+    async def _confirmed(self, offer: Offer) -> bool:
         state = self._feed.state
         if offer.choice.action == "end":
-            return await confirm_end(self._stage)
+            return await confirm_end(self._screen)
         if offer.choice.action == "run":
             about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
-            return await self._stage.ask.confirm("Run this code with no sandbox?", about, "run it")
+            return await self._screen.ask.confirm("Run this code with no sandbox?", about, "run it")
         return True
 
 
-async def confirm_end(stage: ActionScreen) -> bool:
+async def confirm_end(screen: ActionScreen) -> bool:
     about = "It closes with its result. To stop for now and resume later, quit instead."
-    return await stage.ask.confirm("End the session?", about, "end it")
+    return await screen.ask.confirm("End the session?", about, "end it")

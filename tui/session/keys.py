@@ -1,7 +1,8 @@
 """Every action of the session screen. A key means the same under every protocol and in every escalation."""
 
-from naysay.tui.framework.actions import COPY, NOTE, Action
+from naysay.tui.framework.actions import COPY, Action
 
+NOTE = Action("note", "i", "note", "Write a note to the seats", live=True)
 RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exchanges", live=True)
 DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
 REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
@@ -11,7 +12,7 @@ LEAVE = Action("leave", "ctrl+l", "leave", "Go back to where you opened it; it i
 # Their hints show in the dock when they are called for, and never on the hint line.
 DOCKED = (RAISE, DETAILS, REPLY, RESULT, LEAVE)
 
-STEER = (
+MODERATE = (
     Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
     Action("step", "n", "step", "Take one step, and stay paused", live=True),
     NOTE,
@@ -66,5 +67,5 @@ OFFERED = (
     Action("dismiss", "d", "dismiss", "Dismiss the escalation", live=True),
     Action("remark", "N", "add a note", "Add a note to your decision", live=True),
 )
-GROUPS = {"Steer": STEER, "One seat": SEAT, "Open": OPEN, "Read": READ, "Decide, when offered": OFFERED}
+GROUPS = {"Steer": MODERATE, "One seat": SEAT, "Open": OPEN, "Read": READ, "Decide, when offered": OFFERED}
 BY_ID = {action.id: action for group in GROUPS.values() for action in group}

@@ -6,57 +6,68 @@ from naysay import commands
 from naysay.errors import UsageError
 from naysay.session.state import Seat
 from naysay.text import count_of
-from naysay.tui.dialogs.basic import path_of
-from naysay.tui.dialogs.manual_reply import ManualReply
+from naysay.tui.dialogs import claim_rulings
+from naysay.tui.dialogs.session_ask import SessionAsk
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.framework.typed_path import path_of
 from naysay.tui.labels import seat_name
 from naysay.tui.session.decisions import confirm_end
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views import ledger
-from naysay.tui.widgets.grid import PaneGrid
+from naysay.tui.views.manual_reply import ManualReply
+from naysay.tui.widgets.pane_grid import PaneGrid
 
 
-class ModeratorActions:
-    def __init__(self, stage: ActionScreen, feed: Feed, grid: PaneGrid) -> None:
-        self._stage, self._feed, self._grid = stage, feed, grid
+class ModeratorActions(ActionOwner):
+    def __init__(self, screen: ActionScreen, feed: Feed, grid: PaneGrid) -> None:
+        self._screen, self._feed, self._grid = screen, feed, grid
 
+    @handles("pause")
     def action_pause(self) -> None:
         self._feed.submit(commands.Pause(not self._feed.state.paused))
 
+    @handles("step")
     def action_step(self) -> None:
         self._feed.submit(commands.StepOnce())
 
+    @handles("pace")
     def action_pace(self) -> None:
         self._feed.submit(commands.SetPace(not self._feed.hold_rounds))
 
+    @handles("end")
     async def action_end(self) -> None:
-        if await confirm_end(self._stage):
+        if await confirm_end(self._screen):
             self._feed.submit(commands.End())
 
+    @handles("challenge")
     async def action_challenge(self) -> None:
-        if claim := await self._stage.ask.claim("Challenge which claim?", self._feed.state):
-            await ledger.challenge(self._stage, self._feed, claim)
+        if claim := await SessionAsk(self._screen).claim("Challenge which claim?", self._feed.state):
+            await claim_rulings.challenge(self._screen, self._feed, claim)
 
+    @handles("verify")
     async def action_verify(self) -> None:
-        if claim := await self._stage.ask.claim("Verify which claim?", self._feed.state):
-            await ledger.verify(self._stage, self._feed, claim)
+        if claim := await SessionAsk(self._screen).claim("Verify which claim?", self._feed.state):
+            await claim_rulings.verify(self._screen, self._feed, claim)
 
+    @handles("claim")
     async def action_claim(self) -> None:
-        await ledger.add_claim(self._stage, self._feed)
+        await claim_rulings.add_claim(self._screen, self._feed)
 
+    @handles("attach")
     async def action_attach(self) -> None:
         from naysay.sources import read_source
 
         async def attach(typed: str) -> None:
             source = await asyncio.to_thread(read_source, path_of(typed))
             self._feed.submit(commands.AttachSource(source))
-            self._stage.tell(f"Attached {source.name}, {count_of(len(source.text), 'character')}.")
+            self._screen.show_message(f"Attached {source.name}, {count_of(len(source.text), 'character')}.")
 
         about = "The path of a text, Markdown, CSV, code or PDF file. Every seat's provider will receive it."
-        await self._stage.ask.text("Attach a source", about=about, accept=attach)
+        await self._screen.ask.text("Attach a source", about=about, accept=attach)
 
+    @handles("raise")
     async def action_raise(self) -> None:
-        await self._stage.ask.further(self._feed.state, self._feed.submit)
+        await SessionAsk(self._screen).further(self._feed.state, self._feed.submit)
 
     async def _seat(self, title: str, fit: list[Seat], none: str) -> str | None:
         """The seat that the human picked, or the only one that fits, or else their answer."""
@@ -67,7 +78,7 @@ class ModeratorActions:
             return self._grid.letter
         if len(letters) == 1:
             return letters[0]
-        return await self._stage.ask.seat(title, self._feed.state, self._grid.letter, fit)
+        return await SessionAsk(self._screen).seat(title, self._feed.state, self._grid.letter, fit)
 
     def _seats(self) -> list[Seat]:
         return [seat for seat in self._feed.state.seats.values() if not seat.left]
@@ -76,6 +87,7 @@ class ModeratorActions:
         state = self._feed.state
         return {state.turns[id].seat for id in state.streams}
 
+    @handles("stop")
     async def action_stop(self) -> None:
         fit = [seat for seat in self._seats() if seat.letter in self._asked()]
         if self._grid.picked:
@@ -84,6 +96,7 @@ class ModeratorActions:
         if seat := await self._seat("Stop which seat?", fit, none):
             self._feed.submit(commands.StopSeat(seat))
 
+    @handles("retry")
     async def action_retry(self) -> None:
         state = self._feed.state
         stuck = self._asked() | {state.turns[id].seat for id in state.batch if not state.turns[id].ok}
@@ -93,15 +106,17 @@ class ModeratorActions:
         if seat := await self._seat("Retry which seat?", fit, "No seat has a turn that is open or failed."):
             self._feed.submit(commands.RetrySeat(seat))
 
+    @handles("replace")
     async def action_replace(self) -> None:
         seat = await self._seat("Replace which seat?", self._seats(), "There is no seat.")
         if seat and (
-            spec := await self._stage.ask.model(f"Replace {seat_name(self._feed.state, seat)} with")
+            spec := await SessionAsk(self._screen).model(f"Replace {seat_name(self._feed.state, seat)} with")
         ):
             self._feed.submit(commands.ReplaceSeat(seat, spec))
 
+    @handles("reply")
     async def action_reply(self) -> None:
         waiting = {call.seat for call in self._feed.state.awaiting_paste}
         fit = [seat for seat in self._seats() if seat.letter in waiting]
         if seat := await self._seat("Reply for which seat?", fit, "No manual seat waits for a reply."):
-            await self._stage.open(ManualReply(self._feed, seat))
+            await self._screen.open(ManualReply(self._feed, seat))

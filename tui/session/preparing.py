@@ -11,7 +11,6 @@ from textual.widgets import Static
 from naysay.errors import suggest
 from naysay.paths import config_path
 from naysay.tui.framework.actions import BACK, HELP, PALETTE, QUIT, THEME
-from naysay.tui.framework.hint_line import HintLine
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.session.keys import BY_ID
 
@@ -26,19 +25,19 @@ class PreparingScreen(ActionScreen):
         "PreparingScreen > Static { dock: top; background: $surface; color: $accent; text-style: bold; }"
     )
 
-    def __init__(self, begin: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, begin: Callable[[ActionScreen], Awaitable[None]]) -> None:
         super().__init__()
         self._begin = begin
 
     def compose(self) -> ComposeResult:
         yield Static(" naysay")
-        yield HintLine()
+        yield self.hint_line
 
     def on_mount(self) -> None:
-        self.run_worker(self._begin())
+        self.run_worker(self._begin(self))
 
 
-async def agrees_to_start(stage: ActionScreen, launch: Launch) -> bool:
+async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
     """Before anything leaves this machine, the human reads the briefing. Otherwise it is only shown."""
     from naysay.providers.catalog.seat_validation import stays_here
 
@@ -46,15 +45,15 @@ async def agrees_to_start(stage: ActionScreen, launch: Launch) -> bool:
     specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
     if all(stays_here(spec) for spec in specs if spec) or state.over or not launch.briefing:
         if launch.briefing:
-            stage.tell(" ".join(launch.briefing))
+            screen.show_message(" ".join(launch.briefing))
         return True
     title = "Before it goes on" if state.calls else "Before the first call"
-    return await stage.ask.confirm(title, "\n\n".join(launch.briefing), "start")
+    return await screen.ask.confirm(title, "\n\n".join(launch.briefing), "start")
 
 
-def check_keys(stage: ActionScreen) -> None:
+def check_keys(screen: ActionScreen) -> None:
     """An id with a dot belongs to one overlay or screen, which may not be loaded."""
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
-    for id in stage.app.look.keys:
+    for id in screen.app.key_bindings:
         if "." not in id and id not in known:
-            stage.complain(f"{config_path()}: [keys] has no action '{id}'. {suggest(id, known)}")
+            screen.show_error(f"{config_path()}: [keys] has no action '{id}'. {suggest(id, known)}")

@@ -11,27 +11,43 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
-from naysay.tui.framework.actions import BACK, HELP, NOTE, PALETTE, QUIT, THEME, Action, rebound
-from naysay.tui.framework.canvas import Canvas, Followed
-from naysay.tui.framework.hint_line import HintLine
+from naysay.tui.app import app_of
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import (
+    BACK,
+    HELP,
+    PALETTE,
+    QUIT,
+    THEME,
+    Action,
+    handles,
+    rebound,
+)
+from naysay.tui.framework.canvas import Canvas, LinkClicked
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import LEGEND
 from naysay.tui.session import keys
 from naysay.tui.session.decisions import Decisions
-from naysay.tui.session.feed import Feed
+from naysay.tui.session.keys import NOTE
 from naysay.tui.session.moderator_actions import ModeratorActions
 from naysay.tui.session.view_actions import ViewActions
-from naysay.tui.session.views.base import View
+from naysay.tui.views.base import View
 from naysay.tui.widgets.composer import Composer, read_composed
-from naysay.tui.widgets.escalation_dock import EscalationDock, notice
-from naysay.tui.widgets.grid import PaneGrid
-from naysay.tui.widgets.header import Header, PhaseLine, QuestionLine
-from naysay.tui.widgets.side import Board, FoldedSide, Gauge, Queue
+from naysay.tui.widgets.escalation_dock import EscalationDock
+from naysay.tui.widgets.gauge import FoldedSide, Gauge
+from naysay.tui.widgets.header import Header, QuestionLine
+from naysay.tui.widgets.notices import notice
+from naysay.tui.widgets.pane_grid import PaneGrid
+from naysay.tui.widgets.phase_line import PhaseLine
+from naysay.tui.widgets.protocol_board import ProtocolBoard
+from naysay.tui.widgets.question_queue import QuestionQueue
 
 _FRAME_SECONDS = 0.05
 _SLICE_SECONDS = 0.004
 _SIDE_FROM = (110, 22)
 _ROOMY_FROM = 34
+# A key this soon after a stray one is part of a sentence that was meant for the composer.
+_TYPING_SECONDS = 0.7
 
 
 class SessionScreen(ActionScreen):
@@ -42,7 +58,7 @@ class SessionScreen(ActionScreen):
     SessionScreen #main, SessionScreen #composing { visibility: hidden; }
     SessionScreen #main Canvas, SessionScreen #composing > * { visibility: visible; }
     SessionScreen #main { height: 1fr; }
-    SessionScreen #floor { width: 1fr; }
+    SessionScreen #panes { width: 1fr; }
     SessionScreen #side { width: 32; }
     SessionScreen #composing { height: 1; }
     SessionScreen #caret { width: 1; margin: 0 1; color: $text-muted; }
@@ -56,27 +72,30 @@ class SessionScreen(ActionScreen):
         self.feed = feed
         self.grid = PaneGrid(feed)
         self.decisions = Decisions(self, feed)
-        self.reading = ViewActions(self, feed, self.grid, briefing, self.decisions)
-        self._steering = ModeratorActions(self, feed, self.grid)
+        self.view_actions = ViewActions(self, feed, self.grid, briefing, self.decisions)
+        self._moderator_actions = ModeratorActions(self, feed, self.grid)
         self._header, self._dock = Header(feed), EscalationDock(feed, self._dock_keys)
-        self._gauge, self._board, self._folded = Gauge(feed), Board(feed), FoldedSide(feed)
-        self._side = Vertical(self._gauge, self._board, Queue(feed), id="side")
+        self._gauge, self._board, self._folded = Gauge(feed), ProtocolBoard(feed), FoldedSide(feed)
+        self._side = Vertical(self._gauge, self._board, QuestionQueue(feed), id="side")
+        self.delegates += [self._moderator_actions, self.view_actions]
+        # When a character was last typed that no action took.
+        self._stray_at = float("-inf")
         self._stale = asyncio.Event()
-        self._beyond_text = True
+        self._state_changed = True
         # What the human has been called to, so that the bell rings once for each.
-        self._called: set[str] = set()
+        self._alerted: set[str] = set()
         self._was_over = feed.state.over
 
     def compose(self) -> ComposeResult:
         yield self._header
         yield QuestionLine(self.feed)
-        yield Horizontal(Vertical(self.grid, self._dock, id="floor"), self._side, id="main")
+        yield Horizontal(Vertical(self.grid, self._dock, id="panes"), self._side, id="main")
         yield self._folded
         yield PhaseLine(self.feed)
-        yield from self.foot()
-        yield HintLine()
+        yield from self.compose_footer()
+        yield self.hint_line
 
-    def foot(self) -> ComposeResult:
+    def compose_footer(self) -> ComposeResult:
         yield Horizontal(Static(">", id="caret"), Composer(), id="composing")
 
     # Following the feed
@@ -85,7 +104,7 @@ class SessionScreen(ActionScreen):
         self.feed.subscribe(self._changed)
         self._fit(*self.app.size)
         self.show_hints()
-        self.run_worker(self._keep_up())
+        self.run_worker(self._draw_frames())
 
     def on_unmount(self) -> None:
         self.feed.unsubscribe(self._changed)
@@ -100,7 +119,7 @@ class SessionScreen(ActionScreen):
         self._changed(False)
 
     def _changed(self, streamed_only: bool) -> None:
-        self._beyond_text |= not streamed_only
+        self._state_changed |= not streamed_only
         self._stale.set()
 
     def draw_now(self) -> None:
@@ -108,7 +127,7 @@ class SessionScreen(ActionScreen):
         for canvas in self._to_draw():
             canvas.redraw()
 
-    async def _keep_up(self) -> None:
+    async def _draw_frames(self) -> None:
         """One loop draws everything, in short slices with rests between, so that keys get their turn."""
         while True:
             try:
@@ -130,9 +149,9 @@ class SessionScreen(ActionScreen):
             await asyncio.sleep(_FRAME_SECONDS)
 
     def _to_draw(self) -> list[Canvas]:
-        if not self._beyond_text:
+        if not self._state_changed:
             return [*self.grid.in_view, self.grid.tabs, self._header]
-        self._beyond_text = False
+        self._state_changed = False
         self.show()
         return [*self.grid.in_view, *self.query("Tabs, FeedCanvas, HintLine").results(Canvas)]
 
@@ -147,37 +166,50 @@ class SessionScreen(ActionScreen):
             if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
                 overlay.show(state)
         if self.feed.live:
-            self._call_the_human()
+            self._alert_moderator()
 
-    def _call_the_human(self) -> None:
+    def _alert_moderator(self) -> None:
         state = self.feed.state
         waiting = {*state.blocking, *(call.id for call in state.awaiting_paste), self.feed.problem or ""} - {
             ""
         }
-        if waiting - self._called:
+        if waiting - self._alerted:
             self.app.bell()
-        self._called = waiting
+        self._alerted = waiting
         if state.over and not self._was_over and not self.overlays and not self._composing():
-            self.run_worker(self.reading.action_result())
+            self.run_worker(self.view_actions.action_result())
         self._was_over = state.over
         for row in self.query("#composing"):
             row.display = not state.over or self._composing()
 
     # Keys
 
+    async def run_key(self, event: events.Key, action: Action | None) -> bool:
+        """Refuse a key that changes the session if it comes in the middle of stray typing."""
+        typing = time.monotonic() - self._stray_at < _TYPING_SECONDS
+        if action and action.live and action.id != NOTE.id and typing:
+            self._stray_at = time.monotonic()
+            self.app.clear_notifications()
+            self.show_error(
+                f"That looked like typing, so nothing was done. {self.key_for(NOTE)} starts a note."
+            )
+            return True
+        if action is None and event.is_printable:
+            self._stray_at = time.monotonic()
+        return await super().run_key(event, action)
+
     def actions(self) -> list[Action]:
         if isinstance(self.focused, Composer):
             return [replace(BACK, hint="leave")]
         decisions = [replace(action, hint="") for action in self.decisions.actions()]
-        shared = [self._bound(action) for action in (*keys.STEER, *keys.SEAT, *keys.OPEN, *keys.READ)]
+        shared = [self._with_hint(action) for action in (*keys.MODERATE, *keys.SEAT, *keys.OPEN, *keys.READ)]
         own = [*decisions, *self.ACTIONS, *shared, *self.decisions.protocol_actions(), replace(BACK, hint="")]
         return [action for action in own if self._applies(action)]
 
-    def _bound(self, action: Action) -> Action:
-        owner = next((o for o in (self._steering, self.reading) if hasattr(o, action.method)), self)
+    def _with_hint(self, action: Action) -> Action:
         hints = {"pause": "go on"} if self.feed.state.paused else {"step": ""}
         hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
-        return replace(action, hint=hint, run=getattr(owner, action.method))
+        return replace(action, hint=hint)
 
     def _applies(self, action: Action) -> bool:
         state = self.feed.state
@@ -186,26 +218,29 @@ class SessionScreen(ActionScreen):
         ):
             return False
         if action.id == keys.LEAVE.id:
-            return self.app.can_leave
+            return app_of(self).can_leave
         return action.id != keys.DETAILS.id or bool(state.blocking)
 
     def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
         if isinstance(self.focused, Composer):
             return f"Keys go to the composer. Press {self.key_for(BACK)} to leave it."
         hinted = [*keys.DOCKED, QUIT, *self.decisions.actions()]
-        by_id = {action.id: action for action in rebound(hinted, self.app.look.keys)}
+        by_id = {action.id: action for action in rebound(hinted, self.app.key_bindings)}
         return [by_id[id] for id in dict.fromkeys(ids) if id in by_id and self._applies(by_id[id])]
 
     def show_hints(self) -> None:
         super().show_hints()
         self._dock.redraw()
         for composer in self.query(Composer):
-            composer.invite(None if self._composing() else self.key_for(NOTE))
+            composer.set_placeholder(None if self._composing() else self.key_for(NOTE))
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
         def sections(groups: dict[str, Sequence[Action]]) -> list[tuple[str, list[Action]]]:
             return [
-                (heading, rebound([a for a in actions if self.feed.live or not a.live], self.app.look.keys))
+                (
+                    heading,
+                    rebound([a for a in actions if self.feed.live or not a.live], self.app.key_bindings),
+                )
                 for heading, actions in groups.items()
             ]
 
@@ -221,13 +256,16 @@ class SessionScreen(ActionScreen):
     def _composing(self) -> bool:
         return isinstance(self.focused, Composer)
 
+    @handles("note")
     def action_note(self) -> None:
         self.set_focus(self.query_one(Composer))
 
+    @handles("leave")
     def action_leave(self) -> None:
         # The app's worker, since this screen's end with it.
-        self.app.run_worker(self.app.leave(), group="leave", exclusive=True)
+        self.app.run_worker(app_of(self).leave(), group="leave", exclusive=True)
 
+    @handles("back")
     def action_back(self) -> None:
         if self.overlays:
             super().action_back()
@@ -235,25 +273,25 @@ class SessionScreen(ActionScreen):
             self.set_focus(None)
         else:
             self.clear_selection()
-            self.reading.step_back()
+            self.view_actions.step_back()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if isinstance(event.input, Composer) and event.value.strip():
             try:
                 self.feed.submit(read_composed(event.value, self.feed.state))
             except NaysayError as error:
-                self.complain(str(error))
+                self.show_error(str(error))
             else:
                 # Whatever was typed ahead of this message stays.
                 event.input.value = event.input.value.removeprefix(event.value)
 
-    def on_followed(self, followed: Followed) -> None:
-        if followed.kind == "action" or self.overlays:
+    def on_link_clicked(self, clicked: LinkClicked) -> None:
+        if clicked.kind == "action" or self.overlays:
             return
         self.set_focus(None)
         self.run_worker(
             self.perform(
-                Action("follow", "", "", "", run=lambda: self.reading.go_to(followed.kind, followed.id))
+                Action("follow", "", "", "", run=lambda: self.view_actions.go_to(clicked.kind, clicked.id))
             )
         )
 

@@ -4,27 +4,28 @@ from collections.abc import Sequence
 
 from naysay.errors import UsageError
 from naysay.session.state import Turn
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.screen import ActionScreen
-from naysay.tui.framework.scroll_view import Place
-from naysay.tui.protocols import view_for
+from naysay.tui.framework.scroll_view import LinePosition
+from naysay.tui.protocols.lookup import view_for
 from naysay.tui.session.decisions import Decisions
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.checks import Checks
-from naysay.tui.session.views.costs import Costs
-from naysay.tui.session.views.escalation import EscalationView
-from naysay.tui.session.views.gauge import GaugeView
-from naysay.tui.session.views.ledger import LedgerView
-from naysay.tui.session.views.prompt import PromptView
-from naysay.tui.session.views.queue import QueueView
-from naysay.tui.session.views.result import Result
-from naysay.tui.widgets.grid import PaneGrid
+from naysay.tui.views.checks import ChecksView
+from naysay.tui.views.costs import CostsView
+from naysay.tui.views.escalation import EscalationView
+from naysay.tui.views.gauge import GaugeView
+from naysay.tui.views.ledger import LedgerView
+from naysay.tui.views.prompt import PromptView
+from naysay.tui.views.queue import QueueView
+from naysay.tui.views.result import ResultView
+from naysay.tui.widgets.pane_grid import PaneGrid
 
 
-class ViewActions:
+class ViewActions(ActionOwner):
     def __init__(
-        self, stage: ActionScreen, feed: Feed, grid: PaneGrid, briefing: Sequence[str], decisions: Decisions
+        self, screen: ActionScreen, feed: Feed, grid: PaneGrid, briefing: Sequence[str], decisions: Decisions
     ) -> None:
-        self._stage, self._feed, self._grid = stage, feed, grid
+        self._screen, self._feed, self._grid = screen, feed, grid
         self._briefing, self._decisions = briefing, decisions
 
     async def go_to(self, kind: str, id: str) -> None:
@@ -40,73 +41,88 @@ class ViewActions:
                 grid.fit(redraw=True)
                 grid.current.go_to(id)
             case "claim":
-                await self._stage.open(LedgerView(feed, id))
+                await self._screen.open(LedgerView(feed, id))
             case "check":
-                await self._stage.open(Checks(feed, id))
+                await self._screen.open(ChecksView(feed, id))
             case "question":
-                await self._stage.open(QueueView(feed, id))
+                await self._screen.open(QueueView(feed, id))
             case "prompt":
-                await self._stage.open(PromptView(feed, id))
+                await self._screen.open(PromptView(feed, id))
 
     def _turn(self) -> Turn:
         if turn := self._grid.current.turn_in_view():
             return turn
         raise UsageError("This seat has not been asked yet. Select another with tab.")
 
+    @handles("claims")
     async def action_claims(self) -> None:
         turn = self._grid.current.turn_in_view()
-        await self._stage.open(
+        await self._screen.open(
             LedgerView(self._feed, next(iter(turn.challenges + turn.claims), None) if turn else None)
         )
 
+    @handles("checks")
     async def action_checks(self) -> None:
         turn = self._grid.current.turn_in_view()
         latest = turn.checks if turn and turn.checks else self._feed.state.checks
-        await self._stage.open(Checks(self._feed, next(reversed(latest), None)))
+        await self._screen.open(ChecksView(self._feed, next(reversed(latest), None)))
 
+    @handles("queue")
     async def action_queue(self) -> None:
-        await self._stage.open(QueueView(self._feed))
+        await self._screen.open(QueueView(self._feed))
 
+    @handles("gauge")
     async def action_gauge(self) -> None:
-        await self._stage.open(GaugeView(self._feed))
+        await self._screen.open(GaugeView(self._feed))
 
+    @handles("view")
     async def action_view(self) -> None:
-        await self._stage.open(view_for(self._feed))
+        await self._screen.open(view_for(self._feed))
 
+    @handles("result")
     async def action_result(self) -> None:
-        await self._stage.open(Result(self._feed))
+        await self._screen.open(ResultView(self._feed))
 
+    @handles("costs")
     async def action_costs(self) -> None:
-        await self._stage.open(Costs(self._feed, self._briefing))
+        await self._screen.open(CostsView(self._feed, self._briefing))
 
+    @handles("details")
     async def action_details(self) -> None:
-        await self._stage.open(EscalationView(self._feed, self._decisions.actions))
+        await self._screen.open(EscalationView(self._feed, self._decisions.actions))
 
+    @handles("prompt")
     async def action_prompt(self) -> None:
-        await self._stage.open(PromptView(self._feed, self._turn().id))
+        await self._screen.open(PromptView(self._feed, self._turn().id))
 
+    @handles("copy")
     def action_copy(self) -> None:
-        if not (text := self._stage.get_selected_text()):
+        if not (text := self._screen.get_selected_text()):
             turn = self._turn()
             text = self._feed.state.streams[turn.id].text if turn.outcome is None else turn.text
-        self._stage.copy(text)
+        self._screen.copy(text)
 
+    @handles("zoom")
     def action_zoom(self) -> None:
         self._grid.zoomed = not self._grid.zoomed or self._grid.transcript.display
         self._grid.transcript.display = False
         self._grid.fit(redraw=True)
 
+    @handles("transcript")
     def action_transcript(self) -> None:
         self._grid.transcript.display = not self._grid.transcript.display
         self._grid.fit(redraw=True)
 
+    @handles("fold")
     def action_fold(self) -> None:
         self._grid.unfolded = not self._grid.unfolded
         self._grid.fit(redraw=True)
 
+    @handles("next_seat")
     def action_next_seat(self) -> None:
         self._grid.pick_next(1)
 
+    @handles("previous_seat")
     def action_previous_seat(self) -> None:
         self._grid.pick_next(-1)
 
@@ -119,22 +135,28 @@ class ViewActions:
         if not self._grid.transcript.display:
             self._grid.pick(self._grid.letter)
 
+    @handles("line_up")
     def action_line_up(self) -> None:
         self._scroll(-1)
 
+    @handles("line_down")
     def action_line_down(self) -> None:
         self._scroll(1)
 
+    @handles("page_up")
     def action_page_up(self) -> None:
         self._scroll(-max(1, self._grid.current.room - 1))
 
+    @handles("page_down")
     def action_page_down(self) -> None:
         self._scroll(max(1, self._grid.current.room - 1))
 
+    @handles("top")
     def action_top(self) -> None:
         self._hold()
-        self._grid.current.pin(Place())
+        self._grid.current.pin(LinePosition())
 
+    @handles("follow")
     def action_follow(self) -> None:
         self._grid.current.pin(None)
 

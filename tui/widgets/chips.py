@@ -14,7 +14,7 @@ def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
     yield from (_check_chip(state.checks[id]) for id in turn.checks)
-    yield from (_fork_chip(state.forks[id]) for id in turn.forks)
+    yield from (_ambiguity_chip(state.forks[id]) for id in turn.forks)
     for flag in (state.flags[id] for id in turn.flags):
         about = state.turns.get(flag.about)
         head = Text(brief(flag.mode) + (f" in {who(about.seat)}" if about else ""), "warning")
@@ -46,7 +46,7 @@ def _check_chip(check: Check) -> Chip:
     return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
 
 
-def _fork_chip(fork: Ambiguity) -> Chip:
+def _ambiguity_chip(fork: Ambiguity) -> Chip:
     standing = f"settled on {fork.settled}" if fork.settled else "disputed" * (fork.disputed_at is not None)
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
     return Chip(

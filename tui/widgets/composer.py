@@ -7,7 +7,7 @@ from naysay.errors import UsageError, suggest
 from naysay.session.state import State
 from naysay.tui.framework.line_input import LineInput
 
-_INVITATION = "note to all…  (@B to one seat, ?text to the queue)"
+_PLACEHOLDER = "note to all…  (@B to one seat, ?text to the queue)"
 _ADDRESSED = re.compile(r"(\?)?\s*(?:@(\w+)[:,]?\s*)?(\?)?\s*(.*)", re.DOTALL)
 
 
@@ -29,8 +29,8 @@ class Composer(LineInput):
     DEFAULT_CSS = "Composer, Composer:focus { width: 1fr; padding: 0; background: $background; }"
 
     def __init__(self) -> None:
-        super().__init__(placeholder=_INVITATION, hint="enter to send")
+        super().__init__(placeholder=_PLACEHOLDER, hint="enter to send")
 
-    def invite(self, key: str | None) -> None:
+    def set_placeholder(self, key: str | None) -> None:
         """Name the key that leads here, unless the cursor is here already."""
-        self.placeholder = f"press {key} for a {_INVITATION}" if key else _INVITATION
+        self.placeholder = f"press {key} for a {_PLACEHOLDER}" if key else _PLACEHOLDER

@@ -1,22 +1,17 @@
 """A seat's pane, and the transcript of all seats in order."""
 
-from collections.abc import Sequence
-from itertools import takewhile
-
 from rich.segment import Segment
 from rich.text import Text
 from textual.cache import LRUCache
 from textual.strip import Strip
 
-from naysay.session.state import Challenge, Claim, Escalation, Note, State, Turn
-from naysay.session.values import HUMAN
+from naysay.session.state import Turn
+from naysay.tui.feed import Feed
 from naysay.tui.framework.blocks import GAP, Block
-from naysay.tui.framework.canvas import Followed, clipped, edge, first_fitting, strip_of
-from naysay.tui.framework.scroll_view import Place, ScrollingText
-from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
-from naysay.tui.session.feed import Feed
-from naysay.tui.widgets import chips
-from naysay.tui.widgets.turns import TurnBlocks, activity, figures
+from naysay.tui.framework.lines import edge, strip_of
+from naysay.tui.framework.scroll_view import LinePosition, ScrollingText
+from naysay.tui.labels import dotted
+from naysay.tui.widgets.turn_blocks import TurnBlocks
 
 _LIGHT = ("╭─╮", "│", "╰─╯")
 _HEAVY = ("┏━┓", "┃", "┗━┛")
@@ -58,7 +53,7 @@ class Pane(ScrollingText):
     def go_to(self, turn_id: str) -> None:
         for index in reversed(range(self.entry_count())):
             if (turn := self.turn_at(index)) and turn.id == turn_id:
-                self.pin(Place(index, 1 if index else 0))
+                self.pin(LinePosition(index, 1 if index else 0))
                 return
 
     def turn_blocks(self, index: int, turn: Turn) -> list[Block]:
@@ -70,8 +65,8 @@ class Pane(ScrollingText):
     def draw(self, width: int, height: int) -> list[Strip]:
         top, side, bottom = _HEAVY if self.selected else _LIGHT
         title, footer, style = self.labels(width - 4)
-        ink = self.app.console.get_style(style)
-        body = self.body(Segment(f"{side} ", ink), Segment(f" {side}", ink), Segment(" █", ink))
+        colour = self.app.console.get_style(style)
+        body = self.body(Segment(f"{side} ", colour), Segment(f" {side}", colour), Segment(" █", colour))
         if self.top is not None:
             footer = dotted(Text("↓ more", "key"), footer)
         return [
@@ -89,99 +84,3 @@ class Pane(ScrollingText):
     def restyle(self) -> None:
         self._edges.clear()
         super().restyle()
-
-
-class SeatPane(Pane):
-    def __init__(self, feed: Feed, letter: str) -> None:
-        super().__init__(feed)
-        self.letter = letter
-        self._ids: list[str] = []
-        self._last_read = 0
-        self._session = feed.state.id
-
-    def changed(self) -> None:
-        """Reads only the turns that came or went, so a long history costs nothing."""
-        super().changed()
-        turns = self.feed.state.turns
-        if self._session != self.feed.state.id:
-            self._session, self._ids, self._last_read = self.feed.state.id, [], 0
-        while self._ids and self._ids[-1] not in turns:
-            self._ids.pop()
-        fresh = list(takewhile(lambda turn: turn.seq > self._last_read, turns.newest_first()))
-        self._ids += [turn.id for turn in reversed(fresh) if turn.seat == self.letter]
-        self._last_read = next((turn.seq for turn in turns.newest_first()), 0)
-
-    def entry_count(self) -> int:
-        # A replay may have gone back since `changed`.
-        if self._ids and self._ids[-1] not in self.feed.state.turns:
-            self.changed()
-        return len(self._ids)
-
-    def turn_at(self, index: int) -> Turn:
-        return self.feed.state.turns[self._ids[index]]
-
-    def entry(self, index: int) -> Sequence[Block]:
-        return self.turn_blocks(index, self.turn_at(index))
-
-    def labels(self, width: int) -> tuple[Text, Text, str]:
-        state, now = self.feed.state, self.feed.now()
-        if (seat := state.seats.get(self.letter)) is None:
-            return Text(self.letter), Text(), "border"
-        ink, doing = seat_style(self.letter), activity(state, seat, now)
-        role = Text(brief(seat.role), "bold")
-        room = max(len(who(self.letter)), width - (role.cell_len + 3 if role else 0))
-        name = Text(seat_name(state, self.letter) if room > 4 else who(self.letter), ink)
-        name.stylize("bold", 0, len(who(self.letter)))
-        status = Text(f"{doing.mark} {doing.words}" if doing.mark != "○" else doing.words, doing.tone)
-        marked = Text("⚑ no challenges", "warning") if seat.marked else None
-        numbers = [Text(figure, "muted") for figure in figures(state, seat, now)]
-        footers = (dotted(status, marked, *numbers[skip:]) for skip in range(len(numbers) + 1))
-        style = ink if doing.speaking or self.selected else "border"
-        return dotted(clipped(name, room), role), first_fitting(footers, width), style
-
-    def on_mouse_down(self) -> None:
-        self.post_message(Followed("seat", self.letter))
-
-
-class TranscriptPane(Pane):
-    NAMES_SEATS = True
-
-    def __init__(self, feed: Feed) -> None:
-        super().__init__(feed)
-        self._listed: list[Turn | Note | Escalation | Claim | Challenge] = []
-        self._listed_for: tuple[int, State | None] = (-1, None)
-
-    @property
-    def _items(self) -> list[Turn | Note | Escalation | Claim | Challenge]:
-        state = self.feed.state
-        if self._listed_for[0] != self._revision or self._listed_for[1] is not state:
-            self._listed_for = (self._revision, state)
-            self._listed = [*state.turns.values(), *state.notes.values(), *state.escalations.values()]
-            self._listed += [claim for claim in state.claims.values() if claim.seat == HUMAN]
-            self._listed += [challenge for challenge in state.challenges.values() if challenge.seat == HUMAN]
-            self._listed.sort(key=lambda item: item.seq)
-        return self._listed
-
-    def entry_count(self) -> int:
-        return len(self._items)
-
-    def turn_at(self, index: int) -> Turn | None:
-        item = self._items[index]
-        return self.feed.state.turns[item.id] if isinstance(item, Turn) else None
-
-    def entry(self, index: int) -> Sequence[Block]:
-        match item := self._items[index]:
-            case Turn():
-                return self.turn_blocks(index, self.feed.state.turns[item.id])
-            case Note():
-                chip = chips.note_chip(item)
-            case Escalation():
-                chip = chips.escalation_chip(item)
-            case Claim():
-                chip = chips.claim_chip(item)
-            case Challenge():
-                chip = chips.challenge_chip(self.feed.state, item)
-        return [GAP, chip] if index else [chip]
-
-    def labels(self, width: int) -> tuple[Text, Text, str]:
-        return Text("Transcript", "bold"), Text(), "border"

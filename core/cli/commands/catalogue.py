@@ -55,7 +55,7 @@ def command(
         elif screen:
             if not (sys.stdin.isatty() and sys.stdout.isatty()):
                 raise UsageError("--screen needs a terminal. Leave it out to print the catalogue.")
-            from naysay.tui.session.views.catalogue import catalogue_app
+            from naysay.tui.home.catalogue import catalogue_app
 
             catalogue_app(database, entries).serve()
         else:

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from naysay.tui.framework.blocks import BLOCK_LIMIT, GAP, Markdown, Plain, wrapped
-from naysay.tui.framework.markdown_stream import ProseCutter
+from naysay.tui.framework.markdown_stream import MarkdownSplitter
 
 PIECES = st.sampled_from(
     ["word ", "\n", "\n\n", "```", "```json\n", "- ", "1. ", "日本語", "{}", "~~~\n", "  "]
@@ -11,7 +11,7 @@ PIECES = st.sampled_from(
 
 
 def cut(text, streaming=False):
-    return ProseCutter().blocks(text, streaming)
+    return MarkdownSplitter().blocks(text, streaming)
 
 
 def test_a_block_is_plain_until_it_closes():
@@ -44,7 +44,7 @@ def test_a_huge_line_is_cut_into_plain_pieces_with_nothing_lost():
 
 @given(st.lists(PIECES, max_size=30), st.lists(PIECES, max_size=5))
 def test_text_cuts_the_same_however_it_arrived(pieces, earlier):
-    cutter = ProseCutter()
+    cutter = MarkdownSplitter()
     cutter.blocks("".join(earlier), streaming=True)
     for count in range(len(pieces)):
         cutter.blocks("".join(pieces[:count]), streaming=True)

@@ -2,7 +2,7 @@ import asyncio
 
 from naysay.protocols.claims import PROTOCOL
 from naysay.protocols.claims.persistence import graph_of
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
 from support.graphs import SEEDS, claim, claims_spec, only_organic, workers
 from support.screen import SMALL, live, showing
 from support.seats import say

@@ -3,7 +3,7 @@ import asyncio
 from naysay.engine import launch
 from naysay.protocols.octagon import PROTOCOL
 from naysay.protocols.octagon.facts import POSITIONS, SYNTHESES
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
 from support.octagon import POSTCARDS, SYNTHESIS, TEXTS, assembly, octagon_spec
 from support.screen import SMALL, WIDE, live, moderating, showing
 from support.seats import Seats

@@ -1,6 +1,6 @@
 from naysay.protocols.panel import PROTOCOL, catalogue
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.catalogue import catalogue_app
+from naysay.tui.feed import Feed
+from naysay.tui.home.catalogue import catalogue_app
 from support.panels import HUB_SEAT, RECOMPUTE, RIGHT, WRONG, convene, dissent, revision
 from support.screen import MEDIUM, SMALL, driving, showing
 

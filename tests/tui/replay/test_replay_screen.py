@@ -3,7 +3,7 @@ import pytest
 from naysay.protocols import registry
 from naysay.session import events as e
 from naysay.session.state import fold
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
 from support.browsing import recorded, replaying
 from support.logs import Log
 from support.scenarios import NAMES
@@ -14,7 +14,7 @@ async def test_after_seeking_either_way_the_screen_is_the_one_that_the_state_of_
     log, seen = database.read(state.id), {}
     async with replaying(database, state.id, (120, 33)) as ui:
         for seq in (state.seq, state.seq // 3, state.seq * 2 // 3):
-            ui.screen.moving.seek(seq)
+            ui.screen.seek_actions.seek(seq)
             await ui.settle()
             seen[ui.state.seq] = ui.lines[:-4]
     for seq, lines in seen.items():

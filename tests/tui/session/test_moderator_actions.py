@@ -14,8 +14,8 @@ from naysay.engine.code_permission import request_approval
 from naysay.providers.gateway import Gateway
 from naysay.session.events import CheckRequested
 from naysay.session.values import Choice
-from naysay.tui.app import session_app
-from naysay.tui.session.feed import Feed
+from naysay.tui.feed import Feed
+from naysay.tui.launch import session_app
 from naysay.tui.widgets.composer import read_composed
 from support.screen import SMALL, WIDE, driving, live, showing
 from support.seats import Seats, fail, say, seat
@@ -121,7 +121,7 @@ async def test_a_lapse_rings_and_no_key_for_the_composer_decides_it(database, mo
 
 
 async def test_a_sentence_typed_outside_the_composer_decides_nothing(database, monkeypatch):
-    monkeypatch.setattr("naysay.tui.framework.screen._TYPING_SECONDS", 600)
+    monkeypatch.setattr("naysay.tui.session.screen._TYPING_SECONDS", 600)
     async with live(database, lapsing(), agree) as ui:
         await ui.see("a approve")
         await ui.press("h", "a", "d")
@@ -308,7 +308,7 @@ async def test_every_action_is_in_the_palette_and_the_help_under_the_users_keys(
         offered = ui.screen.offered()
         assert "^l claims" in ui.lines[-1] and "q queue" not in ui.lines[-1]
         await ui.press("?")
-        manual = ui.screen.query_one("Help Reader").text
+        manual = ui.screen.query_one("Help TextView").text
         assert all(f" {action.id}\n" in manual for action in offered)
         await ui.press("escape", "ctrl+p")
         listed = {row.id for row in ui.screen.query_one("ChoiceDialog RowList").rows}

@@ -7,8 +7,8 @@ from naysay.config.models import SeatSpec
 from naysay.session import events as e
 from naysay.session.state import fold
 from naysay.session.values import Fault, Reply
+from naysay.tui.feed import Feed
 from naysay.tui.framework.blocks import Markdown
-from naysay.tui.session.feed import Feed
 from support.screen import MEDIUM, SMALL, WIDE, showing
 from support.staged import TREES, argued, lapsed, seated
 

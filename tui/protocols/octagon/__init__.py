@@ -1,5 +1,1 @@
-"""The Octagon's own view: the position matrix, and what each seat has been shown."""
-
-from naysay.tui.protocols.octagon.matrix import MatrixView
-
-VIEW = MatrixView
+"""The Octagon's view: the position matrix, and what each seat has been shown."""

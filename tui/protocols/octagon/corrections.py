@@ -10,9 +10,9 @@ from naysay.protocols.octagon.rounds import PHASES, ROUNDS, replies
 from naysay.protocols.octagon.shown_material import materials
 from naysay.protocols.octagon.word_matching import sentences_by_likeness
 from naysay.session.values import Choice
-from naysay.tui.dialogs.ask import Ask
+from naysay.tui.feed import Feed
+from naysay.tui.framework.ask import Ask
 from naysay.tui.labels import brief
-from naysay.tui.session.feed import Feed
 
 _WORDING = f"For one of several rival answers, add: {SEPARATOR} the question that they answer."
 _QUOTING = f"Trim it as you like. To give its reason, add: {SEPARATOR} more of its words."

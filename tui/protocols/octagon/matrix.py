@@ -16,15 +16,15 @@ from naysay.protocols.octagon.report.grounds import CODERS
 from naysay.protocols.octagon.report.positions import LEGEND, cell, offered, said, titled, verdict
 from naysay.protocols.octagon.rounds import PHASES
 from naysay.session.state import State
-from naysay.tui.framework.actions import Action
-from naysay.tui.framework.canvas import Followed
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
+from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_name, seat_style
 from naysay.tui.protocols.octagon.corrections import CorrectionDialogs
-from naysay.tui.protocols.octagon.shown_material import SightView
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.browser import Browser
+from naysay.tui.protocols.octagon.shown_material import ShownMaterialView
+from naysay.tui.views.list_detail import ListDetailView
 
 _TONES = {"independent": "good", "prompted": "caution"}
 _LEAST_LABEL = 24
@@ -49,7 +49,7 @@ _ON_A_CELL = (
 )
 
 
-class MatrixView(Browser):
+class MatrixView(ListDetailView):
     DEFAULT_CSS = """
     MatrixView, MatrixView.-wide { layout: vertical; }
     MatrixView > .grid { height: auto; }
@@ -70,7 +70,7 @@ class MatrixView(Browser):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._header, self.list, classes="grid")
-        yield Container(self.reader, classes="detail")
+        yield Container(self.text_view, classes="detail")
 
     @property
     def _seats(self) -> list[str]:
@@ -154,18 +154,22 @@ class MatrixView(Browser):
         self._column = column
         self.show(self.feed.state)
 
+    @handles("octagon.previous")
     def action_previous(self) -> None:
         self._select_column(self._column - 1)
 
+    @handles("octagon.next")
     def action_next(self) -> None:
         self._select_column(self._column + 1)
 
+    @handles("octagon.sight")
     async def action_sight(self) -> None:
-        await self.stage.open(SightView(self.feed, self._seat))
+        await self.host.open(ShownMaterialView(self.feed, self._seat))
 
+    @handles("octagon.jump")
     def action_jump(self) -> None:
         if held := sides(self._position, self._seat):
-            self.stage.post_message(Followed("turn", held[0].turn))
+            self.host.post_message(LinkClicked("turn", held[0].turn))
             self.close()
 
     @property
@@ -176,35 +180,45 @@ class MatrixView(Browser):
     def _correcting(self) -> CorrectionDialogs:
         return CorrectionDialogs(self.feed, self.ask)
 
+    @handles("octagon.add")
     async def action_add(self) -> None:
         if await self._correcting.add():
             self._select = positions(self.feed.state)[-1].id
             self.show(self.feed.state)
 
+    @handles("octagon.quote")
     async def action_quote(self) -> None:
         await self._correcting.quote(self._position, self._seat)
 
+    @handles("octagon.strike")
     async def action_strike(self) -> None:
         await self._correcting.strike(self._position, self._seat)
 
+    @handles("octagon.merge")
     async def action_merge(self) -> None:
         await self._correcting.merge(self._position)
 
+    @handles("octagon.split")
     async def action_split(self) -> None:
         await self._correcting.split(self._position, self._seat)
 
+    @handles("octagon.reword")
     async def action_reword(self) -> None:
         await self._correcting.reword(self._position)
 
+    @handles("octagon.audit")
     async def action_audit(self) -> None:
         await self._correcting.audit(self._position)
 
+    @handles("octagon.remove")
     async def action_remove(self) -> None:
         await self._correcting.remove(self._position)
 
+    @handles("octagon.code")
     async def action_code(self) -> None:
         await self._take("code")
 
+    @handles("octagon.consensus")
     async def action_consensus(self) -> None:
         await self._take("consensus")
 

@@ -10,10 +10,10 @@ from naysay.session.state import State, Turn
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import seat_name, seat_style
-from naysay.tui.session.views.browser import Browser
+from naysay.tui.views.list_detail import ListDetailView
 
 
-class SightView(Browser):
+class ShownMaterialView(ListDetailView):
     TITLE = "What each seat sees"
 
     def rows(self, state: State) -> list[Row]:

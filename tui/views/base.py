@@ -1,21 +1,25 @@
 """Overlays that show a session, and follow it while it runs or replays."""
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
 
 from naysay.session.state import State
-from naysay.tui.framework.actions import COPY, Action
+from naysay.tui.dialogs.session_ask import SessionAsk
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import COPY, Action, handles
 from naysay.tui.framework.overlay import Overlay
-from naysay.tui.framework.text_view import Page, Reader
-from naysay.tui.session.feed import Feed
+from naysay.tui.framework.text_view import Page, TextView
 
 
 class View(Overlay):
     def __init__(self, feed: Feed, title: str = "") -> None:
         super().__init__(title)
         self.feed = feed
+
+    @property
+    def ask(self) -> SessionAsk:
+        return SessionAsk(self.host)
 
     def show(self, state: State) -> None:
         """Called when it opens, and whenever more than streamed text has changed."""
@@ -29,23 +33,23 @@ class View(Overlay):
 
 
 class PageView(View):
-    """One page that scrolls. Give it `page`, or override that method."""
+    """A view of one scrolling page. A subclass defines `page`."""
 
     ACTIONS: ClassVar[tuple[Action, ...]] = (COPY,)
 
-    def __init__(self, feed: Feed, title: str = "", page: Callable[[State], Page] = lambda state: ()) -> None:
+    def __init__(self, feed: Feed, title: str = "") -> None:
         super().__init__(feed, title)
-        self._page = page
-        self.reader = Reader()
+        self.text_view = TextView()
 
     def page(self, state: State) -> Page:
-        return self._page(state)
+        raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield self.reader
+        yield self.text_view
 
     def show(self, state: State) -> None:
-        self.reader.show(self.page(state))
+        self.text_view.show(self.page(state))
 
+    @handles("copy")
     def action_copy(self) -> None:
-        self.stage.copy(self.screen.get_selected_text() or self.reader.text)
+        self.host.copy(self.host.get_selected_text() or self.text_view.text)

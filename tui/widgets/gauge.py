@@ -3,16 +3,13 @@
 from itertools import islice
 
 from rich.text import Text
-from textual.strip import Strip
 
-from naysay.documents.model import Document, Heading
 from naysay.session.state import State
 from naysay.session.values import PARTS, GaugePart
-from naysay.tui.framework.blocks import Drawn
-from naysay.tui.framework.canvas import first_fitting, link, spread
-from naysay.tui.labels import BAND_TONES, brief, dotted, question_mark
-from naysay.tui.session.feed import Feed
-from naysay.tui.widgets.header import FeedCanvas
+from naysay.tui.feed import Feed
+from naysay.tui.framework.lines import first_fitting, left_and_right, link
+from naysay.tui.labels import BAND_TONES, brief, dotted
+from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 _BARS = "▁▂▃▄▅▆▇█"
 _TREND_OVER = 3
@@ -81,7 +78,7 @@ def _unverified(state: State) -> int:
 
 class Gauge(FeedCanvas):
     DEFAULT_CSS = "Gauge { height: 11; }"
-    LEADS = ("action", "gauge")
+    LINK = ("action", "gauge")
 
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
@@ -98,87 +95,15 @@ class Gauge(FeedCanvas):
             "unverified claims": Text(str(_unverified(state))),
         }
         rows = [
-            spread(_score(state), _band(state), room),
-            spread(_sparkline(state, room - warming.cell_len - bool(warming)), warming, room),
+            left_and_right(_score(state), _band(state), room),
+            left_and_right(_sparkline(state, room - warming.cell_len - bool(warming)), warming, room),
             *(_meter(state, part, room) for part in PARTS),
-            *(spread(Text(label, "muted"), count, room) for label, count in counts.items()),
+            *(left_and_right(Text(label, "muted"), count, room) for label, count in counts.items()),
         ]
         if self.roomy:
             rows += islice(Text(brief(why(state), 300), "aside").wrap(self.app.console, room), 5)
         self.styles.height = len(rows) + 2
         return self.framed(Text("Health", "bold"), rows)
-
-
-class Board(FeedCanvas):
-    """What the protocol wants kept in sight."""
-
-    DEFAULT_CSS = "Board { height: 3; }"
-    LEADS = ("action", "view")
-
-    def __init__(self, feed: Feed) -> None:
-        super().__init__(feed)
-        self._board: Document = []
-        self._lines: list[Text] = []
-        self._lines_for = 0
-
-    def changed(self, room: int) -> None:
-        state, protocol = self.feed.state, self.feed.protocol
-        board = protocol.board(state) if protocol and state.phase else []
-        if board != self._board:
-            self._board, self._lines_for = board, 0
-        self.display = bool(board) and room >= 3
-        self.styles.max_height = max(3, room)
-
-    def draw(self, width: int, height: int) -> list[Text]:
-        from naysay.documents.terminal import draw
-
-        first = next(iter(self._board), None)
-        titled = isinstance(first, Heading)
-        title = first.text if isinstance(first, Heading) else self.feed.state.protocol.capitalize()
-        if self._lines_for != width:
-            drawn = (
-                Drawn(draw([block])).lines(self.app.console, width - 4) for block in self._board[titled:]
-            )
-            self._lines, self._lines_for = [_text_of(line) for lines in drawn for line in lines], width
-            self.styles.height = len(self._lines) + 2
-        lines = self._lines
-        if len(lines) > height - 2:
-            lines = [*lines[: height - 3], Text("…", "muted")]
-        return self.framed(Text(brief(title), "bold"), lines)
-
-    def restyle(self) -> None:
-        self._lines_for = 0
-        super().restyle()
-
-
-def _text_of(line: Strip) -> Text:
-    return Text.assemble(*((segment.text, segment.style or "") for segment in line))
-
-
-def queue_title(state: State) -> str:
-    return f"Hub queue {state.hub_used}/{state.hub_limit}"
-
-
-class Queue(FeedCanvas):
-    DEFAULT_CSS = "Queue { height: 1fr; min-height: 3; }"
-    LEADS = ("action", "queue")
-
-    def draw(self, width: int, height: int) -> list[Text]:
-        state = self.feed.state
-        questions = [state.questions[id] for id in state.queue]
-        pending = [question for question in questions if question.status not in ("resolved", "dropped")]
-        shown = [*pending, *(q for q in reversed(questions) if q.status == "resolved")]
-        rows = [
-            link(
-                Text.assemble(question_mark(q), f" {q.id} ", (brief(q.text, width), "muted")),
-                "question",
-                q.id,
-            )
-            for q in shown[: height - 2]
-        ]
-        if len(shown) > len(rows) > 1:
-            rows[-1] = link(Text(f"and {len(shown) - len(rows) + 1} more", "muted"), "action", "queue")
-        return self.framed(Text(queue_title(state), "bold"), rows or [Text("No questions yet.", "muted")])
 
 
 class FoldedSide(FeedCanvas):

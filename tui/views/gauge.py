@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from naysay.commands import SetCheckable
 from naysay.session.state import State
-from naysay.tui.framework.actions import Action
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.text_view import Page
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 _CHECKABLE = Action(
     "gauge.checkable", "c", "", "Say whether the question has anything to check (EVR)", live=True
@@ -28,5 +28,6 @@ class GaugeView(PageView):
             replace(action, hint=hint) if action is _CHECKABLE else action for action in super().actions()
         ]
 
+    @handles("gauge.checkable")
     def action_checkable(self) -> None:
         self.feed.submit(SetCheckable(not self.feed.state.settings.checkable))

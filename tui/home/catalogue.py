@@ -14,13 +14,14 @@ from naysay.store.catalogue import FAILURES, CatalogueEntry, Tally, tallies
 from naysay.store.database import Database
 from naysay.text import count_of
 from naysay.tui.app import NaysayApp
-from naysay.tui.framework.actions import Action
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief
-from naysay.tui.session.feed import Feed
 from naysay.tui.session.preparing import PreparingScreen
-from naysay.tui.session.views.browser import Browser
+from naysay.tui.views.list_detail import ListDetailView
 
 # Replays a session from one of its turns, which began at that event.
 Replay = Callable[[str, int, str], Awaitable[None]]
@@ -28,7 +29,7 @@ Replay = Callable[[str, int, str], Awaitable[None]]
 _REPLAY = Action("catalogue.replay", "enter", "replay", "Replay the session from this turn")
 
 
-class Catalogue(Browser):
+class Catalogue(ListDetailView):
     TITLE = "Failure catalogue"
     EMPTY = catalogue_report.EMPTY
     ACTIONS: ClassVar[tuple[Action, ...]] = (
@@ -61,11 +62,12 @@ class Catalogue(Browser):
     def detail(self, state: State, id: str) -> Page:
         return [catalogue_report.counts(self._tallies[int(id)]), Paragraph(catalogue_report.READING)]
 
+    @handles("catalogue.entries")
     async def action_entries(self) -> None:
-        await self.stage.open(_Entries(self._database, self._tallies[int(self.selected or 0)], self._replay))
+        await self.host.open(_Entries(self._database, self._tallies[int(self.selected or 0)], self._replay))
 
 
-class _Entries(Browser):
+class _Entries(ListDetailView):
     EMPTY = "Nothing has gone wrong for this model."
 
     def __init__(self, database: Database, tally: Tally, replay: Replay | None) -> None:
@@ -120,8 +122,8 @@ class _Entries(Browser):
 def catalogue_app(database: Database, entries: Sequence[CatalogueEntry]) -> NaysayApp:
     """An app that shows only the catalogue."""
 
-    async def browse() -> None:
-        await app.stage.open(overlay := Catalogue(database, entries))
+    async def browse(screen: ActionScreen) -> None:
+        await screen.open(overlay := Catalogue(database, entries))
         await overlay.closed.wait()
         app.exit()
 

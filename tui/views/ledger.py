@@ -8,17 +8,16 @@ from rich.text import Text
 from naysay import commands
 from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
 from naysay.session.state import Challenge, Claim, State
-from naysay.session.values import HUMAN, Fate
+from naysay.session.values import Fate
 from naysay.tui import labels
-from naysay.tui.framework.actions import Action
-from naysay.tui.framework.canvas import Followed
+from naysay.tui.dialogs.claim_rulings import add_claim, challenge, verify
+from naysay.tui.framework.actions import Action, handles
+from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_style, who
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.browser import Browser
-from naysay.tui.session.views.checks import Checks, write_check
+from naysay.tui.views.checks import ChecksView, write_check
+from naysay.tui.views.list_detail import ListDetailView
 
 _FATES: dict[Fate, str] = {
     "stands": "stands: it survived the challenges",
@@ -28,39 +27,7 @@ _FATES: dict[Fate, str] = {
 }
 
 
-def _quoted(feed: Feed, id: str) -> str:
-    return brief(feed.state.claims[id].current_text, 300)
-
-
-async def challenge(stage: ActionScreen, feed: Feed, id: str) -> None:
-    problem = await stage.ask.text(
-        f"Challenge {id}",
-        about=f"{_quoted(feed, id)}\n\nWhat is wrong with it, and how do you know?",
-        accept=lambda problem: feed.submit(commands.ChallengeClaim(id, problem)),
-    )
-    if problem:
-        made = next(made for made in feed.state.challenges.newest_first() if made.seat == HUMAN)
-        fault = "" if made.substantive else f" It does not count: {made.ruling.reason}"
-        stage.tell(f"{id} is challenged, as {made.id}.{fault}")
-
-
-async def verify(stage: ActionScreen, feed: Feed, id: str) -> None:
-    source = await stage.ask.text(
-        f"Verify {id}",
-        about=f"{_quoted(feed, id)}\n\nYour source, or what you did to check it:",
-        accept=lambda source: feed.submit(commands.VerifyClaim(id, source)),
-    )
-    if source:
-        stage.tell(f"{id} is verified.")
-
-
-async def add_claim(stage: ActionScreen, feed: Feed) -> None:
-    about = "The seats will put it to the test."
-    if await stage.ask.text("Your claim", about=about, accept=lambda t: feed.submit(commands.AddClaim(t))):
-        stage.tell("Your claim is in the ledger.")
-
-
-class LedgerView(Browser):
+class LedgerView(ListDetailView):
     TITLE = "Claims"
     EMPTY = "No claim has been made yet."
     ACTIONS: ClassVar[tuple[Action, ...]] = (
@@ -115,25 +82,31 @@ class LedgerView(Browser):
             idle |= {"rule", "turn"}
         return [action for action in super().actions() if action.id.removeprefix("claims.") not in idle]
 
+    @handles("claims.verify")
     async def action_verify(self) -> None:
         if self._claim:
-            await verify(self.stage, self.feed, self._claim.id)
+            await verify(self.host, self.feed, self._claim.id)
 
+    @handles("claims.challenge")
     async def action_challenge(self) -> None:
         if self._claim:
-            await challenge(self.stage, self.feed, self._claim.id)
+            await challenge(self.host, self.feed, self._claim.id)
 
+    @handles("claims.add")
     async def action_add(self) -> None:
-        await add_claim(self.stage, self.feed)
+        await add_claim(self.host, self.feed)
 
+    @handles("claims.checks")
     async def action_checks(self) -> None:
         if self._claim:
-            await self.stage.open(Checks(self.feed, self._claim.checks[-1]))
+            await self.host.open(ChecksView(self.feed, self._claim.checks[-1]))
 
+    @handles("claims.check")
     async def action_check(self) -> None:
         if self._claim:
-            await write_check(self.stage, self.feed, self._claim.id)
+            await write_check(self.host, self.feed, self._claim.id)
 
+    @handles("claims.rule")
     async def action_rule(self) -> None:
         id, submit = self.selected or "", self.feed.submit
         if disputed := self.feed.state.challenges.get(id):
@@ -152,13 +125,14 @@ class LedgerView(Browser):
                 accept=lambda reason: submit(commands.RuleOnClaim(id, cast(Fate, fate), reason)),
             )
 
+    @handles("claims.turn")
     def action_turn(self) -> None:
         state, id = self.feed.state, self.selected or ""
         if turn := (state.claims.get(id) or state.challenges[id]).turn:
-            self.stage.post_message(Followed("turn", turn))
+            self.host.post_message(LinkClicked("turn", turn))
             self.close()
         else:
-            self.stage.tell("No seat's turn said it.")
+            self.host.show_message("No seat's turn said it.")
 
 
 def _by(seat: str) -> Text:

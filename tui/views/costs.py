@@ -6,16 +6,16 @@ from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.session.state import Spend, State, Turn
 from naysay.store.usage import token_labels, turns_of
 from naysay.text import count_of
+from naysay.tui.feed import Feed
 from naysay.tui.framework.text_view import Page
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 
 def _figures(state: State, ledger: Spend, turns: Iterable[Turn]) -> list[str]:
     return [str(ledger.calls), *token_labels(state, ledger, turns), ledger.label]
 
 
-class Costs(PageView):
+class CostsView(PageView):
     def __init__(self, feed: Feed, briefing: Sequence[str]) -> None:
         super().__init__(feed, f"Session {feed.state.id}")
         self._briefing = briefing

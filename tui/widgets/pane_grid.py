@@ -8,17 +8,20 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.widget import Widget
 
-from naysay.tui.framework.canvas import Canvas, link
+from naysay.tui.feed import Feed
+from naysay.tui.framework.canvas import Canvas
+from naysay.tui.framework.lines import link
 from naysay.tui.labels import brief, seat_style, who
-from naysay.tui.session.feed import Feed
-from naysay.tui.widgets.pane import Pane, SeatPane, TranscriptPane
-from naysay.tui.widgets.turns import activity
+from naysay.tui.widgets.pane import Pane
+from naysay.tui.widgets.seat_activity import activity
+from naysay.tui.widgets.seat_pane import SeatPane
+from naysay.tui.widgets.transcript import TranscriptPane
 
 _NARROWEST, _LOWEST = 26, 8
 # Past this size, more of the one is not worth less of the other.
-_AMPLE = (40, 18)
+_IDEAL_SIZE = (40, 18)
 # Up to this many stand side by side if they can, so that an escalation does not rearrange them.
-_ABREAST = 3
+_MAX_IN_ONE_ROW = 3
 
 
 def arrange(count: int, width: int, height: int) -> tuple[int, int]:
@@ -28,12 +31,12 @@ def arrange(count: int, width: int, height: int) -> tuple[int, int]:
     if not fitting:
         return max(1, min(count, width // 38)), max(1, (height - 1) // 12)
 
-    if count <= _ABREAST and (count, 1) in fitting:
+    if count <= _MAX_IN_ONE_ROW and (count, 1) in fitting:
         return count, 1
 
     def comfort(shape: tuple[int, int]) -> tuple[float, int]:
         columns, rows = shape
-        wide, high = min(1, width / columns / _AMPLE[0]), min(1, height / rows / _AMPLE[1])
+        wide, high = min(1, width / columns / _IDEAL_SIZE[0]), min(1, height / rows / _IDEAL_SIZE[1])
         return round(wide * high * count / (columns * rows), 2), -rows
 
     return max(fitting, key=comfort)

@@ -3,10 +3,10 @@
 from naysay.documents.model import Paragraph
 from naysay.session.state import State
 from naysay.tui.framework.text_view import Page
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 
-class Result(PageView):
+class ResultView(PageView):
     def page(self, state: State) -> Page:
         self.retitle("Result" if state.over else "Result so far")
         if self.feed.protocol is None:

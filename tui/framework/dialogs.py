@@ -1,9 +1,7 @@
 """The small overlays that ask one thing. `Ask` is the way to open them."""
 
 import inspect
-import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -15,21 +13,16 @@ from textual.widgets import Input, Static
 from naysay.errors import NaysayError
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.text import printable, read_text
-from naysay.tui.framework.actions import Action
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.editor import edit_outside
 from naysay.tui.framework.line_input import LineInput
-from naysay.tui.framework.overlay import Overlay
+from naysay.tui.framework.overlay import Overlay, OverlayScreen
 from naysay.tui.framework.row_list import Row, RowList
 from naysay.tui.framework.text_area import MultilineInput
+from naysay.tui.framework.typed_path import path_of
 
 # Takes what was typed, and may be async. If it raises a `NaysayError`, the dialog shows that and stays.
 Accept = Callable[[str], object]
-
-
-def path_of(typed: str) -> Path:
-    """A path as typed, or as a terminal writes a file that is dropped on it."""
-    path = Path(os.path.expanduser(typed.strip().strip("'\"")))  # noqa: PTH111 (Path's raises on `~nobody`)
-    return path if os.path.exists(path) else Path(str(path).replace("\\ ", " "))  # noqa: PTH110
 
 
 class Dialog(Overlay):
@@ -49,6 +42,12 @@ class Dialog(Overlay):
     def about(self) -> ComposeResult:
         if self._about:
             yield VerticalScroll(Static(Content(printable(self._about))), classes="about", can_focus=False)
+
+    async def run(self, screen: OverlayScreen) -> str | None:
+        """Open the dialog and wait for its answer, which is None if the user goes back."""
+        await screen.open(self)
+        await self.closed.wait()
+        return self.answer
 
     def give(self, answer: str) -> None:
         self.answer = answer
@@ -78,7 +77,7 @@ class Confirm(Dialog):
         ]
 
 
-class Typed(Dialog):
+class InputDialog(Dialog):
     def __init__(self, title: str, about: str, accept: Accept | None, optional: bool) -> None:
         super().__init__(title, about)
         self._accept, self._optional = accept, optional
@@ -103,7 +102,7 @@ class Typed(Dialog):
             self._busy = False
 
 
-class LineDialog(Typed):
+class LineDialog(InputDialog):
     def __init__(self, title: str, about: str, text: str, accept: Accept | None, optional: bool) -> None:
         super().__init__(title, about, accept, optional)
         self._line = LineInput(
@@ -117,7 +116,7 @@ class LineDialog(Typed):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        self.stage.run_worker(self.offer(event.value.strip()))
+        self.host.run_worker(self.offer(event.value.strip()))
 
 
 class SuggestingDialog(LineDialog):
@@ -128,7 +127,7 @@ class SuggestingDialog(LineDialog):
         self._line.select_all()
 
 
-class TextDialog(Typed):
+class TextDialog(InputDialog):
     DEFAULT_CSS = """
     TextDialog { width: 110; height: 1fr; max-height: 34; }
     TextDialog .about { max-height: 4; }
@@ -152,24 +151,27 @@ class TextDialog(Typed):
         yield self._area
         yield self._fault
 
+    @handles("text.save")
     async def action_save(self) -> None:
         await self._area.caught_up()
         await self.offer(self._area.text)
 
+    @handles("text.load")
     async def action_load(self) -> None:
         def load(typed: str) -> None:
             self._area.text = printable(read_text(path_of(typed), MAX_REPLY_BYTES))
 
-        await self.ask.text("Read a file", about="The file's path", accept=load)
+        await LineDialog("Read a file", "The file's path", "", load, optional=False).run(self.host)
 
+    @handles("text.edit")
     async def action_edit(self) -> None:
         self._area.text = printable(await edit_outside(self.app, self._area.text))
 
+    @handles("back")
     async def action_back(self) -> None:
         await self._area.caught_up()
-        if self._area.text == self._first or await self.ask.confirm(
-            "Discard your text?", "It has not been used yet.", yes="discard"
-        ):
+        discard = Confirm("Discard your text?", "It has not been used yet.", "discard")
+        if self._area.text == self._first or await discard.run(self.host):
             self.close()
 
 
@@ -181,7 +183,7 @@ class ChoiceDialog(Dialog):
         self._rows = rows
         self._list = RowList("Nothing matches.")
         self._list.can_focus = False
-        self._list.GROUND = "bar"
+        self._list.BASE_STYLE = "bar"
         self._list.styles.height = max(1, min(len(rows), 12))
         self._list.show(rows, default)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from naysay.documents.model import Block, Fields, Heading, Paragraph, Prose
 from naysay.session.state import Escalation, State
+from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import Action
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import seat_name, who
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
-from naysay.tui.session.views.checks import check_page
+from naysay.tui.views.base import PageView
+from naysay.tui.views.checks import check_page
 
 
 class EscalationView(PageView):
@@ -26,7 +26,7 @@ class EscalationView(PageView):
         if not state.blocking:
             self.close()
             return ()
-        keys = [(self.stage.key_for(action), action.help) for action in self._decisions()]
+        keys = [(self.host.key_for(action), action.help) for action in self._decisions()]
         choices: list[Block] = [Heading("Your choices"), Fields(keys)] if keys else []
         return [*(block for raised in state.waiting_on for block in _page(state, raised)), *choices]
 

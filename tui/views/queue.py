@@ -7,17 +7,17 @@ from rich.text import Text
 from naysay.commands import AskQuestion, EditQuestion, MoveQuestion
 from naysay.documents.model import Fields, Heading, Paragraph, Prose
 from naysay.session.state import State
-from naysay.tui.framework.actions import Action
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, question_mark, who
-from naysay.tui.session.views.browser import Browser
-from naysay.tui.widgets.side import queue_title
+from naysay.tui.views.list_detail import ListDetailView
+from naysay.tui.widgets.question_queue import queue_title
 
 _ADD = Action("queue.add", "i", "add", "Add a question; yours cost nothing of the hub's budget", live=True)
 
 
-class QueueView(Browser):
+class QueueView(ListDetailView):
     EMPTY = "No questions yet."
     ACTIONS: ClassVar[tuple[Action, ...]] = (
         _ADD,
@@ -57,9 +57,11 @@ class QueueView(Browser):
     def _question(self) -> str:
         return self.selected or ""
 
+    @handles("queue.add")
     async def action_add(self) -> None:
         await self.ask.text("Your question", accept=lambda text: self.feed.submit(AskQuestion(text)))
 
+    @handles("queue.edit")
     async def action_edit(self) -> None:
         id = self._question
         text = " ".join(self.feed.state.questions[id].text.split())
@@ -67,22 +69,28 @@ class QueueView(Browser):
             f"Reword {id}", text, accept=lambda text: self.feed.submit(EditQuestion(id, text))
         )
 
+    @handles("queue.address")
     async def action_address(self) -> None:
         id = self._question
         if seat := await self.ask.seat(f"Put {id} to", self.feed.state, self.feed.state.questions[id].to):
             self.feed.submit(EditQuestion(id, to=seat))
 
+    @handles("queue.drop")
     def action_drop(self) -> None:
         self.feed.submit(EditQuestion(self._question, status="dropped"))
 
+    @handles("queue.resolve")
     def action_resolve(self) -> None:
         self.feed.submit(EditQuestion(self._question, status="resolved"))
 
+    @handles("queue.reopen")
     def action_reopen(self) -> None:
         self.feed.submit(EditQuestion(self._question, status="queued"))
 
+    @handles("queue.earlier")
     def action_earlier(self) -> None:
         self.feed.submit(MoveQuestion(self._question, -1))
 
+    @handles("queue.later")
     def action_later(self) -> None:
         self.feed.submit(MoveQuestion(self._question, 1))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -12,14 +11,12 @@ from textual.app import ComposeResult
 
 from naysay.documents.model import Block, Fields, Heading
 from naysay.text import printable
-from naysay.tui.dialogs.basic import ChoiceDialog
 from naysay.tui.framework.actions import BACK, PALETTE, Action
-from naysay.tui.framework.overlay import Overlay
+from naysay.tui.framework.ask import Ask
+from naysay.tui.framework.dialogs import ChoiceDialog
+from naysay.tui.framework.overlay import Overlay, OverlayScreen
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.text_view import Reader
-
-if TYPE_CHECKING:
-    from naysay.tui.framework.screen import ActionScreen
+from naysay.tui.framework.text_view import TextView
 
 
 class Help(Overlay):
@@ -31,7 +28,7 @@ class Help(Overlay):
         self._sections, self._legend = sections, legend
 
     def actions(self) -> list[Action]:
-        reader = self.query(Reader)
+        reader = self.query(TextView)
         return [
             Action(
                 "help.more",
@@ -46,7 +43,7 @@ class Help(Overlay):
         page: list[RenderableType] = [_section(*section) for section in self._sections if section[1]]
         note = "To rebind a key, give it the name on the right, under [keys] in your config file."
         legend: list[Block] = [Heading("Marks", 3), Fields(self._legend)] if self._legend else []
-        yield Reader([*page, Text(note, "muted"), *legend])
+        yield TextView([*page, Text(note, "muted"), *legend])
 
 
 def _section(heading: str, actions: list[Action]) -> Table:
@@ -59,12 +56,12 @@ def _section(heading: str, actions: list[Action]) -> Table:
     return table
 
 
-async def choose_action(stage: ActionScreen) -> Action | None:
-    if stage.overlays and isinstance(stage.overlays[-1], ChoiceDialog):
+async def choose_action(screen: OverlayScreen, offered: Sequence[Action]) -> Action | None:
+    if screen.overlays and isinstance(screen.overlays[-1], ChoiceDialog):
         return None
     actions: dict[str, Action] = {}
-    for action in stage.offered():
+    for action in offered:
         if action.id not in (PALETTE.id, BACK.id):
             actions.setdefault(action.id, action)
     rows = [Row(id, Text(printable(action.help)), Text(action.key, "key")) for id, action in actions.items()]
-    return actions.get(await stage.ask.choice("Do what?", rows) or "")
+    return actions.get(await Ask(screen).choice("Do what?", rows) or "")

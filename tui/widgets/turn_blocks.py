@@ -1,19 +1,17 @@
 """A turn as blocks of text, and a seat's state in a few words."""
 
-import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from rich.text import Text
 
-from naysay.session.state import Seat, State, Turn
+from naysay.session.state import State, Turn
 from naysay.text import count_of
 from naysay.tui.framework.blocks import GAP, Block, Chip, Rule, plain_pieces
-from naysay.tui.framework.markdown_stream import ProseCutter
+from naysay.tui.framework.markdown_stream import MarkdownSplitter
 from naysay.tui.labels import brief, dotted, seat_name, seat_style
 from naysay.tui.widgets.chips import chips_of
+from naysay.tui.widgets.seat_activity import CUT_OFF
 
-_OUTCOMES = {"truncated": "cut off at its limit", "incomplete": "cut off"}
 _RECORD_VALUES = 12
 
 
@@ -22,7 +20,7 @@ class TurnBlocks:
 
     def __init__(self, named: bool) -> None:
         self._named = named
-        self._cutter = ProseCutter()
+        self._splitter = MarkdownSplitter()
         self._frame_for: object = None
         self._head: list[Block] = []
         self._tail: list[Block] = []
@@ -37,7 +35,10 @@ class TurnBlocks:
         wanted = (text, reasoning, turn.outcome is None, unfolded)
         if self._body_for != wanted:
             self._body_for = wanted
-            self._body = [*_reasoning(reasoning, unfolded), *self._cutter.blocks(text, turn.outcome is None)]
+            self._body = [
+                *_reasoning(reasoning, unfolded),
+                *self._splitter.blocks(text, turn.outcome is None),
+            ]
         return [*self._head, *self._body, *([GAP] if self._body and self._tail else []), *self._tail]
 
     def _above(self, state: State, turn: Turn) -> Iterator[Block]:
@@ -81,7 +82,7 @@ def _below(state: State, turn: Turn) -> Iterator[Block]:
     yield from chips
     if turn.outcome not in (None, "ok") or turn.retry_at:
         tone = "bad" if turn.outcome else "caution"
-        word = _OUTCOMES.get(turn.outcome or "", turn.outcome or "will retry")
+        word = CUT_OFF.get(turn.outcome or "", turn.outcome or "will retry")
         mark = Text("✗" if turn.outcome else "↻", tone)
         yield Chip(mark, Text(word, tone), brief(turn.reason, 800), ("prompt", turn.id), rows=16)
 
@@ -104,54 +105,3 @@ def _plainly(value: object, depth: int = 0) -> str:
     if isinstance(value, list) and depth < 3:
         return "; ".join(_plainly(item, depth + 1) for item in value)
     return str(value)
-
-
-class Activity(NamedTuple):
-    mark: str
-    words: str
-    tone: str
-    speaking: bool = False
-
-
-def activity(state: State, seat: Seat, now: float) -> Activity:
-    turn = state.turns.get(seat.last_turn or "")
-    # A seat can have several turns open, and the last asked may be the first to end.
-    turn = next((state.turns[id] for id in state.streams if state.turns[id].seat == seat.letter), turn)
-    if turn and turn.outcome is None:
-        return _open_activity(state, turn, now)
-    if seat.benched is not None:
-        return Activity("✗", "sits out", "bad")
-    if turn is None:
-        return Activity("○", "waiting", "muted")
-    if turn.ok:
-        return Activity("○", "done", "muted")
-    return Activity("✗", "cut off" if turn.outcome in _OUTCOMES else str(turn.outcome), "bad")
-
-
-def _open_activity(state: State, turn: Turn, now: float) -> Activity:
-    call = state.calls[turn.calls[-1]] if turn.calls and turn.calls[-1] in state.open_calls else None
-    if call is None and turn.retry_at:
-        return Activity("↻", f"retrying in {max(0, math.ceil(turn.retry_at - now))} s", "caution")
-    if call is None:
-        return Activity("◌", "queued", "muted")
-    if call.manual:
-        return Activity("✎", "needs your reply", "warning", speaking=True)
-    if call.purpose != "prose":
-        return Activity("●", "recording", "accent", speaking=True)
-    return Activity("●", "streaming" if state.streams[turn.id].text else "thinking", "accent", speaking=True)
-
-
-def figures(state: State, seat: Seat, now: float) -> list[str]:
-    """The last turn's tokens and time, and what the seat has cost in all. Only what is known."""
-    turn = state.turns.get(seat.last_turn or "")
-    found = []
-    if turn and turn.outcome and turn.ledger.output_tokens:
-        found.append(f"{turn.ledger.output_tokens:,} tok")
-    calls = [state.calls[id] for id in turn.calls] if turn else []
-    if calls and calls[-1].id in state.open_calls:
-        found.append(f"{max(0, now - calls[-1].at):.0f} s")
-    elif turn and turn.outcome and (seconds := sum(call.seconds or 0 for call in calls)) >= 0.05:
-        found.append(f"{seconds:.1f} s")
-    if seat.ledger.calls and seat.ledger.cost_usd != 0:
-        found.append(seat.ledger.label)
-    return found

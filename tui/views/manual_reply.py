@@ -9,13 +9,13 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.session.state import State
 from naysay.text import read_text
-from naysay.tui.dialogs.basic import path_of
-from naysay.tui.framework.actions import Action
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.editor import edit_outside
 from naysay.tui.framework.text_view import Page
+from naysay.tui.framework.typed_path import path_of
 from naysay.tui.labels import seat_name
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
+from naysay.tui.views.base import PageView
 
 
 class ManualReply(PageView):
@@ -41,13 +41,15 @@ class ManualReply(PageView):
     def _submit(self, reply: str) -> None:
         self.feed.submit(PasteReply(self._seat, reply))
 
+    @handles("manual.paste")
     async def action_paste(self, text: str = "") -> None:
         about = "Paste the whole reply, with its closing JSON block if it has one."
         await self.ask.text(f"Reply of {self._seat}", text, about=about, multiline=True, accept=self._submit)
 
     def on_paste(self, event: events.Paste) -> None:
-        self.stage.run_worker(self.action_paste(event.text.replace("\r\n", "\n").replace("\r", "\n")))
+        self.host.run_worker(self.action_paste(event.text.replace("\r\n", "\n").replace("\r", "\n")))
 
+    @handles("manual.read")
     async def action_read(self) -> None:
         await self.ask.text(
             f"Reply of {self._seat}",
@@ -55,17 +57,19 @@ class ManualReply(PageView):
             accept=lambda typed: self._submit(read_text(path_of(typed), MAX_REPLY_BYTES)),
         )
 
+    @handles("manual.edit")
     async def action_edit(self) -> None:
         await self.action_paste(await edit_outside(self.app, ""))
 
+    @handles("manual.save")
     async def action_save(self) -> None:
         def save(typed: str) -> None:
             path = path_of(typed)
             try:
                 with path.open("x", encoding="utf-8") as file:
-                    file.write(self.reader.text)
+                    file.write(self.text_view.text)
             except OSError as error:
                 raise UsageError(f"{path} was not written: {error.strerror}. Name another file.") from None
-            self.stage.tell(f"The prompt is in {path}.")
+            self.host.show_message(f"The prompt is in {path}.")
 
         await self.ask.value("Write the prompt to", f"prompt-{self._seat}-{self._call.turn}.txt", "", save)

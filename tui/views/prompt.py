@@ -6,11 +6,11 @@ from typing import ClassVar
 from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
 from naysay.session.state import Call, State, Turn
 from naysay.session.values import Prompt
-from naysay.tui.framework.actions import Action
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.text_view import Page
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import PageView
-from naysay.tui.widgets.turns import heading
+from naysay.tui.views.base import PageView
+from naysay.tui.widgets.turn_blocks import heading
 
 
 class PromptView(PageView):
@@ -30,9 +30,11 @@ class PromptView(PageView):
         self.retitle(f"Prompt {turn.id}: {heading(state, turn, named=True).plain}")
         return list(_page(state, turn))
 
+    @handles("prompt.earlier")
     def action_earlier(self) -> None:
         self._move(-1)
 
+    @handles("prompt.later")
     def action_later(self) -> None:
         self._move(1)
 
@@ -41,11 +43,12 @@ class PromptView(PageView):
         if turn := state.turns.get(self._turn):
             ids = [other.id for other in state.turns.values() if other.seat == turn.seat]
             self._turn = ids[max(0, min(ids.index(turn.id) + step, len(ids) - 1))]
-            self.reader.show(self.page(state), from_top=True)
+            self.text_view.show(self.page(state), from_top=True)
 
+    @handles("copy")
     def action_copy(self) -> None:
         turn = self.feed.state.turns.get(self._turn)
-        self.stage.copy(self.screen.get_selected_text() or (turn.prompt.text if turn and turn.prompt else ""))
+        self.host.copy(self.host.get_selected_text() or (turn.prompt.text if turn and turn.prompt else ""))
 
 
 def _page(state: State, turn: Turn) -> Iterator[Block | str]:

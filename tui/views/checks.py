@@ -9,13 +9,14 @@ from naysay.commands import RunCheck, StrikeCheck
 from naysay.documents.model import Block, Code, Fields, Heading
 from naysay.session.state import Check, State
 from naysay.session.values import CheckKind
-from naysay.tui.framework.actions import Action
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action, handles
+from naysay.tui.framework.ask import Ask
+from naysay.tui.framework.overlay import OverlayScreen
 from naysay.tui.framework.row_list import Row
-from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, check_line, check_mark, who
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.browser import Browser
+from naysay.tui.views.list_detail import ListDetailView
 
 _KINDS: dict[CheckKind, str] = {
     "arithmetic": "Arithmetic that gives a figure which the claim states",
@@ -25,15 +26,15 @@ _KINDS: dict[CheckKind, str] = {
 
 
 async def write_check(
-    stage: ActionScreen, feed: Feed, claim: str | None, replaces: Check | None = None
+    screen: OverlayScreen, feed: Feed, claim: str | None, replaces: Check | None = None
 ) -> None:
     chosen = (
-        replaces.kind if replaces else await stage.ask.choice("What kind of check?", list(_KINDS.items()))
+        replaces.kind if replaces else await Ask(screen).choice("What kind of check?", list(_KINDS.items()))
     )
     if chosen is None:
         return
     kind = cast(CheckKind, chosen)
-    await stage.ask.text(
+    await Ask(screen).text(
         f"Edit {replaces.id} and run it again" if replaces else f"Check {claim}",
         replaces.body if replaces else "",
         about=_KINDS[kind],
@@ -64,7 +65,7 @@ def check_page(check: Check) -> Iterator[Block]:
             yield from (Heading(heading, 3), code)
 
 
-class Checks(Browser):
+class ChecksView(ListDetailView):
     TITLE = "Checks"
     EMPTY = "Nothing has been checked yet."
     ACTIONS: ClassVar[tuple[Action, ...]] = (
@@ -94,10 +95,12 @@ class Checks(Browser):
     def actions(self) -> list[Action]:
         return super().actions() if self.selected else []
 
+    @handles("checks.edit")
     async def action_edit(self) -> None:
         check = self.feed.state.checks[self.selected or ""]
-        await write_check(self.stage, self.feed, check.claim, check)
+        await write_check(self.host, self.feed, check.claim, check)
 
+    @handles("checks.strike")
     async def action_strike(self) -> None:
         id = self.selected or ""
         await self.ask.text(

@@ -8,24 +8,24 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from naysay.session.state import State
-from naysay.tui.framework.actions import COPY, Action
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import COPY, Action, handles
 from naysay.tui.framework.row_list import Row, RowList
-from naysay.tui.framework.text_view import Page, Reader
-from naysay.tui.session.feed import Feed
-from naysay.tui.session.views.base import View
+from naysay.tui.framework.text_view import Page, TextView
+from naysay.tui.views.base import View
 
 _SIDE_BY_SIDE_FROM = 140
 
 
-class Browser(View):
+class ListDetailView(View):
     """A subclass has `rows` and `detail`. Its actions act on `selected`."""
 
     DEFAULT_CSS = """
-    Browser > RowList { max-height: 45%; }
-    Browser > .detail { height: 1fr; border-top: solid $border-blurred; }
-    Browser.-wide { layout: horizontal; }
-    Browser.-wide > RowList { width: 3fr; min-height: 100%; max-height: 100%; }
-    Browser.-wide > .detail {
+    ListDetailView > RowList { max-height: 45%; }
+    ListDetailView > .detail { height: 1fr; border-top: solid $border-blurred; }
+    ListDetailView.-wide { layout: horizontal; }
+    ListDetailView.-wide > RowList { width: 3fr; min-height: 100%; max-height: 100%; }
+    ListDetailView.-wide > .detail {
         width: 2fr; height: 100%; border-top: none; border-left: solid $border-blurred;
     }
     """
@@ -34,7 +34,7 @@ class Browser(View):
 
     def __init__(self, feed: Feed, select: str | None = None) -> None:
         super().__init__(feed)
-        self.list, self.reader = RowList(self.EMPTY), Reader()
+        self.list, self.text_view = RowList(self.EMPTY), TextView()
         self._select = select
         self._detailed: str | None = None
 
@@ -50,7 +50,7 @@ class Browser(View):
 
     def compose(self) -> ComposeResult:
         yield self.list
-        yield Container(self.reader, classes="detail")
+        yield Container(self.text_view, classes="detail")
 
     def actions(self) -> list[Action]:
         return [
@@ -72,9 +72,9 @@ class Browser(View):
 
     def on_row_list_moved(self) -> None:
         id = self.selected
-        self.reader.show(self.detail(self.feed.state, id) if id else (), from_top=id != self._detailed)
+        self.text_view.show(self.detail(self.feed.state, id) if id else (), from_top=id != self._detailed)
         self._detailed = id
-        self.stage.show_hints()
+        self.host.show_hints()
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _SIDE_BY_SIDE_FROM, "-wide")
@@ -83,7 +83,8 @@ class Browser(View):
         self.list.action_move(rows)
 
     def _page(self, pages: int) -> None:
-        self.reader.scroll_pages(pages)
+        self.text_view.scroll_pages(pages)
 
+    @handles("copy")
     def action_copy(self) -> None:
-        self.stage.copy(self.screen.get_selected_text() or self.reader.text)
+        self.host.copy(self.host.get_selected_text() or self.text_view.text)

@@ -1,11 +1,9 @@
-"""Asking the human for one thing. Each answer is None if they go back instead."""
+"""Asking for one of a session's things: a seat, a claim, a model, a higher limit, or an offer's details."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -14,21 +12,11 @@ from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.session.state import Seat, State
 from naysay.session.values import Choice, Offer
-from naysay.tui.dialogs.basic import (
-    Accept,
-    ChoiceDialog,
-    Confirm,
-    Dialog,
-    LineDialog,
-    SuggestingDialog,
-    TextDialog,
-)
+from naysay.tui.app import app_of
 from naysay.tui.dialogs.progress import with_host
+from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.row_list import Row
 from naysay.tui.labels import brief, claim_standing, seat_name, seat_style
-
-if TYPE_CHECKING:
-    from naysay.tui.framework.screen import ActionScreen
 
 # Actions whose text is one line, and what to ask for.
 _LINES = {
@@ -37,49 +25,7 @@ _LINES = {
 }
 
 
-class Ask:
-    def __init__(self, stage: ActionScreen) -> None:
-        self._stage = stage
-
-    async def _answer(self, dialog: Dialog) -> str | None:
-        await self._stage.open(dialog)
-        await dialog.closed.wait()
-        return dialog.answer
-
-    async def confirm(self, title: str, about: str, yes: str = "go ahead") -> bool:
-        return await self._answer(Confirm(title, about, yes)) is not None
-
-    async def text(
-        self,
-        title: str,
-        text: str = "",
-        *,
-        about: str = "",
-        multiline: bool = False,
-        optional: bool = False,
-        accept: Accept | None = None,
-    ) -> str | None:
-        """Submit the command in `accept`: if it is refused, the dialog says why and keeps what was typed."""
-        return await self._answer(
-            (TextDialog if multiline else LineDialog)(title, about, text, accept, optional)
-        )
-
-    async def value(self, title: str, suggested: str, about: str, accept: Accept) -> str | None:
-        """A number or a name, in place of the one suggested."""
-        return await self._answer(SuggestingDialog(title, about, suggested, accept, optional=False))
-
-    async def choice(
-        self,
-        title: str,
-        options: Sequence[tuple[str, str] | Row],
-        *,
-        default: str | None = None,
-        about: str = "",
-    ) -> str | None:
-        """The id of one of `options`, which are rows or pairs of an id and its words."""
-        rows = [row if isinstance(row, Row) else Row(row[0], Text(brief(row[1]))) for row in options]
-        return await self._answer(ChoiceDialog(title, about, rows, default))
-
+class SessionAsk(Ask):
     async def seat(
         self, title: str, state: State, default: str | None = None, among: Sequence[Seat] | None = None
     ) -> str | None:
@@ -107,30 +53,19 @@ class Ask:
         ready: list[SeatSpec] = []
 
         async def prepare(name: str) -> None:
-            models, spec = self._stage.app.models, SeatSpec(model=name)
+            models, spec = app_of(self._screen).models, SeatSpec(model=name)
             if models is None:
                 raise UsageError("No model can be called from a recording.")
-            prepared = await with_host(self._stage, lambda host: models.prepare([spec], host))
+            prepared = await with_host(self._screen, lambda host: models.prepare([spec], host))
             if prepared is None:
                 raise UsageError("It was not made ready. Try again, or name another model.")
             ready.extend(prepared.seats)
             for warning in prepared.warnings:
-                self._stage.complain(warning)
+                self._screen.show_error(warning)
 
         about = "Name it as provider/model, such as ollama/qwen3:8b, local/small or manual/me."
         await self.value(title, default or "", about, prepare)
         return ready[0] if ready else None
-
-    async def amount(
-        self,
-        title: str,
-        default: float | None = None,
-        about: str = "",
-        accept: Callable[[float], object] = float,
-    ) -> float | None:
-        text = "" if default is None else f"{default:.10g}"
-        typed = await self.value(title, text, about, lambda typed: accept(_number(typed)))
-        return None if typed is None else _number(typed)
 
     async def further(self, state: State, accept: Callable[[Extend], object]) -> None:
         """Ask for a higher limit on exchanges, or a higher budget."""
@@ -198,13 +133,3 @@ def _seats_for(choice: Choice, state: State) -> list[Seat]:
     if choice.action == "attack" and (claim := state.claims.get(choice.claim or "")):
         return [seat for seat in state.roster if seat.active and seat.letter != claim.seat]
     return [*state.roster, state.hub] if state.hub and choice.action == "replace" else state.roster
-
-
-def _number(typed: str) -> float:
-    try:
-        number = float(typed.strip().removeprefix("$"))
-    except ValueError:
-        number = math.nan
-    if not 0 < number < math.inf:
-        raise UsageError(f"'{brief(typed, 40)}' is not a number above zero. Write it like 5 or 2.50.")
-    return number
