@@ -63,7 +63,7 @@ class ProgressOverlay(Overlay):
 
 async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
     """Do the work behind a progress overlay. None if the human closed it, which cancels the work."""
-    progress, app, loop = ProgressOverlay(), screen.app, asyncio.get_running_loop()
+    progress, loop = ProgressOverlay(), asyncio.get_running_loop()
     await screen.open(progress)
     # Paint first: the work starts with slow imports.
     await progress.wait_for_refresh()
@@ -74,7 +74,7 @@ async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]])
         loop.call_soon_threadsafe(progress.bars.advance, label, done, total)
 
     host = Host(
-        consent=lambda question: Ask(app.current_screen).confirm("Your consent", question, "agree"),
+        consent=lambda question: Ask(screen).confirm("Your consent", question, "agree"),
         progress=advance,
     )
     working, closed = asyncio.ensure_future(work(host)), asyncio.ensure_future(progress.closed.wait())

@@ -10,6 +10,7 @@ from rich.text import Text
 from naysay.commands import Extend
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
+from naysay.session.actions import CommonAction
 from naysay.session.state import Seat, State
 from naysay.session.values import Choice, Offer
 from naysay.tui.app import app_of
@@ -19,9 +20,9 @@ from naysay.tui.framework.row_list import Row
 from naysay.tui.labels import brief, claim_standing, seat_name, seat_style
 
 # Actions whose text is one line, and what to ask for.
-_LINES = {
-    "challenge": "What is wrong with it, and how do you know?",
-    "verify": "Your source: a reference, a link, or what you did to check it",
+_LINES: dict[str, str] = {
+    CommonAction.CHALLENGE: "What is wrong with it, and how do you know?",
+    CommonAction.VERIFY: "Your source: a reference, a link, or what you did to check it",
 }
 
 
@@ -130,6 +131,6 @@ class SessionAsk(Ask):
 
 
 def _seats_for(choice: Choice, state: State) -> list[Seat]:
-    if choice.action == "attack" and (claim := state.claims.get(choice.claim or "")):
+    if choice.action == CommonAction.ATTACK and (claim := state.claims.get(choice.claim or "")):
         return [seat for seat in state.roster if seat.active and seat.letter != claim.seat]
-    return [*state.roster, state.hub] if state.hub and choice.action == "replace" else state.roster
+    return [*state.roster, state.hub] if state.hub and choice.action == CommonAction.REPLACE else state.roster

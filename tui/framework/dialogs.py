@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,7 +14,7 @@ from textual.widgets import Input, Static
 from naysay.errors import NaysayError
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.text import printable, read_text
-from naysay.tui.framework.actions import Action, handles
+from naysay.tui.framework.actions import LIST_DOWN, LIST_UP, Action, handles
 from naysay.tui.framework.editor import edit_outside
 from naysay.tui.framework.line_input import LineInput
 from naysay.tui.framework.overlay import Overlay, OverlayScreen
@@ -55,6 +56,15 @@ class Dialog(Overlay):
 
 
 class Confirm(Dialog):
+    """Asks yes or no. The answer is "yes" or None."""
+
+    ACTIONS = (
+        Action("dialog.yes", "enter y", "", "Go ahead"),
+        Action("dialog.no", "n", "", "Leave it"),
+        Action("dialog.down", "down pagedown", "", "Read on"),
+        Action("dialog.up", "up pageup", "", "Read back"),
+    )
+
     def __init__(self, title: str, about: str, yes: str) -> None:
         super().__init__(title, about)
         self._yes = yes
@@ -66,15 +76,26 @@ class Confirm(Dialog):
         )
 
     def actions(self) -> list[Action]:
-        about = self.query(VerticalScroll)
-        return [
-            Action("dialog.yes", "enter y", self._yes, "Go ahead", run=lambda: self.give("yes")),
-            Action("dialog.no", "n", "", "Leave it", run=self.close),
-            Action(
-                "dialog.down", "down pagedown", "", "Read on", run=lambda: about.first().scroll_page_down()
-            ),
-            Action("dialog.up", "up pageup", "", "Read back", run=lambda: about.first().scroll_page_up()),
-        ]
+        yes, *others = self.ACTIONS
+        return [replace(yes, hint=self._yes), *others]
+
+    @handles("dialog.yes")
+    def action_yes(self) -> None:
+        self.give("yes")
+
+    @handles("dialog.no")
+    def action_no(self) -> None:
+        self.close()
+
+    @handles("dialog.down")
+    def action_down(self) -> None:
+        for about in self.query(VerticalScroll):
+            about.scroll_page_down()
+
+    @handles("dialog.up")
+    def action_up(self) -> None:
+        for about in self.query(VerticalScroll):
+            about.scroll_page_up()
 
 
 class InputDialog(Dialog):
@@ -178,6 +199,8 @@ class TextDialog(InputDialog):
 class ChoiceDialog(Dialog):
     """A list that narrows as you type."""
 
+    ACTIONS = (LIST_UP, LIST_DOWN)
+
     def __init__(self, title: str, about: str, rows: Sequence[Row], default: str | None) -> None:
         super().__init__(title, about)
         self._rows = rows
@@ -192,11 +215,13 @@ class ChoiceDialog(Dialog):
         yield LineInput(placeholder="type to narrow the list", hint="↑↓ select  enter to take it")
         yield self._list
 
-    def actions(self) -> list[Action]:
-        return [
-            Action("list.up", "up", "", "Select the row above", run=lambda: self._list.action_move(-1)),
-            Action("list.down", "down", "", "Select the row below", run=lambda: self._list.action_move(1)),
-        ]
+    @handles(LIST_UP)
+    def action_up(self) -> None:
+        self._list.action_move(-1)
+
+    @handles(LIST_DOWN)
+    def action_down(self) -> None:
+        self._list.action_move(1)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()

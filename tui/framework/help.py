@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 
 from naysay.documents.model import Block, Fields, Heading
 from naysay.text import printable
-from naysay.tui.framework.actions import BACK, PALETTE, Action
+from naysay.tui.framework.actions import BACK, PALETTE, Action, handles
 from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.dialogs import ChoiceDialog
 from naysay.tui.framework.overlay import Overlay, OverlayScreen
@@ -22,22 +22,15 @@ from naysay.tui.framework.text_view import TextView
 class Help(Overlay):
     DEFAULT_CSS = "Help { max-width: 100; }"
     TITLE = "Help"
+    ACTIONS = (Action("help.more", "pagedown space", "read on", "Read on"),)
 
     def __init__(self, sections: list[tuple[str, list[Action]]], legend: Sequence[tuple[str, str]]) -> None:
         super().__init__()
         self._sections, self._legend = sections, legend
 
-    def actions(self) -> list[Action]:
-        reader = self.query(TextView)
-        return [
-            Action(
-                "help.more",
-                "pagedown space",
-                "read on",
-                "Read on",
-                run=lambda: reader.first().scroll_pages(1),
-            )
-        ]
+    @handles("help.more")
+    def action_more(self) -> None:
+        self.query_one(TextView).scroll_pages(1)
 
     def compose(self) -> ComposeResult:
         page: list[RenderableType] = [_section(*section) for section in self._sections if section[1]]

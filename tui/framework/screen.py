@@ -94,7 +94,7 @@ class ActionScreen(OverlayScreen):
 
     def handler_of(self, action: Action) -> Callable[[], object]:
         """Return what runs the action: its own `run`, or a method of the top overlay or the screen."""
-        owners = (*self.overlays[-1:], self, *self.delegates)
+        owners: list[ActionOwner] = [*self.overlays[-1:], self, *self.delegates]
         for handler in (action.run, *(owner.handler_for(action.id) for owner in owners)):
             if handler:
                 return handler

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from naysay.commands import Act
 from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
+from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
 from naysay.protocols.claims.human_actions import RELATIONS, offers
 from naysay.protocols.claims.persistence import graph_of
@@ -95,11 +96,11 @@ class GraphView(ListDetailView):
         waiting = (self.selected or "").startswith(_QUEUED)
         fits = {
             _FOLD.id: not waiting,
-            _ADMIT.id: waiting and "admit" in offered,
-            _CLAIM.id: question and "claim" in offered,
-            _EDGE.id: node and node.live and "link" in offered,
-            _DECIDE.id: question and "decide" in offered,
-            _RESOLVE.id: question and question.status == "open" and "resolve" in offered,
+            _ADMIT.id: waiting and GraphAction.ADMIT in offered,
+            _CLAIM.id: question and GraphAction.CLAIM in offered,
+            _EDGE.id: node and node.live and GraphAction.LINK in offered,
+            _DECIDE.id: question and GraphAction.DECIDE in offered,
+            _RESOLVE.id: question and question.status == "open" and GraphAction.RESOLVE in offered,
             _TURN.id: node and node.id in state.claims and state.claims[node.id].turn,
         }
         return [action for action in super().actions() if fits.get(action.id, True)]
@@ -113,7 +114,7 @@ class GraphView(ListDetailView):
         graph = graph_of(self.feed.state)
         return graph.nodes.get(graph.home.get(self.selected or "", ""))
 
-    def _act(self, action: str, text: str, question: str | None = None) -> None:
+    def _act(self, action: GraphAction, text: str, question: str | None = None) -> None:
         self.feed.submit(Act(Choice(action, claim=question, text=text)))
 
     @handles("claims.fold")
@@ -130,13 +131,15 @@ class GraphView(ListDetailView):
 
     @handles("claims.claim")
     async def action_claim(self) -> None:
-        await self._write("claim", "Your claim on", "")
+        await self._write(GraphAction.CLAIM, "Your claim on", "")
 
     @handles("claims.decide")
     async def action_decide(self) -> None:
-        await self._write("decide", "Your decision on", "Name the claims that it rests on by id, such as C3.")
+        await self._write(
+            GraphAction.DECIDE, "Your decision on", "Name the claims that it rests on by id, such as C3."
+        )
 
-    async def _write(self, action: str, title: str, hint: str) -> None:
+    async def _write(self, action: GraphAction, title: str, hint: str) -> None:
         if question := self._question:
             self._opened.add(question.id)
             await self.ask.text(
@@ -168,19 +171,19 @@ class GraphView(ListDetailView):
         if not options:
             self.host.show_message("The graph has nothing else for that edge to point at yet.")
         elif target := await self.ask.choice(f"{name} {relation.replace('_', ' ')}…", options, about=about):
-            self._act("link", f"{source.id} {relation} {target}")
+            self._act(GraphAction.LINK, f"{source.id} {relation} {target}")
 
     @handles("claims.resolve")
     def action_resolve(self) -> None:
         if question := self._question:
-            self._act("resolve", question.id)
+            self._act(GraphAction.RESOLVE, question.id)
             self.host.show_message(
                 f"A seat will propose a decision on {brief(question.id)} at the next step."
             )
 
     @handles("claims.admit")
     def action_admit(self) -> None:
-        self._act("admit", (self.selected or "").removeprefix(_QUEUED))
+        self._act(GraphAction.ADMIT, (self.selected or "").removeprefix(_QUEUED))
 
 
 def _author(node: Node) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from naysay.commands import Act, Decide
 from naysay.errors import UsageError
 from naysay.health.offers import interventions
+from naysay.session.actions import CommonAction
 from naysay.session.values import Choice, Offer
 from naysay.tui.dialogs.session_ask import SessionAsk
 from naysay.tui.feed import Feed
@@ -15,7 +16,12 @@ from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.keys import BY_ID
 
-_HINTS = {"challenge": "challenge myself", "verify": "verify", "end": "end", "replace": "replace"}
+_HINTS: dict[str, str] = {
+    CommonAction.CHALLENGE: "challenge myself",
+    CommonAction.VERIFY: "verify",
+    CommonAction.END: "end",
+    CommonAction.REPLACE: "replace",
+}
 
 
 def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], scope: str) -> list[Action]:
@@ -26,7 +32,11 @@ def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], sc
         name, label = offer.choice.action, brief(offer.label, 80)
         shared = BY_ID.get(name)
         if shared and shared.live and name not in actions:
-            id, keys, words = name, shared.keys, _HINTS.get(name) or (shared.hint if name != "raise" else "")
+            id, keys, words = (
+                name,
+                shared.keys,
+                _HINTS.get(name) or (shared.hint if name != CommonAction.RAISE_BUDGET else ""),
+            )
         else:
             id, keys, words = f"{scope}.{name}", next(digits, ""), ""
             id += f".{len(actions)}" * (id in actions)
@@ -50,7 +60,7 @@ class Decisions:
         offers: dict[str, Offer] = {}
         for offer in (offer for raised in waiting for offer in raised.offers):
             offers.setdefault(offer.choice.action, offer)
-        ordered = sorted(offers.values(), key=lambda offer: offer.choice.action == "end")
+        ordered = sorted(offers.values(), key=lambda offer: offer.choice.action == CommonAction.END)
         approve = [replace(BY_ID["approve"], run=self._approve)] * any(r.recommended for r in waiting)
         noted = self._feed.state.blocking in self._notes
         remark = replace(BY_ID["remark"], hint="edit your note" if noted else "add a note", run=self._remark)
@@ -64,7 +74,9 @@ class Decisions:
         anytime = (
             []
             if state.over
-            else [o for o in interventions(state, feed.protocol.roles) if o.choice.action == "attack"]
+            else [
+                o for o in interventions(state, feed.protocol.roles) if o.choice.action == CommonAction.ATTACK
+            ]
         )
         offers = {offer.choice.action: offer for offer in (*anytime, *feed.protocol.actions(state))}
         actions = _keyed(offers.values(), self._act, state.protocol)
@@ -98,7 +110,11 @@ class Decisions:
         screen, state = self._screen, self._feed.state
         waiting = state.blocking
         note: str | None = self._notes.get(waiting, "")
-        if offer.choice.action == "dismiss" and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
+        if (
+            offer.choice.action == CommonAction.DISMISS
+            and state.dismissals >= DISMISSALS_WITHOUT_REASON
+            and not note
+        ):
             note = await screen.ask.text(
                 "Why dismiss it?", about=f"The last {state.dismissals} were dismissed too."
             )
@@ -108,15 +124,17 @@ class Decisions:
         def submit(choice: Choice) -> None:
             if self._feed.state.blocking != waiting:
                 raise UsageError("What waits on you has changed meanwhile. Read it, and decide again.")
-            self._feed.submit(Decide(replace(choice, action="approve") if approving else choice, note))
+            self._feed.submit(
+                Decide(replace(choice, action=CommonAction.APPROVE) if approving else choice, note)
+            )
 
         await SessionAsk(screen).needs(offer, state, submit)
 
     async def _confirmed(self, offer: Offer) -> bool:
         state = self._feed.state
-        if offer.choice.action == "end":
+        if offer.choice.action == CommonAction.END:
             return await confirm_end(self._screen)
-        if offer.choice.action == "run":
+        if offer.choice.action == CommonAction.RUN_CODE:
             about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
             return await self._screen.ask.confirm("Run this code with no sandbox?", about, "run it")
         return True

@@ -1,7 +1,6 @@
 """A list of a session's things, with the whole of the selected one beside it."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -9,12 +8,14 @@ from textual.containers import Container
 
 from naysay.session.state import State
 from naysay.tui.feed import Feed
-from naysay.tui.framework.actions import COPY, Action, handles
+from naysay.tui.framework.actions import COPY, LIST_DOWN, LIST_UP, Action, handles
 from naysay.tui.framework.row_list import Row, RowList
 from naysay.tui.framework.text_view import Page, TextView
 from naysay.tui.views.base import View
 
 _SIDE_BY_SIDE_FROM = 140
+_DETAIL_DOWN = Action("detail.down", "pagedown", "read on", "Scroll the detail down")
+_DETAIL_UP = Action("detail.up", "pageup", "", "Scroll the detail up")
 
 
 class ListDetailView(View):
@@ -53,16 +54,7 @@ class ListDetailView(View):
         yield Container(self.text_view, classes="detail")
 
     def actions(self) -> list[Action]:
-        return [
-            *super().actions(),
-            Action("list.up", "up", "", "Select the row above", run=partial(self._move, -1)),
-            Action("list.down", "down", "", "Select the row below", run=partial(self._move, 1)),
-            Action(
-                "detail.down", "pagedown", "read on", "Scroll the detail down", run=partial(self._page, 1)
-            ),
-            Action("detail.up", "pageup", "", "Scroll the detail up", run=partial(self._page, -1)),
-            COPY,
-        ]
+        return [*super().actions(), LIST_UP, LIST_DOWN, _DETAIL_DOWN, _DETAIL_UP, COPY]
 
     def show(self, state: State) -> None:
         self.list.show(self.rows(state), self._select)
@@ -79,11 +71,21 @@ class ListDetailView(View):
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _SIDE_BY_SIDE_FROM, "-wide")
 
-    def _move(self, rows: int) -> None:
-        self.list.action_move(rows)
+    @handles(LIST_UP)
+    def action_up(self) -> None:
+        self.list.action_move(-1)
 
-    def _page(self, pages: int) -> None:
-        self.text_view.scroll_pages(pages)
+    @handles(LIST_DOWN)
+    def action_down(self) -> None:
+        self.list.action_move(1)
+
+    @handles(_DETAIL_DOWN)
+    def action_detail_down(self) -> None:
+        self.text_view.scroll_pages(1)
+
+    @handles(_DETAIL_UP)
+    def action_detail_up(self) -> None:
+        self.text_view.scroll_pages(-1)
 
     @handles("copy")
     def action_copy(self) -> None:

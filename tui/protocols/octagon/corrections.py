@@ -2,6 +2,7 @@
 
 from naysay.commands import Act
 from naysay.errors import UsageError
+from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import sides
 from naysay.protocols.octagon.corrections import KINDS, SEPARATOR
 from naysay.protocols.octagon.facts import CodedPosition, positions
@@ -24,7 +25,7 @@ class CorrectionDialogs:
 
     def _submit(self, head: str, *texts: str) -> None:
         line = f" {SEPARATOR} ".join([head, *(" ".join(text.split()) for text in texts)])
-        self._feed.submit(Act(Choice("correct", text=line)))
+        self._feed.submit(Act(Choice(OctagonAction.CORRECT, text=line)))
 
     async def _complete(self, head: str, title: str, text: str = "", about: str = "") -> bool:
         typed = await self._ask.text(title, text, about=about, accept=lambda typed: self._submit(head, typed))

@@ -10,6 +10,7 @@ from textual.widgets import Static
 
 from naysay.commands import Act
 from naysay.documents.model import Bullets, Heading
+from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import arrivals, sides
 from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, positions
 from naysay.protocols.octagon.report.grounds import CODERS
@@ -128,11 +129,9 @@ class MatrixView(ListDetailView):
 
     def actions(self) -> list[Action]:
         protocol = self.feed.protocol
-        on_offer = {
-            f"octagon.{o.choice.action}" for o in (protocol.actions(self.feed.state) if protocol else ())
-        }
-        hidden = [action for action in (_CODE, _CONSENSUS) if action.id not in on_offer]
-        hidden += [] if "octagon.correct" in on_offer else [_ADD]
+        on_offer = {offer.choice.action for offer in (protocol.actions(self.feed.state) if protocol else ())}
+        needs = {_CODE: OctagonAction.CODE, _CONSENSUS: OctagonAction.CONSENSUS, _ADD: OctagonAction.CORRECT}
+        hidden = [action for action, needed in needs.items() if needed not in on_offer]
         hidden += [] if self.selected else _ON_A_CELL
         return [action for action in super().actions() if action not in hidden]
 
@@ -216,13 +215,13 @@ class MatrixView(ListDetailView):
 
     @handles("octagon.code")
     async def action_code(self) -> None:
-        await self._take("code")
+        await self._take(OctagonAction.CODE)
 
     @handles("octagon.consensus")
     async def action_consensus(self) -> None:
-        await self._take("consensus")
+        await self._take(OctagonAction.CONSENSUS)
 
-    async def _take(self, action: str) -> None:
+    async def _take(self, action: OctagonAction) -> None:
         state, protocol = self.feed.state, self.feed.protocol
         for offer in protocol.actions(state) if protocol else ():
             if offer.choice.action == action:
