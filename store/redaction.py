@@ -6,6 +6,7 @@ copies of it are removed from all other text that naysay or a protocol put toget
 results, whatever the event or field. What a seat or the user wrote stays.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from functools import cache
@@ -31,6 +32,11 @@ _KEPT_EVENTS = frozenset(
 )
 # Parts of a prompt that repeat the question, or what a seat said.
 _SPOKEN_PARTS = ("question", "earlier", "reply", "reasoning", "tool_call")
+# A plugin can write these blocks into plain text, where no part records their origin.
+_BLOCKS = {
+    "sources": re.compile(r"(<source name=[^>]*>).*?(</source>|\Z)", re.DOTALL),
+    "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
+}
 # A shorter note is too likely to occur by chance to be searched for.
 _MIN_TRACED_NOTE_CHARS = 16
 
@@ -176,6 +182,8 @@ class _Redactor:
         return {name: self._value(item, free_form, name) for name, item in value.items()}
 
     def _text(self, text: str, key: str, free_form: bool) -> str:
+        for kind in self._what:
+            text = _BLOCKS[kind].sub(rf"\1{GAP}\2", text)
         # A decision's note is repeated, as a ruling's reason or in the result.
         for note in self._notes:
             if text == note and key in ("note", "reason"):
