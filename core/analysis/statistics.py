@@ -1,8 +1,10 @@
-"""Estimates and their 95% intervals, in pure Python. Every figure is a fraction."""
+"""Estimates and their 95% intervals. Every figure is a fraction.
+
+SciPy takes about a second to import, so each function imports it when called.
+"""
 
 import math
 import random
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,23 +26,22 @@ class Estimate:
 
 
 def wilson(successes: int, trials: int) -> Estimate:
-    """A proportion with Wilson's score interval."""
-    share = _share(successes, trials)
-    spread = Z * Z / trials
-    centre = (share + spread / 2) / (1 + spread)
-    reach = Z * math.sqrt(share * (1 - share) / trials + spread / (4 * trials)) / (1 + spread)
-    # Exact at the ends, where rounding would leave a bound a hair inside the estimate.
-    low = 0.0 if successes == 0 else centre - reach
-    high = 1.0 if successes == trials else centre + reach
-    return Estimate(share, low, high)
+    """A proportion with Wilson's score interval, at z = 1.96 exactly."""
+    return _proportion(successes, trials, "wilson", math.erf(Z / math.sqrt(2)))
 
 
 def clopper_pearson(successes: int, trials: int) -> Estimate:
-    """A proportion with the exact binomial interval, which stays honest at small n."""
-    share = _share(successes, trials)
-    low = 0.0 if successes == 0 else _solve(lambda p: _at_least(successes, trials, p), TAIL)
-    high = 1.0 if successes == trials else _solve(lambda p: _at_least(successes + 1, trials, p), 1 - TAIL)
-    return Estimate(share, low, high)
+    """A proportion with the exact binomial interval, which covers at least 95% however small the sample."""
+    return _proportion(successes, trials, "exact", 1 - 2 * TAIL)
+
+
+def _proportion(successes: int, trials: int, method: str, level: float) -> Estimate:
+    from scipy.stats import binomtest
+
+    if trials < 1 or not 0 <= successes <= trials:
+        raise ValueError(f"{successes} of {trials} is not a proportion.")
+    low, high = binomtest(successes, trials).proportion_ci(level, method)
+    return Estimate(successes / trials, float(low), float(high))
 
 
 def youden(sensitivity: tuple[int, int], specificity: tuple[int, int]) -> Estimate:
@@ -66,17 +67,21 @@ def auc(positives: Sequence[float], negatives: Sequence[float]) -> Estimate | No
     """
     if not positives or not negatives:
         return None
-    ordered = sorted(negatives)
+    from scipy.optimize import brentq
+    from scipy.stats import mannwhitneyu
+
     pairs = len(positives) * len(negatives)
-    area = sum(bisect_left(ordered, each) + bisect_right(ordered, each) for each in positives) / (2 * pairs)
+    area = float(mannwhitneyu(positives, negatives, method="asymptotic").statistic) / pairs
     others = (len(positives) + len(negatives)) / 2 - 1
 
     def distance(true: float) -> float:
         shape = 1 + others * ((1 - true) / (2 - true) + true / (1 + true))
         return (true - area) / math.sqrt(true * (1 - true) * shape / pairs)
 
-    low = 0.0 if area == 0 else _solve(distance, -Z, high=area)
-    high = 1.0 if area == 1 else _solve(distance, Z, low=area)
+    # The distance is undefined at 0 and at 1.
+    least, most = 1e-15, 1 - 1e-15
+    low = 0.0 if area == 0 else brentq(lambda true: distance(true) + Z, least, min(area, most))
+    high = 1.0 if area == 1 else brentq(lambda true: distance(true) - Z, max(area, least), most)
     return Estimate(area, low, high)
 
 
@@ -85,11 +90,9 @@ def pearson(xs: Sequence[float], ys: Sequence[float]) -> float | None:
     _same_length(xs, ys)
     if len(set(xs)) < 2 or len(set(ys)) < 2:
         return None
-    mean_x, mean_y = math.fsum(xs) / len(xs), math.fsum(ys) / len(ys)
-    dxs, dys = [x - mean_x for x in xs], [y - mean_y for y in ys]
-    norm_x, norm_y = math.hypot(*dxs), math.hypot(*dys)
-    r = math.fsum(dx / norm_x * (dy / norm_y) for dx, dy in zip(dxs, dys, strict=True))
-    return max(-1.0, min(1.0, r))
+    from scipy.stats import pearsonr
+
+    return float(pearsonr(xs, ys).statistic)
 
 
 def paired_bootstrap(
@@ -98,6 +101,7 @@ def paired_bootstrap(
     """The mean of a minus b over pairs, with a percentile interval.
 
     The same pairs and seed give the same interval in any order, and swapping a and b mirrors it exactly.
+    SciPy's bootstrap draws other resamples from a seed, which would move intervals that users have published.
     """
     _same_length(a, b)
     if not a:
@@ -114,7 +118,7 @@ def paired_bootstrap(
 
 
 def _resampler(values: Sequence[float], source: random.Random) -> Callable[[], float]:
-    """Each call gives the sum of one resample.
+    """Return a function that draws one resample and gives its sum.
 
     Right-or-wrong pairs differ by -1, 0 or 1, so the sum of a block of draws takes few values, with
     chances that can be worked out. Drawing whole blocks gives the same distribution many times faster.
@@ -131,32 +135,6 @@ def _resampler(values: Sequence[float], source: random.Random) -> Callable[[], f
     return lambda: sum(draw(totals, cum_weights=chances, k=blocks)) + sum(draw(values, k=rest))
 
 
-def _share(successes: int, trials: int) -> float:
-    if trials < 1 or not 0 <= successes <= trials:
-        raise ValueError(f"{successes} of {trials} is not a proportion.")
-    return successes / trials
-
-
 def _same_length(first: Sequence[float], second: Sequence[float]) -> None:
     if len(first) != len(second):
         raise ValueError(f"{len(first)} values cannot be paired with {len(second)}.")
-
-
-def _at_least(successes: int, trials: int, chance: float) -> float:
-    """The binomial upper tail, summed in logarithms so that large n does not overflow."""
-    hit, miss, whole = math.log(chance), math.log1p(-chance), math.lgamma(trials + 1)
-    return math.fsum(
-        math.exp(whole - math.lgamma(k + 1) - math.lgamma(trials - k + 1) + k * hit + (trials - k) * miss)
-        for k in range(successes, trials + 1)
-    )
-
-
-def _solve(rising: Callable[[float], float], target: float, low: float = 0.0, high: float = 1.0) -> float:
-    """Where a rising function meets the target, by bisection. It is never called at either end."""
-    while high - low > 1e-13:
-        middle = (low + high) / 2
-        if rising(middle) < target:
-            low = middle
-        else:
-            high = middle
-    return (low + high) / 2

@@ -14,8 +14,6 @@ from naysay.analysis.statistics import (
     youden,
 )
 
-COUNTS = [(0, 1), (1, 1), (0, 9), (9, 9), (3, 7), (56, 64), (1, 500), (1234, 2000)]
-
 
 def percent(estimate):
     return tuple(round(100 * each, 1) for each in (estimate.value, estimate.low, estimate.high))
@@ -40,13 +38,21 @@ def test_the_pilots_differences_come_out_within_one_pair(seed, better, low, high
     assert abs(found.low * 64 - low) <= 1 and abs(found.high * 64 - high) <= 1
 
 
-@pytest.mark.parametrize(("successes", "trials"), COUNTS)
-def test_proportions_agree_with_scipy(successes, trials):
-    score = stats.binomtest(successes, trials).proportion_ci(method="wilson")
-    ours = wilson(successes, trials)
-    assert (ours.low, ours.high) == pytest.approx(score, abs=1e-4)  # SciPy's z is 1.959964
-    ours = clopper_pearson(successes, trials)
-    assert (ours.low, ours.high) == pytest.approx(exact(successes, trials), abs=1e-9)
+def test_the_figures_are_those_of_the_first_release():
+    a, b = [1, 1, 0, 1, 1], [0, 1, 1, 0, 1]
+    for now, then in [
+        (wilson(3, 7), (3 / 7, 0.15821692226263, 0.74954576959097)),
+        (clopper_pearson(3, 7), (3 / 7, 0.09898827844253, 0.81594843235993)),
+        (auc([3, 5, 4, 2], [1, 2, 3]), (5 / 6, 0.38532628512556, 0.97282331790177)),
+        (paired_bootstrap(a * 4, b * 4, seed=7), (0.2, -0.15, 0.5)),
+        (paired_bootstrap(a * 30, b * 30, seed=7), (0.2, 0.08, 0.32)),
+    ]:
+        assert (now.value, now.low, now.high) == pytest.approx(then, abs=1e-9)
+
+
+@pytest.mark.parametrize("interval", [wilson, clopper_pearson])
+def test_an_interval_reaches_the_end_that_the_estimate_is_at(interval):
+    assert (interval(0, 9).low, interval(9, 9).high) == (0, 1)
 
 
 def test_none_of_nine_reads_as_small():
@@ -77,7 +83,7 @@ def test_auc_is_the_mann_whitney_share_with_ties_halved(seed):
     draw = random.Random(seed)
     positives = [draw.randint(1, 6) for _ in range(17)]
     negatives = [draw.randint(0, 5) for _ in range(40)]
-    expected = stats.mannwhitneyu(positives, negatives).statistic / (17 * 40)
+    expected = sum((p > n) + (p == n) / 2 for p in positives for n in negatives) / (17 * 40)
     assert auc(positives, negatives).value == pytest.approx(expected)
 
 
@@ -96,11 +102,8 @@ def test_a_few_perfectly_separated_cases_do_not_read_as_certain():
     assert auc([], [1]) is None and auc([1], []) is None
 
 
-def test_pearson_agrees_with_scipy_and_is_undefined_for_a_constant():
-    draw = random.Random(2)
-    xs = [draw.random() for _ in range(30)]
-    ys = [x + draw.random() for x in xs]
-    assert pearson(xs, ys) == pytest.approx(stats.pearsonr(xs, ys).statistic)
+def test_pearson_is_undefined_for_a_constant():
+    assert pearson([1, 2, 3], [1, 3, 2]) == pytest.approx(0.5)
     assert pearson([0.1] * 3, [1, 2, 3]) is None and pearson([], []) is None
 
 
