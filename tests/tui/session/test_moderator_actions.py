@@ -373,7 +373,7 @@ async def test_drawing_survives_an_overlay_that_has_left_the_screen(database):
         ui.screen.feed.submit(AddClaim("One more."))
         ledger.on_row_list_moved()
         ui.screen.show()
-        assert not ledger.is_attached and ledger.stage is ui.screen
+        assert not ledger.is_attached and ledger.host is ui.screen
 
 
 async def test_keys_that_arrive_with_enter_do_not_overtake_it(database):
