@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from naysay.health.gauge import window, window_claims
 from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
+from naysay.session.parts import Part, joined
 from naysay.session.roles import Roles
 from naysay.session.state import Claim, State
 from naysay.session.values import HUMAN, Choice, Offer, Position
@@ -174,12 +175,17 @@ def positions(state: State) -> list[Position]:
 
 def grounds(state: State, claim: Claim) -> str:
     """What a claim rests on, in a few words."""
-    checks = [state.checks[id] for id in claim.checks]
+    return joined(grounds_parts(state, claim))
+
+
+def grounds_parts(state: State, claim: Claim) -> list[Part]:
+    """The same for a prompt, with what each check found as a part of its own."""
     found = [
-        f"check {c.outcome}: {c.result.detail}"
-        for c in checks
+        [Part("text", f"check {c.outcome}: "), Part("check", c.result.detail, c.id)]
+        for c in (state.checks[id] for id in claim.checks)
         if c.result and c.outcome in ("passed", "failed")
     ]
     if claim.source:
-        found.insert(0, f"the human's source: {claim.source}")
-    return "; ".join(found[-3:]) or "rests on models only"
+        found.insert(0, [Part("text", f"the human's source: {claim.source}")])
+    parts = [part for ground in found[-3:] for part in (Part("text", "; "), *ground)]
+    return parts[1:] or [Part("text", "rests on models only")]

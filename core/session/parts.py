@@ -4,9 +4,10 @@ A part keeps its content (`text`) apart from its wrapping (`before` and `after`)
 stored once, cut or withheld, and what was sent is `before + text + after` for each part in order.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 PartKind = Literal[
     # A template's own words, or a model's prose.
@@ -30,6 +31,11 @@ PartKind = Literal[
     "tool_result",
 ]
 Speaker = Literal["system", "user", "assistant", "tool"]
+
+# The tags that quoted blocks are wrapped in. Quoted content never holds one unescaped.
+TAGS = "question|source|earlier|peer|note|reply"
+_TAGGED = re.compile(rf"(<({TAGS})\b[^>\n]*>\n?)(.*?)(\n?</\2>\n*)", re.DOTALL)
+_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -73,3 +79,34 @@ class Message:
 def joined(parts: Iterable[Part]) -> str:
     """The parts as the text that is sent."""
     return "".join([part.sent for part in parts])
+
+
+def blocks(parts: Iterable[Part]) -> Iterator[list[Part]]:
+    """Group each quoted block's parts, from its opening tag to its closing one. Other parts come alone.
+
+    A block has several parts when its content has several origins, such as a claim with a check's result.
+    """
+    block: list[Part] = []
+    for part in parts:
+        block.append(part)
+        if part.after or not block[0].before:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def split_tagged(text: str) -> list[Part]:
+    """Split text that holds hand-written tags into a part for each block and for the text between.
+
+    This is for what did not start as parts: a template's own words, and the prompts of format 1.
+    """
+    parts, end = [], 0
+    for found in _TAGGED.finditer(text):
+        if end < found.start():
+            parts.append(Part("text", text[end : found.start()]))
+        attributes = dict(_ATTRIBUTE.findall(found[1]))
+        ref, label = attributes.get("id") or attributes.get("name", ""), attributes.get("label", "")
+        parts.append(Part(cast(PartKind, found[2]), found[3], ref, label, found[1], found[4]))
+        end = found.end()
+    return [*parts, Part("text", text[end:])] if end < len(text) else parts

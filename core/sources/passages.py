@@ -18,16 +18,23 @@ _QUERY_TERMS = 80
 _STEM_CHARS = 6
 _RANGES_NAMED = 12
 
+Span = tuple[int, int]
+
 
 @dataclass(frozen=True)
 class Excerpt:
     text: str
     # What was kept, such as "pages 1–3, 7". Empty when the text is the whole source.
     parts: str = ""
+    # Where each passage starts and ends in the source's text.
+    spans: tuple[Span, ...] = ()
 
 
-def best_passages(source: Source, query: str, chars: int) -> Excerpt:
-    """At most `chars` characters: the whole, or else the best matches for `query`, in their own order."""
+def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, ...] = ()) -> Excerpt:
+    """At most `chars` characters: the whole, or else the best matches for `query`, in their own order.
+
+    With `besides`, only matches that lie outside those spans.
+    """
     if len(source.text) <= chars and not source.digest:
         return Excerpt(source.text)
     if chars <= 0:
@@ -38,12 +45,14 @@ def best_passages(source: Source, query: str, chars: int) -> Excerpt:
             digest = digest[: digest.rfind("\n", 0, chars) + 1] or digest[:chars]
         return Excerpt(digest, "its columns and a sample of its rows")
     index = _index(source.text, source.pages)
-    spans = index.choose(query, chars)
+    if not (spans := tuple(index.choose(query, chars, besides))):
+        return Excerpt("", "nothing")
     text = GAP.join(source.text[start:end].strip("\n") for start, end in spans)
     if source.pages:
         pages = [(bisect_right(source.pages, a), bisect_right(source.pages, b - 1)) for a, b in spans]
-        return Excerpt(text, _name_ranges("page", pages))
-    return Excerpt(text, _name_ranges("line", [(index.line_at(a), index.line_at(b - 1)) for a, b in spans]))
+        return Excerpt(text, _name_ranges("page", pages), spans)
+    lines = [(index.line_at(a), index.line_at(b - 1)) for a, b in spans]
+    return Excerpt(text, _name_ranges("line", lines), spans)
 
 
 def place_of(source: Source, offset: int) -> str:
@@ -70,21 +79,23 @@ class _Index:
         passage = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
         return self._lines[passage] + self._text.count("\n", self._spans[passage][0], offset)
 
-    def choose(self, query: str, chars: int) -> list[tuple[int, int]]:
-        ranked = self._rank(query)
+    def choose(self, query: str, chars: int, besides: tuple[Span, ...]) -> list[Span]:
+        ranked = self._rank(query, only_matches=bool(besides))
         kept: list[tuple[int, int]] = []
         room = chars + len(GAP)
         for passage in ranked:
             start, end = self._spans[passage]
+            if any(first <= start < last for first, last in besides):
+                continue
             if (room := room - (end - start) - len(GAP)) < 0:
                 break
             kept.append((start, end))
-        if not kept:
+        if not kept and not besides:
             start = self._spans[ranked[0]][0]
             return [(start, start + chars)]
         return _merge(kept, touching=0)
 
-    def _rank(self, query: str) -> list[int]:
+    def _rank(self, query: str, only_matches: bool) -> list[int]:
         """Rare words count most. What matches nothing follows, from the top of the source."""
         terms = dict.fromkeys(
             word[:_STEM_CHARS]
@@ -97,7 +108,8 @@ class _Index:
             weight = math.log((len(self._spans) + 1) / (len(holding) + 0.5))
             for passage in holding:
                 scores[passage] += weight
-        return sorted(range(len(self._spans)), key=lambda passage: -scores.get(passage, 0))
+        passages = sorted(scores) if only_matches else range(len(self._spans))
+        return sorted(passages, key=lambda passage: -scores.get(passage, 0))
 
     def _find(self, term: str) -> list[int]:
         """The passages that hold the term, unless so many do that it tells nothing."""

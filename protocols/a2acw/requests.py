@@ -1,11 +1,13 @@
 """The turns that A2ACW asks for, with what each is shown and may record."""
 
-from naysay.health.offers import grounds
+from naysay.health.offers import grounds_parts
 from naysay.protocols.a2acw import records, visible_turns
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
 from naysay.protocols.kit import State, Step
+from naysay.protocols.kit.quoting import Traced
 from naysay.session import events as e
+from naysay.session.parts import Part
 from naysay.session.state import Challenge, Claim
 from naysay.session.values import HUB, HUMAN
 from naysay.text import one_line
@@ -133,9 +135,15 @@ def hub_questions(step: Step) -> None:
 
 def proposal(step: Step, seat: str, dispute: list[Challenge]) -> None:
     claim = step.state.claims[dispute[0].target]
-    shown, argued = ledger(step.state, [claim]), disputes(dispute)
     step.ask(
-        seat, "ruling", records.Proposal, phase="ruling", about=dispute[0].id, ledger=shown, dispute=argued
+        seat,
+        "ruling",
+        records.Proposal,
+        phase="ruling",
+        about=dispute[0].id,
+        ledger=ledger(step.state, [claim]),
+        dispute=disputes(dispute),
+        small=visible_turns.is_small(step.state, seat),
     )
 
 
@@ -159,17 +167,17 @@ def closing(step: Step, seat: str) -> None:
     )
 
 
-def ledger(state: State, claims: list[Claim]) -> str:
-    lines = []
+def ledger(state: State, claims: list[Claim]) -> Traced:
+    """A line for each claim, with its author, its fate and what it rests on."""
+    pieces: list[str | Part] = []
     for claim in claims:
         author = "the human" if claim.seat == HUMAN else claim.seat
         fate = f"ruled {claim.fate} by the {claim.ruled_by}" if claim.ruled else claim.fate
-        rests_on = grounds(state, claim) if claim.checks or claim.source else ""
-        marks = ", ".join(
-            filter(None, (f"by {author}", fate, "verified" if claim.verified else "", rests_on))
-        )
-        lines.append(f"{claim.id} ({marks}): {one_line(claim.current_text, 1000)}")
-    return "\n".join(lines)
+        pieces += ["\n", f"{claim.id} (by {author}, {fate}", ", verified" if claim.verified else ""]
+        if claim.checks or claim.source:
+            pieces += [", ", *grounds_parts(state, claim)]
+        pieces.append(f"): {one_line(claim.current_text, 1000)}")
+    return Traced(pieces[1:])
 
 
 def disputes(challenges: list[Challenge]) -> str:

@@ -15,7 +15,7 @@ class A2ACWSettings(Settings):
     rotate_every: int = Field(default=3, ge=1)
     coordinator: Literal["human", "rotating"] = "human"
     # How many earlier turns a prompt holds at most.
-    recall_turns: int = Field(default=16, ge=1)
+    recall_turns: int = Field(default=48, ge=1)
     # Turns as CHALLENGER without a challenge, before a seat is nudged alone.
     nudge_alone_after: int = Field(default=5, ge=1)
     ambiguity_after: int = Field(default=3, ge=1)

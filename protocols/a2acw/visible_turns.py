@@ -1,4 +1,4 @@
-"""What is on the floor: the recent turns, claims, challenges and forks that a seat is shown.
+"""The recent turns, claims, challenges and forks that a seat is shown.
 
 Each looks back a fixed way, so a step costs the same however long the session is.
 """
@@ -10,6 +10,7 @@ from typing import TypeVar
 from naysay.protocols.a2acw.roles import PRIMARY
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Earlier, State, Turn
+from naysay.protocols.kit.prompt import FEWEST_AFTER_DROP
 from naysay.protocols.kit.window import window
 from naysay.session.state import Ambiguity, Challenge, Claim, Question
 from naysay.session.state.fates import decisive_checks
@@ -38,9 +39,21 @@ def this_round(state: State, phase: str) -> list[Turn]:
 
 
 def earlier(state: State) -> list[Earlier]:
+    """At most `recall_turns` turns. Old ones go two thirds at a time, so that prompts grow by appending."""
+    most = settings(state).recall_turns
     spoken = (turn for turn in state.turns.newest_first() if turn.ok and turn.text)
-    turns = list(islice(spoken, settings(state).recall_turns))[::-1]
+    turns = list(islice(spoken, most))[::-1]
+    fewest = max(most // 3, FEWEST_AFTER_DROP)
+    if len(turns) == most > fewest:
+        # The first turn shown is the next whose number starts a block: T1, T33, T65 and so on.
+        block = most - fewest
+        start = -(-(_number(turns[0]) - 1) // block) * block + 1
+        turns = [turn for turn in turns if _number(turn) >= start]
     return [Earlier(turn.id, f"seat {turn.seat}, {turn.role}", turn.text) for turn in turns]
+
+
+def _number(turn: Turn) -> int:
+    return int(turn.id.removeprefix("T"))
 
 
 def claims(state: State, most: int) -> list[Claim]:

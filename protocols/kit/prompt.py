@@ -1,17 +1,22 @@
 """Building a seat's prompt from what it may see, within its window.
 
-The order is question, sources, earlier turns, the human's notes, task. What does not change comes first,
-for the provider's cache. Room goes to the task, the question and the notes; then to the sources, whole
-or as their best passages; then to earlier turns, newest first.
+The order is question, sources, earlier turns, passages for this task, the human's notes, task. A seat's
+prompts grow by appending, so that a provider's cache serves most of each: what does not change comes first,
+and old turns go in large blocks. Room goes to the task, the question and the notes; then to the sources;
+then to earlier turns, newest first.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from naysay.config.models import SeatSpec
 from naysay.protocols.kit import window
-from naysay.protocols.kit.window import block, tokens
+from naysay.protocols.kit.excerpts import fit_sources
+from naysay.protocols.kit.quoting import block
+from naysay.protocols.kit.window import size
+from naysay.session.parts import Message, Part
 from naysay.session.state import Note
 from naysay.session.values import Prompt, Source
 from naysay.text import count_of
@@ -20,6 +25,10 @@ from naysay.text import count_of
 # because a small model's time goes on reading its prompt.
 _EARLIER_SHARE = 0.25
 _LEAST_OF_A_TURN = 128
+# Dropping turns in a block never leaves fewer than this, if so many fit.
+FEWEST_AFTER_DROP = 8
+# A task's size is rounded up to this share of the room, so that it seldom changes what sources get.
+_TASK_STEP = 1 / 6
 
 
 class Earlier(NamedTuple):
@@ -32,12 +41,16 @@ class Earlier(NamedTuple):
 
 @dataclass(frozen=True)
 class Material:
-    system: str
+    system: Sequence[Part]
     question: str
-    task: str
+    task: Sequence[Part]
     sources: Sequence[Source] = ()
     earlier: Sequence[Earlier] = ()
     notes: Sequence[Note] = ()
+    # The claims under test. With the question, they pick a long source's passages.
+    claims: Sequence[str] = ()
+    # The oldest earlier turn in the seat's last prompt. This one starts there too, if it can.
+    started_at: str = ""
 
 
 class Fitted(NamedTuple):
@@ -47,19 +60,26 @@ class Fitted(NamedTuple):
 
 
 def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
-    """`reserved` tokens are kept free for a follow-up call."""
-    limit = max(window.room(seat) - reserved, window.room(seat) // 2)
+    """Build the prompt. `reserved` tokens are kept free for a follow-up call."""
+    limit, small = max(window.room(seat) - reserved, window.room(seat) // 2), window.is_small(seat)
     question = block("question", material.question)
     notes = [block("note", note.text, id=note.id, by="the human coordinator") for note in material.notes]
-    free = limit - sum(map(tokens, (material.system, question, material.task, *notes)))
-
     earlier = [block("earlier", turn.text, id=turn.id, label=turn.label) for turn in material.earlier]
-    share = int(limit * _EARLIER_SHARE)
-    # Fixed, not what the turns so far need, so that the passages chosen change seldom.
-    for_sources = max(free - share, free // 2) if earlier else free
-    sources, left_out = _sources(material, for_sources)
-    free -= sum(map(tokens, sources))
-    kept = _newest(earlier, min(free, share) if window.is_small(seat) else free)
+    fixed, changing = size([*material.system, question]), size([*material.task, *notes])
+    share, step = int(limit * _EARLIER_SHARE), int(limit * _TASK_STEP) + 1
+
+    def for_sources(free: int) -> int:
+        return max(free - share, free // 2) if earlier else free
+
+    free = limit - fixed - changing
+    steady = None if small else for_sources(limit - fixed - (changing // step + 1) * step)
+    topic = "\n".join([material.question[:4000], *material.claims])
+    task = " ".join(part.text for part in material.task) if material.sources else ""
+    sources = fit_sources(material.sources, topic, task, for_sources(free), steady)
+    left_out = sources.left_out
+    free -= size([*sources.opening, *sources.for_task])
+
+    kept = _kept(earlier, min(free, share) if small else free, material.started_at)
     if earlier and not kept and free > _LEAST_OF_A_TURN:
         # It is what the seat answers, so it may pass the share, and is cut rather than dropped.
         kept = [window.cut_to(earlier[-1], free)]
@@ -68,8 +88,9 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     if dropped:
         left_out.append(f"{count_of(len(dropped), 'earlier turn')}, up to {dropped[-1].id}")
 
-    stable = "\n\n".join([question, *sources]) + "\n\n"
-    prompt = Prompt(material.system, stable + "\n\n".join([*kept, *notes, material.task]))
+    user = (*_stable([question, *sources.opening]), *kept, *sources.for_task, *notes, *material.task)
+    system = [Message("system", tuple(material.system))] if material.system else []
+    prompt = Prompt(messages=[*system, Message("user", user)])
     prompt, cuts = window.shrink(prompt, limit + len(kept) + len(notes) + 8)
     shown = (
         *(source.name for source in material.sources),
@@ -79,44 +100,18 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     return Fitted(prompt, shown, (*left_out, *cuts))
 
 
-def _newest(blocks: list[str], free: int) -> list[str]:
-    kept: list[str] = []
-    for text in reversed(blocks):
-        free -= tokens(text)
-        if free < 0:
-            break
-        kept.append(text)
-    return kept[::-1]
+def _kept(earlier: list[Part], free: int, started_at: str) -> list[Part]:
+    """The newest turns. Once they no longer all fit, half the room is cleared, to be filled by appending."""
+    needs = list(accumulate(size([turn]) for turn in reversed(earlier)))
+    count = fitting = sum(need <= free for need in needs)
+    if fitting < len(earlier):
+        newest = [turn.ref for turn in reversed(earlier)][:fitting]
+        half = max(sum(need <= free // 2 for need in needs), min(fitting, FEWEST_AFTER_DROP))
+        count = newest.index(started_at) + 1 if started_at in newest else half
+    kept = earlier[len(earlier) - count :]
+    # A cache mark costs money, so it goes only where the next prompt has room to append.
+    return _stable(kept) if kept and needs[count - 1] + 2 * needs[0] <= free else kept
 
 
-def _sources(material: Material, free: int) -> tuple[list[str], list[str]]:
-    """Each gets an equal share, and a short one leaves what it does not need to the longer ones."""
-    blocks: dict[str, str] = {}
-    left_out = []
-    shortest_first = sorted(material.sources, key=lambda source: len(source.digest or source.text))
-    for index, source in enumerate(shortest_first):
-        query = f"{material.question[:4000]}\n{material.task}"
-        text, parts = _excerpt(source, query, free // (len(shortest_first) - index) - 32)
-        blocks[source.name] = block("source", text, name=source.name, role=source.role, only=parts)
-        free -= tokens(blocks[source.name])
-        if parts:
-            left_out.append(f"{source.name}, but for {parts}")
-    return [blocks[source.name] for source in material.sources], left_out
-
-
-def _excerpt(source: Source, query: str, free: int) -> tuple[str, str]:
-    """The text that fits, and which parts it is unless it is whole."""
-    from naysay.sources.passages import best_passages
-
-    text = source.digest or source.text
-    if len(text) < 4 * free and tokens(text) <= free:
-        return text, "its columns and a sample" if source.digest else ""
-    if free < 32:
-        return "", "its name"
-    sample = text[:20_000]
-    chars = int(free * len(sample) / tokens(sample))
-    while True:
-        excerpt = best_passages(source, query, chars)
-        if tokens(excerpt.text) <= free or chars < 64:
-            return excerpt.text, excerpt.parts
-        chars = chars * 4 // 5
+def _stable(parts: list[Part]) -> list[Part]:
+    return [*parts[:-1], replace(parts[-1], stable=True)]

@@ -1,24 +1,35 @@
-"""From a protocol's wish to ask a seat, to the request as it is logged and sent."""
+"""The pieces of a turn's request that come from the state: masking, special orders and the follow-up."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from naysay.protocols.kit import window
 from naysay.protocols.kit.masking import masker
+from naysay.protocols.kit.quoting import Traced, block
 from naysay.protocols.kit.templates import Templates
 from naysay.session.actions import CommonAction
 from naysay.session.events import OrderTaken
+from naysay.session.parts import Message
 from naysay.session.state import Seat, State, Turn
 from naysay.session.values import Choice, Prompt
 
 if TYPE_CHECKING:
     from naysay.protocols.kit.step import Step
 
+_LOOK_BACK = 100
+
 
 def mask_for(state: State) -> Callable[[str], str]:
     claims = (claim.text for claim in state.human_claims)
     drafts = (source.digest or source.text for source in state.sources.values() if source.role == "subject")
     return masker((seat.spec for seat in state.seats.values()), state.question, *claims, *drafts)
+
+
+def oldest_turn_shown(state: State, seat: str) -> str:
+    """The id of the first earlier turn in the seat's latest prompt that had any."""
+    recent = islice(state.turns.newest_first(), _LOOK_BACK)
+    prompts = (turn.prompt for turn in recent if turn.seat == seat and turn.prompt)
+    return next((part.ref for prompt in prompts for part in prompt.parts if part.kind == "earlier"), "")
 
 
 def special_orders(step: "Step", seat: Seat) -> list[str]:
@@ -42,8 +53,13 @@ def _attacked(state: State, choice: Choice) -> dict[str, Any]:
 
 
 def followup_prompt(templates: Templates, turn: Turn, asked: Prompt, reply: str, fault: str) -> Prompt:
-    """It starts with the first call's prompt, so that a provider's cache serves most of it."""
+    """Ask for a reply's record. This starts with the first prompt, so that a cache serves most of it."""
     request = templates.render("followup_record", str, {"fault": fault})
     instruction = turn.record_spec.instruction if turn.record_spec else ""
-    user = f"{asked.user}\n\n{window.block('reply', reply)}\n\n{request}\n{instruction}"
-    return Prompt(asked.system, user)
+    added = Traced(["\n\n", block("reply", reply), request, f"\n{instruction}"])
+    *rest, last = asked.messages
+    return Prompt(messages=[*rest, Message(last.role, last.parts + added.parts)])
+
+
+def is_followup(prompt: Prompt | None) -> bool:
+    return prompt is not None and any(part.kind == "reply" for part in prompt.parts)

@@ -12,8 +12,9 @@ from naysay.health.gauge import measure
 from naysay.protocols.kit import window
 from naysay.protocols.kit.prompt import Earlier, Material, fit
 from naysay.protocols.kit.protocol import Protocol
+from naysay.protocols.kit.quoting import Traced, parts_of
 from naysay.protocols.kit.records import Ids, Record, record_spec
-from naysay.protocols.kit.requests import mask_for, special_orders
+from naysay.protocols.kit.requests import mask_for, oldest_turn_shown, special_orders
 from naysay.protocols.kit.templates import Templates
 from naysay.session import events as e
 from naysay.session.state import State, Turn, apply
@@ -101,12 +102,14 @@ class Step:
             task.append(f"{self.render('inline_record', prose=prose)}\n{spec.instruction}")
         mask = mask_for(state)
         material = Material(
-            system=self.render("system", **values, persona=sitter.spec.persona),
+            system=parts_of(self.render("system", **values, persona=sitter.spec.persona)),
             question=state.question,
-            task="\n\n".join(task),
+            task=Traced([piece for text in task for piece in ("\n\n", text)][1:]).parts,
             sources=list(state.sources.values()) if with_sources else (),
             earlier=[turn._replace(text=mask(turn.text)) for turn in earlier],
             notes=[note for note in state.notes.values() if with_notes and note.to in (None, seat)],
+            claims=[claim.text for claim in state.human_claims],
+            started_at=oldest_turn_shown(state, seat) if earlier else "",
         )
         fitted = fit(material, sitter.spec, reserved)
         id = state.turns.next_id("T")

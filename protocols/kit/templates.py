@@ -1,13 +1,17 @@
 """Prompt templates: the user's own first, then the protocol's, then the ones that all protocols share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from naysay.errors import UsageError, suggest
 from naysay.paths import config_folder
-from naysay.protocols.kit.window import block, defuse
+from naysay.protocols.kit.quoting import Traced, defuse, made_safe, parts_of, peer_block
+from naysay.session.parts import Part, split_tagged
+from naysay.session.state import Check, Note, Turn
+from naysay.session.values import Source
 from naysay.text import read_text
 
 if TYPE_CHECKING:
@@ -15,10 +19,6 @@ if TYPE_CHECKING:
 
 _SHARED = Path(__file__).parent / "prompts"
 _MAX_TEMPLATE_BYTES = 1024 * 1024
-
-
-class _Quoted(str):
-    """A block that is already masked and delimited."""
 
 
 class Templates:
@@ -30,13 +30,17 @@ class Templates:
         self._built_in = (built_in, _SHARED)
         self._environment = _environment(self._overrides + self._built_in)
 
-    def render(self, name: str, mask: Callable[[str], str], values: Mapping[str, Any]) -> str:
+    def render(self, name: str, mask: Callable[[str], str], values: Mapping[str, Any]) -> Traced:
+        """Render a template, with a part for each block that it quotes."""
         from jinja2 import TemplateError
 
         try:
-            return self._environment.get_template(f"{name}.j2").render(values, _mask=mask).strip()
+            rendered = self._environment.get_template(f"{name}.j2").render(values, _mask=mask)
         except TemplateError as error:
             raise self._refusal(f"{name}.j2", error) from None
+        # A template may write a block's tags itself.
+        parts = _stripped(list(parts_of(rendered)))
+        return Traced(each for p in parts for each in (split_tagged(p.text) if p.kind == "text" else [p]))
 
     def check(self) -> None:
         """Refuse an override that is misnamed or malformed, before any call."""
@@ -57,6 +61,31 @@ class Templates:
         return UsageError(f"The prompt {place}{line} cannot be used: {error}. Mend it or remove it.")
 
 
+def _stripped(parts: list[Part]) -> list[Part]:
+    if parts and not parts[0].before:
+        parts[0] = replace(parts[0], text=parts[0].text.lstrip())
+    if parts and not parts[-1].after:
+        parts[-1] = replace(parts[-1], text=parts[-1].text.rstrip())
+    return parts
+
+
+def _with_origin(owner: Any, attribute: str, value: Any) -> Any:
+    """The attribute's value, marked with its origin if it is a check's, source's, note's or turn's text."""
+    match owner, attribute:
+        case Check(), "result" if value:
+            detail, output = (
+                Traced([Part("check", text, owner.id)]) for text in (value.detail, value.output)
+            )
+            return replace(value, detail=detail, output=output)
+        case Source(), "text" | "digest":
+            return Traced([Part("source", value, owner.name)])
+        case Note(), "text":
+            return Traced([Part("note", value, owner.id)])
+        case Turn(), "text":
+            return Traced([Part("peer", value, owner.id)])
+    return value
+
+
 @lru_cache(maxsize=16)
 def _environment(folders: tuple[Path, ...]) -> "Environment":
     from jinja2 import FunctionLoader, StrictUndefined, pass_context
@@ -69,14 +98,21 @@ def _environment(folders: tuple[Path, ...]) -> "Environment":
 
     @pass_context
     def printed(context: Context, value: Any) -> str:
-        return value if isinstance(value, _Quoted) else defuse(context["_mask"](str(value)))
+        mask = context["_mask"]
+        return Traced(made_safe(value, mask)) if isinstance(value, Traced) else defuse(mask(str(value)))
 
     @pass_context
     def peer(context: Context, text: str, label: str = "") -> str:
-        return _Quoted(block("peer", context["_mask"](str(text)), label=label))
+        return peer_block(text, label, context["_mask"])
+
+    class TracingEnvironment(ImmutableSandboxedEnvironment):
+        concat = Traced
+
+        def getattr(self, obj: Any, attribute: str) -> Any:
+            return _with_origin(obj, attribute, super().getattr(obj, attribute))
 
     # A session file from someone else can bring templates, so they run sandboxed.
-    environment = ImmutableSandboxedEnvironment(
+    environment = TracingEnvironment(
         loader=FunctionLoader(load),
         undefined=StrictUndefined,
         finalize=printed,

@@ -1,20 +1,25 @@
-"""A seat's context window, and the quoted blocks that can be cut to fit it."""
+"""A seat's context window, and cutting a prompt's quoted blocks to fit it."""
 
-import re
 import string
+from collections.abc import Iterable
+from dataclasses import replace
 
 from naysay.config.models import SeatSpec
+from naysay.session.parts import Message, Part, blocks, joined
 from naysay.session.values import Prompt
 
 ASSUMED_WINDOW = 32_768
 _ASSUMED_REPLY = 4096
 _SMALL_WINDOW = 8192
 _LIGHT = (string.ascii_letters + " ").encode()
-_TAGS = "question|source|earlier|peer|note|reply"
-_TAG = re.compile(rf"<(?=\s*/?\s*(?:{_TAGS})\b)", re.IGNORECASE)
-_BLOCK = re.compile(rf"(<({_TAGS})\b[^>\n]*>\n)(.*?)(\n</\2>)", re.DOTALL)
-_NOT_IN_LABEL = re.compile(r'["<>\n]')
 _GAP = "\n[…cut to fit…]\n"
+_SHORTEST_CUT = 120
+# The kinds of block, in the order that they are cut.
+_CUT_ORDER = (
+    (("earlier", "source"), "earlier turns and sources"),
+    (("peer", "check", "question", "reply"), "the question and quoted replies"),
+    (("note",), "notes"),
+)
 
 
 def window(seat: SeatSpec) -> int:
@@ -22,7 +27,7 @@ def window(seat: SeatSpec) -> int:
 
 
 def is_small(seat: SeatSpec) -> bool:
-    """Such a seat is asked for less, in fewer words."""
+    """Whether the seat's window is so small that it is asked for less, in fewer words."""
     return window(seat) <= _SMALL_WINDOW
 
 
@@ -42,60 +47,70 @@ def tokens(text: str) -> int:
     return int((len(data) - heavy) / 3.8 + heavy * 0.8) + 1
 
 
-def defuse(text: str) -> str:
-    """Quoted text can neither close its block nor open another."""
-    return _TAG.sub("&lt;", text)
-
-
-def block(tag: str, text: str, **attributes: str) -> str:
-    labels = "".join(
-        f' {key}="{_NOT_IN_LABEL.sub(" ", value)}"' for key, value in attributes.items() if value
-    )
-    return f"<{tag}{labels}>\n{defuse(text)}\n</{tag}>"
+def size(parts: Iterable[Part]) -> int:
+    """The tokens that these parts take."""
+    return tokens(joined(parts))
 
 
 def shrink(prompt: Prompt, limit: int) -> tuple[Prompt, tuple[str, ...]]:
-    """Cut a finished prompt's blocks, longest first and the human's notes last, and say what went."""
-    if tokens(prompt.system + prompt.user) <= limit:
+    """Cut a prompt's blocks until it fits, longest first and the human's notes last, and say what went."""
+    if size(prompt.parts) <= limit:
         return prompt, ()
-    user, said = prompt.user, []
-    for tags, what in (
-        (("earlier", "source"), "earlier turns and sources"),
-        (("peer", "question", "reply"), "the question and quoted replies"),
-        (("note",), "notes"),
-    ):
-        cap = max((len(found[3]) for found in _BLOCK.finditer(user) if found[2] in tags), default=0)
-        whole = user
-        while tokens(prompt.system + user) > limit and cap > 120:
+    # Each block, with the index of its message.
+    held = [(at, block) for at, message in enumerate(prompt.messages) for block in blocks(message.parts)]
+
+    def too_long() -> bool:
+        return size(part for _, block in held for part in block) > limit
+
+    said = []
+    for kinds, what in _CUT_ORDER:
+        whole = held
+        cap = max((_length(block) for _, block in whole if _quotes(block, kinds)), default=0)
+        while cap > _SHORTEST_CUT and too_long():
             cap = cap * 3 // 4
-            user = _capped(whole, tags, cap)
-        if user != whole:
+            held = [(at, _capped(block, cap) if _quotes(block, kinds) else block) for at, block in whole]
+        if held != whole:
             said.append(f"{what} were cut to {cap:,} characters each")
-    if tokens(prompt.system + user) > limit:
-        # Blocks go whole, so that an export can still tell which words are a source's or a note's.
-        while tokens(prompt.system + user) > limit and (oldest := _oldest_block(user)):
-            user = user[: oldest.start()] + user[oldest.end() :]
+    if too_long():
+        droppable = [
+            each for each in held if _quotes(each[1], ("earlier", "source", "peer", "check", "note"))
+        ]
+        for each in sorted(droppable, key=lambda each: each[1][0].kind == "note"):
+            if too_long():
+                held.remove(each)
         said.append("the oldest quoted material was dropped")
-    return (Prompt(prompt.system, user), tuple(said)) if said else (prompt, ())
+    messages = (
+        Message(message.role, tuple(replace(p, stable=False) for at, b in held if at == index for p in b))
+        for index, message in enumerate(prompt.messages)
+    )
+    return (Prompt(messages=messages), tuple(said)) if said else (prompt, ())
 
 
-def cut_to(quoted: str, limit: int) -> str:
+def cut_to(quoted: Part, limit: int) -> Part:
     """A block with as much of its middle taken out as it needs to fit."""
-    cut, cap = quoted, min(len(quoted), 4 * limit)
-    while tokens(cut) > limit and cap > 2:
+    cut, cap = [quoted], min(len(quoted.sent), 4 * limit)
+    while size(cut) > limit and cap > 2:
         cap = cap * 7 // 8
-        cut = _capped(quoted, tuple(_TAGS.split("|")), cap)
-    return cut
+        cut = _capped([quoted], cap)
+    return cut[0]
 
 
-def _oldest_block(text: str) -> re.Match[str] | None:
-    blocks = [found for found in _BLOCK.finditer(text) if found[2] not in ("question", "reply")]
-    return min(blocks, key=lambda found: found[2] == "note", default=None)
+def _quotes(block: list[Part], kinds: tuple[str, ...]) -> bool:
+    return bool(block[0].before) and block[0].kind in kinds
 
 
-def _capped(text: str, tags: tuple[str, ...], cap: int) -> str:
-    return _BLOCK.sub(lambda b: b[1] + _ends(b[3], cap) + b[4] if b[2] in tags else b[0], text)
+def _length(block: list[Part]) -> int:
+    return sum(len(part.text) for part in block)
 
 
-def _ends(text: str, chars: int) -> str:
-    return text if len(text) <= chars + len(_GAP) else text[: chars // 2] + _GAP + text[-(chars // 2) :]
+def _capped(block: list[Part], chars: int) -> list[Part]:
+    """The block with `chars` characters of its content left, from its two ends."""
+    if (length := _length(block)) <= chars + len(_GAP):
+        return block
+    head, tail = chars // 2, length - chars // 2
+    capped = []
+    for part in block:
+        gap = _GAP if 0 <= head < len(part.text) else ""
+        capped.append(replace(part, text=part.text[: max(head, 0)] + gap + part.text[max(tail, 0) :]))
+        head, tail = head - len(part.text), tail - len(part.text)
+    return [part for part in capped if part.sent]

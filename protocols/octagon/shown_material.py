@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from naysay.protocols.kit import State, Turn
 from naysay.protocols.octagon.facts import Channel
 from naysay.protocols.octagon.rounds import PHASES
-from naysay.session.values import Prompt
+from naysay.session.parts import blocks, joined
 
-_BLOCK = re.compile(r"<(question|source|earlier|peer|note)\b([^>\n]*)>(.*?)</\1>", re.DOTALL)
-_NAME = re.compile(r'\b(?:id|name|label)="([^"]*)"')
+_BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 @dataclass
@@ -24,7 +22,7 @@ class ShownMaterial:
 
 
 def materials(state: State) -> dict[str, ShownMaterial]:
-    """By id. Peers' replies are not among them: a turn's `shown` names those."""
+    """Every text that seats were shown, by id, except peers' replies: a turn's `shown` names those."""
     found: dict[tuple[str, str], ShownMaterial] = {}
     for turn in state.turns.values():
         for name, channel, text in _contents(turn):
@@ -41,24 +39,20 @@ def materials(state: State) -> dict[str, ShownMaterial]:
 def _contents(turn: Turn) -> Iterator[tuple[str, Channel, str]]:
     if turn.phase not in PHASES or turn.prompt is None:
         return
-    blocks, task = _split(turn.prompt)
     yield "system", "prompt", turn.prompt.system
-    for tag, name, text in blocks:
-        if tag == "question":
-            yield (name, "question", text) if name else ("motion", "motion", text)
-        elif tag == "note":
-            yield name, "note", text
-        elif tag == "source":
-            yield name, "source", text
-        elif tag == "peer" and name.startswith("synthesis"):
-            yield name, "synthesis", text
-    yield turn.phase, "prompt", task
-
-
-@lru_cache(maxsize=256)
-def _split(prompt: Prompt) -> tuple[list[tuple[str, str, str]], str]:
-    blocks = [
-        (found[1], named[1] if (named := _NAME.search(found[2])) else "", found[3].strip())
-        for found in _BLOCK.finditer(prompt.user)
-    ]
-    return blocks, re.sub(r"\n\s*\n", "\n\n", _BLOCK.sub("", prompt.user)).strip()
+    task = []
+    for block in blocks(part for m in turn.prompt.messages if m.role != "system" for part in m.parts):
+        first, last = block[0], block[-1]
+        if not first.before:
+            task.append(joined(block))
+            continue
+        # The line breaks after a block's closing tag stay in the task.
+        task.append(last.after.rpartition(">")[2])
+        text = "".join(part.text for part in block).strip()
+        if first.kind == "question":
+            yield (first.ref, "question", text) if first.ref else ("motion", "motion", text)
+        elif first.kind in ("note", "source"):
+            yield first.ref, first.kind, text
+        elif first.kind == "peer" and first.name.startswith("synthesis"):
+            yield first.name, "synthesis", text
+    yield turn.phase, "prompt", _BLANK_LINES.sub("\n\n", "".join(task)).strip()

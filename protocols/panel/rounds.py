@@ -5,6 +5,7 @@ import re
 from naysay.checks.quotes import find_quote
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit import State, Step, Turn, window
+from naysay.protocols.kit.quoting import defuse
 from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.panel import answer_checks, versions
 from naysay.protocols.panel.agreement import cast, tally
@@ -55,7 +56,7 @@ def _quotable(state: State, letter: str) -> dict[str, list[str]]:
         return {}
     lines = re.split(r"\n|(?<=[.!?]) ", mask_for(state)(answer(state).text))
     openings = [" ".join(line.split()[:_QUOTED_WORDS]) for line in lines if words(line) and "```" not in line]
-    return {"challenges.quote": [window.defuse(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
+    return {"challenges.quote": [defuse(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
 
 
 def read_critique(step: Step, turn: Turn) -> None:
