@@ -32,6 +32,7 @@ class A2ACW(Protocol):
     credit = "A2ACW (AI-to-AI Adversarial Collaboration Workshop) v0.1, from the Synchronism project."
     settings_model = A2ACWSettings
     roles = roles.ROLES
+    answer_key = "conclusion"
     records = (
         records.Exchange,
         records.Observation,

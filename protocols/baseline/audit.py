@@ -39,6 +39,10 @@ class Audit(Solo):
                 return {"answer": turn.text, **Step.record(turn, Novelty).model_dump()}
         return {"answer": None, "prior_art": [], "verdict": None}
 
+    def answer(self, state: State) -> str | None:
+        verdict = (state.result or {}).get("verdict")
+        return f"FINAL: {verdict}" if verdict else None
+
     def report(self, state: State) -> Document:
         result = self.result(state)
         recalled = [("Prior art (recalled, unchecked)", work) for work in result["prior_art"]]

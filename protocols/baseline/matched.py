@@ -94,6 +94,9 @@ class Matched(Solo):
         if step.state.seats[SEAT].failures:
             step.emit(SeatReturned(letter=SEAT))
 
+    def task_settings(self, answer_type: str, tests: str) -> dict[str, Any]:
+        return {"answer_type": answer_type}
+
     def result(self, state: State) -> dict[str, Any]:
         chosen = _chosen(state)
         last = next((turn for turn in _said(state, "critique") if _restates(turn.text, _type(state))), chosen)

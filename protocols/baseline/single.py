@@ -27,6 +27,9 @@ class Single(Solo):
     phases: ClassVar = {"answer": answer, "read": read, "close": Step.finish}
     records = (answer_request.StatedAnswer, answer_request.StatedNumber)
 
+    def task_settings(self, answer_type: str, tests: str) -> dict[str, Any]:
+        return {"answer_type": answer_type}
+
     def result(self, state: State) -> dict[str, Any]:
         turn = next(iter(state.turns.values()), None)
         return {"answer": answer_request.completed(state, turn) if turn and turn.ok else None}

@@ -141,6 +141,12 @@ class Claims(Protocol):
     def result(self, state: State) -> dict[str, Any]:
         return report.result(state)
 
+    def answer(self, state: State) -> str | None:
+        """Return the latest decision on a question that the human asked."""
+        result = report.result(state)
+        asked = {question["id"] for question in result["questions"] if question["seed"]}
+        return next((each["text"] for each in result["decisions"][::-1] if each["question"] in asked), None)
+
     def status(self, state: State) -> str:
         return report.status(state)
 

@@ -63,6 +63,8 @@ class Protocol:
     view: ClassVar[str] = ""
     min_seats: ClassVar[int] = MIN_SEATS
     shuffle_letters: ClassVar[bool] = False
+    # The key of `result` that a study grades. None for a protocol that reaches no single answer.
+    answer_key: ClassVar[str | None] = "answer"
     # Its own formats for `naysay export`.
     exports: ClassVar[Mapping[str, Callable[[State], str]]] = {}
 
@@ -128,6 +130,29 @@ class Protocol:
     def result(self, state: State) -> dict[str, Any]:
         """The session's `result`, as JSON. A session can be ended at any step, so any state may come."""
         return {}
+
+    # In a study
+
+    def task_settings(self, answer_type: str, tests: str) -> dict[str, Any]:
+        """Return settings that fit a run to its task. `tests` are a code task's visible assertions."""
+        return {}
+
+    def answer(self, state: State) -> str | None:
+        """Return a finished session's answer, for a study to grade, or None if it reached none.
+
+        Give the answer alone, or a whole reply that states it. The default is `result[answer_key]`.
+        """
+        result = state.result or {}
+        # A result may lack the key because turns failed. Otherwise every run would be paid for in vain.
+        if result and self.answer_key not in result and all(turn.ok for turn in state.turns.values()):
+            raise UsageError(
+                f"The {self.name} protocol gives no answer to grade: the result of session {state.id} has no "
+                f"'{self.answer_key}'. Add that key to its result(), or override its answer()."
+            )
+        answer = result.get(self.answer_key or "")
+        if isinstance(answer, list):
+            return "; ".join(map(str, answer))
+        return None if answer is None else str(answer)
 
     # For people
 

@@ -47,6 +47,10 @@ class Step:
         """Name the handler for the next step. A turn takes the phase and round in force when it is asked."""
         self.emit(e.PhaseEntered(phase=phase, round=self.state.round if round is None else round))
 
+    def assign_roles(self, roles: dict[str, str], reason: str = "") -> None:
+        """Give seats their roles, by letter. A seat that is left out has none."""
+        self.emit(e.RolesAssigned(roles=roles, reason=reason))
+
     # Asking seats
 
     @cached_property

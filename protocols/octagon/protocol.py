@@ -36,6 +36,8 @@ class Octagon(Protocol):
     records = RECORDS
     # Seats record no claims, forks or challenges here.
     parts = ("fdi",)
+    # It maps where the seats agree and differ, and does not choose among them.
+    answer_key = None
 
     def validate(self, spec: SessionSpec, settings: OctagonSettings) -> None:
         shown = [

@@ -81,6 +81,11 @@ class Panel(Protocol):
     def result(self, state: State) -> dict[str, Any]:
         return outcome.result(state)
 
+    def task_settings(self, answer_type: str, tests: str) -> dict[str, Any]:
+        if answer_type == "code":
+            return {"form": "code", "tests": tests or None}
+        return {"form": "number" if answer_type == "number" else "final"}
+
     def status(self, state: State) -> str:
         return report.status(state)
 

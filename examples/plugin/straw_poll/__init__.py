@@ -42,5 +42,10 @@ class StrawPoll(Protocol):
     def result(self, state: State) -> dict[str, Any]:
         return tally(state)
 
+    def answer(self, state: State) -> str | None:
+        """Give a study the winning vote. A tie is no answer."""
+        votes = Counter(state.result)
+        return None if votes["yes"] == votes["no"] else votes.most_common(1)[0][0]
+
 
 PROTOCOL = StrawPoll()

@@ -9,12 +9,16 @@ from naysay.analysis.statistics import RESAMPLES
 from naysay.analysis.study.tasks.grading import Grader
 from naysay.analysis.study.tasks.task import Task
 from naysay.config.models import Config, Sandbox, SeatSpec, SessionSpec
+from naysay.protocols import registry
 from naysay.store import studies
 from naysay.store.database import Database
 
-Condition = Literal["single", "matched", "panel", "panel_no_hub", "a2acw", "audit"]
 Unit = Literal["dollars", "tokens"]
 
+# Conditions that run the study's `single` seat alone.
+ONE_SEAT = ("single", "matched", "audit")
+# Any other protocol that gives an answer is a condition too, under its own name.
+STANDARD_CONDITIONS = (*ONE_SEAT, "panel", "panel_no_hub", "a2acw")
 # The arm that a task file's column of people's verdicts makes.
 PEOPLE = "people"
 # How a seat is reached and paced. These leave its answers alone, and may change from one sitting to the next.
@@ -45,7 +49,7 @@ class Arm(Config):
     """One condition at one point of the sweep."""
 
     name: str
-    condition: Condition
+    condition: str
     # Every run's session, but for its question.
     spec: SessionSpec
     # What earlier sessions hand to each run, such as the catalogue, as it stood before the first call.
@@ -109,7 +113,7 @@ class Plan(Config):
     def scripted(self) -> bool:
         return any(seat.backend.scripted for seat in self.seats)
 
-    def partner(self, arm: Arm, condition: Condition) -> Arm:
+    def partner(self, arm: Arm, condition: str) -> Arm:
         """The arm of that condition at the same point of the sweep."""
         name = ArmName.parse(arm.name)
         return next(
@@ -122,7 +126,8 @@ class Plan(Config):
     def session_spec(self, run: Run, samples: int | None = None) -> SessionSpec:
         """Nothing of the key is in it. Arms share a task's seed, so that only the condition differs."""
         arm, task = run.arm, run.task
-        settings = arm.spec.settings | _task_settings(arm, task) | ({"samples": samples} if samples else {})
+        fitted = registry.load(arm.spec.protocol).task_settings(task.answer_type, task.examples)
+        settings = arm.spec.settings | fitted | ({"samples": samples} if samples else {})
         seed = self.seed if arm.spec.seed is None else arm.spec.seed
         return arm.spec.model_copy(
             update={
@@ -132,14 +137,3 @@ class Plan(Config):
                 "settings": settings,
             }
         )
-
-
-def _task_settings(arm: Arm, task: Task) -> dict[str, Any]:
-    """What tells a protocol the form that the answer must take."""
-    if arm.condition in ("single", "matched"):
-        return {"answer_type": task.answer_type}
-    if arm.spec.protocol != "panel":
-        return {}
-    if task.answer_type == "code":
-        return {"form": "code", "tests": task.examples or None}
-    return {"form": "number" if task.answer_type == "number" else "final"}

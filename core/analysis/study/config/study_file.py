@@ -3,11 +3,20 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from types import GenericAlias
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from naysay.analysis.study.config.plan import OPERATIONAL, Arm, ArmName, Condition, Plan, Unit
+from naysay.analysis.study.config.plan import (
+    ONE_SEAT,
+    OPERATIONAL,
+    STANDARD_CONDITIONS,
+    Arm,
+    ArmName,
+    Plan,
+    Unit,
+)
 from naysay.analysis.study.config.sweep import Axis, SweepPoint, axes_of, points_of
 from naysay.analysis.study.tasks.task import Task
 from naysay.analysis.study.tasks.task_file import load_tasks
@@ -26,7 +35,7 @@ _TIERS = ("frontier", "mid", "light")
 class StudyFile(Config):
     tasks: str
     limit: int | None = Field(default=None, ge=1)
-    conditions: list[Condition] = []
+    conditions: list[str] = []
     seed: int = 0
     budget_usd: float | None = Field(default=None, gt=0)
     parallel: int | None = Field(default=None, ge=1, le=256)
@@ -38,9 +47,17 @@ class StudyFile(Config):
     seats: list[SeatSpec] = []
     hub: SeatSpec | None = None
     single: SeatSpec | None = None
-    panel: dict[str, Any] = {}
-    a2acw: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
+
+
+def _file_model() -> type[StudyFile]:
+    """Extend `StudyFile` with the installed protocols: each is a condition, and may have a table."""
+    installed = registry.names()
+    names = tuple(dict.fromkeys((*STANDARD_CONDITIONS, *installed)))
+    taken = (*ONE_SEAT, *StudyFile.model_fields)
+    fields: dict[str, Any] = {name: (dict[str, Any], {}) for name in installed if name not in taken}
+    fields["conditions"] = (GenericAlias(list, Literal[names]), [])
+    return create_model("StudyFile", __base__=StudyFile, **fields)
 
 
 def load_study_file(path: Path) -> Plan:
@@ -48,10 +65,11 @@ def load_study_file(path: Path) -> Plan:
     file = TomlFile(path)
     if not file.table:
         raise UsageError(f'{path} is empty. A study file needs at least tasks = "FILE" and a model.')
-    study = place_seats(file, file.check(StudyFile))
+    study = place_seats(file, file.check(_file_model()))
     with file.at("tasks"):
         tasks = load_tasks(Path(file.beside(study.tasks)))[: study.limit]
-    setup, axes = _setup(file, study), axes_of(file, study.sweep)
+    setup = _setup(file, study)
+    axes = axes_of(file, study.sweep, list(setup.tables))
     with file.at("conditions"):
         conditions = _conditions(study, setup, tasks)
     for axis in axes:
@@ -95,7 +113,11 @@ def _setup(file: TomlFile, study: StudyFile) -> SweepPoint:
     sandbox = study.sandbox
     if sandbox.python and Path(file.beside(sandbox.python)).exists():
         sandbox = sandbox.model_copy(update={"python": file.beside(sandbox.python)})
-    tables = {name: _table(file, name, getattr(study, name)) for name in ("panel", "a2acw")}
+    given = {name: table for name, table in study if name not in StudyFile.model_fields}
+    # Plugins that the file does not use stay unloaded, so that a broken one stops no other study.
+    used = [name for name in study.conditions if name not in STANDARD_CONDITIONS]
+    protocols = ["panel", "a2acw", *used, *(name for name, table in given.items() if table)]
+    tables = {name: _table(file, name, given.get(name, {})) for name in dict.fromkeys(protocols)}
     return SweepPoint(seats, hub, single, study.single is None, tables, sandbox)
 
 
@@ -106,14 +128,19 @@ def _table(file: TomlFile, protocol: str, table: dict[str, Any]) -> dict[str, An
     return place_seats(file, settings, (protocol,)).model_dump(mode="json", exclude_unset=True)
 
 
-def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[Condition]:
+def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[str]:
     unlabelled = next((task for task in tasks if task.answer_type != "label"), None)
-    usual: list[Condition] = ["single", "matched", "panel", "panel_no_hub"]
+    usual: list[str] = ["single", "matched", "panel", "panel_no_hub"]
     if unlabelled is None:
         usual = ["audit"]
     elif len(setup.seats) < 2:
         usual = ["single"]
     conditions = list(dict.fromkeys(study.conditions or (usual if setup.hub else usual[:3])))
+    for name in conditions:
+        if name not in STANDARD_CONDITIONS and registry.load(name).answer_key is None:
+            raise UsageError(
+                f"the {name} protocol reaches no single answer, so it cannot be graded. Remove it."
+            )
     if "audit" in conditions and unlabelled:
         raise UsageError(
             f"'audit' needs every task labelled discovery or reparametrisation, and '{unlabelled.id}' is not."
@@ -129,7 +156,7 @@ def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[
 
 
 def _arms(
-    file: TomlFile, condition: Condition, setup: SweepPoint, axes: list[Axis], prompts: str | None
+    file: TomlFile, condition: str, setup: SweepPoint, axes: list[Axis], prompts: str | None
 ) -> list[Arm]:
     arms = []
     for swept, varied in points_of(condition, setup, axes):
@@ -138,8 +165,9 @@ def _arms(
         try:
             if any(seat and seat.backend.manual for seat in (*spec.seats, spec.hub)):
                 raise UsageError("nobody is there to paste a manual seat's replies. Seat a model.")
-            if len(spec.seats) < registry.load(spec.protocol).min_seats:
-                raise UsageError(f"it needs two or more [[seats]], and the file has {len(spec.seats)}.")
+            if len(spec.seats) < (least := registry.load(spec.protocol).min_seats):
+                needed = "two" if least == 2 else least
+                raise UsageError(f"it needs {needed} or more [[seats]], and the file has {len(spec.seats)}.")
             checked(spec.model_copy(update={"question": "?"}))
         except UsageError as error:
             raise UsageError(f"{file.path}, condition '{name}': {error}") from None
@@ -147,14 +175,14 @@ def _arms(
     return arms
 
 
-def _spec(condition: Condition, setup: SweepPoint) -> SessionSpec:
-    protocol = condition.removesuffix("_no_hub")
-    if protocol not in setup.tables:
+def _spec(condition: str, setup: SweepPoint) -> SessionSpec:
+    protocol = "panel" if condition == "panel_no_hub" else condition
+    if condition in ONE_SEAT:
         return SessionSpec(protocol=protocol, seats=[setup.single])
     sandbox = setup.sandbox.model_dump(exclude_defaults=True)
     return SessionSpec(
         protocol=protocol,
-        seats=setup.seats,
-        hub=setup.hub if condition == "panel" else None,
+        seats=setup.seats or ([setup.single] if registry.load(protocol).min_seats == 1 else []),
+        hub=setup.hub_for(condition),
         settings=({"sandbox": sandbox} if sandbox else {}) | setup.tables[protocol],
     )

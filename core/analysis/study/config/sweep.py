@@ -1,14 +1,14 @@
 """Sweeps: each condition runs once for every combination of the swept settings that bear on it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from naysay.analysis.study.config.plan import Condition
+from naysay.analysis.study.config.plan import ONE_SEAT, STANDARD_CONDITIONS
 from naysay.config.models import Sandbox, SeatSpec
 from naysay.config.seats import place_seats
 from naysay.errors import UsageError, suggest
@@ -18,7 +18,6 @@ from naysay.protocols import registry
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_PROTOCOLS = ("panel", "a2acw")
 _SEATS = ("seats", "hub", "single")
 
 
@@ -36,6 +35,10 @@ class SweepPoint:
     sandbox: Sandbox
     seed: int | None = None
 
+    def hub_for(self, condition: str) -> SeatSpec | None:
+        """Of the standard conditions only `panel` gets the hub. Every other protocol gets it."""
+        return self.hub if condition == "panel" or condition not in STANDARD_CONDITIONS else None
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -48,15 +51,17 @@ class Axis:
     def label(self) -> str:
         return ".".join(self.path[1:] if self.path[0] == "panel" else self.path)
 
-    def bears_on(self, condition: Condition, setup: SweepPoint) -> bool:
+    def bears_on(self, condition: str, setup: SweepPoint) -> bool:
         table = self.path[0]
         if table == "seed":
             return True
         if condition == "matched":
             return self.bears_on("single", setup) or self.bears_on("panel", setup)
-        if condition in ("single", "audit"):
+        if condition in ONE_SEAT:
             return table == "single" or (table == "seats" and setup.single_is_seated)
-        if table == "hub" or self.path == ("panel", "hub_budget"):
+        if table == "hub":
+            return setup.hub_for(condition) is not None
+        if self.path == ("panel", "hub_budget"):
             return condition == "panel" and setup.hub is not None
         return table in ("seats", condition.removesuffix("_no_hub"))
 
@@ -66,7 +71,7 @@ class Axis:
             if type(value) is not int:
                 raise UsageError(f"{self.file.place(('sweep',))}: a seed is a whole number.")
             return replace(setup, seed=value)
-        if table in _PROTOCOLS:
+        if table in setup.tables:
             settings = self._changed(registry.load(table).settings_model, setup.tables[table], value)
             return replace(
                 setup, tables=setup.tables | {table: settings.model_dump(mode="json", exclude_unset=True)}
@@ -88,11 +93,11 @@ class Axis:
         return place_seats(self.file, check_table(model, table, self.file.place(("sweep",))), ("sweep",))
 
 
-def axes_of(file: TomlFile, sweep: dict[str, Any]) -> list[Axis]:
+def axes_of(file: TomlFile, sweep: dict[str, Any], protocols: Sequence[str]) -> list[Axis]:
     axes: dict[tuple[str, ...], Axis] = {}
     with file.at("sweep"):
         for written, values in _leaves(sweep, ()):
-            path, name = _whole_path(written), ".".join(written)
+            path, name = _whole_path(written, protocols), ".".join(written)
             if not isinstance(values, list) or not values:
                 raise UsageError(f"'{name}' must be a list of the values to try, such as [1, 3].")
             if path in axes or len(set(map(_shown, values))) < len(values):
@@ -102,7 +107,7 @@ def axes_of(file: TomlFile, sweep: dict[str, Any]) -> list[Axis]:
 
 
 def points_of(
-    condition: Condition, setup: SweepPoint, axes: list[Axis]
+    condition: str, setup: SweepPoint, axes: list[Axis]
 ) -> Iterator[tuple[dict[str, str], SweepPoint]]:
     own = [axis for axis in axes if axis.bears_on(condition, setup)]
     for values in product(*(axis.values for axis in own)):
@@ -118,17 +123,20 @@ def _leaves(table: dict[str, Any], above: tuple[str, ...]) -> Iterator[tuple[tup
         yield from _leaves(value, path) if isinstance(value, dict) else [(path, value)]
 
 
-def _whole_path(path: tuple[str, ...]) -> tuple[str, ...]:
-    """A bare setting is the panel's if it has one of that name, else A2ACW's, else every seat's."""
-    if path == ("seed",) or (len(path) > 1 and path[0] in (*_PROTOCOLS, *_SEATS)):
+def _whole_path(path: tuple[str, ...], protocols: Sequence[str]) -> tuple[str, ...]:
+    """Add the table to a bare setting: the first of the protocols that has it, or else `seats`."""
+    tables = {spelling(name): name for name in (*protocols, *_SEATS)}
+    if path == ("seed",):
         return path
-    known = {name: registry.load(name).settings_model.model_fields for name in _PROTOCOLS}
+    if len(path) > 1 and path[0] in tables:
+        return (tables[path[0]], *path[1:])
+    known = {name: registry.load(name).settings_model.model_fields for name in protocols}
     known["seats"] = SeatSpec.model_fields
     for table, fields in known.items():
         if path[0] in fields:
             return (table, *path)
     names = [name for fields in known.values() for name in fields]
-    choices = [".".join((table, *path[1:])) for table in (*_PROTOCOLS, *_SEATS)] if path[1:] else names
+    choices = [".".join((table, *path[1:])) for table in tables.values()] if path[1:] else names
     raise UsageError(f"'{'.'.join(path)}' is no setting. {suggest('.'.join(path), ['seed', *choices])}")
 
 

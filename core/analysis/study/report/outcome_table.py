@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from naysay.analysis.reports.as_csv import inert_cell
-from naysay.analysis.study.config.plan import Condition
+from naysay.analysis.study.config.plan import STANDARD_CONDITIONS
 from naysay.analysis.study.run.outcomes import Outcome, RunVerdict
 from naysay.analysis.study.tasks.task_file import refuse
 from naysay.errors import UsageError
@@ -38,7 +38,7 @@ def read_outcomes(path: Path) -> list[Outcome]:
     columns = [spelling(column) for column in table.columns]
     task_at, arm_at, correct_at = (_column(name, columns, path) for name in _COLUMNS)
     tasks: dict[str, str] = {}
-    arms: dict[str, str] = {name: name for name in get_args(Condition)}
+    arms: dict[str, str] = {name: name for name in STANDARD_CONDITIONS}
     lines: dict[tuple[str, str], int] = {}
     outcomes, problems = [], []
     for line, cells in zip(table.lines, table.rows, strict=True):

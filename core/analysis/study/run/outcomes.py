@@ -4,12 +4,14 @@ from collections import Counter
 from contextlib import suppress
 from typing import Literal
 
-from naysay.analysis.study.config.plan import Plan, Run
+from naysay.analysis.study.config.plan import STANDARD_CONDITIONS, Plan, Run
 from naysay.analysis.study.tasks.grading import Grade, Grader
+from naysay.answers.final_answer import marked_in
 from naysay.config.models import Config
 from naysay.engine import budget
 from naysay.errors import StoreError
 from naysay.health.score import part_score
+from naysay.protocols import registry
 from naysay.protocols.panel import catalogue
 from naysay.protocols.panel import outcome as panel
 from naysay.session.state import State
@@ -88,7 +90,7 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
     def right(reply: str | None) -> bool | None:
         return None if reply is None else grade(reply).verdict == "right"
 
-    answer = _answer(state) if state.status == "finished" else None
+    answer = _answer(run, state) if state.status == "finished" else None
     final = grade(answer) if answer else None
     course = None
     if state.protocol == "panel":
@@ -123,11 +125,17 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
     )
 
 
-def _answer(state: State) -> str | None:
-    result = state.result or {}
-    if state.protocol == "audit":
-        return f"FINAL: {result['verdict']}" if result.get("verdict") else None
-    return result.get("conclusion" if state.protocol == "a2acw" else "answer")
+def _answer(run: Run, state: State) -> str | None:
+    """Return the protocol's answer as a reply that the grader can read."""
+    answer = registry.load(run.arm.spec.protocol).answer(state)
+    if (
+        not answer
+        or run.arm.condition in STANDARD_CONDITIONS
+        or run.task.answer_type not in ("string", "multi")
+    ):
+        return answer
+    # Other protocols may give the answer alone, and the grader takes only a few unmarked words for one.
+    return answer if "\n" in answer.strip() or marked_in(answer) else f"FINAL: {answer.strip()}"
 
 
 def _gauge(state: State) -> dict[str, float]:
