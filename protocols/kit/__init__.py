@@ -1,31 +1,92 @@
-"""What a protocol is written with. The names here are public: docs/architecture.md shows their use."""
+"""The public API for writing a protocol. docs/reference/kit.md is its reference."""
 
-from naysay.config.models import Settings
+from naysay.config.models import SeatSpec, SessionSpec, Settings
+from naysay.documents.model import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Fields,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Table,
+)
+from naysay.errors import UsageError
+from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit.prompt import Earlier
 from naysay.protocols.kit.protocol import Foreign, Opening, Protocol
-from naysay.protocols.kit.records import Record
+from naysay.protocols.kit.records import Ids, Record
 from naysay.protocols.kit.settings import settings_of
 from naysay.protocols.kit.shelf import Shelf
 from naysay.protocols.kit.step import Step
+from naysay.protocols.kit.templates import Templates
 from naysay.session.actions import CommonAction
+from naysay.session.events import Event, Logged
 from naysay.session.roles import Roles
-from naysay.session.state import State, Turn
-from naysay.session.values import Choice, Offer
+from naysay.session.state import Challenge, Check, Claim, Escalation, Question, Seat, State, Turn
+from naysay.session.values import (
+    HUB,
+    HUMAN,
+    CheckKind,
+    Choice,
+    Confidence,
+    GaugePart,
+    Offer,
+    Origin,
+    Position,
+    Stakes,
+)
+from naysay.store.database import Database
 
 __all__ = [
+    "HUB",
+    "HUMAN",
+    "Block",
+    "Bullets",
+    "Challenge",
+    "Check",
+    "CheckKind",
     "Choice",
+    "Claim",
+    "Code",
     "CommonAction",
+    "Confidence",
+    "Database",
+    "Document",
     "Earlier",
+    "Escalation",
+    "Event",
+    "Fields",
+    "Figure",
     "Foreign",
+    "GateResult",
+    "GaugePart",
+    "Heading",
+    "Ids",
+    "Logged",
     "Offer",
     "Opening",
+    "Origin",
+    "Paragraph",
+    "Position",
+    "Prose",
     "Protocol",
+    "Question",
     "Record",
     "Roles",
+    "Seat",
+    "SeatSpec",
+    "SessionSpec",
     "Settings",
     "Shelf",
+    "Stakes",
     "State",
     "Step",
+    "Table",
+    "Templates",
     "Turn",
+    "UsageError",
     "settings_of",
 ]

@@ -15,10 +15,10 @@ from naysay.session.events import Logged
 from naysay.session.roles import Roles
 from naysay.session.state import Check, Escalation, State, Turn
 from naysay.session.values import PARTS, Choice, GaugePart, Offer
+from naysay.store.database import Database
 
 if TYPE_CHECKING:
     from naysay.protocols.kit.step import Step
-    from naysay.store.database import Database
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Protocol:
         """Models that may be seated later, to be checked with the rest."""
         return ()
 
-    def recall(self, database: "Database", settings: Any) -> dict[str, Any]:
+    def recall(self, database: Database, settings: Any) -> dict[str, Any]:
         """What earlier sessions hand to a new one, as JSON."""
         return {}
 

@@ -6,6 +6,7 @@ import pytest
 
 from naysay.analysis.study.config.study_file import load_study_file
 from naysay.errors import UsageError
+from support.arguments import prose
 from support.examples import install_plugin
 from support.plugins import install
 from support.seats import Seats, say
@@ -17,9 +18,7 @@ ROOT = Path(__file__).parents[4]
 @pytest.fixture(autouse=True)
 def installed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    install(
-        tmp_path, monkeypatch, relay="support.relay:PROTOCOL", broken="gone:P"
-    )
+    install(tmp_path, monkeypatch, relay="support.relay:PROTOCOL", broken="gone:P")
 
 
 async def test_a_plugin_is_graded_and_compared_with_its_own_table_and_sweep(database):
@@ -76,11 +75,16 @@ async def test_a_result_with_no_answer_stops_the_study_at_its_first_run(database
 
 async def test_the_claim_graph_is_graded_on_its_decision(database):
     def respond(asked):
-        if "decision" in asked.prompt.rpartition("JSON")[2] and asked.role != "CONTRIBUTOR":
-            return say("So.", decision={"text": "The answer is 1000.", "rests_on": ["C1"]})
-        return say("So.", nodes=[{"type": "claim", "text": f"Adding nothing leaves 1000, says {asked.seat}."}])
+        if asked.role == "RESOLVER":
+            node, edge = (
+                {"type": "decision", "text": "The answer is 1000."},
+                {"type": "depends_on", "dst": "C1"},
+            )
+        else:
+            node, edge = {"type": "claim", "text": prose(asked)[:200]}, {"type": "answers", "dst": "S1"}
+        return say("So.", new_nodes=[{"ref": "n", **node}], new_edges=[{"src": "n", **edge}])
 
-    await sit(database, write_study(sums(1), ["claims"], "[claims]\nturns = 8"), respond)
+    await sit(database, write_study(sums(1), ["claims"], "[claims]\nturns = 12"), respond)
     assert verdicts(database)[0][2:4] == ("right", "1000")
 
 
