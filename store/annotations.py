@@ -1,4 +1,4 @@
-"""What readers say about a recording. It sits beside the log and never changes it."""
+"""Readers' bookmarks, tags, comments and rulings. They are stored beside the log and never change it."""
 
 import getpass
 import hashlib
@@ -43,7 +43,7 @@ class Annotation:
 
     @property
     def id(self) -> str:
-        """The same on every machine. An author has one bookmark on a thing, and one ruling."""
+        """An id that is the same on every machine. An author has one bookmark and one ruling a target."""
         words = self.text if self.kind in ("tag", "comment") else ""
         identity = to_json([self.kind, self.target or self.seq, self.author, words])
         return hashlib.sha256(identity.encode()).hexdigest()[:12]
@@ -75,7 +75,7 @@ def read_annotations(connection: sqlite3.Connection, session_id: str) -> list[An
 
 
 def merge(connection: sqlite3.Connection, session_id: str, annotations: Iterable[Annotation]) -> int:
-    """Add those that are new, or newer than their like. Returns how many."""
+    """Add annotations that are new, or newer than the stored one with their id. Returns how many."""
     held = {annotation.id: annotation.at for annotation in read_annotations(connection, session_id)}
     changes, added = Changes(), 0
     for annotation in annotations:

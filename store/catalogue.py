@@ -29,7 +29,7 @@ _LAST_SECOND = 2**35
 
 
 class CatalogueEntry(Config):
-    """One thing that befell a seat. `sat` says only that it took part."""
+    """One thing that happened to a seat in a panel. The kind `sat` means only that it took part."""
 
     # Both are hashes, the same in every copy and fork of a session. A sitting is one seat in one session.
     id: str = Field(min_length=1)
@@ -38,7 +38,7 @@ class CatalogueEntry(Config):
     model: str = Field(min_length=1)
     served: str = ""
     tags: tuple[str, ...] = ()
-    # Of the challenge, for an entry that comes of one.
+    # The origin of the challenge that caused this entry, if one did.
     origin: Origin = "organic"
     session: str
     seat: str
@@ -65,7 +65,7 @@ class Tally:
         return len({entry.sitting for entry in self.entries if entry.kind == kind})
 
     def ordered(self, kind: Kind) -> int:
-        """Those sittings in which it came only of an order to attack, such as the dissenter's."""
+        """Count the sittings in which this was caused only by an ordered attack, such as the dissenter's."""
         unforced = {e.sitting for e in self.entries if e.kind == kind and e.origin != "adversarial"}
         return self.count(kind) - len(unforced)
 
@@ -74,7 +74,7 @@ class Tally:
 
 
 def entries(database: Database) -> list[CatalogueEntry]:
-    """Oldest first."""
+    """All entries, oldest first."""
     rows = database.query("SELECT * FROM catalogue ORDER BY at, session, seq, id")
     return [CatalogueEntry.model_validate(dict(row) | {"tags": json.loads(row["tags"])}) for row in rows]
 
@@ -87,7 +87,7 @@ def tallies(found: Iterable[CatalogueEntry]) -> list[Tally]:
 
 
 def unread_sessions(database: Database) -> list[str]:
-    """Panel sessions at rest whose logs have grown since they were last read."""
+    """Panel sessions that are not running, and whose logs have grown since they were last read."""
     rows = database.query(
         "SELECT s.session FROM session_rows s LEFT JOIN catalogue_reads r USING (session) "
         "WHERE protocol = 'panel' AND status != 'running' "
@@ -114,15 +114,16 @@ def mark_of(database: Database, session: str) -> str | None:
 
 
 def set_mark(database: Database, session: str, note: str | None) -> None:
-    with database.transaction() as connection:
-        connection.execute("DELETE FROM catalogue_reads WHERE session = ?", [session])
-        connection.execute("DELETE FROM catalogue_marks WHERE session = ?", [session])
+    """Mark a session's answer as wrong, with a note. None removes the mark."""
+    with database.tables(write=True) as tables:
+        for name in ("catalogue_reads", "catalogue_marks"):
+            tables.table(name).delete_where("session = ?", [session])
         if note is not None:
-            connection.execute("INSERT INTO catalogue_marks VALUES (?, ?)", [session, note])
+            tables.table("catalogue_marks").insert({"session": session, "note": note})
 
 
 def merge(database: Database, found: Iterable[CatalogueEntry]) -> int:
-    """Add the entries that are not here, all or none, and give their number."""
+    """Add the entries that are new, in one transaction, and return their number."""
     added = 0
     with database.transaction() as connection:
         for entry in found:

@@ -23,7 +23,7 @@ class _Entries(Config):
 
 
 def dump(entries: Iterable[CatalogueEntry], with_text: bool) -> str:
-    """An entry a line, so that a shared copy diffs well."""
+    """Write the entries as JSON, one on each line, so that a shared copy diffs well."""
     left_out = {"merged"} if with_text else {"merged", "text"}
     lines = ",\n".join(json.dumps(entry.model_dump(exclude=left_out)) for entry in entries)
     return f'{{"format": "{FORMAT}", "version": {VERSION}, "entries": [\n{lines}\n]}}\n'

@@ -26,7 +26,7 @@ _STORED_WITHOUT_DEFAULTS = frozenset({"text_streamed", "turn_requested", "call_s
 
 
 class Stored(NamedTuple):
-    """A row of `events`. Copies are made from these, so that they keep what this release cannot read."""
+    """A row of `events`. Exports and forks copy these, and so keep events of unknown kinds."""
 
     seq: int
     commit: int

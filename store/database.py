@@ -6,18 +6,21 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from naysay.errors import UsageError, suggest
 from naysay.session.events import Logged
 from naysay.session.state import State, fold
 from naysay.store.codec import UnreadableEventError, decode
-from naysay.store.connection import failure, open_database, transaction
+from naysay.store.connection import failure, open_database, transaction, utils_database
 from naysay.store.event_rows import read_stored
 from naysay.store.locks import SessionLock
 from naysay.store.projection import forget_changes
 from naysay.store.writer import Writer, WriterThread
 from naysay.text import one_line, storable
+
+if TYPE_CHECKING:
+    import sqlite_utils
 
 __all__ = ["Database", "Writer"]
 
@@ -31,8 +34,8 @@ class Database:
         """Without `create`, a file that does not exist reads as empty and is not made."""
         self.path = path
         self._connection = open_database(path, create)
-        self._guard = threading.RLock()
-        self._scribe: WriterThread | None = None
+        self._mutex = threading.RLock()
+        self._writer_thread: WriterThread | None = None
         self._issued: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -42,19 +45,19 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        """Closes its open writers too."""
-        scribe, self._scribe = self._scribe, None
+        """Close the database and its open writers."""
+        writer_thread, self._writer_thread = self._writer_thread, None
         try:
-            if scribe:
-                scribe.close()
+            if writer_thread:
+                writer_thread.close()
         finally:
-            with self._guard:
+            with self._mutex:
                 self._connection.close()
 
     @contextmanager
     def _using(self, verb: str) -> Iterator[sqlite3.Connection]:
         try:
-            with self._guard:
+            with self._mutex:
                 yield self._connection
         except sqlite3.Error as error:
             raise failure(error, self.path, verb) from error
@@ -63,7 +66,7 @@ class Database:
         return self._using("read")
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
-        """Rows that can be read by position or by column name."""
+        """Run a query, and return rows that can be read by position or by column name."""
         with self.reading() as connection:
             cursor = connection.cursor()
             cursor.row_factory = sqlite3.Row
@@ -71,22 +74,29 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of what the block writes is on disk when it ends, or none of it."""
+        """Run the block as one transaction, which is on disk when it ends."""
         with self._using("written") as connection, transaction(connection):
             yield connection
+
+    @contextmanager
+    def tables(self, *, write: bool = False) -> Iterator["sqlite_utils.Database"]:
+        """The database through sqlite-utils. With `write`, the block is one transaction."""
+        tables = utils_database(self._connection)
+        with self.transaction() if write else self.reading():
+            yield tables
 
     def holds(self, session_id: str) -> bool:
         return bool(self.query("SELECT 1 FROM events WHERE session = ? LIMIT 1", [storable(session_id)]))
 
     def new_id(self) -> str:
         while True:
-            id = spell_id(secrets.randbits(64))
+            id = id_from_number(secrets.randbits(64))
             if id not in self._issued and not self.holds(id):
                 self._issued.add(id)
                 return id
 
     def resolve(self, reference: str) -> str:
-        """An id, a unique prefix of one, or `last`: the session written most recently, study runs apart."""
+        """Find a session by id, unique prefix or `last`: the latest written that is not a study run."""
         reference = storable(reference.strip())
         if self.holds(reference):
             return reference
@@ -115,8 +125,8 @@ class Database:
             raise UsageError(f"Session {session_id} {error}") from None
 
     def load(self, session_id: str) -> State:
-        """The state after the last event. It is `interrupted` if it says running and nobody drives it."""
-        # Asked on both sides of the read, since a driver may start or finish meanwhile.
+        """Return the final state. A running session that no process has locked is `interrupted`."""
+        # Checked before and after the read, since a process may start or finish meanwhile.
         driven = self.driven(session_id)
         state = fold(session_id, self.read(session_id))
         forget_changes(state)
@@ -125,18 +135,18 @@ class Database:
         return state
 
     def driven(self, session_id: str) -> bool:
-        """Some process, this one included, holds the session's claim."""
+        """Whether any process, this one included, holds the session's lock."""
         return SessionLock(self.path, session_id).held
 
     def claim(self, session_id: str) -> Writer:
-        """Become the one driver of a new or recorded session. Claim it before loading it."""
+        """Lock a new or recorded session and return its writer. Claim it before loading it."""
         lock = SessionLock(self.path, session_id)
-        with self._guard:
-            scribe = self._scribe = self._scribe or WriterThread(self.path)
-        return scribe.admit(session_id, lock)
+        with self._mutex:
+            writer_thread = self._writer_thread = self._writer_thread or WriterThread(self.path)
+        return writer_thread.open_writer(session_id, lock)
 
 
-def spell_id(number: int) -> str:
+def id_from_number(number: int) -> str:
     id = ""
     for alphabet in (_LETTERS, *[_LETTERS + _DIGITS] * 5):
         number, place = divmod(number, len(alphabet))

@@ -12,14 +12,14 @@ _PIECE = 2**16
 
 
 class DiskReserve:
-    """A file with no name, so that the space comes back even if the process is killed."""
+    """Holds the space in an unnamed temporary file, which is freed even if the process is killed."""
 
     def __init__(self, database: Path) -> None:
         self._database = database
         self._held: ExitStack | None = None
 
     def take(self) -> None:
-        """Raises `StoreError` where there is no room, since a call bought then could not be kept."""
+        """Reserve the space. Raises `StoreError` if the disk is full, since a paid reply could be lost."""
         if self._held:
             return
         try:

@@ -1,4 +1,4 @@
-"""A new session that shares another's beginning."""
+"""Forking: making a new session from the first part of another's log."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ from naysay.store.recording import StoredRecording, checked
 
 
 def fork_point(history: History, seq: int) -> int:
-    """The last point, up to the end of `seq`'s commit, with no request open and the end not yet called."""
+    """Find the last event, up to the end of `seq`'s commit, with no request open and no end ordered."""
     if not 1 <= seq <= history.last_seq:
         raise UsageError(
             f"Session {history.session_id} has no event {seq}: choose from 1 to {history.last_seq}."
@@ -61,7 +61,7 @@ def fork(
         stored[0] = encode(parent.history.log[0]._replace(event=replace(parent.state.start, study=None)))
     commit, then = point + 1, stored[-1].at
     stored += [
-        # It is parked as of then, so that the time since does not count as its own.
+        # It is parked at the time of its last event, so that the time since is not counted as elapsed.
         encode(Logged(point + 1, commit, then, e.StatusChanged(status="parked", reason="forked"))),
         encode(Logged(point + 2, commit, time.time(), e.Forked(parent=parent.id, seq=point))),
     ]

@@ -13,7 +13,7 @@ CHECKPOINT_EVENTS = 1000
 
 @dataclass(frozen=True)
 class _Checkpoint:
-    """Holds only what is new since the one before. Whole copies would grow with the square of the log."""
+    """What changed since the previous checkpoint. Whole copies would grow with the square of the log."""
 
     # The state without its items, lists and shelves.
     frame: State
@@ -45,7 +45,7 @@ class History:
                 self._checkpoints.append(self._checkpoint())
 
     def commit_end(self, seq: int) -> int:
-        """The last event that was written together with this one. No screen ever showed part of a commit."""
+        """Find the last event of `seq`'s commit. Replay stops only there, as the live screen did."""
         seq = min(max(seq, 0), self.last_seq)
         while 0 < seq < self.last_seq and self.log[seq].commit == self.log[seq - 1].commit:
             seq += 1

@@ -46,12 +46,12 @@ def _head(path: Path) -> bytes | None:
         with path.open("rb") as file:
             return file.read(4096)
     except OSError:
-        # It raises, with the cause and the nearest name.
+        # This raises an error that gives the cause and suggests a similar name.
         return read_bytes(path, MAX_JSONL_BYTES)
 
 
 def is_recording(path: Path) -> bool:
-    """It is meant to be one of our exports, though it may be damaged."""
+    """Whether the file looks like a `jsonl` or `db` export, possibly a damaged one."""
     head = _head(path)
     return head is None or head.startswith(_SQLITE) or looks_like_jsonl(head)
 
@@ -144,7 +144,7 @@ class Imported:
 
 
 def import_recording(database: Database, recording: StoredRecording) -> Imported:
-    """Add what the library lacks of it, all or nothing."""
+    """Add the events and annotations that the library lacks, in one transaction."""
     for number in count(1):
         id = recording.id if number == 1 else f"{recording.id[:72]}-{number}"
         held = recording_of(database, id) if database.holds(id) else None
@@ -172,12 +172,12 @@ def _shared_events(held: StoredRecording, offered: StoredRecording) -> int | Non
     """How many of the offered events need no storing. None if the two are different sessions."""
     ours, theirs = held.history.log, offered.history.log
     if set(offered.state.withheld) - set(held.state.withheld):
-        # A withheld copy that comes home brings only its annotations.
+        # A withheld copy of a session that the library holds whole adds only its annotations.
         outlines = [
             [event[:4] for event in each.stored if event.kind != Withheld.KIND] for each in (held, offered)
         ]
         return len(theirs) if outlines[0][: len(outlines[1])] == outlines[1] else None
-    # Another tool's files are dated when they are read, so their times prove nothing.
+    # Another tool's files are dated when they are read, so their times cannot be compared.
     timed = not offered.state.start.imported_from
     same = all(a == b if timed else a.event == b.event for a, b in zip(ours, theirs, strict=False))
     return min(len(ours), len(theirs)) if same else None

@@ -1,5 +1,6 @@
 """Listing and deleting sessions."""
 
+import json
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ class SessionSummary:
 
     @property
     def marks(self) -> list[str]:
-        """What a list must say before its question."""
+        """The labels that a list shows before the question."""
         held = {"scripted": self.scripted, "imported": self.imported_from, "fork": self.parent}
         return [mark for mark in held if held[mark]]
 
@@ -50,7 +51,7 @@ class SessionSummary:
 def sessions(
     database: Database, *, unfinished_first: bool = False, study_runs: bool = False
 ) -> list[SessionSummary]:
-    """Most recently written first."""
+    """List the sessions, most recently written first."""
     seats = defaultdict(list)
     for session, label in database.query(
         "SELECT session, label FROM seat_rows JOIN session_rows USING (session) "
@@ -84,16 +85,13 @@ def delete(database: Database, *session_ids: str) -> None:
     with ExitStack() as stack:
         for session_id in session_ids:
             stack.enter_context(SessionLock(database.path, session_id))
-        connection = stack.enter_context(database.transaction())
-        tables = connection.execute(
-            "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c "
-            "WHERE t.type = 'table' AND c.name = 'session'"
-        ).fetchall()
-        for (table,) in tables:
-            connection.executemany(f'DELETE FROM "{table}" WHERE session = ?', zip(session_ids))
-        connection.execute("DELETE FROM contents WHERE hash NOT IN (SELECT hash FROM content_uses)")
+        tables = stack.enter_context(database.tables(write=True))
+        for table in tables.tables:
+            if table.virtual_table_using is None and "session" in table.columns_dict:
+                table.delete_where("session IN (SELECT value FROM json_each(?))", [json.dumps(session_ids)])
+        tables.table("contents").delete_where("hash NOT IN (SELECT hash FROM content_uses)")
         # The index only marks what is deleted, until it is built again.
-        connection.execute("INSERT INTO passage_index (passage_index) VALUES ('rebuild')")
+        tables.table("passages").rebuild_fts()
     deleted = f"Deleted {', '.join(session_ids)}, but"
     try:
         database.query("VACUUM")

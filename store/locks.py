@@ -1,4 +1,4 @@
-"""Who drives a session. The system releases these locks when their process dies."""
+"""File locks that let one process at a time run a session. They are released when the process dies."""
 
 import re
 from contextlib import suppress
@@ -23,12 +23,12 @@ class SessionLock:
     def __exit__(self, *error: object) -> None:
         self.release()
 
-    def _take(self, patience: float) -> bool:
+    def _take(self, timeout: float) -> bool:
         from filelock import FileLock, Timeout
 
         self._lock = FileLock(self._file, thread_local=False)
         try:
-            self._lock.acquire(timeout=patience, poll_interval=0.01)
+            self._lock.acquire(timeout=timeout, poll_interval=0.01)
         except Timeout:
             return False
         return True
@@ -36,8 +36,8 @@ class SessionLock:
     def acquire(self) -> None:
         try:
             self._file.parent.mkdir(exist_ok=True)
-            # Someone who only looks holds it for a moment.
-            taken = self._take(patience=0.3)
+            # A process that only tests the lock holds it for a moment.
+            taken = self._take(timeout=0.3)
         except OSError as error:
             raise failure(error, self._file.parent, "written") from None
         if not taken:
@@ -56,7 +56,7 @@ class SessionLock:
         try:
             if not self._file.exists():
                 return False
-            if not self._take(patience=0.03):
+            if not self._take(timeout=0.03):
                 return True
         except OSError:
             return False

@@ -1,4 +1,4 @@
-"""What a run of events changes in the tables: the events themselves, and the rows that the views read."""
+"""Writing events, and the rows that they change in the tables behind the views."""
 
 import sqlite3
 import time
@@ -116,6 +116,7 @@ def _note(note: Note, state: State) -> Iterator[TableRow]:
     yield passage("note", note.id, note.seq, HUMAN, note.text)
 
 
+# By the name of a collection in `State`: the rows that one of its items gives.
 _ROWS_OF: dict[str, Callable[[Any, State], Iterator[TableRow]]] = {
     "seats": _seat,
     "turns": _turn,
@@ -148,7 +149,7 @@ class Changes:
             self.rows.setdefault(key, {}).update(values)
 
     def take(self, log: Iterable[Logged], state: State) -> None:
-        """Note what these events, which `state` has applied, changed."""
+        """Collect the rows that these events changed. `state` already has them applied."""
         events = [logged for logged in log if not isinstance(logged.event, TextStreamed)]
         if not events:
             return

@@ -1,4 +1,4 @@
-"""A whole session in memory, checked: what is replayed, exported, imported and forked."""
+"""A whole, validated session in memory, for replay, export, import and forking."""
 
 import gc
 import hashlib
@@ -17,7 +17,7 @@ from naysay.session.state import State, fold
 from naysay.store.annotations import Annotation, annotations_of, merge
 from naysay.store.codec import Stored, UnreadableEventError, contents_of, data_of, decode, encode, upgraded
 from naysay.store.contents import MissingContentError, hash_of
-from naysay.store.database import Database, spell_id
+from naysay.store.database import Database, id_from_number
 from naysay.store.event_rows import read_stored
 from naysay.store.history import History
 from naysay.store.locks import SESSION_ID
@@ -41,13 +41,13 @@ class StoredRecording:
 
     @property
     def state(self) -> State:
-        """After the last event."""
+        """The state after the last event."""
         return self.history.state
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
-    """A log holds no cycles, and searching it for them as it grows takes half the time of opening it."""
+def _gc_paused() -> Iterator[None]:
+    """Pause garbage collection. A log has no cycles, and looking for them doubles the time to open it."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -57,14 +57,14 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-@_uncollected()
+@_gc_paused()
 def checked(
     session_id: str,
     stored: Sequence[Stored],
     annotations: Sequence[Annotation] = (),
     path: Path | None = None,
 ) -> StoredRecording:
-    """Refuses events that are not one whole session."""
+    """Fold the events into a recording. Raises `UsageError` unless they are one whole session."""
     name = str(path) if path else f"Session {session_id}"
     if not SESSION_ID.fullmatch(session_id):
         raise UsageError(f"{name} is damaged: its session has no valid id.")
@@ -141,7 +141,7 @@ def _in_order(stored: Iterable[Stored]) -> Iterable[Stored]:
         yield event
 
 
-@_uncollected()
+@_gc_paused()
 def recording_of(database: Database, session_id: str) -> StoredRecording:
     driven = database.driven(session_id)
     with database.reading() as connection:
@@ -153,14 +153,14 @@ def recording_of(database: Database, session_id: str) -> StoredRecording:
 
 
 def converted(log: Iterable[Logged], path: Path) -> StoredRecording:
-    """A log made from another tool's files. Its id comes from its events, so a second import is known."""
+    """Make a recording of a log converted from another tool. The same events always get the same id."""
     stored = list(map(encode, log))
     content = hashlib.sha256("\n".join(event.data for event in stored).encode())
-    return checked(spell_id(int.from_bytes(content.digest())), stored, path=path)
+    return checked(id_from_number(int.from_bytes(content.digest())), stored, path=path)
 
 
 def write(connection: sqlite3.Connection, session_id: str, recording: StoredRecording, after: int = 0) -> int:
-    """Store its events past `after`, with the views' rows. Returns how many annotations were new."""
+    """Store the events past `after`, with the views' rows. Returns the number of new annotations."""
     if after < len(recording.stored):
         changes = Changes()
         changes.take(recording.history.log, fold(session_id, recording.history.log))

@@ -1,6 +1,7 @@
 """Finding words in sessions. Nothing in the search text is an operator, except quotes around a phrase."""
 
 import re
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,7 +9,7 @@ from naysay.store.database import Database
 from naysay.text import storable
 
 _TERM = re.compile(r'(?<!\S)["“]([^"“”]+)["”](?!\S)|(\S+)')
-# Models write the typographer's signs, and keyboards the plain ones.
+# Models write curly quotes and long dashes, while users type the plain ones.
 _ALIKE = {sign: f"[{signs}]" for signs in ("'‘’", '"“”', "-‐‑–—−") for sign in signs}
 _MAX_TRIGRAMS = 32
 _BEFORE, _AFTER = 50, 110
@@ -21,7 +22,7 @@ class Hit:
     kind: str
     id: str
     seq: int
-    # Or an annotation's author.
+    # The seat that wrote it, or an annotation's author.
     seat: str | None
     snippet: str
     # Where the terms are in the snippet.
@@ -29,7 +30,7 @@ class Hit:
 
 
 def _terms(text: str) -> list[list[str]]:
-    """Each term as its words."""
+    """Split the search text into terms, each a list of words."""
     found = _TERM.findall(storable(text).replace("\x00", " "))
     return [words for phrase, word in dict.fromkeys(found) if (words := (phrase or word).split())]
 
@@ -39,7 +40,7 @@ def _pattern(word: str) -> str:
 
 
 def _index_query(terms: list[list[str]]) -> str:
-    """Trigrams that every match has. The index narrows the search, and the patterns decide."""
+    """An index query for trigrams that every match has. It only narrows down the passages to check."""
     trigrams = dict.fromkeys(
         word[start : start + 3] for words in terms for word in words for start in range(len(word) - 2)
     )
@@ -49,25 +50,24 @@ def _index_query(terms: list[list[str]]) -> str:
 
 
 def search(database: Database, text: str, *, limit: int = 50, study_runs: bool = False) -> list[Hit]:
-    """Passages that hold every term, in any case and inside longer words too. The newest come first."""
+    """Find passages with every term, in any case and inside longer words too, newest first."""
     terms = _terms(text)
     if not terms:
         return []
     patterns = [re.compile(r"\s+".join(map(_pattern, words)), re.IGNORECASE) for words in terms]
-    indexed = _index_query(terms)
-    narrowed = "AND number IN (SELECT rowid FROM passage_index WHERE passage_index MATCH :indexed)"
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT session, kind, id, seq, seat, text FROM passages WHERE "
-            "(:study_runs OR session NOT IN (SELECT session FROM session_rows WHERE study IS NOT NULL)) "
-            f"{narrowed if indexed else ''} ORDER BY number DESC",
-            {"study_runs": study_runs, "indexed": indexed},
-        )
-        found = list(islice((row for row in rows if all(p.search(row[-1]) for p in patterns)), limit))
-        rows.close()
+    own = "session NOT IN (SELECT session FROM session_rows WHERE study IS NOT NULL)"
+    where = None if study_runs else own
+    with database.tables() as tables:
+        passages = tables.table("passages")
+        if indexed := _index_query(terms):
+            rows = passages.search(indexed, where=where, order_by="passage_index.rowid DESC")
+        else:
+            rows = passages.rows_where(where, order_by="number DESC")
+        with closing(rows):
+            found = list(islice((row for row in rows if all(p.search(row["text"]) for p in patterns)), limit))
     return [
-        Hit(session, kind, id, seq, seat, *_snippet(passage, patterns))
-        for session, kind, id, seq, seat, passage in found
+        Hit(row["session"], row["kind"], row["id"], row["seq"], row["seat"], *_snippet(row["text"], patterns))
+        for row in found
     ]
 
 

@@ -1,4 +1,4 @@
-"""Studies' frozen plans, and the grades of their runs. The runs themselves are ordinary sessions."""
+"""Studies' saved plans, and the grades of their runs. The runs themselves are ordinary sessions."""
 
 import time
 
@@ -7,28 +7,32 @@ from naysay.store.database import Database
 from naysay.text import one_line, storable
 
 
-def freeze(database: Database, study: str, plan: str) -> None:
-    """A later sitting's copy takes its place, and differs only in the budget and the pace."""
-    with database.transaction() as connection:
-        connection.execute(
-            "INSERT INTO study_plans VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET plan = excluded.plan",
-            [study, time.time(), plan],
-        )
+def save_plan(database: Database, study: str, plan: str) -> None:
+    """Store a study's plan. When the study is resumed, only its budget and pace can have changed."""
+    with database.tables(write=True) as tables:
+        plans = tables.table("study_plans")
+        plans.insert({"id": study, "created_at": time.time(), "plan": plan}, ignore=True)
+        plans.update(study, {"plan": plan})
 
 
 def from_file(database: Database, file: str) -> list[str]:
-    """The studies that were made from it, newest first."""
-    query = "SELECT id FROM study_plans WHERE json_extract(plan, '$.file') = ? ORDER BY created_at DESC"
-    return [row[0] for row in database.query(query, [file])]
+    """The ids of the studies that were made from a study file, newest first."""
+    return _ids_where(database, "json_extract(plan, '$.file') = ?", [file])
 
 
 def ids(database: Database) -> list[str]:
-    """Newest first."""
-    return [row[0] for row in database.query("SELECT id FROM study_plans ORDER BY created_at DESC")]
+    """The ids of all studies, newest first."""
+    return _ids_where(database, None, [])
+
+
+def _ids_where(database: Database, where: str | None, arguments: list[str]) -> list[str]:
+    with database.tables() as tables:
+        rows = tables.table("study_plans").rows_where(where, arguments, "created_at DESC", select="id")
+        return [row["id"] for row in rows]
 
 
 def resolve(database: Database, reference: str) -> str:
-    """An id, a unique prefix of one, or `last`."""
+    """Find a study by id, unique prefix or `last`."""
     known, wanted = ids(database), storable(reference.strip().casefold())
     if not known:
         raise UsageError(f"{database.path} holds no study yet. Start one with: naysay study run FILE")
@@ -44,25 +48,25 @@ def resolve(database: Database, reference: str) -> str:
 
 
 def plan_of(database: Database, study: str) -> str:
-    return str(database.query("SELECT plan FROM study_plans WHERE id = ?", [study])[0][0])
+    with database.tables() as tables:
+        return str(tables.table("study_plans").get(study)["plan"])
 
 
 def runs_of(database: Database, study: str) -> dict[str, str]:
     """The status of each run that has begun, by session."""
-    rows = database.query("SELECT session, status FROM session_rows WHERE study = ?", [study])
-    return {row["session"]: row["status"] for row in rows}
+    with database.tables() as tables:
+        rows = tables.table("session_rows").rows_where("study = ?", [study], select="session, status")
+        return {row["session"]: row["status"] for row in rows}
 
 
 def grades_of(database: Database, study: str, grader: int) -> dict[str, str]:
-    """Only those that this version of the graders gave."""
-    rows = database.query(
-        "SELECT session, outcome FROM study_grades WHERE study = ? AND grader = ?", [study, grader]
-    )
-    return {row["session"]: row["outcome"] for row in rows}
+    """The outcomes that this version of the graders gave, by session."""
+    with database.tables() as tables:
+        rows = tables.table("study_grades").rows_where("study = ? AND grader = ?", [study, grader])
+        return {row["session"]: row["outcome"] for row in rows}
 
 
 def keep_grade(database: Database, study: str, session: str, grader: int, outcome: str) -> None:
-    with database.transaction() as connection:
-        connection.execute(
-            "INSERT OR REPLACE INTO study_grades VALUES (?, ?, ?, ?)", [session, study, grader, outcome]
-        )
+    with database.tables(write=True) as tables:
+        grade = {"session": session, "study": study, "grader": grader, "outcome": outcome}
+        tables.table("study_grades").insert(grade, replace=True)

@@ -1,4 +1,4 @@
-"""Token totals as readers are given them: a count that a server did not report is unknown, not 0."""
+"""Token totals for views and reports. A count that a server did not report is unknown, not 0."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from naysay.session.state import Call, Spend, State, Turn
 
 
 def uncounted(state: State, turns: Iterable[Turn]) -> bool:
-    """Whether a model wrote a whole reply in these turns, and nobody said how many tokens it took."""
+    """Whether any complete reply in these turns came without a token count."""
     calls = (state.calls[id] for turn in turns for id in turn.calls)
     return bool(state.start.imported_from) or any(map(_uncounted, calls))
 

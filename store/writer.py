@@ -20,7 +20,7 @@ from naysay.store.projection import Changes
 
 # How long a commit waits for others to share its write.
 BATCH_SECONDS = 0.06
-# How often a driver tells the `sessions` view that it is alive.
+# How often a running session renews `driven_at`, by which the `sessions` view knows that it is alive.
 HEARTBEAT_SECONDS = 10
 
 
@@ -32,21 +32,21 @@ class _Batch:
 
 
 class Writer:
-    """The right to append to one session. Get it from `Database.claim`."""
+    """Appends events to one session, and holds its lock. Get it from `Database.claim`."""
 
-    def __init__(self, session_id: str, lock: SessionLock, scribe: "WriterThread") -> None:
+    def __init__(self, session_id: str, lock: SessionLock, writer_thread: "WriterThread") -> None:
         self.session_id = session_id
         # Why the last write failed. What it held is kept, and the next write tries it again.
         self.error: StoreError | None = None
         self.closed = False
-        self._lock, self._scribe = lock, scribe
+        self._lock, self._writer_thread = lock, writer_thread
 
     def append(self, commit: Sequence[Logged], state: State) -> None:
-        """`state` already has the commit applied."""
+        """Queue a commit to be written. `state` already has it applied."""
         if self.closed:
             raise StoreError(f"Session {self.session_id} has been closed.")
-        with self._scribe.guard:
-            batch = self._scribe.batch_of(self)
+        with self._writer_thread.condition:
+            batch = self._writer_thread.batch_of(self)
             batch.log.extend(commit)
             batch.changes.take(commit, state)
 
@@ -56,10 +56,10 @@ class Writer:
         # A caller that stops waiting must not cancel the write.
         future.set_running_or_notify_cancel()
         if self.closed:
-            _settle([future], self.error)
+            _resolve_futures([future], self.error)
             return future
-        with self._scribe.guard:
-            self._scribe.batch_of(self, urgent=True).waiting.append(future)
+        with self._writer_thread.condition:
+            self._writer_thread.batch_of(self, urgent=True).waiting.append(future)
         return future
 
     def close(self) -> None:
@@ -67,17 +67,17 @@ class Writer:
         if self.closed:
             return
         if self.error:
-            # What is unwritten would be lost now.
-            self._scribe.reserve.release()
+            # This is the last chance to write what is left, so free the reserved space for it.
+            self._writer_thread.reserve.release()
         try:
             self.flush().result()
         finally:
             self.closed = True
-            self._scribe.dismiss(self)
+            self._writer_thread.remove_writer(self)
             self._lock.release()
 
 
-def _settle(futures: list[Future[None]], error: StoreError | None) -> None:
+def _resolve_futures(futures: list[Future[None]], error: StoreError | None) -> None:
     while futures:
         if error:
             futures.pop(0).set_exception(error)
@@ -89,7 +89,7 @@ class WriterThread:
     """The writing thread. It sleeps until something is appended, or a heartbeat is due."""
 
     def __init__(self, path: Path) -> None:
-        self.guard = threading.Condition()
+        self.condition = threading.Condition()
         self.reserve = DiskReserve(path)
         self._path = path
         self._connection: sqlite3.Connection | None = None
@@ -99,25 +99,25 @@ class WriterThread:
         self._thread = threading.Thread(target=self._run, name="naysay-log", daemon=True)
         self._thread.start()
 
-    def admit(self, session_id: str, lock: SessionLock) -> Writer:
-        """The writer takes over `lock`, which is acquired here."""
+    def open_writer(self, session_id: str, lock: SessionLock) -> Writer:
+        """Acquire `lock`, and return a writer that releases it when closed."""
         self.reserve.take()
         lock.acquire()
         writer = Writer(session_id, lock, self)
-        with self.guard:
+        with self.condition:
             self._writers.append(writer)
         return writer
 
-    def dismiss(self, writer: Writer) -> None:
-        with self.guard:
+    def remove_writer(self, writer: Writer) -> None:
+        with self.condition:
             self._writers.remove(writer)
             self._batches.pop(writer, None)
 
     def batch_of(self, writer: Writer, urgent: bool = False) -> _Batch:
-        """The batch that will be written next. Hold `guard` while filling it."""
+        """The batch that will be written next. Hold `condition` while filling it."""
         if urgent or not self._due:
             self._due, self._urgent = True, self._urgent or urgent
-            self.guard.notify()
+            self.condition.notify()
         if writer not in self._batches:
             self._batches[writer] = _Batch()
         return self._batches[writer]
@@ -129,50 +129,51 @@ class WriterThread:
                 writer.close()
             except StoreError as error:
                 errors.append(error)
-        with self.guard:
+        with self.condition:
             self._stopping = True
-            self.guard.notify()
+            self.condition.notify()
         self._thread.join()
         self.reserve.release()
         if errors:
             raise errors[0]
 
     def _run(self) -> None:
-        beaten = time.monotonic()
+        last_heartbeat = time.monotonic()
         while (batches := self._next_batches()) is not None:
             error = self._write(batches)
             for writer, batch in batches.items():
                 # One session's fault must not hold back the others.
                 writer.error = self._write({writer: batch}) if error and len(batches) > 1 else error
                 if writer.error:
-                    self._keep(writer, batch)
-                _settle(batch.waiting, writer.error)
-            if time.monotonic() - beaten >= HEARTBEAT_SECONDS:
-                self._beat()
-                beaten = time.monotonic()
+                    self._requeue(writer, batch)
+                _resolve_futures(batch.waiting, writer.error)
+            if time.monotonic() - last_heartbeat >= HEARTBEAT_SECONDS:
+                self._write_heartbeat()
+                last_heartbeat = time.monotonic()
         if self._connection:
             self._connection.close()
 
     def _next_batches(self) -> dict[Writer, _Batch] | None:
-        with self.guard:
-            self.guard.wait_for(lambda: self._due or self._stopping, HEARTBEAT_SECONDS)
+        with self.condition:
+            self.condition.wait_for(lambda: self._due or self._stopping, HEARTBEAT_SECONDS)
             if not self._due:
                 return None if self._stopping else {}
-            self.guard.wait_for(lambda: self._urgent, BATCH_SECONDS)
+            self.condition.wait_for(lambda: self._urgent, BATCH_SECONDS)
             batches, self._batches = self._batches, {}
             self._due = self._urgent = False
             return batches
 
-    def _beat(self) -> None:
-        with self.guard:
+    def _write_heartbeat(self) -> None:
+        with self.condition:
             driven = [(time.time(), writer.session_id) for writer in self._writers]
         if driven and self._connection:
-            # A missed beat harms no record, and the log's next write names the cause.
+            # A missed heartbeat loses nothing, and the log's next write reports the cause.
             with suppress(sqlite3.Error), transaction(self._connection) as connection:
                 connection.executemany("UPDATE session_rows SET driven_at = ? WHERE session = ?", driven)
 
-    def _keep(self, writer: Writer, failed: _Batch) -> None:
-        with self.guard:
+    def _requeue(self, writer: Writer, failed: _Batch) -> None:
+        """Put a batch that could not be written back, ahead of what was appended since."""
+        with self.condition:
             later = self._batches.get(writer, _Batch())
             failed.changes.extend(later.changes)
             if not writer.closed:
@@ -187,6 +188,6 @@ class WriterThread:
                     for writer, stored in events.items():
                         batches[writer].changes.write(self._connection, writer.session_id, stored)
         except Exception as error:
-            # Whatever went wrong, those who wait must hear of it.
+            # Any error must reach the callers that wait on a flush.
             return failure(error, self._path, "written")
         return None

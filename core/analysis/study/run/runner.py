@@ -119,7 +119,7 @@ class StudyRun:
         local = any(seat.backend.built_in for seat in self.plan.seats)
         at_once = self.plan.parallel or (venue.places if venue else 1 if local else _AT_ONCE)
         with self._alone():
-            studies.freeze(self._database, self.plan.id, self.plan.model_dump_json())
+            studies.save_plan(self._database, self.plan.id, self.plan.model_dump_json())
             self._began = time.monotonic()
             self._turns_left = sum(self.estimates[run.arm.name].turns_a_run for run in self.left)
             # The matched arms come last, since their budget is what the panel spent.
