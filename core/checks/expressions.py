@@ -80,8 +80,10 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("]}", ")")
     | dict.fromkeys("$€£¥`\\\u202f\u2009", "")
 )
+_ARGUMENT = r"\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\d)"
+_FRACTION = re.compile(rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}")
 _LATEX = (
-    (r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))"),
+    (r"\{,\}", ","),
     (r"\\(times|cdot)", "*"),
     (r"\\div", "/"),
     (r"\\(left|right|[,;()\[\]])|\\text\{[^{}]*\}|\b(math|np)\.", ""),
@@ -132,6 +134,8 @@ class Expression:
 
 
 def parse(text: str) -> Expression:
+    while _FRACTION.search(text):
+        text = _FRACTION.sub(r"(\1/\2)", text)
     for pattern, replacement in _LATEX:
         text = re.sub(pattern, replacement, text)
     text = " ".join(text.lower().translate(_SYMBOLS).split()).rstrip(".")

@@ -49,23 +49,26 @@ def next_move(step: Step, turn: Turn) -> NextCall | None:
     if not finished[0].text.strip():
         return _end(step, turn, "empty", reason="the reply had no text")
 
-    record = said.record
+    taken = said
     if spec := turn.record_spec:
         seat = step.state.seats[turn.seat].spec
         always = turn.prose and seat.record == "followup" and spec.instruction
-        wanted = always or (record is None and not spec.optional)
+        wanted = always or said.doubt or (said.record is None and not spec.optional)
         if wanted and len(finished) == 1 and not outcome:
-            return _followup(step, turn, finished[0].text, said.fault if "```" in finished[0].text else "")
+            fault = said.fault if "```" in finished[0].text else ""
+            return _followup(step, turn, finished[0].text, fault or said.doubt)
         second = _split(step, turn, finished[1].text) if len(finished) > 1 else said
-        record = second.record if second.record is not None else record
-        if record is None and not spec.optional:
+        # An empty answer to a doubt must not cost the turn what it did record.
+        if second.record is not None and (any(second.record.values()) or not said.doubt):
+            taken = second
+        if taken.record is None and not spec.optional:
             return _end(step, turn, "unreadable", said.prose, reason=f"no valid record: {second.fault}")
 
     embedder = step.state.settings.embedder
     embedded = [reply for call, reply in attempts if call.purpose == "embedding"]
     if embedder and turn.content and said.prose and _to_embed(step, turn, embedder, embedded):
         return NextCall(embedder, "embedding", Prompt("", said.prose[-RECENT_CHARS:]))
-    return _end(step, turn, "ok", said.prose, record)
+    return _end(step, turn, "ok", said.prose, taken.record, ignored=taken.ignored)
 
 
 def _to_embed(step: Step, turn: Turn, embedder: SeatSpec, tried: list[Reply]) -> bool:
@@ -83,7 +86,7 @@ def _split(step: Step, turn: Turn, text: str) -> SplitReply:
     name = turn.record_spec.name if turn.record_spec else None
     model = next((model for model in step.protocol.records if model.__name__ == name), None)
     return (
-        split_reply(text, model)
+        split_reply(text, model, turn.record_spec and turn.record_spec.schema)
         if model
         else SplitReply(text.strip(), fault="the protocol no longer reads it")
     )
@@ -96,8 +99,11 @@ def _end(
     text: str = "",
     record: dict[str, Any] | None = None,
     reason: str = "",
+    ignored: tuple[str, ...] = (),
 ) -> NextCall | None:
-    step.emit(e.TurnEnded(id=turn.id, outcome=outcome, text=text, record=record, reason=reason))
+    step.emit(
+        e.TurnEnded(id=turn.id, outcome=outcome, text=text, record=record, reason=reason, ignored=ignored)
+    )
     return None
 
 

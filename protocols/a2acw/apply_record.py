@@ -1,9 +1,8 @@
 """From a turn's record to facts. An item that names nothing the seat may touch is passed over."""
 
-import re
-
 from naysay.protocols.a2acw import records, visible_turns
 from naysay.protocols.kit import Step, Turn
+from naysay.protocols.kit.ids import read_id
 from naysay.session import events as e
 from naysay.session.values import CheckKind
 from naysay.text import words
@@ -12,15 +11,11 @@ from naysay.text import words
 _CHECKS_A_TURN = 8
 # Nor can it flood the ledger. The turn's record keeps the rest.
 _ITEMS_A_LIST = 50
-_ID = re.compile(
-    r"\W*(?:(?:claim|challenge|question|fork|turn)\W*)?([A-Z]\d+)\b(?!\W*(?:and )?[A-Z]\d)", re.I
-)
 
 
 def named(id: str) -> str:
     """The id in "c3", "[C3]", "claim C3" or "C3: its wording"."""
-    found = _ID.match(id)
-    return (found[1] if found else id.strip(" #[]*.")).upper()
+    return read_id(id, ()) or id
 
 
 def exchange(step: Step, turn: Turn) -> None:

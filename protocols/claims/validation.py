@@ -11,6 +11,7 @@ from naysay.protocols.claims.graph_changes import GraphChanges, Refused, gist
 from naysay.protocols.claims.records import NewEdge, NewNode, Supersession, delta_of
 from naysay.protocols.claims.turn_kinds import MOVES, Assignment
 from naysay.protocols.kit import Record, Step, Turn
+from naysay.protocols.kit.ids import read_id
 from naysay.text import one_line
 
 R = TypeVar("R", bound=Record)
@@ -112,10 +113,13 @@ class ValidatedDelta:
     def _end(self, written: str) -> str:
         """A ref of this delta comes before an id, since a seat cannot know which ids are free."""
         name = written.strip("[] ")
+        nodes = self.draft.graph.nodes
+        if name.casefold() not in self._refs and name not in nodes:
+            name = read_id(name, [*nodes, *map(str.upper, self._refs)]) or name
         found = self._refs.get(name.casefold())
         if isinstance(found, Refused):
             raise Refused(str(found))
-        id = found or next((id for id in (name, name.upper()) if id in self.draft.graph.nodes), None)
+        id = found or next((id for id in (name, name.upper()) if id in nodes), None)
         if id is None:
             raise Refused(f"a missing end: there is no node '{name}'")
         return id

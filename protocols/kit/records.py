@@ -1,7 +1,7 @@
 """A turn's record: one model gives the instruction, the schema and the validator."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
@@ -56,7 +56,7 @@ class Record(BaseModel):
 
 
 def _as_text(value: Any) -> Any:
-    """Optional text is also written as a list of points, or as false when there is none."""
+    """Join a list of points into text, and read false as no text."""
     if isinstance(value, list) and all(isinstance(point, str) for point in value):
         return "\n".join(value)
     return "" if value is False else value
@@ -71,8 +71,9 @@ def _options(annotation: Any) -> dict[str, str]:
 def record_spec(
     model: type[Record], ids: Ids, omit: Collection[str], compact: bool, optional: bool = False
 ) -> RecordSpec:
-    """`ids` and `omit` name fields by path, such as `challenges.target`.
+    """Build the schema and the instruction that ask a seat for a record.
 
+    `ids` and `omit` name fields by path, such as `challenges.target`.
     A field with no id to choose from is left out, and so is any item that needs it.
     """
     whole = _json_schema(model)
@@ -85,6 +86,36 @@ def record_spec(
     if lists:
         lines.append("Leave a list empty when you have nothing for it.")
     return RecordSpec(model.__name__, _undescribed(schema), "\n".join(lines), optional)
+
+
+def unknown_keys(value: Any, model: type[Record], path: str = "") -> Iterator[str]:
+    """Yield the path of each key in `value` that the record does not have."""
+    known = _keys_by_path(model).get(path)
+    if isinstance(value, list):
+        for item in value:
+            yield from unknown_keys(item, model, path)
+    elif isinstance(value, dict) and known is not None:
+        for key, item in value.items():
+            if (name := key.strip().casefold()) in known:
+                yield from unknown_keys(item, model, f"{path}.{name}".lstrip("."))
+            else:
+                yield f"{path}.{key}".lstrip(".")
+
+
+@cache
+def _keys_by_path(model: type[Record]) -> dict[str, set[str]]:
+    """The keys of each object in a record. A record that narrows another still reads that one's keys."""
+    keys: dict[str, set[str]] = {"": set()}
+
+    def collect(node: Schema, path: str) -> None:
+        for name, part in node.get("items", node).get("properties", {}).items():
+            keys.setdefault(path, set()).add(name)
+            collect(part, f"{path}.{name}".lstrip("."))
+
+    for base in model.__mro__:
+        if issubclass(base, Record):
+            collect(record_spec(base, {}, (), compact=False).schema, "")
+    return keys
 
 
 @cache
@@ -151,7 +182,7 @@ def _describe(node: Schema) -> str:
 
 
 def _undescribed(node: Schema) -> Schema:
-    """Descriptions are in the instruction, and need not be stored and sent twice."""
+    """Remove the descriptions from a schema, since the instruction already holds them."""
     bare = {
         key: value for key, value in node.items() if key != "description" and (key, value) != ("minItems", 0)
     }

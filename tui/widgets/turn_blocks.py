@@ -80,6 +80,9 @@ def _below(state: State, turn: Turn) -> Iterator[Block]:
     if turn.ok and not (turn.text.strip() or chips):
         chips = list(_record_chips(turn)) or [Chip(Text("·", "muted"), Text("nothing raised", "muted"))]
     yield from chips
+    if turn.ignored:
+        words = brief(f"in its record: {', '.join(turn.ignored)}", 400)
+        yield Chip(Text("!", "caution"), Text("ignored", "caution"), words, ("prompt", turn.id), rows=4)
     if turn.outcome not in (None, "ok") or turn.retry_at:
         tone = "bad" if turn.outcome else "caution"
         word = CUT_OFF.get(turn.outcome or "", turn.outcome or "will retry")

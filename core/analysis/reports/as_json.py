@@ -29,6 +29,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         **_fields(turn, "id seq seat model role phase round exchange origin outcome reason"),
         "prompt": turn.prompt and turn.prompt.text,
         **_fields(turn, "text record"),
+        "ignored": list(turn.ignored),
         "left_out": list(turn.left_out),
         "cost_usd": turn.ledger.cost_usd,
     }

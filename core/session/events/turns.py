@@ -70,6 +70,8 @@ class TurnEnded(Event):
     text: str = ""
     record: dict[str, Any] | None = None
     reason: str = ""
+    # What the seat put in its record that was not read: unknown keys, and ids that name nothing for certain.
+    ignored: tuple[str, ...] = ()
 
 
 @event("turn_reopened")

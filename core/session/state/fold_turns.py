@@ -99,6 +99,7 @@ def _turn_ended(state: State, event: e.TurnEnded) -> None:
         text=event.text,
         reasoning=state.streams.pop(event.id).reasoning,
         record=event.record,
+        ignored=event.ignored,
         reason=event.reason,
         retry_at=None,
     )

@@ -90,6 +90,7 @@ class Turn(events.TurnRequested):
     text: str = ""
     reasoning: str = ""
     record: dict[str, Any] | None = None
+    ignored: tuple[str, ...] = ()
     reason: str = ""
     exchange: int | None = None
     # Every call made for it. Those before `fresh_from` were set aside when the human retried it.
