@@ -3,10 +3,11 @@
 import re
 from typing import Literal
 
+from naysay.answers.choices import choice_in, options_in
 from naysay.answers.code_blocks import code_of
+from naysay.answers.final_marker import BOXED, final_of, result_opening
 from naysay.answers.numbers import number_in, plain
 from naysay.checks.code import parsed
-from naysay.protocols.panel.answer_format import BOXED, final_of, result_opening
 
 AnswerType = Literal["number", "string", "code", "multi", "label"]
 Label = Literal["discovery", "reparametrisation"]
@@ -35,24 +36,28 @@ def answer_in(reply: str, type: AnswerType) -> str | None:
     return number.text if number else None
 
 
-def ballot_in(reply: str, type: AnswerType) -> str | None:
-    """The same text for replies that give the same answer."""
+def ballot_in(reply: str, type: AnswerType, question: str = "") -> str | None:
+    """The reply's answer in a standard form, so that replies which agree give the same text."""
     answer = answer_in(reply, type)
     if answer is None or type == "code":
         return answer
+    if type == "string" and (options := options_in(question)):
+        answer = choice_in(answer, options) or answer
     return ";".join(map(_canonical, answer.split(";") if type == "multi" else [answer]))
 
 
 def normalised(answer: str) -> str:
-    """Without case, decoration, spacing or closing punctuation. Times have two-digit hours."""
-    text = plain(answer).casefold().lstrip(" \"'“‘*_`").rstrip(" \"'”*_`.!✅✓✔\ufe0f")
+    """Remove case, decoration, spacing and closing punctuation, and give times two-digit hours."""
+    text = plain(answer).casefold().lstrip(" \"'“‘*_`").rstrip(" \"'”*_`.✅✓✔\ufe0f")
+    # After a word it is an exclamation, and after a number or a variable a factorial.
+    text = re.sub(r"(?<=[^\W\d]{2})!+$", "", text)
     # Brackets round one item, as round a letter of a multiple choice.
     text = re.sub(r"^(?:[(\[<]([\w :]+)[)\]>]|(\w)\))$", r"\1\2", text)
     return re.sub(r"^(\d:\d\d)$", r"0\1", re.sub(r" ?([,/]) ?", r"\1", text))
 
 
 def label_in(text: str) -> Label | None:
-    """In any spelling. A text that names both labels, or denies one, gives neither."""
+    """The label that a text names, in any spelling. None if it names both, or denies one."""
     named = {bool(found[1]) for found in _LABEL.finditer(text)}
     if len(named) != 1 or re.search(r"\b(?:not|no)\b", text, re.IGNORECASE):
         return None
@@ -82,7 +87,7 @@ def _unfenced(reply: str) -> str | None:
 
 
 def _bare(reply: str, type: AnswerType) -> str | None:
-    """A reply that is nothing but its answer."""
+    """The answer of a reply that holds nothing else."""
     if len(reply.split()) > _BARE_WORDS or re.search(r":(?!\d)", reply):
         return None
     return (

@@ -32,11 +32,29 @@ _NUMBER = re.compile(
 )
 _UNIT_POWER = re.compile(r"(?<![A-Za-z])(?:[kcmd]?m|s|ft|in|yd|mi|units?)\^-?\d")
 _ASIDE = re.compile(r"\((?!or\b)[^()]*\)")
+# Words that scale a number and that we do not read, most of them in other languages.
+_OTHER_SCALES = (
+    r"mil|mill?e|mila|m(?:io|rd|ld|ln)|(?:m|b|tr)il(?:[lj]?i?[oó]n|joen|h[õã]|[lj]i?ard)\w*|tausend|hundert"
+    r"|duizend|(?:hundred|thousand|ten)(?:s|ths?)|lakhs?|crores?|dozens?|halves|thirds|fourths|fifths"
+    r"|тыс\w*|млн|млрд|миллион\w*|миллиард\w*|(?-i:B)"
+)
 # Beside a number, written #, these deny it, bound it or make another of it.
 _UNCLEAR = re.compile(
     r"[<>≤≥≠±√π∞^\\]|\b(?:not|or|pi|sqrt|root)\b|\b(?:than|under|over|at least|at most|up to) #"
-    r"|# (?:squared|cubed|and a)\b|#\W*#",
+    r"|# (?:squared|cubed|factorial|and a)\b|#\W*#|#!|\b(?:sin|cos|tan|log|ln|exp)\W*#"
+    rf"|# ?(?:(?:{_OTHER_SCALES})\b|[万萬億亿千百만억])",
     re.IGNORECASE,
+)
+_UNITS = (
+    r"[kcmµμnd]?[mglL]|[mµμn]?s|min|h|hrs?|d|yrs?|ft|in|yd|mi|lbs?|oz|[km]ph|[kMG]?(?:Hz|Wh?|J|Pa)|[kKMGT]B"
+    r"|st|nd|rd|th|[ap]m|k|bn|[ACFKMNV]|[a-z]{4,}"
+)
+_UNIT = re.compile(rf"(?:(?<=\d)[ /]?|(?<=[a-z]{{2}})/)(?:{_UNITS})(?:/(?:{_UNITS}))?\b")
+_TIMES = re.compile(r"(?<=\d) ?x ?(?=\d)")
+# Once units are gone: a letter that multiplies a number, or that an operator joins to something.
+_ALGEBRA = re.compile(
+    r"\d[A-Za-zα-ω]|\d (?:[b-zα-ω]\b(?![.'-]\w)|a$)|(?<![\w'])[a-zα-ω](?:\^| ?[-+*/×] ?[\w(])"
+    r"|[\w)] ?[+*/×] ?[a-zα-ω]\b(?!\()|\d ?- ?[a-z]\b"
 )
 
 
@@ -48,10 +66,12 @@ class FinalNumber(NamedTuple):
     # What else it may mean, where the question sets the unit: 0.75 for 75%, and 2 for 2 million.
     otherwise: Fraction
     percent: bool
+    # What its word of scale, such as million, multiplied it by.
+    scale: int
 
 
 def plain(text: str) -> str:
-    """Without LaTeX or typographic forms."""
+    """Replace LaTeX and typographic forms with plain characters."""
     text = untypeset(text)
     for pattern, replacement in _LATEX:
         text = re.sub(pattern, replacement, text)
@@ -61,7 +81,10 @@ def plain(text: str) -> str:
 
 
 def number_in(result: str) -> FinalNumber | None:
-    """Less its units, its asides in brackets, and the working on the other side of an equals sign."""
+    """The one number that a result gives, ignoring units, asides in brackets and working before an "=".
+
+    A formula such as 5x, or an equation such as x + y = 1, gives none.
+    """
     text = _UNIT_POWER.sub("", plain(result[:_MOST_CHARS]).replace("**", " ").replace("~", " "))
     text = re.sub(r"^<([^<>]*)>$", r"\1", text)
     text = _ASIDE.sub(" ", text) if re.search(r"\d", text.partition("(")[0]) else text
@@ -70,8 +93,17 @@ def number_in(result: str) -> FinalNumber | None:
     *before, last = re.split("[=≈]", text)
     if re.search(r"[<>!]=|\bor\b", text):
         return None
+    # "x = 5, y = 3" gives two results.
+    if _ALGEBRA.search(_without_units(text)) or any(
+        re.search(r"\d(?:[,;]| and) ?[a-z] $", f"{side.rstrip()} ") for side in before
+    ):
+        return None
     # "18 = 9 × 2" gives its result first.
     return _sole(last) or (_sole(before[0]) if before and _NUMBER.fullmatch(before[0].strip()) else None)
+
+
+def _without_units(text: str) -> str:
+    return _UNIT.sub("", re.sub(r"(?<=\d)[eE](?=[-+]?\d)", "", _TIMES.sub("*", text)))
 
 
 def _sole(text: str) -> FinalNumber | None:
@@ -87,4 +119,4 @@ def _number(match: re.Match[str]) -> FinalNumber:
     scale = _SCALES.get(match["scale"]) or _SCALES.get((match["scale"] or "").lower(), 1)
     step = unit * scale / 10 ** len(digits.partition(".")[2]) if "." in digits else Fraction(0)
     percent = bool(match["percent"])
-    return FinalNumber(match[0].strip(), bare * scale, step, bare / 100 if percent else bare, percent)
+    return FinalNumber(match[0].strip(), bare * scale, step, bare / 100 if percent else bare, percent, scale)

@@ -86,7 +86,7 @@ def _split(step: Step, turn: Turn, text: str) -> SplitReply:
     name = turn.record_spec.name if turn.record_spec else None
     model = next((model for model in step.protocol.records if model.__name__ == name), None)
     return (
-        split_reply(text, model, turn.record_spec and turn.record_spec.schema)
+        split_reply(text, model, turn.record_spec.schema if turn.record_spec else None)
         if model
         else SplitReply(text.strip(), fault="the protocol no longer reads it")
     )

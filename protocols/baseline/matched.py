@@ -59,7 +59,7 @@ def _by_answer(state: State) -> dict[str, list[Turn]]:
     """The samples behind each answer, the commonest first. A tie goes to the one sampled first."""
     voters: dict[str, list[Turn]] = {}
     for turn in _said(state, "sample"):
-        if ballot := ballot_in(answer_request.completed(state, turn), _type(state)):
+        if ballot := ballot_in(answer_request.completed(state, turn), _type(state), state.question):
             voters.setdefault(ballot, []).append(turn)
     return dict(sorted(voters.items(), key=lambda entry: -len(entry[1])))
 

@@ -1,11 +1,11 @@
 """The checks that the answer must pass. They follow it from version to version."""
 
 from naysay.answers.code_blocks import code_of
+from naysay.answers.final_marker import final_of
 from naysay.checks.arithmetic import check_arithmetic
 from naysay.checks.code import parsed
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import versions
-from naysay.protocols.panel.answer_format import final_of
 from naysay.protocols.panel.facts import (
     RESTATEMENTS,
     VERSIONS,

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
+from naysay.answers.final_marker import final_of
 from naysay.health.challenge_gate import near_copy
 from naysay.protocols.kit import State
 from naysay.protocols.panel import answer_checks
-from naysay.protocols.panel.answer_format import final_of, same_result
+from naysay.protocols.panel.answer_format import same_result
 from naysay.protocols.panel.assignments import turns_in
 from naysay.protocols.panel.facts import PARTS, VERSIONS, Side, adopted, current, standing_ballot
 from naysay.protocols.panel.gates import UNSETTLED, gates

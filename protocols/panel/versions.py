@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from naysay.answers.final_marker import final_of
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel.answer_format import (
     FORM_NAMES,
     Form,
-    final_of,
     form_of,
     has_form,
     keeps_form,

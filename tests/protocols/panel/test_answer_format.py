@@ -3,8 +3,9 @@ from fractions import Fraction
 import pytest
 
 from naysay.answers.code_blocks import code_of
+from naysay.answers.final_marker import final_of
 from naysay.answers.numbers import number_in
-from naysay.protocols.panel.answer_format import final_of, has_form, same_result
+from naysay.protocols.panel.answer_format import has_form, same_result
 
 
 @pytest.mark.parametrize(

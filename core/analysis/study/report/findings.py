@@ -11,6 +11,7 @@ from naysay.analysis.study.report.comparisons import Difference, Match, Readout
 from naysay.analysis.study.report.measures import ArmResults, Detection
 from naysay.analysis.study.report.outcome_table import read_outcomes
 from naysay.analysis.study.run.outcomes import Outcome, recorded_outcomes
+from naysay.analysis.study.tasks.maths import missing_extra_warning
 from naysay.paths import default_database
 from naysay.store.database import Database
 from naysay.text import count_of, one_line
@@ -107,6 +108,8 @@ def _by_arm(order: Sequence[str], outcomes: Sequence[Outcome]) -> list[ArmResult
 def _warnings(findings: StudyFindings) -> Iterator[str]:
     if findings.plan and findings.plan.scripted:
         yield "Scripted seats: their replies come from a file, so this says nothing about any model."
+    if findings.plan and (no_maths := missing_extra_warning(findings.plan.tasks)):
+        yield no_maths
     if findings.runs_left:
         yield (
             f"Unfinished, with {count_of(findings.runs_left, 'run')} left. Stopping when the figures "

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Literal
 
 from naysay.analysis.study.config.plan import STANDARD_CONDITIONS, Plan, Run
+from naysay.analysis.study.tasks import maths
 from naysay.analysis.study.tasks.grading import Grade, Grader
 from naysay.answers.final_answer import marked_in
 from naysay.config.models import Config
@@ -21,7 +22,9 @@ from naysay.store.database import Database
 from naysay.store.usage import uncounted
 
 # Raise it when the graders or `Outcome` change, and finished runs are graded again from their logs.
-GRADER_VERSION = 4
+GRADER_VERSION = 5
+# Grades made with math-verify are kept apart, so that installing it grades finished runs again.
+_WITH_MATHS = GRADER_VERSION + 1000
 
 RunVerdict = Literal["right", "wrong", "no_answer", "refused", "truncated", "failed"]
 _CAUSES: dict[str | None, RunVerdict] = {
@@ -158,12 +161,20 @@ def keep(database: Database, study: str, outcome: Outcome) -> None:
     if outcome.panel and outcome.verdict == "wrong":
         # The note holds no key, since the catalogue is shared and reaches later hubs.
         catalogue.mark(database, session, note=f"by the key of study {study}")
-    studies.keep_grade(database, study, session, GRADER_VERSION, outcome.model_dump_json())
+    studies.keep_grade(
+        database,
+        study,
+        session,
+        _WITH_MATHS if maths.installed() else GRADER_VERSION,
+        outcome.model_dump_json(),
+    )
 
 
 def recorded_outcomes(database: Database, plan: Plan, grader: Grader) -> dict[str, Outcome]:
     """By session, for every run that is over. Those that have no grade yet get one."""
-    statuses, kept = studies.runs_of(database, plan.id), studies.grades_of(database, plan.id, GRADER_VERSION)
+    statuses, kept = studies.runs_of(database, plan.id), studies.grades_of(database, plan.id, _WITH_MATHS)
+    if not maths.installed():
+        kept = studies.grades_of(database, plan.id, GRADER_VERSION) | kept
     outcomes = {}
     for run in plan.runs:
         if run.session in kept:

@@ -12,6 +12,7 @@ from naysay.analysis.study.run import matched_budget
 from naysay.analysis.study.run.cost_estimate import ArmEstimate, estimate, seat_key
 from naysay.analysis.study.run.job import Job, StudyBudget, drive
 from naysay.analysis.study.run.outcomes import Outcome, RunCost, keep, outcome_of, recorded_outcomes
+from naysay.analysis.study.tasks.maths import missing_extra_warning
 from naysay.checks import sandbox
 from naysay.config.models import SeatSpec
 from naysay.engine import budget
@@ -103,6 +104,8 @@ class StudyRun:
                 f"The file or its tasks have changed since study {earlier[0]} was frozen, so this is a new "
                 f"study. To go on with that one: naysay study run {earlier[0]}"
             )
+        if no_maths := missing_extra_warning(plan.tasks):
+            warnings.append(no_maths)
         if unpriced:
             effect = "The budget cannot hold it" if plan.budget_usd else "Its cost will be unknown"
             warnings.append(f"No price is known for {unpriced}. {effect}: give it a price in the study file.")

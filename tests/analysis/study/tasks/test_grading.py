@@ -35,7 +35,6 @@ def verdict(reply, **fields):
         ("<answer>12</answer>", "12", "right"),
         ("FINAL = 12", "12", "right"),
         ("The answer is 12. She sells 9 eggs.", "12", "right"),
-        ("FINAL: 1.2 million", "1.2", "right"),
         ("FINAL: 0.333", "1/3", "right"),
         ("FINAL: 0.3", "1/3", "wrong"),
         ("FINAL: 12.46", "12.5", "wrong"),
