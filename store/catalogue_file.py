@@ -7,8 +7,8 @@ from pathlib import Path
 from naysay.config.models import Config
 from naysay.errors import UsageError
 from naysay.formats.json_file import checked_json, parse_json
+from naysay.formats.text_file import read_text
 from naysay.store.catalogue import CatalogueEntry
-from naysay.text import read_text
 
 FORMAT, VERSION = "naysay-catalogue", 1
 _MAX_BYTES = 256 * 2**20

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from naysay.errors import StoreError, UsageError
+from naysay.formats.text_file import read_bytes
 from naysay.session.events import Withheld
 from naysay.store import recording as recordings
 from naysay.store.annotations import Annotation, read_annotations
@@ -29,7 +30,7 @@ from naysay.store.jsonl import from_jsonl, looks_like_jsonl
 from naysay.store.locks import SessionLock
 from naysay.store.recording import StoredRecording, checked, recording_of
 from naysay.store.redaction import holdings
-from naysay.text import count_of, read_bytes
+from naysay.text import count_of
 
 MAX_JSONL_BYTES = 2 * 1024**3
 

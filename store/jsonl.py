@@ -10,13 +10,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from naysay.errors import UsageError
+from naysay.formats.text_file import UNICODE, decode_as
 from naysay.limits import MAX_JSON_DEPTH
 from naysay.store.annotations import Annotation
 from naysay.store.codec import NEWER_RELEASE, Stored, contents_of, to_json
 from naysay.store.migration import FORMAT
 from naysay.store.recording import StoredRecording, checked
 from naysay.store.redaction import holdings
-from naysay.text import decode
 
 # Valid inside a JSON string, but a terminal acts on them, or a reader takes them for a line's end.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -101,18 +101,8 @@ def from_jsonl(data: bytes, path: Path) -> StoredRecording:
 
 
 def _text(data: bytes, path: Path) -> str:
-    if b"\x00" not in data[:64]:
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            # Guessing at another encoding would change the record. A last character cut in two is left
-            # for the count of lines to find.
-            if error.reason != "unexpected end of data":
-                line = data.count(b"\n", 0, error.start) + 1
-                raise UsageError(
-                    f"{path} is damaged at line {line}: it is not UTF-8. Export it again."
-                ) from None
-    return decode(data, str(path))
+    # Guessing at a code page would change the record.
+    return decode_as(data, str(path), among=UNICODE, advice="Export or copy it again.").text
 
 
 def _header(line: str, path: Path) -> tuple[str, int, int]:

@@ -12,8 +12,8 @@ from rich.theme import Theme as RichTheme
 from textual.theme import Theme
 
 from naysay.errors import UsageError, suggest
+from naysay.formats.text_file import read_text
 from naysay.paths import config_folder
-from naysay.text import read_text
 
 DEFAULT = "dark"
 _MAX_BYTES = 64 * 1024

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from naysay.errors import UsageError, suggest
+from naysay.formats.text_file import read_text
 from naysay.formats.toml_lines import spelling
 from naysay.paths import config_path
 from naysay.themes import DEFAULT, Palette, load_palettes
@@ -32,9 +33,9 @@ def _theme_and_keys() -> tuple[str | None, dict[str, str]]:
     """A plain config is not checked here: loading pydantic would hold up the first frame."""
     if not config_path().exists():
         return None, {}
-    with suppress(OSError, ValueError, RecursionError):
+    with suppress(UsageError, ValueError, RecursionError):
         table = {
-            spelling(key): value for key, value in tomllib.loads(config_path().read_text("utf-8")).items()
+            spelling(key): value for key, value in tomllib.loads(read_text(config_path(), 2**20)).items()
         }
         theme, keys = table.get("theme", ""), table.get("keys", {})
         if isinstance(keys, dict) and all(isinstance(text, str) for text in (theme, *keys.values())):

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack, get_args
 
 from naysay.api.recordings import PathArgument, Recording, database_path
 from naysay.commands import Command, Decide, End, Extend
-from naysay.config.session_spec import SeatLike, build_spec
+from naysay.config.session_spec import SeatLike, SourceLike, build_spec
 from naysay.engine import launch, policy
 from naysay.engine.cost_estimate import unpriced_warning
 from naysay.engine.headless_policy import Decider, PolicyName
@@ -47,8 +47,9 @@ class RunOptions(ResumeOptions, total=False):
     seats: Sequence[SeatLike]
     hub: SeatLike
     roster: str
-    sources: Sequence[PathArgument]
-    subject: Sequence[PathArgument]
+    sources: Sequence[SourceLike]
+    subject: Sequence[SourceLike]
+    encoding: str
     claims: Sequence[str]
     seed: int
     # The protocol's table in a session file.
@@ -72,7 +73,7 @@ async def run_async(file: PathArgument | None = None, **options: Unpack[RunOptio
         key: value for key, value in options.items() if key not in ResumeOptions.__annotations__
     }
     for key in {"seats", "sources", "subject", "claims"} & given.keys():
-        given[key] = [given[key]] if isinstance(given[key], str | Path) else list(given[key])
+        given[key] = [given[key]] if isinstance(given[key], str | Path | dict) else list(given[key])
     limit = {"max_exchanges": options["max_exchanges"]} if "max_exchanges" in options else {}
     given |= {"budget_usd": options.get("budget_usd"), "settings": given.get("settings", {}) | limit}
     spec = build_spec(Path(file) if file else None, **given)

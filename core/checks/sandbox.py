@@ -20,6 +20,7 @@ from naysay.checks import bubblewrap
 from naysay.checks.seccomp import one_process_filter
 from naysay.config.models import Sandbox
 from naysay.session.values import Source
+from naysay.sources.tables import with_separator
 from naysay.text import one_line
 
 MAX_OUTPUT_BYTES = 2**20
@@ -118,7 +119,7 @@ def _execute(
         with contextlib.ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
             for name, source in data.items():
-                (folder / name).write_bytes(source.text.encode())
+                (folder / name).write_bytes(_file_of(source))
                 (folder / name).chmod(0o444)
             stdin = stack.enter_context(_holding(json.dumps(job).encode()))
             stdout, stderr = (stack.enter_context(_holding(b"")) for _ in range(2))
@@ -140,6 +141,12 @@ def _execute(
             return _interpret(_text_of(stdout), _text_of(stderr), mark, data, overrun, sandbox)
     except (OSError, ValueError) as error:
         return Execution("not_run", f"The code could not be started: {error}")
+
+
+def _file_of(source: Source) -> bytes:
+    """The copy that code opens. A table has the separator that its name promises."""
+    text = with_separator(source.text, source.separator) if source.form == "table" else source.text
+    return text.encode()
 
 
 def _holding(content: bytes) -> IO[bytes]:

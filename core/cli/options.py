@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from naysay.errors import NaysayError, UsageError
-from naysay.text import decode, one_line, printable, read_text
+from naysay.formats.text_file import decode, read_text
+from naysay.text import one_line, printable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

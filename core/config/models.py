@@ -1,13 +1,24 @@
 """What a session is set up with. These models are stored in the log, so they only ever gain fields."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from naysay.config.backends import Backend, backend_of
+from naysay.formats.text_file import checked_encoding
 
 Tier = Literal["light", "mid", "frontier"]
 RecordMode = Literal["inline", "followup"]
+Encoding = Annotated[str, AfterValidator(checked_encoding)]
+_SEPARATOR_NAMES = {
+    "tab": "\t",
+    "\\t": "\t",
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+    "space": " ",
+    "none": "none",
+}
 
 
 class Config(BaseModel):
@@ -117,6 +128,33 @@ class Settings(Config):
     sandbox: Sandbox = Sandbox()
 
 
+class ReadOptions(Config):
+    """How to read a source file. What is left unset is detected."""
+
+    encoding: Encoding | None = None
+    # One character, or "none" for a table of one column.
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    # The header's line, from 1. A table with no header has 0.
+    header_row: int | None = Field(default=None, ge=0)
+
+    @field_validator("separator")
+    @classmethod
+    def _is_a_separator(cls, written: str | None) -> str | None:
+        if written is None:
+            return None
+        separator = _SEPARATOR_NAMES.get(written.casefold(), written)
+        if separator != "none" and (len(separator) != 1 or separator in '"\r\n\x00' or separator.isalnum()):
+            raise ValueError('give one character, such as ";", or "tab", or "none" for a single column')
+        return separator
+
+
+class SourceSpec(ReadOptions):
+    """A source as a session file gives it. A plain string stands for its `path`."""
+
+    path: str
+
+
 class SessionSpec(Config):
     """A session file, with flags applied and paths made absolute."""
 
@@ -126,6 +164,10 @@ class SessionSpec(Config):
     hub: SeatSpec | None = None
     sources: list[str] = []
     subject: list[str] = []
+    # By path, for those of `sources` and `subject` that set any.
+    read_options: dict[str, ReadOptions] = {}
+    # For every source that does not set its own.
+    encoding: Encoding | None = None
     claims: list[str] = []
     tags: list[str] = []
     seed: int | None = None
@@ -133,3 +175,7 @@ class SessionSpec(Config):
     prompts: str | None = None
     # The protocol's own table, such as [a2acw].
     settings: dict[str, Any] = {}
+
+    def options_for(self, path: str) -> ReadOptions:
+        own = self.read_options.get(path, ReadOptions())
+        return own.model_copy(update={"encoding": own.encoding or self.encoding})

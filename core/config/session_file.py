@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
-from naysay.config.models import SessionSpec, Settings
+from naysay.config.models import SessionSpec, Settings, SourceSpec
 from naysay.config.seats import place_seats
+from naysay.config.sources import split_sources
 from naysay.config.user_config import load_user_config
 from naysay.errors import UsageError, suggest
 from naysay.formats.toml_file import TomlFile
@@ -15,6 +16,8 @@ from naysay.formats.toml_lines import spelling
 
 # Settings of every protocol, which may also stand at the top of the file.
 _SHARED = ("health", "checkable", "embedder", "sandbox", "max_exchanges")
+# Fields of a `SessionSpec` that are made from other keys of the file.
+_DERIVED = ("settings", "read_options")
 
 
 def load_session_file(
@@ -40,8 +43,9 @@ def load_session_file(
     given = checked.model_dump(mode="json", exclude_unset=True)
     own = {name: given.pop(name, {}) for name in tabled}.get(chosen, {})
     given["protocol"], given["settings"] = chosen, _settings(file, given, own, chosen)
-    for key in {"sources", "subject"} & set(given):
-        given[key] = [file.beside(written) for written in given[key]]
+    for key in ("sources", "subject"):
+        given[key], options = split_sources(getattr(checked, key), file.beside)
+        given["read_options"] = given.get("read_options", {}) | options
     if given.get("prompts"):
         given["prompts"] = file.beside(given["prompts"])
     if name := given.get("roster"):
@@ -65,7 +69,10 @@ def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]
     fields: dict[str, Any] = {"roster": (str | None, None)}
     for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED)):
         declared = model.model_fields
-        fields |= {name: (declared[name].annotation, declared[name]) for name in names if name != "settings"}
+        fields |= {
+            name: (declared[name].annotation, declared[name]) for name in names if name not in _DERIVED
+        }
+    fields |= dict.fromkeys(("sources", "subject"), (list[SourceSpec], []))
     fields |= {
         name: (settings | None, None) if name == chosen else (dict[str, Any], {}) for name in protocols
     }

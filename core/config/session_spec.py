@@ -1,18 +1,20 @@
 """A session's spec, from its file, the flags or arguments that override it, and the user's defaults."""
 
 from collections.abc import Sequence
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from naysay.config.models import SeatSpec, SessionSpec
+from naysay.config.models import SeatSpec, SessionSpec, SourceSpec
 from naysay.config.session_file import load_session_file
+from naysay.config.sources import split_sources
 from naysay.config.user_config import load_user_config
 from naysay.errors import UsageError
 from naysay.formats.toml_file import check_table
 from naysay.protocols import registry
 
 SeatLike = str | dict[str, Any] | SeatSpec
+SourceLike = str | PathLike[str] | dict[str, Any]
 
 
 def build_spec(
@@ -22,8 +24,8 @@ def build_spec(
     seats: Sequence[SeatLike] = (),
     hub: SeatLike | None = None,
     roster: str | None = None,
-    sources: Sequence[str | PathLike[str]] = (),
-    subject: Sequence[str | PathLike[str]] = (),
+    sources: Sequence[SourceLike] = (),
+    subject: Sequence[SourceLike] = (),
     settings: dict[str, Any] | None = None,
     **others: Any,
 ) -> SessionSpec:
@@ -44,9 +46,10 @@ def build_spec(
     given = others | {
         "seats": [seat_spec(seat, known) for seat in seats],
         "hub": hub and seat_spec(hub, known),
-        "sources": [str(Path(path).expanduser().absolute()) for path in sources],
-        "subject": [str(Path(path).expanduser().absolute()) for path in subject],
     }
+    for key, listed in (("sources", sources), ("subject", subject)):
+        given[key], options = split_sources(map(_source_spec, listed), _absolute)
+        spec = spec.model_copy(update={"read_options": spec.read_options | options})
     given = {key: value for key, value in given.items() if value not in (None, [], ())}
     overrides = {key: value for key, value in (settings or {}).items() if value is not None}
     checked = check_table(
@@ -54,6 +57,16 @@ def build_spec(
     )
     given |= {key: getattr(checked, key) for key in checked.model_fields_set}
     return spec.model_copy(update=given | {"settings": spec.settings | overrides})
+
+
+def _source_spec(source: SourceLike) -> SourceSpec:
+    table = source if isinstance(source, dict) else {"path": source}
+    written = {key: fspath(value) if isinstance(value, PathLike) else value for key, value in table.items()}
+    return check_table(SourceSpec, written, "a source")
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().absolute())
 
 
 def seat_spec(seat: SeatLike, known: Sequence[SeatSpec] = ()) -> SeatSpec:

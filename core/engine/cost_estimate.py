@@ -11,6 +11,7 @@ _TURN_INPUT, _TURN_OUTPUT = 3000, 700
 def briefing(state: State, turns: int | None) -> list[str]:
     seats = [seat for seat in state.seats.values() if seat.active]
     lines = ["Scripted seats: their replies come from a file, not from a model."] if state.scripted else []
+    lines += [f"{source.name}: {note}" for source in state.sources.values() for note in source.notes]
     priced = [seat for seat in seats if seat.spec.price and (seat.spec.price.input or seat.spec.price.output)]
     unpriced = unpriced_warning(state)
     budget = (

@@ -133,8 +133,12 @@ def _furnish(
 def _read_sources(spec: SessionSpec) -> list[Source]:
     from naysay.sources import read_source
 
-    read = [read_source(Path(path), "subject") for path in dict.fromkeys(spec.subject)]
-    read += [read_source(Path(path), "evidence") for path in dict.fromkeys(spec.sources)]
+    read = [
+        read_source(Path(path), "subject", spec.options_for(path)) for path in dict.fromkeys(spec.subject)
+    ]
+    read += [
+        read_source(Path(path), "evidence", spec.options_for(path)) for path in dict.fromkeys(spec.sources)
+    ]
     for index, source in enumerate(read):
         for earlier in read[:index]:
             if earlier.sha256 == source.sha256 and earlier.role != source.role:

@@ -12,9 +12,10 @@ from pydantic import BaseModel, ValidationError
 
 from naysay.errors import UsageError, suggest
 from naysay.formats.fences import without_fence
+from naysay.formats.text_file import read_text
 from naysay.formats.toml_lines import Keys, lines_of, spelling
 from naysay.limits import MAX_JSON_DEPTH
-from naysay.text import one_line, read_text
+from naysay.text import one_line
 
 Model = TypeVar("Model", bound=BaseModel)
 

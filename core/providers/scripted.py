@@ -14,12 +14,12 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from naysay.config.models import Config, SeatSpec
 from naysay.errors import UsageError, suggest
+from naysay.formats.text_file import read_text
 from naysay.formats.toml_file import TomlFile
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.providers.base import Cue, Driver, Host, OnText, Prepared, Request
 from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
 from naysay.session.values import Fault, Reply
-from naysay.text import read_text
 
 _BUILT_IN = Path(__file__).parent / "scripts"
 _MATCHERS = ("seat", "role", "phase", "origin")

@@ -1,27 +1,26 @@
 """Reading a file as a source, or saying why it cannot be one."""
 
 import hashlib
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from naysay.config.models import ReadOptions
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_bytes
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.session.values import Source
-from naysay.sources.table_summary import DIGEST_CHARS, LARGE_TABLE_CHARS, digest_of
-from naysay.sources.tables import TableReader
-from naysay.text import decode, read_bytes, storable
+from naysay.sources.readers import BY_SUFFIX, Reader, SourceFile, read_delimited, read_plain_text
+from naysay.text import printable, storable
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 _SPREADSHEET = "is a spreadsheet. Save the sheet as CSV and attach that."
 _DOCUMENT = "is an office document. Save it as PDF or plain text and attach that."
 _ARCHIVE = "is an archive. Unpack it and attach the files in it."
 _IMAGE = "is an image, and seats read only text. Run OCR on it and attach the text."
-_BY_SUFFIX = {
+_REFUSED_SUFFIXES = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods", ".numbers"), _SPREADSHEET),
     **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pages", ".pptx", ".ppt", ".odp"), _DOCUMENT),
 }
-_BY_SIGNATURE = {
+_REFUSED_SIGNATURES = {
     b"PK\x03\x04": "is a zip archive or an office file. Unpack it, or save it as CSV, PDF or plain text.",
     b"\xd0\xcf\x11\xe0": "is an office file. Save it as CSV, PDF or plain text and attach that.",
     b"\x1f\x8b": _ARCHIVE,
@@ -30,25 +29,31 @@ _BY_SIGNATURE = {
 }
 
 
-def read_source(path: Path, role: Literal["evidence", "subject"] = "evidence") -> Source:
-    """The source's `sha256` is that of the file as it was saved. Raises `UsageError`."""
-    data = _bytes_of(path)
-    source = Source(storable(path.name), "", hashlib.sha256(data).hexdigest(), role)
-    suffix = path.suffix.lower()
-    if data.lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and data):
-        from naysay.sources.pdf import read_pdf
+def read_source(
+    path: Path, role: Literal["evidence", "subject"] = "evidence", options: ReadOptions | None = None
+) -> Source:
+    """Read a file as a source, whose `sha256` is that of the file as it was saved. Raises `UsageError`."""
+    file = SourceFile(path, _bytes_of(path), options or ReadOptions())
+    content = _reader_for(file)(file)
+    return Source(
+        name=storable(path.name),
+        text=content.text,
+        sha256=hashlib.sha256(file.data).hexdigest(),
+        role=role,
+        form=content.form,
+        digest=content.digest,
+        pages=content.pages,
+        notes=tuple(map(printable, content.notes)),
+    )
 
-        text, pages = read_pdf(data, str(path))
-        return replace(source, text=text, form="pdf", pages=pages)
-    text = decode(data, str(path))
-    if not text.strip():
-        raise UsageError(f"{path} is empty. Attach a file with text in it.")
-    if suffix not in _TABLE_SUFFIXES:
-        return replace(source, text=text)
-    reader = TableReader(text, str(path))
-    text = reader.as_csv()
-    digest = digest_of(text, DIGEST_CHARS, reader.title) if len(text) > LARGE_TABLE_CHARS else ""
-    return replace(source, text=text, form="table", digest=digest)
+
+def _reader_for(file: SourceFile) -> Reader:
+    suffix = ".pdf" if file.data.lstrip().startswith(b"%PDF-") else file.path.suffix.lower()
+    reader = BY_SUFFIX.get(suffix)
+    table_options = file.options.model_dump(exclude={"encoding"}, exclude_none=True)
+    if table_options and reader not in (None, read_delimited):
+        raise UsageError(f"{file.path} is not a table in text form. Remove {' and '.join(table_options)}.")
+    return reader or (read_delimited if table_options else read_plain_text)
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -57,7 +62,9 @@ def _bytes_of(path: Path) -> bytes:
     if path.exists() and not path.is_file():
         raise UsageError(f"{path} is a pipe or a device. Save its text in a file and attach that.")
     data = read_bytes(path, MAX_SOURCE_BYTES)
-    signed = (why for signature, why in _BY_SIGNATURE.items() if data.startswith(signature))
-    if why := _BY_SUFFIX.get(path.suffix.lower()) or next(signed, None):
+    if not data:
+        raise UsageError(f"{path} is empty. Attach a file with text in it.")
+    signed = (why for signature, why in _REFUSED_SIGNATURES.items() if data.startswith(signature))
+    if why := _REFUSED_SUFFIXES.get(path.suffix.lower()) or next(signed, None):
         raise UsageError(f"{path} {why}")
     return data

@@ -50,9 +50,9 @@ def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, .
     text = GAP.join(source.text[start:end].strip("\n") for start, end in spans)
     if source.pages:
         pages = [(bisect_right(source.pages, a), bisect_right(source.pages, b - 1)) for a, b in spans]
-        return Excerpt(text, _name_ranges("page", pages), spans)
+        return Excerpt(text, name_ranges("page", pages), spans)
     lines = [(index.line_at(a), index.line_at(b - 1)) for a, b in spans]
-    return Excerpt(text, _name_ranges("line", lines), spans)
+    return Excerpt(text, name_ranges("line", lines), spans)
 
 
 def place_of(source: Source, offset: int) -> str:
@@ -145,7 +145,7 @@ def _merge(ranges: list[tuple[int, int]], touching: int) -> list[tuple[int, int]
     return merged
 
 
-def _name_ranges(unit: str, ranges: list[tuple[int, int]]) -> str:
+def name_ranges(unit: str, ranges: list[tuple[int, int]]) -> str:
     merged = _merge(ranges, touching=1)
     named = [str(first) if first == last else f"{first}–{last}" for first, last in merged]
     more = f" and {len(named) - _RANGES_NAMED} more" if len(named) > _RANGES_NAMED else ""

@@ -6,26 +6,29 @@ from itertools import accumulate
 from typing import Any
 
 import pypdf
-from pypdf.errors import DependencyError, FileNotDecryptedError
+from pypdf.errors import FileNotDecryptedError
 
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
+from naysay.sources.passages import name_ranges
 from naysay.sources.pdf_layout import TextRun, joined, laid_out, respelt, unbroken
 from naysay.text import one_line, printable
 
 # A scan may still carry a little text, besides a stamp on every page.
-_LEAST_LETTERS_A_PAGE = 8
+_LEAST_CHARS_A_PAGE = 8
 
 # pypdf's remarks on untidy files would be printed over the screen.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
-def read_pdf(data: bytes, name: str) -> tuple[str, tuple[int, ...]]:
-    """The text, and the offset at which each page starts."""
+def extract_text(data: bytes, name: str) -> tuple[str, tuple[int, ...], list[str]]:
+    """Return the text, the offset at which each page starts, and notes on what could not be read."""
     try:
         extracted = _pages(data, name)
-    except (FileNotDecryptedError, DependencyError):
-        raise UsageError(f"{name} is encrypted. Save or print a copy without protection.") from None
+    except FileNotDecryptedError:
+        raise UsageError(
+            f"{name} is encrypted, and needs a password. Save or print a copy without protection."
+        ) from None
     except UsageError:
         raise
     except Exception as error:  # A damaged file makes pypdf raise errors of every kind.
@@ -33,11 +36,21 @@ def read_pdf(data: bytes, name: str) -> tuple[str, tuple[int, ...]]:
             f"{name} is damaged or is not a PDF ({one_line(str(error), 80)}). Export it again."
         ) from None
     pages = laid_out([printable(page).strip() for page in respelt(extracted)])
-    letters = sum(sum(map(str.isalpha, line)) for page in pages for line in page.body)
-    if not pages or letters < _LEAST_LETTERS_A_PAGE * len(pages):
+    bodies = ["".join(page.body) for page in pages]
+    if all(sum(map(str.isalpha, body)) < _LEAST_CHARS_A_PAGE for body in bodies):
         raise UsageError(f"{name} has no text, so it is probably scanned. Run OCR on it, as with ocrmypdf.")
     texts = [f"{text}\n\n" for text in unbroken(pages)]
-    return "".join(texts), (0, *accumulate(map(len, texts[:-1])))
+    return "".join(texts), (0, *accumulate(map(len, texts[:-1]))), _textless_pages(bodies)
+
+
+def _textless_pages(bodies: list[str]) -> list[str]:
+    empty = [(n, n) for n, body in enumerate(bodies, 1) if sum(map(str.isalnum, body)) < _LEAST_CHARS_A_PAGE]
+    if not empty:
+        return []
+    return [
+        f"{len(empty)} of {len(bodies)} pages {'has' if len(empty) == 1 else 'have'} no text: "
+        f"{name_ranges('page', empty)}. Run OCR on any that are scanned, as with ocrmypdf."
+    ]
 
 
 def _pages(data: bytes, name: str) -> list[str]:

@@ -11,10 +11,11 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from naysay.errors import UsageError, suggest
 from naysay.formats.fences import without_fence
 from naysay.formats.json_file import parse_json
+from naysay.formats.text_file import decode, read_bytes
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.protocols.claims.graph import USER, Edge, EdgeType, Graph, LogEntry, Node, NodeType
 from naysay.protocols.kit import Record
-from naysay.text import decode, one_line, read_bytes
+from naysay.text import one_line
 
 M = TypeVar("M", bound=BaseModel)
 

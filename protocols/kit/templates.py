@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from naysay.errors import UsageError, suggest
+from naysay.formats.text_file import read_text
 from naysay.paths import config_folder
 from naysay.protocols.kit.quoting import Traced, defuse, made_safe, parts_of, peer_block
 from naysay.session.parts import Part, split_tagged
 from naysay.session.state import Check, Note, Turn
 from naysay.session.values import Source
-from naysay.text import read_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment

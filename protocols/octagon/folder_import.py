@@ -7,6 +7,7 @@ from pathlib import Path
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_text
 from naysay.limits import MAX_QUESTION_CHARS, MAX_REPLY_BYTES, MAX_SEATS, MIN_SEATS
 from naysay.protocols.kit import Foreign, Protocol, Step
 from naysay.protocols.kit.imported_transcript import ImportedTranscript
@@ -14,7 +15,7 @@ from naysay.protocols.octagon.facts import REGISTRATIONS
 from naysay.protocols.octagon.parsing.registration import Registration, read_registration
 from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import BLIND, PHASES
-from naysay.text import read_text, storable
+from naysay.text import storable
 
 _PHASES = {"r1": "round1", "r2": "round2", "r3": "round3", "xp": "cross"}
 _REPLY = re.compile(rf"([^.].*)_({'|'.join(_PHASES)})\.(?:txt|md)", re.IGNORECASE)

@@ -8,9 +8,9 @@ from pydantic import ConfigDict, Field, model_validator
 from naysay.config.models import Config
 from naysay.errors import UsageError
 from naysay.formats.json_file import checked_json, parse_json
+from naysay.formats.text_file import read_text
 from naysay.limits import MAX_SEATS, MAX_SOURCE_BYTES
 from naysay.session.values import CheckKind
-from naysay.text import read_text
 
 Letter = Annotated[str, Field(pattern="^[A-Z]$")]
 Round = Annotated[int, Field(ge=0, le=1000)]

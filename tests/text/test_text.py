@@ -1,7 +1,8 @@
 import pytest
 
 from naysay.errors import UsageError
-from naysay.text import decode, printable, storable, words
+from naysay.formats.text_file import decode
+from naysay.text import printable, storable, words
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

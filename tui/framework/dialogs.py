@@ -12,8 +12,9 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
+from naysay.formats.text_file import read_text
 from naysay.limits import MAX_REPLY_BYTES
-from naysay.text import printable, read_text
+from naysay.text import printable
 from naysay.tui.framework.actions import LIST_DOWN, LIST_UP, Action, handles
 from naysay.tui.framework.editor import edit_outside
 from naysay.tui.framework.line_input import LineInput

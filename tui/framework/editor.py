@@ -11,8 +11,8 @@ from typing import Any
 from textual.app import App, SuspendNotSupported
 
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_text
 from naysay.limits import MAX_REPLY_BYTES
-from naysay.text import read_text
 
 
 async def edit_outside(app: App[Any], text: str) -> str:

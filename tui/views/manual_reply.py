@@ -6,9 +6,9 @@ from textual import events
 
 from naysay.commands import PasteReply
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_text
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.session.state import State
-from naysay.text import read_text
 from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.editor import edit_outside

@@ -77,7 +77,10 @@ def session_json(state: State) -> dict[str, Any]:
         "escalations": [_escalation(escalation) for escalation in state.escalations.values()],
         "waiting_on": list(state.blocking),
         "notes": [_fields(note, "id seq to text") for note in state.notes.values()],
-        "sources": [_fields(source, "name role sha256 withheld") for source in state.sources.values()],
+        "sources": [
+            _fields(source, "name role sha256 withheld") | {"notes": list(source.notes)}
+            for source in state.sources.values()
+        ],
         "result": state.result,
         "settings": state.table,
         **_fields(state.start, "seed study imported_from release"),

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from naysay.config.models import SeatSpec
-from naysay.documents.model import Document, Fields, Heading, Paragraph, Table
+from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Spend, State, Turn
 from naysay.session.values import HUB
@@ -62,6 +62,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         [source.name, source.role, source.sha256, "withheld" if source.withheld else f"{len(source.text):,}"]
         for source in state.sources.values()
     ]
+    notes = [f"{source.name}: {note}" for source in state.sources.values() for note in source.notes]
     settings = [(name, json.dumps(value, ensure_ascii=False)) for name, value in state.table.items()]
     return [
         Heading("Methods"),
@@ -70,6 +71,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         Heading("Sources and notes", 3),
         Paragraph(holdings(state, source_text=False)),
         *([Table(["Source", "Role", "SHA-256", "Characters"], sources)] if sources else []),
+        *([Paragraph("How the sources were read:"), Bullets(notes)] if notes else []),
         Heading("Settings", 3),
         Fields([("seed", str(state.start.seed)), *settings]),
     ]

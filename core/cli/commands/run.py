@@ -46,6 +46,9 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 @click.option("--roster", metavar="NAME", help="The seats of a roster in your config.")
 @click.option("--source", "sources", multiple=True, type=click.Path(), help="Evidence. Repeats.")
 @click.option("--subject", multiple=True, type=click.Path(), help="The work under test. Repeats.")
+@click.option(
+    "--encoding", metavar="NAME", help="The sources' encoding, such as cp932. Detected if not given."
+)
 @click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Repeats.")
 @click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
 @budget_option

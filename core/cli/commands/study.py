@@ -130,7 +130,7 @@ def run(
 
     if budget is not None and not math.isfinite(budget):
         raise UsageError("--budget must be a number of dollars.")
-    asked = load_study_file(Path(reference).expanduser()) if _is_file(reference) else None
+    asked = load_study_file(Path(reference).expanduser(), tell) if _is_file(reference) else None
     with Database(db, create=asked is not None or db.exists()) as database:
         plan = (
             settled(database, asked) if asked else Plan.load(database, studies.resolve(database, reference))
@@ -207,7 +207,7 @@ def _findings(reference: str, db: Path, unsafe_code: bool) -> "StudyFindings":
     from naysay.store.database import Database
 
     if _is_file(reference):
-        return findings_of_table(Path(reference).expanduser())
+        return findings_of_table(Path(reference).expanduser(), tell)
     with Database(db, create=False) as database:
         return findings_of_study(database, studies.resolve(database, reference), unsafe_code)
 

@@ -9,8 +9,8 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from naysay.formats.text_file import read_text
 from naysay.paths import config_folder
-from naysay.text import read_text
 
 _MAX_BYTES = 1024 * 1024
 

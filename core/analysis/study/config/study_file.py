@@ -27,6 +27,7 @@ from naysay.engine.launch import checked
 from naysay.errors import UsageError
 from naysay.formats.toml_file import TomlFile
 from naysay.protocols import registry
+from naysay.sources.notes import OnNote
 from naysay.text import storable
 
 _TIERS = ("frontier", "mid", "light")
@@ -60,14 +61,14 @@ def _file_model() -> type[StudyFile]:
     return create_model("StudyFile", __base__=StudyFile, **fields)
 
 
-def load_study_file(path: Path) -> Plan:
+def load_study_file(path: Path, on_note: OnNote | None = None) -> Plan:
     """The plan holds nothing from the catalogue yet."""
     file = TomlFile(path)
     if not file.table:
         raise UsageError(f'{path} is empty. A study file needs at least tasks = "FILE" and a model.')
     study = place_seats(file, file.check(_file_model()))
     with file.at("tasks"):
-        tasks = load_tasks(Path(file.beside(study.tasks)))[: study.limit]
+        tasks = load_tasks(Path(file.beside(study.tasks)), on_note)[: study.limit]
     setup = _setup(file, study)
     axes = axes_of(file, study.sweep, list(setup.tables))
     with file.at("conditions"):

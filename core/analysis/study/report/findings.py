@@ -13,6 +13,7 @@ from naysay.analysis.study.report.outcome_table import read_outcomes
 from naysay.analysis.study.run.outcomes import Outcome, recorded_outcomes
 from naysay.analysis.study.tasks.maths import missing_extra_warning
 from naysay.paths import default_database
+from naysay.sources.notes import OnNote
 from naysay.store.database import Database
 from naysay.text import count_of, one_line
 
@@ -91,8 +92,8 @@ def findings_of_study(database: Database, study: str, unsafe_code: bool = False)
     )
 
 
-def findings_of_table(path: Path) -> StudyFindings:
-    outcomes = read_outcomes(path)
+def findings_of_table(path: Path, on_note: OnNote | None = None) -> StudyFindings:
+    outcomes = read_outcomes(path, on_note)
     arms = _by_arm([each.arm for each in outcomes], outcomes)
     differences = comparisons.differences(arms, 0, RESAMPLES)
     return StudyFindings(path.name, None, arms, differences, comparisons.readouts(differences), [], {})

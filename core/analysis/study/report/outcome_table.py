@@ -13,10 +13,12 @@ from naysay.analysis.study.config.plan import STANDARD_CONDITIONS
 from naysay.analysis.study.run.outcomes import Outcome, RunVerdict
 from naysay.analysis.study.tasks.task_file import refuse
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_bytes
 from naysay.formats.toml_lines import spelling
 from naysay.limits import MAX_SOURCE_BYTES
+from naysay.sources.notes import OnNote, decode_with_notes, report_notes
 from naysay.sources.tables import read_table
-from naysay.text import one_line, read_text
+from naysay.text import one_line
 
 _COLUMNS = {"task": ("task", "task_id", "id"), "condition": ("condition", "arm"), "correct": ("correct",)}
 # With the words that spreadsheets in other languages write for TRUE and FALSE.
@@ -28,13 +30,14 @@ _WRONG = re.compile(
 )
 
 
-def read_outcomes(path: Path) -> list[Outcome]:
-    """Every task must have one row under every condition."""
+def read_outcomes(path: Path, on_note: OnNote | None = None) -> list[Outcome]:
+    """Read a table of outcomes. Every task must have one row under every condition."""
     if path.suffix.casefold() == ".toml":
         raise UsageError(
             f"{path} is a study file. Give the study's id, or 'last'; naysay study list shows them."
         )
-    table = read_table(read_text(path, MAX_SOURCE_BYTES), str(path))
+    text, notes = decode_with_notes(read_bytes(path, MAX_SOURCE_BYTES), path)
+    table = read_table(text, str(path))
     columns = [spelling(column) for column in table.columns]
     task_at, arm_at, correct_at = (_column(name, columns, path) for name in _COLUMNS)
     tasks: dict[str, str] = {}
@@ -67,6 +70,7 @@ def read_outcomes(path: Path) -> list[Outcome]:
     refuse(path, problems)
     if not outcomes:
         raise UsageError(f"{path} has a header, but no rows.")
+    report_notes(path, [*notes, *table.notes], on_note)
     return outcomes
 
 

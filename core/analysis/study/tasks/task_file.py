@@ -10,19 +10,22 @@ from typing import Any
 from naysay.analysis.study.tasks.fields import TaskFields, task_from
 from naysay.analysis.study.tasks.task import Task
 from naysay.errors import UsageError
+from naysay.formats.text_file import read_bytes
 from naysay.formats.toml_lines import spelling
 from naysay.limits import MAX_JSON_DEPTH, MAX_SOURCE_BYTES
+from naysay.sources.notes import OnNote, decode_with_notes, report_notes
 from naysay.sources.tables import read_table
-from naysay.text import count_of, read_text
+from naysay.text import count_of
 
 _LISTED = 10
 
 
-def load_tasks(path: Path) -> list[Task]:
-    text = read_text(path, MAX_SOURCE_BYTES)
+def load_tasks(path: Path, on_note: OnNote | None = None) -> list[Task]:
+    """`on_note` is told what had to be decided in reading the file. Raises `UsageError`."""
+    text, notes = decode_with_notes(read_bytes(path, MAX_SOURCE_BYTES), path)
     tasks, problems = [], []
     places: dict[str, list[str]] = defaultdict(list)
-    for number, (place, entry) in enumerate(_entries(text, path), 1):
+    for number, (place, entry) in enumerate(_entries(text, path, notes), 1):
         try:
             task = task_from(entry, number)
         except UsageError as error:
@@ -38,11 +41,12 @@ def load_tasks(path: Path) -> list[Task]:
     refuse(path, problems)
     if not tasks:
         raise UsageError(f"{path} holds no task. Make some with: naysay study tasks --count 20")
+    report_notes(path, notes, on_note)
     return tasks
 
 
 def refuse(path: Path, problems: Sequence[str]) -> None:
-    """One message for all of a file's problems, so that they can be mended in one sitting."""
+    """Raise one `UsageError` that lists a file's problems, if it has any."""
     if len(problems) == 1:
         raise UsageError(f"{path}, {problems[0]}")
     if problems:
@@ -51,11 +55,13 @@ def refuse(path: Path, problems: Sequence[str]) -> None:
         raise UsageError(f"{path} has {count_of(len(problems), 'problem')}:\n  {lines}")
 
 
-def _entries(text: str, path: Path) -> Iterator[tuple[str, TaskFields]]:
+def _entries(text: str, path: Path, notes: list[str]) -> Iterator[tuple[str, TaskFields]]:
+    """Yield each task's place and fields, and add a table's notes to `notes`."""
     if path.suffix.casefold() in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("{", "[")):
         yield from _json_entries(text, path)
         return
     table = read_table(text, str(path))
+    notes += table.notes
     TaskFields.check_columns(table.columns, path)
     for line, cells in zip(table.lines, table.rows, strict=True):
         yield f"line {line}", TaskFields(dict(zip(table.columns, cells, strict=True)))
