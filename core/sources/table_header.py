@@ -6,7 +6,7 @@ the likely header could be data, it stays in the table, and a wider row below it
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile, zip_longest
 
@@ -143,7 +143,7 @@ def _compound(rows: Sequence[TableRow], index: int, separator: str) -> Header | 
     if not body or _is_comment(top) or top.cells[0].endswith(":"):
         return None
     if _spans_columns(top, body):
-        spread = accumulate(top.cells, lambda left, cell: cell or left)
+        spread: Iterable[str] = accumulate(top.cells, lambda left, cell: cell or left)
         pairs = zip_longest(top.cells, spread, body[0].cells, fillvalue="")
         columns = [f"{group} {name}".strip() if name else own for own, group, name in pairs]
         note = f"Lines {top.line} and {body[0].line} were joined into one header."

@@ -60,7 +60,8 @@ class ModeratorActions(ActionOwner):
         async def attach(typed: str) -> None:
             source = await asyncio.to_thread(read_source, path_of(typed))
             self._feed.submit(commands.AttachSource(source))
-            self._screen.show_message(f"Attached {source.name}, {count_of(len(source.text), 'character')}.")
+            attached = f"Attached {source.name}, {count_of(len(source.text), 'character')}."
+            self._screen.show_message("\n".join([attached, *source.notes]))
 
         about = "The path of a text, Markdown, CSV, code or PDF file. Every seat's provider will receive it."
         await self._screen.ask.text("Attach a source", about=about, accept=attach)

@@ -45,7 +45,7 @@ async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
     specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
     if all(stays_here(spec) for spec in specs if spec) or state.over or not launch.briefing:
         if launch.briefing:
-            screen.show_message(" ".join(launch.briefing))
+            screen.show_message("\n".join(launch.briefing))
         return True
     title = "Before it goes on" if state.calls else "Before the first call"
     return await screen.ask.confirm(title, "\n\n".join(launch.briefing), "start")

@@ -49,4 +49,6 @@ class CostsView(PageView):
                 for s in state.sources.values()
             ]
             page += [Heading("Sources"), Fields(sources)]
+            if notes := [f"{s.name}: {note}" for s in state.sources.values() for note in s.notes]:
+                page.append(Bullets(notes))
         return [*page, Heading("Question"), Prose(state.question)]

@@ -71,7 +71,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         Heading("Sources and notes", 3),
         Paragraph(holdings(state, source_text=False)),
         *([Table(["Source", "Role", "SHA-256", "Characters"], sources)] if sources else []),
-        *([Paragraph("How the sources were read:"), Bullets(notes)] if notes else []),
+        *([Bullets(notes)] if notes else []),
         Heading("Settings", 3),
         Fields([("seed", str(state.start.seed)), *settings]),
     ]
