@@ -181,4 +181,4 @@ def _has_row_names(top: TableRow, body: Sequence[TableRow], separator: str) -> b
         return True
     # Without quotation marks, the extra comma may be a decimal comma or part of a sentence.
     digits = [all(row.cells[index].lstrip("-").isdigit() for row in body) for index in range(width)]
-    return not any(map(all, pairwise(digits))) and not any(", " in row.written for row in body)
+    return not any(map(all, pairwise(digits))) and not any(", " in row.written for row in (top, *body))

@@ -1,9 +1,6 @@
 import hashlib
-import io
 
-import pypdf
 import pytest
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from naysay.checks.quotes import find_quote
 from naysay.errors import UsageError
@@ -11,25 +8,7 @@ from naysay.limits import MAX_SOURCE_BYTES
 from naysay.sources import place_of, read_source
 from naysay.sources.passages import best_passages
 from naysay.sources.pdf_layout import respelt
-
-
-def pdf_of(*pages, password=None):
-    def table(**entries):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
-
-    writer = pypdf.PdfWriter()
-    font = table(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    for text in pages:
-        page = writer.add_blank_page(600, 800)
-        page[NameObject("/Resources")] = table(Font=table(F1=font))
-        content = DecodedStreamObject()
-        lines = text.replace("\n", ") Tj 0 -14 Td (")
-        content.set_data(f"BT /F1 12 Tf 50 700 Td ({lines}) Tj ET".encode())
-        page.replace_contents(content)
-    if password is not None:
-        writer.encrypt(password, "owner")
-    writer.write(out := io.BytesIO())
-    return out.getvalue()
+from support.pdfs import pdf_of
 
 
 @pytest.fixture
@@ -98,8 +77,25 @@ def test_ligatures_and_accents_as_tex_writes_them_are_spelt_out(extracted, meant
     assert respelt([extracted]) == [meant]
 
 
-def test_a_pdf_that_opens_without_a_password_is_read(read):
-    assert "Anyone may read" in read("a.pdf", pdf_of("Anyone may read this.", password="")).text
+@pytest.mark.parametrize("algorithm", ["RC4-128", "AES-128", "AES-256"])
+def test_a_pdf_that_opens_without_a_password_is_read(read, algorithm):
+    assert (
+        "Anyone may read"
+        in read("a.pdf", pdf_of("Anyone may read this.", password="", algorithm=algorithm)).text
+    )
+
+
+@pytest.mark.parametrize(
+    ("pages", "says"),
+    [
+        (["A typed cover page", *[""] * 19], "19 of 20 pages have no text: pages 2–20"),
+        (["The methods are typed.", "", "So are the results."], "1 of 3 pages has no text: page 2"),
+        (["A typed cover page", *["Scanned with a phone"] * 3], "3 of 4 pages have no text"),
+    ],
+)
+def test_pages_with_no_text_are_noted(read, pages, says):
+    source = read("a.pdf", pdf_of(*pages))
+    assert pages[0] in source.text and says in source.notes[0]
 
 
 @pytest.mark.parametrize(
