@@ -1,4 +1,4 @@
-"""One call on its way: its text is gathered as it streams, and logged in batches."""
+"""A call that is being sent. Its text is gathered as it streams, and logged in batches."""
 
 import asyncio
 import time
@@ -22,7 +22,7 @@ class ActiveCall:
         self._first_text: float | None = None
 
     def wanted(self, state: State) -> bool:
-        """The human has not stopped, retried or replaced it."""
+        """Whether the call is still needed: the moderator has not stopped, retried or replaced it."""
         if self.id is not None:
             return self.id in state.open_calls
         turn = state.turns[self.turn.id]

@@ -1,4 +1,4 @@
-"""Finding what a command names, however it was typed."""
+"""Checks a command's arguments: ids in any case, and text that must not be empty or too long."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -19,7 +19,7 @@ def find(items: Mapping[str, T], noun: str, id: str | None) -> T:
 
 
 def written(text: str | None, noun: str) -> str:
-    """The human's own words, which must be there."""
+    """Return the moderator's text, stripped. Refuse it if it is empty or too long."""
     if not (text := storable(text or "").strip()):
         raise UsageError(f"The {noun} is empty. Write it out.")
     if len(text) > MAX_QUESTION_CHARS:

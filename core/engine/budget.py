@@ -14,6 +14,7 @@ def spent(state: State) -> float:
 
 
 def in_flight(state: State) -> float:
+    """The worst that the calls now running could cost."""
     return sum(state.calls[id].worst_usd or 0 for id in state.open_calls)
 
 
@@ -50,9 +51,9 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
 
 
 class SharedBudget:
-    """One budget over many sessions in one event loop. A session that it turns down parks."""
+    """One budget for many sessions in one event loop. A session parks if it refuses a call."""
 
-    # What such a session says that it waits on.
+    # The reason that such a session gives for parking.
     reason = "the shared budget"
 
     def __init__(self, limit: float | None, spent: float = 0.0) -> None:
@@ -62,7 +63,7 @@ class SharedBudget:
         self._released = asyncio.Event()
 
     async def hold(self, worst: float | None) -> bool:
-        """Set a call's worst case aside, after waiting for calls in flight if that may make room."""
+        """Reserve a call's worst cost, and return whether it fits. Waits if running calls may make room."""
         while not _within(self.limit, self.spent + sum(self._held), worst):
             if not self._held:
                 self.exhausted = True

@@ -1,4 +1,4 @@
-"""Leave to run code where there is no sandbox."""
+"""Asks for and records the user's permission to run code without a sandbox."""
 
 import hashlib
 from pathlib import Path
@@ -11,19 +11,19 @@ from naysay.session.state import Check, State
 from naysay.session.values import Choice, Offer
 
 
-def _mark(check: Check) -> Path:
+def _approval_file(check: Check) -> Path:
     digest = hashlib.sha256(f"{check.body}\0{check.tests}".encode()).hexdigest()
     return config_folder() / "approved-code" / digest
 
 
 def remember_approval(check: Check) -> None:
-    _mark(check).parent.mkdir(parents=True, exist_ok=True)
-    _mark(check).touch()
+    _approval_file(check).parent.mkdir(parents=True, exist_ok=True)
+    _approval_file(check).touch()
 
 
 def approved_here(check: Check) -> bool:
-    """The log's word is not enough: a recording may come from someone else."""
-    return check.approved and _mark(check).exists()
+    """Whether the code was approved on this machine. The log alone may come from someone else."""
+    return check.approved and _approval_file(check).exists()
 
 
 def request_approval(state: State, check: Check, why: str) -> EscalationRaised:

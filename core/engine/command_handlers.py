@@ -35,12 +35,12 @@ def _handles(handler: Callable[[Step, C], None]) -> Callable[[Step, C], None]:
 
 
 def _answers(step: Step, trigger: str, choice: Choice) -> None:
-    """A command that does what an escalation asked for is its decision."""
+    """Record the command as the decision on a waiting escalation that asked for the same action."""
     if ids := tuple(x.id for x in step.state.waiting_on if x.trigger == trigger):
         step.emit(e.EscalationDecided(ids=ids, choice=choice, by="human"))
 
 
-# The pace
+# Pausing, stepping and ending
 
 
 @_handles

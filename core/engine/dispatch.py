@@ -1,4 +1,4 @@
-"""Sending a session's open requests: each call once it is logged and affordable, and each check."""
+"""Sends a session's open calls, once each is logged and affordable, and runs its open checks."""
 
 import asyncio
 import time
@@ -28,55 +28,58 @@ class Dispatcher:
         """`changed` is called whenever a request ends, or `problem` or `crash` changes."""
         self._session, self._models = session, models
         self._may_send, self._changed = may_send, changed
-        self.purse = SharedBudget(None)
+        self.shared_budget = SharedBudget(None)
         self.unsafe_code = False
-        # Why the log cannot be written, that the shared purse is empty, and a fault of our own in a task.
+        # Why the log cannot be written.
         self.problem: str | None = None
+        # The shared budget turned a call down.
         self.budget_exhausted = False
+        # An exception from one of our own tasks, for the engine to raise.
         self.crash: BaseException | None = None
-        self._flights: dict[str, ActiveCall] = {}
+        self._active: dict[str, ActiveCall] = {}
         self._checks: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._logging_text = False
-        self._landed = asyncio.Event()
+        self._call_ended = asyncio.Event()
         self._code_slots = asyncio.Semaphore(_CODE_AT_ONCE)
 
     @property
     def working(self) -> bool:
-        return bool(self._flights or self._checks)
+        return bool(self._active or self._checks)
 
     def dispatch(self) -> None:
         """End the turns that need no further call, and start what is open and not yet under way."""
         state = self._session.state
         in_call = {state.calls[id].turn for id in state.open_calls}
-        for id in [id for id in state.streams if id not in self._flights and id not in in_call]:
+        for id in [id for id in state.streams if id not in self._active and id not in in_call]:
             with self._session.step() as step:
                 call = next_move(step, state.turns[id])
             if call and self._sending():
-                flight = ActiveCall(self._session, state.turns[id], call)
+                active = ActiveCall(self._session, state.turns[id], call)
                 if call.seat.backend.manual:
-                    flight.start(0)
+                    active.start(0)
                 else:
-                    self._flights[id] = flight
-                    flight.task = self._spawn(self._send(flight))
+                    self._active[id] = active
+                    active.task = self._spawn(self._send(active))
         for id in state.open_checks:
             if id not in self._checks and self._may_check(state.checks[id]):
                 self._checks.add(id)
                 self._spawn(self._check(state.checks[id]))
 
     def log_text(self) -> None:
-        self._session.record(*filter(None, (flight.take_text() for flight in self._flights.values())))
+        self._session.record(*filter(None, (active.take_text() for active in self._active.values())))
 
-    def recall_unwanted(self) -> None:
-        for id, flight in list(self._flights.items()):
-            if flight.task and not flight.wanted(self._session.state):
-                del self._flights[id]
-                flight.task.cancel()
-        self._landed.set()
+    def cancel_unwanted(self) -> None:
+        """Cancel the calls that the moderator has stopped, retried or given to another model."""
+        for id, active in list(self._active.items()):
+            if active.task and not active.wanted(self._session.state):
+                del self._active[id]
+                active.task.cancel()
+        self._call_ended.set()
 
     async def aclose(self) -> None:
         self.log_text()
-        self._flights.clear()
+        self._active.clear()
         self._checks.clear()
         self._logging_text = False
         for task in self._tasks:
@@ -113,46 +116,49 @@ class Dispatcher:
     def _done(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         self.crash = self.crash or (None if task.cancelled() else task.exception())
-        self._landed.set()
+        self._call_ended.set()
         self._changed()
 
-    async def _send(self, flight: ActiveCall) -> None:
-        seat, prompt = flight.call.seat, flight.call.prompt
+    async def _send(self, active: ActiveCall) -> None:
+        seat, prompt = active.call.seat, active.call.prompt
         try:
-            await asyncio.sleep(max(0, (flight.turn.retry_at or 0) - time.time()))
+            await asyncio.sleep(max(0, (active.turn.retry_at or 0) - time.time()))
             worst = self._models.worst_case(seat, prompt)
             async with self._models.slot(seat):
-                if not await self.purse.hold(worst):
+                if not await self.shared_budget.hold(worst):
                     self.budget_exhausted = True
                     return
                 cost: float | None = 0
                 try:
-                    if await self._within_budget(flight, worst):
-                        flight.start(worst)
+                    if await self._within_budget(active, worst):
+                        active.start(worst)
                         await self.until_logged()
                         self._keep_logging_text()
                         cost = None
-                        cost = (await flight.send(self._models)).cost_usd
+                        cost = (await active.send(self._models)).cost_usd
                 finally:
-                    self.purse.release(worst, cost)
+                    self.shared_budget.release(worst, cost)
         finally:
-            if self._flights.get(flight.turn.id) is flight:
-                del self._flights[flight.turn.id]
+            if self._active.get(active.turn.id) is active:
+                del self._active[active.turn.id]
 
-    async def _within_budget(self, flight: ActiveCall, worst: float | None) -> bool:
-        """Calls in flight seldom cost their worst, so wait for them before calling the human."""
+    async def _within_budget(self, active: ActiveCall, worst: float | None) -> bool:
+        """Return whether the call may be sent, and escalate if the budget cannot cover it.
+
+        Running calls seldom cost their worst case, so this waits for them first.
+        """
         state = self._session.state
         while self._sending() and not budget.affordable(state, worst):
             if budget.in_flight(state):
-                self._landed.clear()
-                await self._landed.wait()
+                self._call_ended.clear()
+                await self._call_ended.wait()
             else:
-                self._session.record(budget.exhausted(state, flight.turn.seat, worst))
+                self._session.record(budget.exhausted(state, active.turn.seat, worst))
         return self._sending()
 
     def _keep_logging_text(self) -> None:
         async def log_while_streaming() -> None:
-            while self._flights:
+            while self._active:
                 await asyncio.sleep(STREAM_SECONDS)
                 self.log_text()
                 if error := self._session.writer.error:

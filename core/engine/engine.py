@@ -19,7 +19,7 @@ _STEPS_WITHOUT_A_REQUEST = 500
 
 
 class Engine:
-    """Use it from its event loop's thread. Get one from `launch.start` or `launch.resume`."""
+    """Drives one session. Get one from `launch.start` or `launch.resume`, and use it on its loop's thread."""
 
     def __init__(self, session: Session, models: Models, host: Host) -> None:
         self.state: State = session.state
@@ -39,11 +39,11 @@ class Engine:
         return self._dispatcher.problem
 
     def subscribe(self, listener: Listener) -> None:
-        """It gets each commit once the state has it, and an empty one when `problem` changes."""
+        """Call `listener` with each commit after it is folded, and with none when `problem` changes."""
         self._session.listeners.append(listener)
 
     def submit(self, command: Command) -> None:
-        """Raises `UsageError`, with nothing changed, for a command that cannot be carried out."""
+        """Carry out a command. If it cannot be, raise `UsageError` and change nothing."""
         if isinstance(command, SetPace):
             self.hold_rounds = command.hold_rounds
             return
@@ -51,7 +51,7 @@ class Engine:
         self._session.submit(command)
         if isinstance(command, StepOnce | Pause):
             self._stepping = isinstance(command, StepOnce)
-        self._dispatcher.recall_unwanted()
+        self._dispatcher.cancel_unwanted()
         self._changed.set()
 
     def park(self) -> None:
@@ -63,11 +63,11 @@ class Engine:
             self._session.close()
 
     def allow_unsafe_code(self) -> None:
-        """Where there is no sandbox, run code checks unasked."""
+        """Let code checks run without asking, even where there is no sandbox."""
         self._dispatcher.unsafe_code = True
 
     async def run(
-        self, *, stay: bool = False, decide: Decider | None = None, purse: SharedBudget | None = None
+        self, *, stay: bool = False, decide: Decider | None = None, shared_budget: SharedBudget | None = None
     ) -> State:
         """Drive the session until it ends or parks, and then release it.
 
@@ -76,7 +76,7 @@ class Engine:
         """
         if self._leaving:
             return self.state
-        self._dispatcher.purse = purse or self._dispatcher.purse
+        self._dispatcher.shared_budget = shared_budget or self._dispatcher.shared_budget
         self._loop = asyncio.create_task(self._drive(stay, decide))
         try:
             await asyncio.wait([self._loop])
@@ -114,14 +114,14 @@ class Engine:
                 return
 
     async def _ask(self, decide: Decider) -> bool:
-        """False if it has no answer, or one that changes nothing and so would be given for ever."""
+        """Ask the policy for a command and submit it. Return whether the state changed."""
         seq = self.state.seq
         if command := await decide(self.state):
             self.submit(command)
         return command is not None and self.state.seq > seq
 
     def _step(self) -> bool:
-        """Move on from a point with no open request. False if only the human can."""
+        """Take the next step, when no request is open. Return False if only the moderator can go on."""
         state, round_before = self.state, self.state.round
         if state.unread:
             self._stepping, self._idle_steps = False, 0
@@ -142,7 +142,7 @@ class Engine:
         return not self.state.blocking and (self._stepping or not self.state.paused)
 
     async def _prepare_new_seats(self) -> None:
-        """A seat that was replaced or brought back gets the same checks as those at the start."""
+        """Give each seat that was replaced or brought back the checks that seats get at the start."""
         seats = self.state.seats
         self._prepared = {letter: spec for letter, spec in self._prepared.items() if seats[letter].active}
         # The human may change a seat while another is checked, so look again after each.
@@ -151,7 +151,7 @@ class Engine:
                 (spec,) = (await self._models.prepare([seat.spec], self._host)).seats
             except UsageError as error:
                 if seats[seat.letter].spec is seat.spec:
-                    self._turn_away(seat.letter, str(error))
+                    self._bench_unusable(seat.letter, str(error))
                 continue
             if seats[seat.letter].spec is seat.spec:
                 if spec != seat.spec:
@@ -161,14 +161,14 @@ class Engine:
     def _unprepared(self, seat: Seat) -> bool:
         return seat.active and self._prepared.get(seat.letter) is not seat.spec
 
-    def _turn_away(self, letter: str, reason: str) -> None:
-        """Nothing is sent to a seat that failed its checks, not even the turn that it was to take over."""
+    def _bench_unusable(self, letter: str, reason: str) -> None:
+        """Bench a seat that failed its checks, and stop the turn that it was to take over."""
         state = self.state
         with self._session.step() as step:
             step.emit(e.SeatBenched(letter=letter, reason=reason))
             for turn in [state.turns[id] for id in state.streams if state.turns[id].seat == letter]:
                 stop_turn(step, turn, reason)
-        self._dispatcher.recall_unwanted()
+        self._dispatcher.cancel_unwanted()
 
     def _why_parked(self) -> str:
         state = self.state
@@ -176,4 +176,4 @@ class Engine:
             return ", ".join(escalation.trigger for escalation in state.waiting_on)
         if state.awaiting_paste:
             return f"a reply from {', '.join(call.seat for call in state.awaiting_paste)}"
-        return self._dispatcher.purse.reason if self._dispatcher.budget_exhausted else "stopped"
+        return self._dispatcher.shared_budget.reason if self._dispatcher.budget_exhausted else "stopped"

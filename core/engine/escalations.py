@@ -29,7 +29,7 @@ _ONCE = (
 
 
 def offered(state: State, action: str) -> list[tuple[Escalation, Offer]]:
-    """What the action comes to under each escalation that waits and offers it."""
+    """Each waiting escalation that offers this action, with its offer."""
     found = []
     for escalation in state.waiting_on:
         recommended = [escalation.recommended] if escalation.recommended else []
@@ -122,7 +122,7 @@ def _skip_checks(step: Step, ids: tuple[str, ...]) -> None:
 
 
 def act(step: Step, given: Choice) -> None:
-    """An action outside any escalation."""
+    """Carry out an action that the moderator chose outside any escalation."""
     state = step.state
     offers = [] if state.over else common.interventions(state, step.protocol.roles)
     anytime = [offer for offer in offers if offer != common.DISMISS]

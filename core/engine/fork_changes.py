@@ -1,4 +1,4 @@
-"""What is asked of a fork, by flag or on screen, as the events in which a fork differs from its parent."""
+"""Turns the changes asked of a fork, by flag or on screen, into the events that start it."""
 
 import copy
 import re
@@ -73,7 +73,7 @@ class ForkChanges:
 
 
 def _value(text: str) -> Any:
-    """As in the session file, but a word needs no quotes."""
+    """Parse a setting's value as TOML, except that a word needs no quotes."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):
@@ -81,7 +81,7 @@ def _value(text: str) -> Any:
 
 
 def _successor(seat: Seat | None, model: str) -> SeatSpec:
-    """It keeps the seat's persona, and its server if the provider is the same."""
+    """The seat with another model. It keeps its persona, and its server if the provider is the same."""
     spec = SeatSpec(model=model)
     if seat is None:
         return spec

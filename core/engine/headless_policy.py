@@ -1,4 +1,4 @@
-"""What a run with nobody at the screen does where it needs the human."""
+"""The policies that answer escalations in a headless run."""
 
 from collections.abc import Awaitable, Callable
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The human's interventions. Commands and the decisions on escalations both come down to these."""
+"""The moderator's interventions, which commands and decisions on escalations share."""
 
 import math
 
@@ -59,7 +59,7 @@ def order_attack(step: Step, choice: Choice) -> None:
 
 
 def retry(step: Step, letter: str) -> bool:
-    """Bring the seat back, and start its turn again if the protocol has not moved on. False if neither."""
+    """Unbench the seat, and restart its turn if the protocol has not moved on. Return whether either was."""
     state = step.state
     seat = state.seats[letter]
     if seat.benched:
@@ -86,7 +86,7 @@ def raise_budget(step: Step, amount: float | None) -> None:
 
 
 def end(step: Step, reason: str, at_once: bool = False, failed: bool = False) -> None:
-    """Replies that are under way finish. Turns that have not begun, or that wait on a paste, are stopped."""
+    """Order the end. Running replies finish; turns not yet begun, or waiting on a paste, are stopped."""
     state = step.state
     pastes = [call.turn for call in state.awaiting_paste]
     for turn in [state.turns[id] for id in state.streams]:

@@ -19,7 +19,7 @@ Listener = Callable[[Sequence[e.Logged]], None]
 
 class Session:
     def __init__(self, database: Database, session_id: str, protocol: Protocol | None = None) -> None:
-        """With a `protocol` it is a new session; without, a recorded one."""
+        """Claim a recorded session, or a new one if a `protocol` is given."""
         self.database = database
         self.listeners: list[Listener] = []
         self.writer = database.claim(session_id)
@@ -44,7 +44,7 @@ class Session:
 
     @contextmanager
     def step(self, at: float | None = None) -> Iterator[Step]:
-        """What is emitted inside is one commit. If it raises, the state is as it was."""
+        """Open a step, whose events are one commit. If the block raises, the state is restored."""
         step = Step(self.protocol, self.state, at or time.time())
         try:
             yield step
@@ -63,7 +63,7 @@ class Session:
                 step.emit(event)
 
     def submit(self, command: Command) -> None:
-        """Raises `UsageError`, with nothing changed, for a command that cannot be carried out."""
+        """Carry out a command. If it cannot be, raise `UsageError` and change nothing."""
         with self.step() as step:
             command_handlers.carry_out(step, command)
             if step.commit:
@@ -83,7 +83,7 @@ class Session:
             steps.advance(step)
 
     def park(self, reason: str, at: float | None = None) -> None:
-        """Give up the calls in flight, whose turns stay open, and say that nobody drives the session."""
+        """Mark the session as parked. Running calls are given up, and their turns stay open."""
         state = self.state
         with self.step(at) as step:
             if not state.over and (state.status, state.status_reason) != ("parked", reason):

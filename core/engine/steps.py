@@ -8,8 +8,9 @@ from naysay.session.values import Fault
 
 FAILURES_IN_A_ROW = 3
 LIMIT_REACHED = "the limit of exchanges was reached"
+# Faults that bench a seat at once.
 _FINAL = ("key", "quota", "model", "network")
-# After earlier success these are the user's to mend, and going on would burn the rest of the work.
+# If the seat worked before, the user is asked to mend these, so that the session does not go on without it.
 _LOST = ("key", "network")
 
 
@@ -83,7 +84,7 @@ def advance(step: Step) -> None:
 
 
 def refresh_result(step: Step) -> None:
-    """A ruling or a check after the end changes the result too."""
+    """Record the result again if a ruling or a check after the end has changed it."""
     state = step.state
     if step.commit and state.over and (result := step.protocol.result(state)) != state.result:
         step.emit(e.ResultRecorded(result=result))

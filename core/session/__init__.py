@@ -1,1 +1,1 @@
-"""A session: its settings, its log of events, the state folded from them, and the engine."""
+"""A session's events, the values that they hold, and the state that is folded from them."""

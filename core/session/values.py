@@ -1,4 +1,4 @@
-"""The vocabulary that events are written in."""
+"""The value types that events hold."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -207,7 +207,7 @@ class CheckResult:
     outcome: CheckOutcome
     # One line for a chip, such as "90/120 = 0.75".
     detail: str
-    # It bears on the claim: a pass verifies it, and a failure refutes it.
+    # Whether it bears on the claim: a pass verifies it, and a failure refutes it.
     decisive: bool = False
     output: str = ""
     # The SHA-256 of each data file that the code read, by name.
@@ -233,7 +233,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Offer:
-    """An action held out to the human. `choice` holds its defaults, and `needs` what to ask for."""
+    """An action offered to the moderator. `choice` holds its defaults, and `needs` what to ask for."""
 
     label: str
     choice: Choice

@@ -30,7 +30,7 @@ _MAKER = (
 
 
 def masker(seats: Iterable[SeatSpec], *topic: str) -> Callable[[str], str]:
-    """A seat's naming of itself is always masked. So are the roster's names, unless the topic has them."""
+    """Return a function that masks self-introductions, and the roster's names unless the topic has them."""
     names = {
         name for seat in seats for name in (seat.model_id, seat.label, seat.lab) if name and len(name) > 2
     }

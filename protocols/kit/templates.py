@@ -22,7 +22,7 @@ _MAX_TEMPLATE_BYTES = 1024 * 1024
 
 
 class Templates:
-    """Whatever a template prints is masked and cannot break out of a block. `| peer("B")` quotes it."""
+    """Renders a protocol's templates. Printed values are masked and defused; `| peer("B")` quotes one."""
 
     def __init__(self, protocol: str, built_in: Path, chosen: str | None) -> None:
         own = [Path(chosen) / protocol, Path(chosen)] if chosen else []

@@ -187,10 +187,10 @@ async def test_the_budget_is_checked_before_dispatch_and_only_the_human_raises_i
     assert state.ledger.cost_usd == pytest.approx(sum(seat.ledger.cost_usd for seat in state.roster))
 
 
-async def test_one_purse_holds_many_sessions(database):
-    purse = SharedBudget(0.2)
+async def test_one_shared_budget_holds_many_sessions(database):
+    shared_budget = SharedBudget(0.2)
     engines = [await start(database, session_spec(seats=priced(2)), argue) for _ in range(3)]
-    states = await asyncio.gather(*(engine.run(purse=purse) for engine in engines))
+    states = await asyncio.gather(*(engine.run(shared_budget=shared_budget) for engine in engines))
     assert {state.status_reason for state in states} == {"the shared budget"}
     assert 0.1 < sum(state.ledger.cost_usd for state in states) <= 0.2
 

@@ -39,7 +39,7 @@ class ClaimRevised(Event):
 
 @event("claim_verified")
 class ClaimVerified(Event):
-    """The human's word, with a source."""
+    """The moderator verifies a claim, and names a source."""
 
     id: str
     source: str
@@ -166,7 +166,7 @@ class QuestionQueued(Event):
     text: str
     to: str | None = None
     turn: str | None = None
-    # It is paid for from the hub's budget.
+    # Whether it is paid for from the hub's budget.
     budgeted: bool = False
 
 

@@ -105,7 +105,7 @@ class SeatTaken(Event):
 
 @event("seat_left")
 class SeatLeft(Event):
-    """The seat is no longer of the roster, as when a panel moves up a tier."""
+    """The seat leaves the roster, as when a panel moves up a tier."""
 
     letter: str
 

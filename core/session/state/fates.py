@@ -34,7 +34,7 @@ def decisive_checks(state: State, claim: Claim, outcome: str) -> list[Check]:
 
 
 def strongest_objection(state: State, claim: Claim) -> Challenge | None:
-    """One that was accepted, else one that is unanswered or deadlocked, else the best evidenced."""
+    """The strongest challenge: an accepted one, else unanswered or deadlocked, else the best evidenced."""
     weight = {"accepted": 3, "contested": 2, "open": 2, "rebutted": 1, "withdrawn": 0}
     return max(disputes(state, claim), key=lambda c: (weight[c.status], len(c.evidence)), default=None)
 

@@ -51,7 +51,7 @@ class Items(dict[str, T]):
 
 @dataclass
 class State:
-    """Only the fold writes to it."""
+    """The session's state. Only the fold writes to it."""
 
     id: str = ""
     start: SessionStarted = field(
@@ -128,7 +128,7 @@ class State:
     shelves: dict[str, dict[str, Fact]] = field(default_factory=dict)
 
     def copy(self) -> "State":
-        """A state that later events leave alone. It shares the frozen items, so it is cheap."""
+        """A copy that later events do not change. It shares the frozen items, so it is cheap."""
         containers: dict[str, Any] = {
             name: type(value)(value) for name, value in vars(self).items() if isinstance(value, dict | list)
         }
@@ -157,7 +157,7 @@ class State:
 
     @property
     def roster(self) -> list[Seat]:
-        """The seats without the hub, whether they sit out or not."""
+        """Every seat but the hub, benched or not."""
         return [seat for seat in self.seats.values() if seat.letter != HUB and not seat.left]
 
     @property
@@ -171,7 +171,7 @@ class State:
 
     @property
     def busy(self) -> bool:
-        """A request is open."""
+        """Whether a turn or a check is open."""
         return bool(self.streams or self.open_checks)
 
     @property
@@ -184,7 +184,7 @@ class State:
 
     @property
     def scripted(self) -> bool:
-        """Some of its replies come from a script, not from a model."""
+        """Whether some replies come from a script, not from a model."""
         return any(seat.spec.backend.scripted for seat in self.seats.values())
 
     @property
@@ -208,5 +208,5 @@ class State:
         return None
 
     def sighted_since(self, exchange: int) -> int:
-        """Exchanges after that one, blind ones apart."""
+        """Count the exchanges after that one that were not blind."""
         return self.sighted[-1] - self.sighted[exchange]

@@ -127,7 +127,7 @@ async def drive(
     watched.state = launched.engine.state
     if job.unsafe_code:
         launched.engine.allow_unsafe_code()
-    return await launched.engine.run(decide=_decide, purse=purse)
+    return await launched.engine.run(decide=_decide, shared_budget=purse)
 
 
 async def _decide(state: State) -> Command:
