@@ -30,8 +30,8 @@ def pair_key(one: str, other: str) -> str:
     return " ".join(sorted((one, other)))
 
 
-class Suspicion:
-    """How likely two claims are to clash: how far they share a topic, times how opposed their wording is."""
+class ClashScore:
+    """Scores how likely two claims are to clash: their shared topic times their opposed wording."""
 
     def __init__(self, graph: Graph, claims: Sequence[Node]) -> None:
         self._home = graph.home
@@ -53,8 +53,8 @@ class Suspicion:
 
 
 def _by_stance(graph: Graph, claims: Sequence[Node]) -> Scores:
-    suspicion = Suspicion(graph, claims)
-    return ((suspicion(*pair), pair) for pair in _sharing_words(claims))
+    score = ClashScore(graph, claims)
+    return ((score(*pair), pair) for pair in _sharing_words(claims))
 
 
 def _sharing_words(claims: Sequence[Node]) -> Iterator[Pair]:
@@ -91,7 +91,10 @@ SELECTORS: Mapping[str, tuple[Callable[[Graph, Sequence[Node]], Scores], float]]
 def candidates(
     graph: Graph, selector: str = "stance", judged: Collection[str] = (), most: int = PAIRS_AN_AUDIT
 ) -> list[Pair]:
-    """The likeliest pairs first, the older claim first in each. `judged` holds the keys of pairs to skip."""
+    """Return the pairs most likely to clash, the older claim first in each.
+
+    `judged` holds the keys of pairs to skip.
+    """
     score, again = SELECTORS[selector]
     scored = [
         (value, (one, other))

@@ -21,7 +21,10 @@ class Briefing(NamedTuple):
 
 
 def brief(state: State, graph: Graph, question: str, budget: int, first: str = "") -> Briefing:
-    """Within `budget` characters: `first`, the contradictions, the decisions, the nearest, the newest."""
+    """Write a question's briefing in at most `budget` characters.
+
+    Room goes in order to the node `first`, contradictions, decisions, the nearest nodes and the newest.
+    """
     masked = settings(state).mask_confidence
     near = graph.neighbourhood(question)
     del near[question]

@@ -1,4 +1,4 @@
-"""Graphs from elsewhere: a file imported as a recording, and an earlier graph that a session goes on from."""
+"""Importing a graph file as a recording, and continuing a session from an earlier graph."""
 
 import string
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,10 +20,10 @@ from naysay.session.values import HUMAN
 if TYPE_CHECKING:
     from naysay.store.database import Database
 
-Part = TypeVar("Part", Node, Edge)
+GraphItem = TypeVar("GraphItem", Node, Edge)
 
 
-class Inheritance(Item):
+class EarlierGraph(Item):
     source: str
     nodes: Sequence[Node]
     edges: Sequence[Edge]
@@ -45,16 +45,16 @@ def session_graph(state: State) -> Graph:
     return persistence.graph_of(state)
 
 
-def recall(database: "Database", reference: str) -> Inheritance:
+def recall(database: "Database", reference: str) -> EarlierGraph:
     from naysay.store.import_export import open_recording
 
     path = Path(reference)
     if file := graph_file.read(path):
         nodes, edges = list(file.graph.nodes.values()), list(file.graph.edges.values())
-        return Inheritance(source=path.stem, nodes=nodes, edges=edges, log=file.log)
+        return EarlierGraph(source=path.stem, nodes=nodes, edges=edges, log=file.log)
     state = open_recording(reference, database).state
     graph = session_graph(state)
-    return Inheritance(
+    return EarlierGraph(
         source=state.id,
         nodes=list(graph.nodes.values()),
         edges=list(graph.edges.values()),
@@ -66,8 +66,11 @@ def recall(database: "Database", reference: str) -> Inheritance:
     )
 
 
-def inherit(step: Step, earlier: Inheritance) -> Graph:
-    """A letter stays an author's only if the same model has it now. Otherwise A becomes A@<source>."""
+def inherit(step: Step, earlier: EarlierGraph) -> Graph:
+    """Copy an earlier graph into a new session.
+
+    An author keeps its letter only if the same model has that letter now; otherwise A becomes A@<source>.
+    """
     state = step.state
 
     def author(name: str) -> str:
@@ -79,7 +82,7 @@ def inherit(step: Step, earlier: Inheritance) -> Graph:
     taken = {node.id for node in earlier.nodes}
     moved = {id: f"{id}@{earlier.source}" for id in state.claims if id in taken}
 
-    def carried(item: Part, *references: str, **changes: Any) -> Part:
+    def carried(item: GraphItem, *references: str, **changes: Any) -> GraphItem:
         changes |= {field: moved[id] for field in references if (id := getattr(item, field)) in moved}
         return item.model_copy(update=changes | {"created_by": author(item.created_by)})
 
@@ -100,7 +103,10 @@ def inherit(step: Step, earlier: Inheritance) -> Graph:
 
 
 def as_recording(protocol: Protocol, path: Path) -> Foreign | None:
-    """What one author added at a stretch becomes a turn. Nodes keep their ids, authors and times."""
+    """Convert a graph file to a recording.
+
+    Each run of additions by one author becomes a turn, and nodes keep their ids, authors and times.
+    """
     file = graph_file.read(path)
     if file is None:
         return None
@@ -115,7 +121,7 @@ def as_recording(protocol: Protocol, path: Path) -> Foreign | None:
     for (name, origin), run in groupby(_in_order(graph), lambda item: (item.created_by, item.origin)):
         items, step, turn = list(run), transcript.next_step(origin), None
         if name in letters:
-            text = "\n".join(f"- {_told(item)}" for item in items)
+            text = "\n".join(f"- {_describe(item)}" for item in items)
             turn = transcript.turn(letters[name], text, origin=origin, content=True)
         # What became of a node is not dated, so it shows at the end.
         undecided = {"superseded_by": None, "status": "open"}
@@ -131,7 +137,7 @@ def as_recording(protocol: Protocol, path: Path) -> Foreign | None:
 
 
 def _letters(graph: Graph) -> dict[str, str]:
-    """An author that is a letter keeps it. Those past the limit of seats get no turns."""
+    """Give each author a seat letter, keeping any that is one already. Authors past the limit get none."""
     items: list[Node | Edge] = [*graph.nodes.values(), *graph.edges.values()]
     authors = dict.fromkeys(item.created_by for item in items if item.created_by not in PEOPLE)
     names = list(authors)[:MAX_SEATS]
@@ -141,7 +147,7 @@ def _letters(graph: Graph) -> dict[str, str]:
 
 
 def _in_order(graph: Graph) -> Iterator[Node | Edge]:
-    """By time, as far as that keeps the file's order of nodes and of edges, and no edge before its ends."""
+    """Yield nodes and edges by time, keeping the file's order within each, and no edge before its ends."""
     edges, seen = list(reversed(graph.edges.values())), set[str]()
     for node in graph.nodes.values():
         while edges and edges[-1].created_at < node.created_at and {edges[-1].src, edges[-1].dst} <= seen:
@@ -151,7 +157,7 @@ def _in_order(graph: Graph) -> Iterator[Node | Edge]:
     yield from reversed(edges)
 
 
-def _told(item: Node | Edge) -> str:
+def _describe(item: Node | Edge) -> str:
     return (
         f"{item.id} ({item.type}): {item.text}"
         if isinstance(item, Node)

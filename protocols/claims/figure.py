@@ -35,7 +35,7 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
         parts.append(svg.text(_RIGHT, top + 22, standing, f'text-anchor="end" fill="{_PLAIN}"'))
         top += 34
         nodes = graph.under(question.id)
-        for node in _most_telling(graph, nodes):
+        for node in _nodes_to_draw(graph, nodes):
             box, height = _box(node, top)
             parts.append(box)
             middles[node.id] = top + height / 2
@@ -55,8 +55,8 @@ def draw(graph: Graph, questions: Sequence[tuple[Node, float]]) -> str:
     return svg.drawing("The claim graph", _WIDTH, top + 2, parts, ink)
 
 
-def _most_telling(graph: Graph, nodes: Sequence[Node]) -> list[Node]:
-    """In their own order. Where there are too many, decisions and contradictions are kept."""
+def _nodes_to_draw(graph: Graph, nodes: Sequence[Node]) -> list[Node]:
+    """Choose the nodes to draw, in their own order, preferring decisions and contradictions."""
 
     def rank(node: Node) -> tuple[bool, int]:
         return node.type != "decision", -sum(edge.type == "contradicts" for edge in graph.touching(node.id))

@@ -42,7 +42,7 @@ class Node(Item):
 
 
 class Edge(Item):
-    """`src` acts on `dst`."""
+    """A directed relation, read as "`src` supports `dst`" and so on."""
 
     id: str
     type: EdgeType
@@ -62,7 +62,7 @@ class Rejection(Item):
 
 
 class LogEntry(Item):
-    """What became of one turn's delta."""
+    """How many items of one turn's delta were accepted and rejected."""
 
     ts: float
     worker: str
@@ -72,7 +72,7 @@ class LogEntry(Item):
 
 
 class Graph:
-    """Oldest first throughout. It is never changed once built, so what is derived from it is kept."""
+    """An immutable graph, so derived values are cached. Nodes and edges are in order of creation."""
 
     def __init__(self, nodes: Iterable[Node] = (), edges: Iterable[Edge] = ()) -> None:
         self.nodes = {node.id: node for node in nodes}
@@ -118,7 +118,7 @@ class Graph:
         return self.live("decision")
 
     def hops(self, start: str, most: int) -> dict[str, int]:
-        """The nodes within reach, by edges of any type either way, with how far each is."""
+        """Map each node within `most` edges of `start`, in either direction, to its distance."""
         found, frontier = {start: 0}, [start]
         for distance in range(1, most + 1):
             reached = (end for id in frontier for edge in self.touching(id) for end in (edge.src, edge.dst))
@@ -139,7 +139,7 @@ class Graph:
 
     @cached_property
     def home(self) -> dict[str, str]:
-        """The question nearest to each node that leads to one."""
+        """Maps each node that is connected to a question to the nearest question."""
         home = {question.id: question.id for question in self.questions}
         reached, touching = list(home), self._touching
         for id in reached:
@@ -158,7 +158,10 @@ class Graph:
         return under
 
     def under(self, question: str | None) -> list[Node]:
-        """The nodes, superseded ones too, whose nearest question this is. None gives those that have none."""
+        """Return the nodes, superseded ones too, whose nearest question this is.
+
+        None gives those that have no question.
+        """
         return self._under.get(question, [])
 
     def claims_under(self, question: str) -> list[Node]:

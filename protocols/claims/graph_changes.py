@@ -1,4 +1,4 @@
-"""Changes to a graph, gathered before they are logged. One that would leave it unsound is refused."""
+"""Changes to a graph, collected before they are logged. An invalid change raises `Refused`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
@@ -19,8 +19,8 @@ class Refused(UsageError):
     """Why a change cannot be made."""
 
 
-def gist(text: str) -> str:
-    """The same for texts that differ only in case, spacing or their last stop."""
+def normalised(text: str) -> str:
+    """Normalise a text for comparison, ignoring case, spacing and final punctuation."""
     return " ".join(text.casefold().split()).rstrip(".!?。 ")
 
 
@@ -46,10 +46,10 @@ class GraphChanges:
         return [*self.graph.touching(id), *self._touching.get(id, ())]
 
     def reserve(self, ids: Iterable[str]) -> None:
-        """Ids that the graph does not have yet, and that no new node may take."""
+        """Keep new nodes from taking these ids, which the graph does not have yet."""
         self._reserved.update(ids)
 
-    def _fresh(self, prefix: str) -> str:
+    def _new_id(self, prefix: str) -> str:
         taken = self.graph.nodes if prefix in _PREFIXES.values() else self.graph.edges
         last = self._issued.get(prefix) or sum(id.startswith(prefix) for id in taken)
         for number in count(last + 1):
@@ -59,15 +59,15 @@ class GraphChanges:
         self._issued[prefix] = number
         return id
 
-    def place(self, type: NodeType, text: str, id: str | None = None, **fields: Any) -> Node:
+    def add_node(self, type: NodeType, text: str, id: str | None = None, **fields: Any) -> Node:
         """Add a node, unchecked."""
-        node = Node(id=id or self._fresh(_PREFIXES[type]), type=type, text=text, **self._stamp | fields)
+        node = Node(id=id or self._new_id(_PREFIXES[type]), type=type, text=text, **self._stamp | fields)
         self.nodes[node.id] = node
         return node
 
-    def join(self, type: EdgeType, src: str, dst: str, id: str | None = None) -> Edge:
+    def add_edge(self, type: EdgeType, src: str, dst: str, id: str | None = None) -> Edge:
         """Add an edge, unchecked. A contradiction's id is its challenge's in the ledger."""
-        id = id or self._fresh("X" if type == "contradicts" else "L")
+        id = id or self._new_id("X" if type == "contradicts" else "L")
         edge = Edge(id=id, type=type, src=src, dst=dst, **self._stamp)
         self.edges.append(edge)
         for end in (src, dst):
@@ -77,15 +77,17 @@ class GraphChanges:
     def change(self, id: str, **fields: Any) -> None:
         self.nodes[id] = self.node(id).model_copy(update=fields)
 
-    def twin(self, type: NodeType, text: str, question: str) -> Node | None:
-        """A live node that says the same. "Yes" may answer two questions, so only this one's are compared."""
-        said = gist(text)
-        # A quick sieve, which nearly always spares working out where each node of a large graph belongs.
+    def find_duplicate(self, type: NodeType, text: str, question: str) -> Node | None:
+        """Find a live node with the same text under this question, as "Yes" may answer others too."""
+        said = normalised(text)
+        # A quick filter, which nearly always spares working out where each node of a large graph belongs.
         word = max(said.split(), key=len, default="")
 
         def alike(nodes: Iterable[Node]) -> Iterator[Node]:
-            sieved = (node for node in nodes if word in node.text.casefold())
-            return (node for node in sieved if node.type == type and node.live and gist(node.text) == said)
+            filtered = (node for node in nodes if word in node.text.casefold())
+            return (
+                node for node in filtered if node.type == type and node.live and normalised(node.text) == said
+            )
 
         known = alike(self.graph.nodes.values())
         here = (node for node in known if type == "question" or self.graph.home.get(node.id) == question)
@@ -104,7 +106,7 @@ class GraphChanges:
                 raise Refused(f"a duplicate: {edge.src} {type} {edge.dst} already")
         if type in _ACYCLIC and self._leads(dst, src, type):
             raise Refused(f"a loop: {dst} leads back to {src}")
-        return self.join(type, src, dst)
+        return self.add_edge(type, src, dst)
 
     def supersede(self, old: str, new: str) -> None:
         former, successor = self._live(old), self._live(new)
@@ -128,8 +130,8 @@ class GraphChanges:
             ahead += onward
         return goal in seen
 
-    def anchor(self, question: str) -> None:
-        """A new claim that no edge ties to the graph answers the question."""
+    def connect_loose_claims(self, question: str) -> None:
+        """Add an `answers` edge to the question from each new claim that is not connected to the graph."""
         tied: set[str] = set()
 
         def spread(ids: list[str]) -> None:
@@ -141,13 +143,13 @@ class GraphChanges:
         spread([id for id in self._touching if id in self.graph.nodes])
         for node in list(self.nodes.values()):
             if node.type == "claim" and node.id not in tied and node.id not in self.graph.nodes:
-                self.join("answers", node.id, question)
+                self.add_edge("answers", node.id, question)
                 spread([node.id])
 
     def settle(self, question: str, decision: str) -> None:
-        """The decision answers the question, resolves it, and supersedes an earlier decision on it."""
+        """Link a decision to its question, resolve the question, and supersede any earlier decision on it."""
         if not any(edge.type == "answers" and edge.dst == question for edge in self.touching(decision)):
-            self.join("answers", decision, question)
+            self.add_edge("answers", decision, question)
         if earlier := self.graph.decision_on(question):
             self.change(earlier.id, superseded_by=decision)
         self.change(question, status="resolved")

@@ -38,7 +38,7 @@ class _Stamped(Record):
 
     @property
     def fields(self) -> dict[str, Any]:
-        """As the graph's own models take them."""
+        """The item's fields, in the form that `Node` and `Edge` take."""
         origin = "organic" if self.boarding_mode == "human" else self.boarding_mode
         return self.model_dump(exclude={"boarding_mode"}, exclude_unset=True) | {"origin": origin}
 
@@ -87,7 +87,10 @@ def write(graph: Graph, log: Sequence[LogEntry]) -> str:
 
 
 def read(path: Path) -> GraphFile | None:
-    """None if it is not meant to be a graph. A faulty one raises a `UsageError` that names the item."""
+    """Read a graph file, or return None if the file is something else.
+
+    A faulty graph raises a `UsageError` that names the item.
+    """
     document = _document(path)
     if document is None:
         return None

@@ -57,7 +57,7 @@ def _question(graph: Graph, written: str) -> Node:
 
 
 def _addressed(graph: Graph, choice: Choice) -> tuple[Node, str]:
-    """The question that a text is for, and the text without its address."""
+    """Return the question that a choice is for, and its text without the "S2:" prefix."""
     if choice.claim:
         return _question(graph, choice.claim), wording(choice.text)
     found = _ADDRESSED.fullmatch(choice.text or "")
@@ -71,9 +71,9 @@ def _addressed(graph: Graph, choice: Choice) -> tuple[Node, str]:
 
 def _claim(step: Step, draft: GraphChanges, choice: Choice) -> None:
     question, text = _addressed(draft.graph, choice)
-    if twin := draft.twin("claim", text, question.id):
-        raise Refused(f"{twin.id} says that already")
-    draft.join("answers", draft.place("claim", text).id, question.id)
+    if duplicate := draft.find_duplicate("claim", text, question.id):
+        raise Refused(f"{duplicate.id} says that already")
+    draft.add_edge("answers", draft.add_node("claim", text).id, question.id)
     questions.report_back(step, draft, question.id, HUMAN)
 
 
@@ -92,12 +92,12 @@ def _link(step: Step, draft: GraphChanges, choice: Choice) -> None:
 
 
 def _decide(step: Step, draft: GraphChanges, choice: Choice) -> None:
-    """The decision rests on the claims and evidence that it names by id."""
+    """Add the human's decision, which depends on the claims and evidence that it names by id."""
     question, text = _addressed(draft.graph, choice)
-    decision = draft.place("decision", text)
+    decision = draft.add_node("decision", text)
     for id in dict.fromkeys(re.findall(r"[\w-]+", text)):
         if (node := draft.graph.nodes.get(id)) and node.live and node.type in ("claim", "evidence"):
-            draft.join("depends_on", decision.id, id)
+            draft.add_edge("depends_on", decision.id, id)
     draft.settle(question.id, decision.id)
     questions.report_back(step, draft, question.id, HUMAN)
 
@@ -132,7 +132,7 @@ _ACTIONS: Mapping[str, Callable[[Step, GraphChanges, Choice], None]] = {
 
 
 def carry_out(step: Step, choice: Choice) -> None:
-    draft = GraphChanges(persistence.take_in_ledger(step), HUMAN, "human", step.now)
+    draft = GraphChanges(persistence.sync_with_ledger(step), HUMAN, "human", step.now)
     try:
         _ACTIONS[choice.action](step, draft, choice)
     except Refused as refusal:

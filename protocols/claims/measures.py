@@ -14,8 +14,8 @@ def _level(node: Node) -> int:
     return int(_LEVELS * node.confidence)
 
 
-def _weighed(types: int, levels: int, bits: int) -> float:
-    """It is linear and at most 1 a pair, so the differences of many pairs can be summed first."""
+def _weighted_distance(types: int, levels: int, bits: int) -> float:
+    """Combine three differences into a distance. It is linear, so many pairs can be summed first."""
     return (2 * types + 2 * levels / _LEVELS + bits / BITS) / 5
 
 
@@ -23,11 +23,11 @@ def distance(one: Node, other: Node, fingerprint: Fingerprint = simhash) -> floa
     if not (one.live and other.live):
         return 0.0
     bits = hamming(fingerprint(one.text), fingerprint(other.text))
-    return _weighed(one.type != other.type, abs(_level(one) - _level(other)), bits)
+    return _weighted_distance(one.type != other.type, abs(_level(one) - _level(other)), bits)
 
 
-class Cloud:
-    """Nodes, all taken as live, kept as tallies so that no measure has to visit every pair."""
+class NodeCounts:
+    """A set of nodes, all taken as live, stored as counts so that no measure has to visit every pair."""
 
     def __init__(self, nodes: Iterable[Node] = (), fingerprint: Fingerprint = simhash) -> None:
         self._fingerprint = fingerprint
@@ -54,7 +54,10 @@ class Cloud:
     def mean_distance(self, node: Node) -> float:
         pairs = zip(self._binary(node), self._ones, strict=True)
         bits = sum(self.size - ones if digit == "1" else ones for digit, ones in pairs)
-        return _weighed(self.size - self._types[node.type], self._levels_from(_level(node)), bits) / self.size
+        return (
+            _weighted_distance(self.size - self._types[node.type], self._levels_from(_level(node)), bits)
+            / self.size
+        )
 
     @property
     def scatter(self) -> float:
@@ -64,11 +67,14 @@ class Cloud:
         types = sum(count * (self.size - count) for count in self._types.values()) // 2
         levels = sum(count * self._levels_from(level) for level, count in self._levels.items()) // 2
         bits = sum(ones * (self.size - ones) for ones in self._ones)
-        return _weighed(types, levels, bits) / (self.size * (self.size - 1) / 2)
+        return _weighted_distance(types, levels, bits) / (self.size * (self.size - 1) / 2)
 
 
 def contention(graph: Graph, question: str, memoric_weight: float = 0.0) -> float:
-    """Over the live nodes within two hops, so superseding a claim settles its contradictions."""
+    """Measure a question's contention over the live nodes within two hops.
+
+    Superseding a claim therefore settles its contradictions.
+    """
     near = graph.neighbourhood(question)
     claims = [node for node in near.values() if node.type == "claim"]
     if not claims:
@@ -76,7 +82,7 @@ def contention(graph: Graph, question: str, memoric_weight: float = 0.0) -> floa
     heat = (
         sum(near[edge.src].confidence + near[edge.dst].confidence for edge in graph.contradictions(near)) / 2
     )
-    scatter = Cloud(claims).scatter if memoric_weight else 0.0
+    scatter = NodeCounts(claims).scatter if memoric_weight else 0.0
     return (1 - memoric_weight) * heat / len(claims) + memoric_weight * scatter
 
 

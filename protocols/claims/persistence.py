@@ -1,4 +1,4 @@
-"""The graph as it lies in a session's log. Its claims and contradictions are the ledger's facts too."""
+"""Storing the graph in a session's log, and keeping the ledger's claims and challenges in step with it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _HUMANS, _INHERITED = GateResult(True, "the human drew it"), GateResult(True, "i
 
 
 class _Basis(NamedTuple):
-    """All that a graph is made from. Copies of a state share their facts, so comparing two is quick."""
+    """The stored facts that a graph is built from, used as a cache key. Comparing two is quick."""
 
     nodes: list[Fact]
     edges: list[Fact]
@@ -31,7 +31,7 @@ _built: dict[str, tuple[_Basis, Graph]] = {}
 
 
 def graph_of(state: State) -> Graph:
-    """With whatever the human has put in the ledger since the last step."""
+    """Build the session's graph, including what the human added to the ledger since the last step."""
     graph = _shelved(state)
     if _holds_ledger(state, graph):
         return graph
@@ -56,15 +56,18 @@ def _holds_ledger(state: State, graph: Graph) -> bool:
 
 
 def _from_ledger(state: State, graph: Graph) -> GraphChanges:
-    """A claim answers the question most like it, and a challenge is evidence against its target."""
+    """Turn ledger entries that the graph lacks into nodes and edges.
+
+    A claim answers the most similar question, and a challenge becomes evidence against its target.
+    """
     draft = GraphChanges(graph, HUMAN, "human", state.at)
     for claim in [claim for id, claim in state.claims.items() if id not in graph.nodes]:
-        draft.place("claim", claim.text, id=claim.id)
+        draft.add_node("claim", claim.text, id=claim.id)
         if question := _most_like(claim.text, graph.questions):
-            draft.join("answers", claim.id, question.id)
+            draft.add_edge("answers", claim.id, question.id)
     for challenge in [challenge for id, challenge in state.challenges.items() if id not in graph.edges]:
-        node = draft.place("evidence", f"{challenge.problem} {challenge.evidence}".strip())
-        draft.join("contradicts", node.id, challenge.target, id=challenge.id)
+        node = draft.add_node("evidence", f"{challenge.problem} {challenge.evidence}".strip())
+        draft.add_edge("contradicts", node.id, challenge.target, id=challenge.id)
     return draft
 
 
@@ -80,8 +83,11 @@ def _most_like(text: str, questions: list[Node]) -> Node | None:
     )
 
 
-def take_in_ledger(step: Step) -> Graph:
-    """Shelve the human's late claims and challenges, so that their ids hold. Do so before adding more."""
+def sync_with_ledger(step: Step) -> Graph:
+    """Store the human's new claims and challenges in the graph, and return it.
+
+    Call this before adding nodes, so that their ids do not collide.
+    """
     if _holds_ledger(step.state, graph := _shelved(step.state)):
         return graph
     late = _from_ledger(step.state, graph)
@@ -90,7 +96,7 @@ def take_in_ledger(step: Step) -> Graph:
 
 
 def shelve(step: Step, nodes: Iterable[Node], edges: Iterable[Edge] = (), turn: Turn | None = None) -> None:
-    """Log new or changed nodes and new edges, and whatever the ledger lacks of them."""
+    """Log new or changed nodes and new edges, with the claims and challenges that they imply."""
     state = step.state
     for node in nodes:
         NODES.put(step, node, node.id)

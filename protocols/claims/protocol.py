@@ -38,9 +38,9 @@ _GOING_ON = "What do the open questions of the earlier graph come to?"
 
 
 def work(step: Step) -> None:
-    """Let in the questions that may enter, and give out the next turns."""
+    """Admit the queued questions that are due, and request the next turns."""
     state = step.state
-    questions.admit_due(step, seeds_covered=not Schedule(state, persistence.take_in_ledger(step)).uncovered)
+    questions.admit_due(step, seeds_covered=not Schedule(state, persistence.sync_with_ledger(step)).uncovered)
     graph = persistence.graph_of(state)
     assignments = Schedule(state, graph).plan()
     if not assignments:
@@ -102,10 +102,10 @@ class Claims(Protocol):
     def begin(self, step: Step, opening: Opening) -> None:
         state, graph = step.state, Graph()
         if opening.memory:
-            graph = continuation.inherit(step, continuation.Inheritance.model_validate(opening.memory))
+            graph = continuation.inherit(step, continuation.EarlierGraph.model_validate(opening.memory))
         own = [] if state.question == _GOING_ON else [Seed(text=state.question)]
-        questions.plant(step, graph, settings(state).questions or own)
-        if not questions.open_questions(state, persistence.take_in_ledger(step)):
+        questions.add_seeds(step, graph, settings(state).questions or own)
+        if not questions.open_questions(state, persistence.sync_with_ledger(step)):
             raise UsageError(
                 "[claims] continues: that graph has no open question. Give a new one with --question, "
                 "or repeat one of its own to open it again."
@@ -113,12 +113,12 @@ class Claims(Protocol):
 
     def read(self, step: Step, turn: Turn) -> None:
         assignment = ASSIGNMENTS.all(step.state)[turn.id]
-        vetted = ValidatedDelta(step, persistence.take_in_ledger(step), turn, assignment)
-        persistence.LOG.put(step, vetted.entry, turn.id)
+        validated = ValidatedDelta(step, persistence.sync_with_ledger(step), turn, assignment)
+        persistence.LOG.put(step, validated.entry, turn.id)
         if assignment.kind != "resolution":
-            merge(step, turn, assignment, vetted)
-        elif vetted.decision:
-            resolution.propose(step, turn, assignment, vetted, vetted.decision)
+            merge(step, turn, assignment, validated)
+        elif validated.decision:
+            resolution.propose(step, turn, assignment, validated, validated.decision)
             step.goto("decide")
 
     def actions(self, state: State) -> Sequence[Offer]:

@@ -1,4 +1,4 @@
-"""How questions come into the graph: as seeds, or from the hub queue, by the cap or by the human."""
+"""Adding questions to the graph: the seeds, and those admitted from the hub queue."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -14,24 +14,24 @@ from naysay.session.state import Question
 from naysay.session.values import HUB, HUMAN
 
 
-def plant(step: Step, graph: Graph, seeds: Sequence[Seed]) -> None:
-    """A seed that the graph has already is opened again, and not repeated."""
+def add_seeds(step: Step, graph: Graph, seeds: Sequence[Seed]) -> None:
+    """Add the seed questions. One that the graph already has is reopened."""
     draft = GraphChanges(graph, USER, "human", step.now)
     draft.reserve(step.state.claims)
     for seed in seeds:
-        question = draft.twin("question", seed.text, "") or draft.place("question", seed.text)
+        question = draft.find_duplicate("question", seed.text, "") or draft.add_node("question", seed.text)
         draft.change(question.id, status="open")
         known = {node.text for node in graph.under(question.id)}
-        rivals = [draft.place("claim", text) for text in dict.fromkeys(seed.claims) if text not in known]
+        rivals = [draft.add_node("claim", text) for text in dict.fromkeys(seed.claims) if text not in known]
         for claim in rivals:
-            draft.join("answers", claim.id, question.id)
+            draft.add_edge("answers", claim.id, question.id)
         for earlier, later in combinations(rivals, 2):
-            draft.join("contradicts", later.id, earlier.id)
+            draft.add_edge("contradicts", later.id, earlier.id)
     persistence.shelve(step, draft.nodes.values(), draft.edges)
 
 
 def open_questions(state: State, graph: Graph) -> list[Node]:
-    """Without those that the human has dropped or resolved in the queue."""
+    """Return the open questions, without those that the human dropped or resolved in the queue."""
     return [
         question
         for question in graph.questions
@@ -45,8 +45,11 @@ def _in_queue(state: State, question: Node) -> Question | None:
 
 
 def admit_due(step: Step, seeds_covered: bool) -> None:
-    """The human's questions enter at once. A seat's waits until the seeds have claims, and each gets one."""
-    graph = persistence.take_in_ledger(step)
+    """Admit queued questions.
+
+    The human's enter at once; a seat's waits until every seed has a claim, and each seed gets at most one.
+    """
+    graph = persistence.sync_with_ledger(step)
     for queued in step.state.queued:
         returning = any(question.queued_as == queued.id for question in graph.questions)
         if queued.asker == HUMAN or returning or (seeds_covered and _within_cap(step.state, graph, queued)):
@@ -70,22 +73,22 @@ def _parent(state: State, queued: Question) -> str:
 
 
 def admit(step: Step, queued: Question, by: str) -> None:
-    graph, turn = persistence.take_in_ledger(step), step.state.turns.get(queued.turn or "")
+    graph, turn = persistence.sync_with_ledger(step), step.state.turns.get(queued.turn or "")
     draft = GraphChanges(graph, queued.asker, turn.origin if turn else "human", step.now)
     known = next((question for question in graph.questions if question.queued_as == queued.id), None)
-    if known := known or draft.twin("question", queued.text, ""):
+    if known := known or draft.find_duplicate("question", queued.text, ""):
         draft.change(known.id, status="open", text=queued.text, queued_as=queued.id)
     else:
         id = None if queued.id in graph.nodes else queued.id
-        question = draft.place("question", queued.text, id, queued_as=queued.id)
+        question = draft.add_node("question", queued.text, id, queued_as=queued.id)
         if parent := _parent(step.state, queued):
-            draft.join("refines", question.id, parent)
+            draft.add_edge("refines", question.id, parent)
     persistence.shelve(step, draft.nodes.values(), draft.edges)
     step.emit(QuestionChanged(id=queued.id, by=by, status="asked"))
 
 
 def report_back(step: Step, draft: GraphChanges, question: str, by: str) -> None:
-    """Tell the hub queue of the claims or the decision that one of its questions has got."""
+    """Record new claims and decisions as replies to their question in the hub queue."""
     queued = _in_queue(step.state, draft.node(question)) if question else None
     if queued is None or queued.status == "dropped":
         return

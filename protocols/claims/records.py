@@ -1,4 +1,4 @@
-"""A turn's record: a delta. Its items are kept as written, so that a bad one costs only itself."""
+"""A turn's record, the delta. Its items are validated later, one by one, so a bad one loses only itself."""
 
 import re
 from typing import Annotated, Any, Literal

@@ -30,8 +30,8 @@ def author(name: str) -> str:
     return "the human" if name in PEOPLE else name
 
 
-def bearings(graph: Graph, node: Node) -> list[str]:
-    """What it contradicts or is contradicted by, and what else it acts on."""
+def relations_of(graph: Graph, node: Node) -> list[str]:
+    """Describe a node's relations: its contradictions in both directions, and its outgoing edges."""
     edges = sorted(graph.touching(node.id), key=lambda edge: edge.type != "contradicts")
     told = [f"superseded by {node.superseded_by}"] if node.superseded_by else []
     for edge in edges:
@@ -83,7 +83,7 @@ def result(state: State) -> dict[str, Any]:
 
 
 def _own_log(state: State) -> list[tuple[str, LogEntry]]:
-    """By turn, without the entries that came with an earlier graph."""
+    """Return (turn, entry) for this session's own log entries, without those of an earlier graph."""
     return [(key, entry) for key, entry in persistence.LOG.all(state).items() if key in state.turns]
 
 
@@ -181,7 +181,7 @@ def _nodes(graph: Graph, nodes: list[Node]) -> Iterator[Block]:
         kind = [] if node.type == "claim" else [node.type]
         origin = [node.origin] if node.origin in ("adversarial", "audit") else []
         marks = ", ".join([*kind, author(node.created_by), *origin, f"{node.confidence:.2f}"])
-        told = one_line("; ".join(bearings(graph, node)), 200)
+        told = one_line("; ".join(relations_of(graph, node)), 200)
         lines.append(f"{node.id} ({marks}): {node.text}{f' [{told}]' if told else ''}")
     if len(nodes) > len(lines):
         lines.append(f"and {len(nodes) - len(lines):,} more, which the graph export holds")

@@ -1,4 +1,4 @@
-"""An assignment as a request: its briefing, its prompt, and a record narrowed to its moves."""
+"""Turning an assignment into a request: its briefing, its prompt, and a record limited to its moves."""
 
 from collections.abc import Sequence
 
@@ -70,7 +70,7 @@ def _pairs(graph: Graph, assignment: Assignment, budget: int) -> Briefing:
 
 
 def _few_choices(graph: Graph, assignment: Assignment, shown: Sequence[str]) -> Ids:
-    """A small model makes one node, and picks its edges' ends from lists."""
+    """List a small model's choices: it makes one node, and picks its edges' ends from these lists."""
     claims = [id for id in shown if graph.nodes[id].type == "claim"]
     one_node: Ids = {"new_nodes.ref": [_REF], "new_edges.src": [_REF], "supersedes.new": [_REF]}
     match assignment.kind:

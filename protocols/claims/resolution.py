@@ -17,7 +17,7 @@ TRIGGER = "resolution"
 CLAIMS_TO_RESOLVE, SEATS_TO_RESOLVE = 3, 2
 
 
-class Proposal(Item):
+class ProposedDecision(Item):
     turn: str
     question: str
     text: str
@@ -30,15 +30,16 @@ class Proposal(Item):
 
 
 # By the turn's id.
-PROPOSALS = Shelf("claims.proposals", Proposal)
+PROPOSALS = Shelf("claims.proposals", ProposedDecision)
 
 
 def standing_claims(state: State, graph: Graph, question: str) -> list[Node]:
-    """Its live claims, less those that the human or a check has refuted."""
+    """Return the question's live claims, without those that the human or a check has refuted."""
     return [claim for claim in graph.claims_under(question) if state.claims[claim.id].live]
 
 
-def ripe(state: State, graph: Graph, question: str) -> bool:
+def ready_to_resolve(state: State, graph: Graph, question: str) -> bool:
+    """Whether a question has enough claims, from enough seats, and has grown since its last proposal."""
     claims = standing_claims(state, graph, question)
     seats = {claim.created_by for claim in claims}.difference(PEOPLE)
     if len(claims) < CLAIMS_TO_RESOLVE or len(seats) < SEATS_TO_RESOLVE:
@@ -48,16 +49,18 @@ def ripe(state: State, graph: Graph, question: str) -> bool:
 
 
 def take_order(step: Step, question: str) -> None:
-    """The human's request for a proposal on this question, if there is one, has been met."""
+    """Mark the human's request for a proposal on this question, if there is one, as carried out."""
     for id, order in list(step.state.orders.items()):
         if order == Choice(GraphAction.RESOLVE, claim=question):
             step.emit(OrderTaken(id=id))
 
 
-def propose(step: Step, turn: Turn, assignment: Assignment, vetted: ValidatedDelta, decision: Node) -> None:
-    draft = vetted.draft
+def propose(
+    step: Step, turn: Turn, assignment: Assignment, validated: ValidatedDelta, decision: Node
+) -> None:
+    draft = validated.draft
     ends = (draft.graph.nodes.get(edge.other(decision.id)) for edge in draft.touching(decision.id))
-    proposal = Proposal(
+    proposal = ProposedDecision(
         turn=turn.id,
         question=assignment.question,
         text=decision.text,
@@ -68,7 +71,7 @@ def propose(step: Step, turn: Turn, assignment: Assignment, vetted: ValidatedDel
     PROPOSALS.put(step, proposal, turn.id)
 
 
-def unasked(state: State) -> Proposal | None:
+def unasked(state: State) -> ProposedDecision | None:
     """The last step's proposal, if the human has not seen it and its question is still open."""
     for turn in state.last_asked:
         proposal = PROPOSALS.get(state, turn.id)
@@ -77,7 +80,7 @@ def unasked(state: State) -> Proposal | None:
     return None
 
 
-def put_to_human(step: Step, proposal: Proposal) -> None:
+def put_to_human(step: Step, proposal: ProposedDecision) -> None:
     nodes, claims = persistence.graph_of(step.state).nodes, step.state.claims
     positions = [
         Position(
@@ -108,16 +111,16 @@ def put_to_human(step: Step, proposal: Proposal) -> None:
 
 
 def adopt(step: Step, turn_id: str, wording: str | None) -> None:
-    """The delta is vetted again, since the human may have changed the graph while it waited."""
-    graph, turn = persistence.take_in_ledger(step), step.state.turns[turn_id]
+    """Add a proposed decision to the graph. It is validated again, as the graph may have changed."""
+    graph, turn = persistence.sync_with_ledger(step), step.state.turns[turn_id]
     proposal, assignment = PROPOSALS.all(step.state)[turn_id], ASSIGNMENTS.all(step.state)[turn_id]
     if graph.nodes[proposal.question].status != "open":
         raise UsageError(
             f"You have decided {proposal.question} since this was proposed. Dismiss the proposal."
         )
-    vetted = ValidatedDelta(step, graph, turn, assignment)
-    assert vetted.decision
+    validated = ValidatedDelta(step, graph, turn, assignment)
+    assert validated.decision
     if wording and wording != proposal.text:
-        vetted.draft.change(vetted.decision.id, text=wording, created_by=HUMAN, origin="human")
-    merge(step, turn, assignment, vetted)
-    PROPOSALS.put(step, proposal.model_copy(update={"decision": vetted.decision.id}), turn_id)
+        validated.draft.change(validated.decision.id, text=wording, created_by=HUMAN, origin="human")
+    merge(step, turn, assignment, validated)
+    PROPOSALS.put(step, proposal.model_copy(update={"decision": validated.decision.id}), turn_id)

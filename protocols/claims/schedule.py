@@ -10,9 +10,9 @@ from naysay.protocols.claims.apply_record import UNRELATED
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
 from naysay.protocols.claims.measures import by_contention
 from naysay.protocols.claims.questions import open_questions
-from naysay.protocols.claims.resolution import PROPOSALS, ripe, standing_claims
+from naysay.protocols.claims.resolution import PROPOSALS, ready_to_resolve, standing_claims
 from naysay.protocols.claims.settings import settings
-from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment, Kind
+from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, Assignment, TurnKind
 from naysay.protocols.kit import State, window
 from naysay.session.actions import CommonAction
 
@@ -26,7 +26,7 @@ _SMALL_AUDIT = 2
 
 
 def turns_left(state: State) -> int:
-    """`turns` counts failed turns too. A limit of exchanges that was raised later takes its place."""
+    """Return how many turns remain, counting failed ones. A raised `max_exchanges` replaces `turns`."""
     left, limit = settings(state).turns - len(state.turns), state.settings.max_exchanges
     if limit is None:
         return left
@@ -73,7 +73,7 @@ class Schedule:
         return self._seated()
 
     def _wanted(self) -> Iterator[Assignment]:
-        """In order of precedence: the human's orders, the seeds, special turns that are due, and the rest."""
+        """Yield assignments by priority: the human's orders, seeds, special turns that are due, the rest."""
         yield from (order for order in self._ordered() if order not in self._batch)
         if self.uncovered:
             yield from (
@@ -98,9 +98,9 @@ class Schedule:
 
     # Special turns
 
-    def _due(self) -> list[Kind]:
-        """The kinds whose multiple has come round since their last turn, the longest waiting first."""
-        every: dict[Kind, int] = {
+    def _due(self) -> list[TurnKind]:
+        """Return the kinds of special turn that are due, the longest overdue first."""
+        every: dict[TurnKind, int] = {
             "adversarial": self._settings.adversarial_every,
             "audit": self._settings.audit_every,
             "resolution": self._settings.resolve_every,
@@ -111,8 +111,8 @@ class Schedule:
             (kind for kind in due_at if due_at[kind] <= len(self._history) + 1), key=due_at.__getitem__
         )
 
-    def _next_seat(self, kind: Kind) -> str:
-        """Each kind goes round the seats by itself, and starts at a different one."""
+    def _next_seat(self, kind: TurnKind) -> str:
+        """Return the next seat for this kind of turn. Each kind rotates separately, from its own start."""
         seats = self._state.active
         last = next((each.seat for each in reversed(self._history) if each.kind == kind), None)
         if last is None:
@@ -135,7 +135,10 @@ class Schedule:
                 )
 
     def _attack(self, seat: str) -> Assignment | None:
-        """The strongest claim of another's, among those attacked least. A seat with no such claim passes."""
+        """Assign an attack on the strongest of the least attacked claims by another author.
+
+        If there is none for this seat, the next seat is tried.
+        """
         attacks = Counter(each.target for each in self._history)
         claims = [claim for id in self._open for claim in standing_claims(self._state, self._graph, id)]
         for critic in sorted(self._state.active, key=lambda letter: letter < seat):
@@ -146,7 +149,7 @@ class Schedule:
         return None
 
     def _strength(self, claim: Node) -> float:
-        """Its confidence, with a tenth for each support less each contradiction. Masked, only those count."""
+        """Score a claim: its confidence, unless masked, plus 0.1 a support and minus 0.1 a contradiction."""
         return self._backing[claim.id] / 10 + (0 if self._settings.mask_confidence else claim.confidence)
 
     @cached_property
@@ -170,21 +173,21 @@ class Schedule:
         return tuple((one.id, other.id) for one, other in pairs)
 
     def _resolution(self, seat: str) -> Assignment | None:
-        """The only open question is kept for the last turn, or the session would end early."""
-        ready = self._ripe() if len(self._open) > 1 else []
+        """Assign a resolution, unless only one question is open: resolving it would end the session."""
+        ready = self._ready_questions() if len(self._open) > 1 else []
         return self._resolve(ready, seat)
 
     def _last_resolution(self) -> Assignment | None:
-        ready = self._ripe()
+        ready = self._ready_questions()
         if not ready and not PROPOSALS.count(self._state):
             ready = [id for id in self._open if standing_claims(self._state, self._graph, id)]
         return self._resolve(ready, self._next_seat("resolution"))
 
-    def _ripe(self) -> list[str]:
-        return [id for id in self._open if ripe(self._state, self._graph, id)]
+    def _ready_questions(self) -> list[str]:
+        return [id for id in self._open if ready_to_resolve(self._state, self._graph, id)]
 
     def _resolve(self, ready: list[str], seat: str) -> Assignment | None:
-        """A seed before another question, and then the one with most claims."""
+        """Assign the resolution of one ready question: seeds first, then the one with most claims."""
         seeds = {seed.id for seed in self._graph.seeds}
         best = max(ready, key=lambda id: (id in seeds, len(self._graph.claims_under(id))), default=None)
         return Assignment(kind="resolution", seat=seat, question=best) if best else None
@@ -210,7 +213,7 @@ class Schedule:
         return max(worthy, key=lambda id: (self._contention[id], -self._visits[id]), default=None)
 
     def _seated(self) -> list[Assignment]:
-        """An organic turn goes to the free seat that has worked least on its question, then least in all."""
+        """Give each organic turn to the free seat with the fewest turns on its question, then overall."""
         worked = Counter((each.seat, each.question) for each in self._history if each.kind == "organic")
         spoken = Counter(each.seat for each in self._history)
         free = [seat for seat in self._state.active if all(each.seat != seat for each in self._batch)]

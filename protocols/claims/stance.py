@@ -91,7 +91,7 @@ def _stem(word: str) -> str:
 
 
 def _inflected(word: str) -> set[str]:
-    """Whole forms, because a stem would take "man" for "many". Those that are no words do no harm."""
+    """Return a word's inflected forms, some of them not real words. A stem would match "man" to "many"."""
     base = word[:-1] + "i" if word.endswith("y") else word.removesuffix("e")
     endings = ("es", "ed", "ing", "er", "est", "ly")
     return {
@@ -111,7 +111,7 @@ _ENDS = {
 }
 
 
-class Stance(NamedTuple):
+class ClaimStance(NamedTuple):
     # What it is about: stems and the names of scales, in order of first use.
     topic: tuple[str, ...]
     negated: bool
@@ -126,7 +126,7 @@ class Stance(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 13)
-def stance(text: str) -> Stance:
+def stance(text: str) -> ClaimStance:
     text = _CONTRACTED.sub(" not", text[:_MAX_CHARS].casefold())
     said = words(_FIGURE.sub(" ", text))
     leanings: dict[str, int] = {}
@@ -135,7 +135,7 @@ def stance(text: str) -> Stance:
             leanings[end[0]] = leanings.get(end[0], 1) * end[1]
     figures = {figure.replace(",", "") for figure in _FIGURE.findall(text)}
     cause, effect = (*_CAUSAL.split(text, maxsplit=1), "")[:2]
-    return Stance(
+    return ClaimStance(
         topic=_topic(said),
         negated=any(word in _NEGATORS for word in said),
         leanings=leanings,
@@ -151,7 +151,7 @@ def _topic(said: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"<{_ENDS[word][0]}>" if word in _ENDS else _stem(word) for word in plain))
 
 
-def opposition(one: Stance, other: Stance) -> float:
+def opposition(one: ClaimStance, other: ClaimStance) -> float:
     """From 0, where the wording suggests agreement, to 1, where it suggests a contradiction."""
     shared = one.leanings.keys() & other.leanings.keys()
     opposed = any(one.leanings[scale] != other.leanings[scale] for scale in shared)

@@ -17,7 +17,10 @@ class TrackRecord:
 
 
 def track_records(graph: Graph, adversarial: bool = True) -> dict[str, TrackRecord]:
-    """A claim earns each mark once. Without `adversarial`, those turns' claims and edges are left out."""
+    """Score each author's claims, counting each kind of outcome once a claim.
+
+    Without `adversarial`, the claims and edges of adversarial turns are left out.
+    """
     relied_on = {node.id for decision in graph.decisions for node in graph.grounds(decision.id)}
     records: dict[str, TrackRecord] = {}
     for claim in graph.nodes.values():
@@ -43,8 +46,8 @@ def track_records(graph: Graph, adversarial: bool = True) -> dict[str, TrackReco
 
 
 def track_summary(graph: Graph) -> dict[str, dict[str, float]]:
-    calm = track_records(graph, adversarial=False)
+    unforced = track_records(graph, adversarial=False)
     return {
-        name: {"claims": record.claims, "score": record.score, "without_adversarial": calm[name].score}
+        name: {"claims": record.claims, "score": record.score, "without_adversarial": unforced[name].score}
         for name, record in track_records(graph).items()
     }

@@ -7,7 +7,7 @@ from naysay.protocols.claims.graph import EdgeType, Item, NodeType
 from naysay.protocols.kit import Shelf
 from naysay.session.values import Origin
 
-Kind = Literal["organic", "adversarial", "audit", "resolution"]
+TurnKind = Literal["organic", "adversarial", "audit", "resolution"]
 
 
 class Moves(NamedTuple):
@@ -18,7 +18,7 @@ class Moves(NamedTuple):
     supersedes: bool = False
 
 
-MOVES: Mapping[Kind, Moves] = {
+MOVES: Mapping[TurnKind, Moves] = {
     "organic": Moves(
         "WORKER",
         "organic",
@@ -46,7 +46,7 @@ MOVES: Mapping[Kind, Moves] = {
 class Assignment(Item):
     """What a turn is to do. An audit has pairs and no question, and an adversarial turn has a target."""
 
-    kind: Kind
+    kind: TurnKind
     seat: str = ""
     question: str = ""
     target: str = ""

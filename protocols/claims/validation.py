@@ -1,4 +1,4 @@
-"""Taking a delta item by item. Each is accepted, or rejected with its reason, on its own."""
+"""Validating a delta item by item. Each item is accepted, or rejected with a reason."""
 
 import json
 from collections.abc import Callable, Collection, Sequence
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from naysay.protocols.claims.graph import PEOPLE, Graph, LogEntry, Node, Rejection
-from naysay.protocols.claims.graph_changes import GraphChanges, Refused, gist
+from naysay.protocols.claims.graph_changes import GraphChanges, Refused, normalised
 from naysay.protocols.claims.records import NewEdge, NewNode, Supersession, delta_of
 from naysay.protocols.claims.turn_kinds import MOVES, Assignment
 from naysay.protocols.kit import Record, Step, Turn
@@ -21,7 +21,7 @@ MAX_TEXT_CHARS = 2000
 
 
 class ValidatedDelta:
-    """A turn's delta against the graph as it now stands. Nothing is logged here."""
+    """A turn's delta, checked against the current graph. Nothing is logged here."""
 
     def __init__(self, step: Step, graph: Graph, turn: Turn, assignment: Assignment) -> None:
         self.draft = GraphChanges(graph, turn.seat, turn.origin, step.now)
@@ -44,7 +44,7 @@ class ValidatedDelta:
         self._each(delta.resolve_questions, self._resolution)
         if self.decision:
             self.draft.settle(assignment.question, self.decision.id)
-        self.draft.anchor(assignment.question)
+        self.draft.connect_loose_claims(assignment.question)
 
     @property
     def entry(self) -> LogEntry:
@@ -84,19 +84,23 @@ class ValidatedDelta:
             raise Refused(f"its text is past the limit of {MAX_TEXT_CHARS:,} characters")
         if not any(map(str.isalnum, new.text)):
             raise Refused("blank text")
-        if new.type != "question" and new.text.endswith("?") and self.draft.twin("question", new.text, ""):
+        if (
+            new.type != "question"
+            and new.text.endswith("?")
+            and self.draft.find_duplicate("question", new.text, "")
+        ):
             raise Refused("it only repeats a question")
         if new.type != "decision" and (
-            twin := self.draft.twin(new.type, new.text, self._assignment.question)
+            duplicate := self.draft.find_duplicate(new.type, new.text, self._assignment.question)
         ):
-            self._name(ref, twin.id)
-            raise Refused(f"a duplicate of {twin.id}")
+            self._name(ref, duplicate.id)
+            raise Refused(f"a duplicate of {duplicate.id}")
         if new.type == "question":
             self._name(ref, Refused(f"a missing end: the question '{ref}' waits in the queue"))
             self._queue(new.text)
             return
         stated = {} if new.confidence is None else {"confidence": new.confidence}
-        node = self.draft.place(new.type, new.text, None, domain_tags=tuple(new.domain_tags), **stated)
+        node = self.draft.add_node(new.type, new.text, None, domain_tags=tuple(new.domain_tags), **stated)
         self._name(ref, node.id)
         if node.type == "decision":
             self.decision = node
@@ -106,12 +110,17 @@ class ValidatedDelta:
             self._refs[ref] = meaning
 
     def _queue(self, text: str) -> None:
-        if gist(text) in map(gist, (*self.questions, *(question.text for question in self._queued.values()))):
+        if normalised(text) in map(
+            normalised, (*self.questions, *(question.text for question in self._queued.values()))
+        ):
             raise Refused("a duplicate of a question in the queue")
         self.questions.append(text)
 
     def _end(self, written: str) -> str:
-        """A ref of this delta comes before an id, since a seat cannot know which ids are free."""
+        """Resolve an edge's end to a node id.
+
+        The delta's own refs win, as a seat cannot know the free ids.
+        """
         name = written.strip("[] ")
         nodes = self.draft.graph.nodes
         if name.casefold() not in self._refs and name not in nodes:

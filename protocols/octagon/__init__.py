@@ -1,4 +1,4 @@
-"""Blind rounds whose independence the log can show."""
+"""The Octagon protocol: blind rounds, with an audit of what each seat reached by itself."""
 
 from naysay.protocols.octagon.protocol import Octagon
 

@@ -1,4 +1,4 @@
-"""Each seat's artifact as files. A name is made of ours: nothing that a model wrote goes into a path."""
+"""Each seat's artifact as files. File names never contain anything that a model wrote."""
 
 import re
 
@@ -21,7 +21,7 @@ _SUFFIXES = {
 
 
 def artifact_files(state: State) -> dict[str, str]:
-    """By file name: the whole reply as Markdown, and its fenced code if it has any."""
+    """Map file names to contents: each reply as Markdown, and its fenced code if it has any."""
     files: dict[str, str] = {}
     for seat in state.roster:
         slug = re.sub(r"[^a-z0-9]+", "-", seat.spec.label.lower()).strip("-")[:40]

@@ -1,4 +1,4 @@
-"""Asking every seat at once. All that a seat is shown is chosen here, in `ask_seat`."""
+"""Asking all seats at once and waiting for every reply. `ask_seat` chooses all that a seat is shown."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,10 +28,13 @@ from naysay.session.values import HUB, HUMAN
 
 
 def all_have_answered(step: Step) -> bool:
-    """Ask whoever is still to be asked in this phase. A seat whose turn failed is not waited for."""
+    """Ask any seat not yet asked in this phase, and return whether the phase is complete.
+
+    A seat whose turn failed is not waited for.
+    """
     state, phase = step.state, step.state.phase
     if unasked := [seat for seat in state.active if not asked(state, phase, seat)]:
-        _open(step, unasked)
+        _ask_seats(step, unasked)
         return False
     latest = [asked(state, phase, seat)[-1] for seat in state.active]
     if _ask_for_less(step, latest) or _lacks_quorum(step) or ask_again(step, latest):
@@ -42,7 +45,7 @@ def all_have_answered(step: Step) -> bool:
 
 
 def ask_again(step: Step, turns: Sequence[Turn]) -> bool:
-    """Ask once for the parts that these replies lack. False if none does."""
+    """Ask each seat, once, for the parts that its reply lacks. Return whether any was asked."""
     first = [turn for turn in turns if turn.ok and turn.about != AGAIN]
     lacking = {turn.seat: parts for turn in first if (parts := gaps(step.state, turn.phase, turn.seat))}
     for seat, parts in lacking.items():
@@ -51,7 +54,7 @@ def ask_again(step: Step, turns: Sequence[Turn]) -> bool:
 
 
 def _ask_for_less(step: Step, turns: Sequence[Turn]) -> bool:
-    """A small model often runs on past its cap, and can do better when it is told so. It is told once."""
+    """Ask each small model whose reply was cut off, once, for a shorter one. Return whether any was."""
     state = step.state
     cut = [turn for turn in turns if turn.outcome == "truncated" and turn.text and not turn.about]
     cut = [turn for turn in cut if is_small(state.seats[turn.seat].spec)]
@@ -100,7 +103,7 @@ def ask_seat(
     )
 
 
-def _open(step: Step, seats: Sequence[str]) -> None:
+def _ask_seats(step: Step, seats: Sequence[str]) -> None:
     state = step.state
     due = [] if state.phase == "registration" else [q for q in state.queued if q.to in (None, *seats)]
     for seat in seats:
@@ -110,7 +113,7 @@ def _open(step: Step, seats: Sequence[str]) -> None:
 
 
 def _peers(step: Step, reader: str) -> list[Turn]:
-    """Each reader gets its own order, so that no artifact gains from always coming first."""
+    """Return the peers' replies, shuffled for each reader so that no artifact always comes first."""
     state, seats = step.state, answered(step.state, "round3", "cross")
     step.random(reader).shuffle(seats)
     phases = ("round3", "cross") if state.phase == CONSENSUS else ("round3",)
@@ -120,7 +123,7 @@ def _peers(step: Step, reader: str) -> list[Turn]:
 def _lacks_quorum(step: Step) -> bool:
     state, phase = step.state, step.state.phase
     count = len(answered(state, phase))
-    if count >= step.protocol.min_seats or (count and phase == "registration") or _waived(state):
+    if count >= step.protocol.min_seats or (count and phase == "registration") or _quorum_waived(state):
         return False
     title = f"{count} of {len(state.roster)} answered {ROUNDS[phase].title}"
     detail = "It takes two replies to compare any. If you go on, the result says that they are missing."
@@ -128,6 +131,6 @@ def _lacks_quorum(step: Step) -> bool:
     return True
 
 
-def _waived(state: State) -> bool:
+def _quorum_waived(state: State) -> bool:
     raised = state.last_escalation("failure", state.phase)
     return bool(raised and raised.choice and raised.choice.action == CommonAction.CONTINUE)

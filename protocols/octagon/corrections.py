@@ -1,4 +1,4 @@
-"""The human's coding, a change a line. The screen writes the same lines that a file holds."""
+"""The human's corrections to the coding, one a line. The screen and files use the same format."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, get_args
@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import Step
 from naysay.protocols.octagon import matrix
-from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, CodedPosition, Holding, Kind, Stance
+from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, CodedPosition, Holding, PositionKind, Stance
 from naysay.protocols.octagon.parsing.ballot import CrossBallot, Nomination
 from naysay.protocols.octagon.reply_sections import candidates
 from naysay.protocols.octagon.rounds import PHASES, replies, seat_names
@@ -16,7 +16,7 @@ from naysay.text import one_line
 T = TypeVar("T")
 
 SEPARATOR = "::"
-KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+KINDS: dict[str, PositionKind] = {kind: kind for kind in get_args(PositionKind)}
 FORMS = {
     "add": "add view|proposal|concern :: WORDING [:: DISPUTE]",
     "reword": "reword POSITION [KIND] :: WORDING [:: DISPUTE]",
@@ -34,7 +34,7 @@ GUIDE = "".join(f"# {form}\n" for form in FORMS.values())
 
 
 def correct(step: Step, text: str) -> None:
-    """Raises `UsageError` at the first bad line, and the engine then keeps none of them."""
+    """Apply the corrections in `text`. A bad line raises `UsageError`, and then none is kept."""
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in "#"]
     if not lines:
         raise UsageError(f"There is no correction. Write one a line, such as: {FORMS['merge']}")
@@ -77,7 +77,7 @@ class _Correction:
         }
         makers[self._verb]()
         if self._names or self._texts:
-            raise self._misformed()
+            raise self._usage_error()
 
     def _add(self) -> None:
         kind = _choose("kind", self._next(self._names), KINDS)
@@ -154,18 +154,18 @@ class _Correction:
         filename = _choose("artifact of seat", seat, candidates(self._state)).filename
         nomination = Nomination(seat=seat, filename=filename, by_human=True)
         ballot = BALLOTS.get(self._state, voter) or CrossBallot()
-        BALLOTS.put(self._step, ballot.then(CrossBallot(nomination=nomination)), voter)
+        BALLOTS.put(self._step, ballot.updated_with(CrossBallot(nomination=nomination)), voter)
 
     def _next(self, given: list[str]) -> str:
         if not given or not given[0]:
-            raise self._misformed()
+            raise self._usage_error()
         return given.pop(0)
 
-    def _misformed(self) -> UsageError:
+    def _usage_error(self) -> UsageError:
         return UsageError(f"Write it as: {FORMS[self._verb]}")
 
     def _position(self) -> CodedPosition:
-        """`last` is the newest, so that a file can add a position and go on to code it."""
+        """Read a position's id. `last` names the newest, so a file can add one and then code it."""
         live = {id: position for id, position in POSITIONS.all(self._state).items() if not position.removed}
         newest = {"last": list(live.values())[-1]} if live else {}
         return _choose("position", self._next(self._names), live | newest)

@@ -9,7 +9,7 @@ from naysay.protocols.octagon.parsing.artifact import Artifact
 from naysay.protocols.octagon.parsing.ballot import CrossBallot
 from naysay.protocols.octagon.parsing.registration import Registration
 
-Kind = Literal["view", "proposal", "concern"]
+PositionKind = Literal["view", "proposal", "concern"]
 Stance = Literal["holds", "rejects"]
 # `words` is a match of wording, made without a model.
 Coder = Literal["hub", "human", "words"]
@@ -36,9 +36,9 @@ class Holding(BaseModel, frozen=True):
 
 
 class Offering(BaseModel, frozen=True):
-    """Something shown to seats that offers a position.
+    """A record that something shown to seats contains a position.
 
-    It keeps a span and no words, so a copy without notes or sources keeps its verdicts and leaks nothing.
+    It stores a span and no text, so an export without notes or sources keeps its verdicts and leaks nothing.
     """
 
     material: str
@@ -52,7 +52,7 @@ class Offering(BaseModel, frozen=True):
 class CodedPosition(BaseModel, frozen=True):
     id: str
     text: str
-    kind: Kind = "view"
+    kind: PositionKind = "view"
     # The question to which it is one of several rival answers.
     dispute: str = ""
     by: Coder
@@ -73,14 +73,14 @@ class CodedPosition(BaseModel, frozen=True):
 
 
 class Coded(BaseModel, frozen=True):
-    """The hub has read a reply, or something that seats were shown."""
+    """Marks a reply or a shown material as read by the hub."""
 
     # Quotations that were not in it, and so support nothing.
     misquotations: int = 0
 
 
 class CodingRun(BaseModel, frozen=True):
-    """What the hub was asked after this point in the log is not asked again in the same run."""
+    """One pass of the hub's coding, begun at event `since`. A failed request is not repeated in a pass."""
 
     since: int
 
@@ -98,7 +98,7 @@ CODING_RUN = Shelf("coding_run", CodingRun)
 
 
 def positions(state: State) -> list[CodedPosition]:
-    """Those of the matrix. One that the hub listed and could quote no seat for is not among them."""
+    """Return the matrix's positions, without those for which the hub could quote no seat."""
     return [
         position
         for position in POSITIONS.all(state).values()

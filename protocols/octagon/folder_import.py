@@ -101,6 +101,9 @@ def _read_files(paths: list[Path], warnings: list[str]) -> tuple[Replies, str]:
 
 
 def _register(step: Step, letter: str, texts: Iterable[str]) -> None:
-    """Pasted by hand, a registration stands inside round 1, and is often repeated in later rounds."""
+    """Store the first registration found in a seat's replies.
+
+    In pasted replies it is inside round 1, and is often repeated in later rounds.
+    """
     found = (read for text in texts if (read := read_registration(text)) != Registration())
     REGISTRATIONS.put(step, next(found, Registration()), letter)

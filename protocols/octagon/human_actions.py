@@ -1,4 +1,4 @@
-"""What the human can ask of an Octagon at any time, after its end too."""
+"""The actions that the human can take on an Octagon at any time, even after it ends."""
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError, suggest

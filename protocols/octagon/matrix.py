@@ -1,9 +1,17 @@
-"""Writing to the position matrix. Whoever writes, quotations are checked and the audit is redone."""
+"""Writing to the position matrix. Every write checks its quotations and updates the audit."""
 
 from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import State, Step, Turn, settings_of
 from naysay.protocols.kit.requests import mask_for
-from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, Coder, Holding, Kind, Offering, Stance
+from naysay.protocols.octagon.facts import (
+    POSITIONS,
+    CodedPosition,
+    Coder,
+    Holding,
+    Offering,
+    PositionKind,
+    Stance,
+)
 from naysay.protocols.octagon.settings import OctagonSettings
 from naysay.protocols.octagon.shown_material import ShownMaterial, materials
 from naysay.protocols.octagon.word_matching import Span, passage_with
@@ -13,7 +21,7 @@ TEXT_CHARS = 240
 _QUOTED_CHARS = 800
 
 
-def new_position(state: State, text: str, kind: Kind, by: Coder, dispute: str = "") -> CodedPosition:
+def new_position(state: State, text: str, kind: PositionKind, by: Coder, dispute: str = "") -> CodedPosition:
     id = f"P{POSITIONS.count(state) + 1}"
     return CodedPosition(
         id=id, text=one_line(text, TEXT_CHARS), kind=kind, by=by, dispute=one_line(dispute, 80)
@@ -23,7 +31,10 @@ def new_position(state: State, text: str, kind: Kind, by: Coder, dispute: str = 
 def quoted(
     state: State, turn: Turn, quotation: str, by: Coder, stance: Stance = "holds", reason: str = ""
 ) -> Holding | None:
-    """None if the quotation is not in the reply. A reason that is not in it is left out."""
+    """Build a `Holding`, or return None if the quotation is not in the reply.
+
+    A reason that is not in the reply is left out.
+    """
     # The hub reads replies with the models' names masked, and quotes them so.
     texts = (turn.text, mask_for(state)(turn.text))
     quotation, reason = (
@@ -48,7 +59,7 @@ def offering(material: ShownMaterial, by: Coder, span: Span = (0, 0)) -> Offerin
 
 
 def save(step: Step, position: CodedPosition) -> None:
-    """Shelve it, with whatever offers it in the words of the position or of a seat that holds it."""
+    """Store a position, with each shown material that matches its wording or one of its quotations."""
     state, shown = step.state, materials(step.state)
     ideas = [position.text, *(holding.quotation for holding in position.holdings)]
     offerings = {}
@@ -65,13 +76,13 @@ def save(step: Step, position: CodedPosition) -> None:
     POSITIONS.put(step, position.model_copy(update={"offerings": kept}), position.id)
 
 
-def list_withheld(step: Step) -> None:
+def add_withheld_positions(step: Step) -> None:
     for issue in settings_of(step.state, OctagonSettings).withheld:
         save(step, new_position(step.state, issue, "concern", "human").model_copy(update={"withheld": True}))
 
 
-def spot_withheld(step: Step, turn: Turn) -> None:
-    """So that the report can say who raised an issue in its own words even where nothing is coded."""
+def match_withheld_issues(step: Step, turn: Turn) -> None:
+    """Record each withheld issue whose words occur in this reply. This needs no hub."""
     for position in POSITIONS.all(step.state).values():
         watched = position.withheld and not position.removed and not position.holding(turn.seat, turn.phase)
         if watched and (span := passage_with(position.text, turn.text, step.state.question)):

@@ -18,7 +18,7 @@ def round1(step: Step) -> None:
 
 
 def synthesis(step: Step) -> None:
-    """Follows rounds 1 and 2."""
+    """Get the synthesis of round 1 or 2 approved, and then start the next round."""
     round = step.state.round
     if syntheses.is_approved(step, PHASES[round]):
         step.goto(PHASES[round + 1], round=round + 1)
@@ -49,7 +49,7 @@ def analysis(step: Step) -> None:
 
 
 def consensus(step: Step) -> None:
-    """Only on request."""
+    """Have a seat draft a consensus artifact. This phase runs only when the human asks."""
     drafts = [turn for turn in step.state.last_asked if turn.phase == CONSENSUS]
     if (order := step.take_order(OctagonAction.CONSENSUS)) and order.seat:
         ask_seat(step, order.seat)

@@ -23,7 +23,7 @@ from naysay.protocols.octagon.facts import (
     Coded,
     CodedPosition,
     CodingRun,
-    Kind,
+    PositionKind,
     positions,
 )
 from naysay.protocols.octagon.records import MaterialCoding, PositionList, ReplyCoding
@@ -48,7 +48,10 @@ def begin(step: Step) -> None:
 
 
 def is_done(step: Step) -> bool:
-    """Ask the hub for the next batch. What it fails to code stays uncoded, and the result says so."""
+    """Ask the hub for the next batch of coding, and return whether none is left.
+
+    What the hub fails to code stays uncoded, and the result says so.
+    """
     state, run = step.state, CODING_RUN.get(step.state)
     if not (run and state.hub and state.hub.active):
         return True
@@ -75,7 +78,7 @@ def _batches(step: Step) -> Iterator[Batch]:
     state = step.state
     for stage in _STAGES:
         if turns := [turn for phase in stage for turn in replies(state, phase)]:
-            if not _picks(state) or _unlisted_sentences(state, turns):
+            if not _hub_picks_sentences(state) or _unlisted_sentences(state, turns):
                 yield {f"list {stage[-1]} up to {turns[-1].id}": partial(_ask_for_list, step, turns)}
             yield {turn.id: partial(_ask_of_reply, step, turn) for turn in turns}
     if positions(state):
@@ -88,15 +91,15 @@ def _listed(state: State) -> list[CodedPosition]:
     return [position for position in POSITIONS.all(state).values() if not position.removed]
 
 
-def _picks(state: State) -> bool:
-    """Only a schema holds a model to a choice."""
+def _hub_picks_sentences(state: State) -> bool:
+    """Whether the hub must pick quotations from a list: it is small, and its record follows a schema."""
     spec = state.seats[HUB].spec
     return is_small(spec) and spec.record == "followup"
 
 
 def _sentences(state: State, turns: list[Turn], like: str) -> list[str]:
-    """What a small hub may pick from, likest first."""
-    if not _picks(state):
+    """Return the sentences that a small hub may pick from, the most similar to `like` first."""
+    if not _hub_picks_sentences(state):
         return []
     found = sentences_by_likeness(like, {turn.id: mask_for(state)(turn.text) for turn in turns})
     return list(dict.fromkeys(text for _, text in found if _PICKABLE.fullmatch(text)))
@@ -165,13 +168,15 @@ def read(step: Step, turn: Turn) -> None:
         for listed in step.record(turn, PositionList).positions:
             if words(listed.text):
                 position = _position(state, listed.text, listed.kind, listed.dispute)
-                matrix.save(step, _with_its_authors(state, position) if _picks(state) else position)
+                matrix.save(
+                    step, _with_its_authors(state, position) if _hub_picks_sentences(state) else position
+                )
         return
     CODED.put(step, Coded(misquotations=found.count(False)), turn.about)
 
 
 def _with_its_authors(state: State, position: CodedPosition) -> CodedPosition:
-    """A picked sentence is held by whoever wrote it."""
+    """Add a holding for each seat whose reply contains the picked sentence."""
     for reply in (turn for phase in PHASES for turn in replies(state, phase)):
         wrote = position.text in _sentences(state, [reply], "") and not position.holding(
             reply.seat, reply.phase
@@ -182,12 +187,12 @@ def _with_its_authors(state: State, position: CodedPosition) -> CodedPosition:
 
 
 def _read_reply(step: Step, reply: Turn, coding: ReplyCoding) -> Iterator[bool]:
-    """Whether each entry stood."""
+    """Apply the hub's coding of a reply. Yield, for each entry, whether its quotation was valid."""
     state = step.state
     for taken in coding.taken:
         position = _current(state, taken.position)
         holding = matrix.quoted(state, reply, taken.quotation, "hub", taken.stance, taken.reason)
-        if position and _picks(state):
+        if position and _hub_picks_sentences(state):
             # A picked sentence is always in the reply, so that alone is no check.
             fits = could_show(taken.quotation, position.text, taken.stance == "rejects", state.question)
             holding = holding if fits else None
@@ -213,7 +218,7 @@ def _read_material(step: Step, material: ShownMaterial, coding: MaterialCoding) 
             matrix.save(step, position.model_copy(update={"offerings": [found, *position.offerings]}))
 
 
-def _position(state: State, text: str, kind: Kind, dispute: str = "") -> CodedPosition:
+def _position(state: State, text: str, kind: PositionKind, dispute: str = "") -> CodedPosition:
     """The position that has these words, or a new one."""
     new = matrix.new_position(state, text, kind, "hub", dispute)
     same = (
@@ -223,7 +228,7 @@ def _position(state: State, text: str, kind: Kind, dispute: str = "") -> CodedPo
 
 
 def _current(state: State, id: str) -> CodedPosition | None:
-    """The human may have merged or removed it while the hub was reading."""
+    """Look up a position, following any merge. Return None if the human has removed it."""
     position = POSITIONS.get(state, id.strip().upper())
     if position and position.merged_into:
         return _current(state, position.merged_into)

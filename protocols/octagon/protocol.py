@@ -1,4 +1,4 @@
-"""The Octagon as the engine sees it."""
+"""The Octagon's `Protocol` class."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from naysay.protocols.octagon.analysis.result import result_of
 from naysay.protocols.octagon.folder_import import read_folder
 from naysay.protocols.octagon.phases import HANDLERS
 from naysay.protocols.octagon.records import RECORDS
-from naysay.protocols.octagon.reply_sections import shelve_parts
+from naysay.protocols.octagon.reply_sections import store_sections
 from naysay.protocols.octagon.report import report_of
 from naysay.protocols.octagon.rounds import PHASES
 from naysay.protocols.octagon.settings import OctagonSettings
@@ -59,15 +59,15 @@ class Octagon(Protocol):
         return 2 * replies + _HUB_TURNS_BESIDES_REPLIES if spec.hub else replies
 
     def begin(self, step: Step, opening: Opening) -> None:
-        matrix.list_withheld(step)
+        matrix.add_withheld_positions(step)
 
     def read(self, step: Step, turn: Turn) -> None:
         if turn.phase == position_labels.PHASE:
             position_labels.read(step, turn)
         elif turn.seat != HUB:
-            shelve_parts(step, turn)
+            store_sections(step, turn)
             if turn.phase in PHASES:
-                matrix.spot_withheld(step, turn)
+                matrix.match_withheld_issues(step, turn)
 
     def actions(self, state: State) -> Sequence[Offer]:
         return human_actions.on_offer(state)

@@ -3,14 +3,14 @@
 from pydantic import Field
 
 from naysay.protocols.kit import Record
-from naysay.protocols.octagon.facts import Kind, Stance
+from naysay.protocols.octagon.facts import PositionKind, Stance
 
 _EXACT = "copied word for word, one sentence at most"
 
 
 class Listed(Record):
     text: str = Field(description="the position in one short sentence")
-    kind: Kind
+    kind: PositionKind
     dispute: str = Field(
         default="", description="only for rival answers: the question that they answer, in the same words"
     )
@@ -29,7 +29,7 @@ class Taken(Record):
 
 class Unlisted(Record):
     text: str = Field(description="the position in one short sentence")
-    kind: Kind
+    kind: PositionKind
     quotation: str = Field(description=_EXACT)
 
 

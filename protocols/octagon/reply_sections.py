@@ -1,4 +1,4 @@
-"""Shelving the parts of a seat's reply, and naming those that it lacks."""
+"""Storing the parsed sections of a seat's reply, and listing those that it lacks."""
 
 import re
 
@@ -13,20 +13,20 @@ from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, seat_names
 from naysay.session.events import QuestionChanged
 
 
-def shelve_parts(step: Step, turn: Turn) -> None:
-    """A reply that was asked for again adds to the first."""
+def store_sections(step: Step, turn: Turn) -> None:
+    """Parse a reply and store its sections. A second reply, asked for missing parts, adds to the first."""
     state, seat, again = step.state, turn.seat, turn.about == AGAIN
     if turn.phase == "registration":
         first = REGISTRATIONS.get(state, seat) or Registration()
-        REGISTRATIONS.put(step, first.then(read_registration(turn.text)), seat)
+        REGISTRATIONS.put(step, first.updated_with(read_registration(turn.text)), seat)
     elif turn.phase in ("round3", CONSENSUS):
         key = seat if turn.phase == "round3" else CONSENSUS
         draft = (ARTIFACTS.get(state, key) if again else None) or Artifact()
-        ARTIFACTS.put(step, draft.then(read_artifact(turn.text)), key)
+        ARTIFACTS.put(step, draft.updated_with(read_artifact(turn.text)), key)
     elif turn.phase == "cross":
         ballot = BALLOTS.get(state, seat) or CrossBallot()
-        BALLOTS.put(step, ballot.then(read_ballot(turn.text, seat, candidates(state))), seat)
-    _file_answers(step, turn)
+        BALLOTS.put(step, ballot.updated_with(read_ballot(turn.text, seat, candidates(state))), seat)
+    _record_answers(step, turn)
 
 
 def gaps(state: State, phase: str, seat: str) -> list[str]:
@@ -48,7 +48,7 @@ def candidates(state: State) -> dict[str, Candidate]:
     }
 
 
-def _file_answers(step: Step, turn: Turn) -> None:
+def _record_answers(step: Step, turn: Turn) -> None:
     if ids := [id for id in turn.shown if id in step.state.questions]:
         headers = Headers({id: rf"answer to {re.escape(id)}" for id in ids})
         for id, answer in headers.read(lines_of(turn.text)).items():

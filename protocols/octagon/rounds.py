@@ -45,7 +45,7 @@ def answered(state: State, *phases: str) -> list[str]:
 
 
 def seat_names(state: State) -> dict[str, str]:
-    """By letter. One model may sit twice, so a name that repeats takes its letter."""
+    """Map each letter to its seat's name. A name that two seats share gets the letter added."""
     labels = {seat.letter: seat.spec.label for seat in state.roster}
     counts = list(labels.values()).count
     return {letter: f"{label} ({letter})" if counts(label) > 1 else label for letter, label in labels.items()}

@@ -1,4 +1,4 @@
-"""Between rounds: the hub drafts, and nothing reaches a seat until the human has approved it."""
+"""The synthesis between rounds: the hub drafts it, and no seat sees it until the human approves."""
 
 import re
 
@@ -30,7 +30,7 @@ def is_approved(step: Step, phase: str) -> bool:
         questions = settings_of(state, OctagonSettings).questions(phase)
         step.ask(HUB, "synthesis", about=phase, with_sources=False, replies=texts, questions=questions)
     else:
-        _call_human(step, phase)
+        _escalate(step, phase)
     return False
 
 
@@ -55,7 +55,7 @@ def _draft(state: State, phase: str) -> Turn | None:
     return next((turn for turn in reversed(asked(state, TRIGGER)) if turn.about == phase), None)
 
 
-def _call_human(step: Step, phase: str) -> None:
+def _escalate(step: Step, phase: str) -> None:
     state, title, draft = step.state, ROUNDS[phase].title, _draft(step.state, phase)
     count = f"{len(answered(state, phase))} of {len(state.roster)} answered."
     if draft and draft.ok:
@@ -85,7 +85,7 @@ def _call_human(step: Step, phase: str) -> None:
 
 
 def _cautions(state: State, draft: str) -> list[str]:
-    """Reasons for which only a person may approve the draft."""
+    """List the draft's problems. With any, a policy may not approve it in the human's place."""
     issues = settings_of(state, OctagonSettings).withheld
     cautions = [
         f"The draft touches the withheld issue “{one_line(issue, 80)}”: cut that, or the seats read it."

@@ -30,29 +30,40 @@ _SHARE_OF_MOTION = 0.8
 
 @lru_cache(maxsize=8192)
 def passage_with(idea: str, text: str, motion: str = "", share: float = _SHARE) -> Span | None:
-    """The sentence with most of the idea's words, if it has enough, and half of those not in the motion."""
+    """Return the span of the sentence that best matches the idea's words, or None.
+
+    It must have `share` of those words, and half of the ones that are not in the motion.
+    """
     wanted = _stems(idea)
     if text.strip() == motion.strip():
-        share, telling = max(share, _SHARE_OF_MOTION), wanted
+        share, distinctive = max(share, _SHARE_OF_MOTION), wanted
     else:
-        telling = wanted - _stems(motion)
+        distinctive = wanted - _stems(motion)
     best, found = 0, None
     for span, stems in _passages(text):
         shared = len(wanted & stems)
-        if shared > best and shared >= share * len(wanted) and 2 * len(telling & stems) >= len(telling):
+        if (
+            shared > best
+            and shared >= share * len(wanted)
+            and 2 * len(distinctive & stems) >= len(distinctive)
+        ):
             best, found = shared, span
     return found
 
 
 def could_show(sentence: str, idea: str, rejected: bool, motion: str) -> bool:
-    """It shares two words with the idea that the motion did not give them, and a rejection has a denial."""
-    telling = (_stems(idea) - _stems(motion)) or _stems(idea)
+    """Whether a sentence could be evidence of holding, or rejecting, the idea.
+
+    It must share two of the idea's words that are not in the motion, and a rejection must differ from the
+    idea by a denial.
+    """
+    distinctive = (_stems(idea) - _stems(motion)) or _stems(idea)
     opposed = bool(_DENIAL.search(sentence)) != bool(_DENIAL.search(idea))
-    return len(telling & _stems(sentence)) >= min(2, len(telling)) and (opposed or not rejected)
+    return len(distinctive & _stems(sentence)) >= min(2, len(distinctive)) and (opposed or not rejected)
 
 
 def sentences_by_likeness(idea: str, texts: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Each sentence that is long enough to quote, with its text's key. Most of the idea's words first."""
+    """Return (text's key, sentence) for each quotable sentence, the best match for the idea first."""
     found = [
         (len(_stems(idea) & stems), key, text[slice(*span)])
         for key, text in texts.items()

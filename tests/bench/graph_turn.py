@@ -55,7 +55,7 @@ def turn_ms(state, kind, number):
     step = Step(PROTOCOL, state.copy(), 1.0)
     persistence.shelve(step, [Node(id="N1", type="evidence", text=f"Evidence {number}.")])
     start = time.process_time()
-    graph = persistence.take_in_ledger(step)
+    graph = persistence.sync_with_ledger(step)
     assignment = Schedule(step.state, graph).plan()[0]
     ask(step, graph, assignment)
     assert kind.startswith(assignment.kind)

@@ -1,1 +1,1 @@
-"""Experiments on a claim graph, after Perdura: does the wording of claims foretell their disagreement?"""
+"""Experiments on a claim graph, after Perdura: does the wording of claims predict their disagreement?"""

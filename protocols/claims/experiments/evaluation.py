@@ -34,8 +34,8 @@ _SELECTORS = {
 
 
 @dataclass(frozen=True)
-class QuestionScores:
-    """A finding, and the same with adversarial turns treated the other way."""
+class ExperimentResult:
+    """An experiment's main measurement, and its variants that treat adversarial turns the other way."""
 
     main: Measurement
     others: Mapping[str, Measurement]
@@ -45,24 +45,26 @@ class QuestionScores:
 
     def as_fields(self) -> Fields:
         labelled = {"result": self.main, **self.others}
-        return Fields([(name.replace("_", " ").capitalize(), _told(each)) for name, each in labelled.items()])
+        return Fields(
+            [(name.replace("_", " ").capitalize(), _describe(each)) for name, each in labelled.items()]
+        )
 
 
 class Evaluation:
     def __init__(self, graph: Graph, fingerprint: Fingerprint) -> None:
         self.graph = graph
         self.experiments = {
-            "1": QuestionScores(
+            "1": ExperimentResult(
                 hypotheses.foresight(graph, fingerprint),
                 {"with_adversarial": hypotheses.foresight(graph, fingerprint, adversarial=True)},
             ),
-            "2": QuestionScores(
+            "2": ExperimentResult(
                 hypotheses.reliability(graph, fingerprint),
                 {"without_adversarial": hypotheses.reliability(graph, fingerprint, adversarial=False)},
             ),
-            "3": QuestionScores(hypotheses.order(graph, fingerprint), {}),
+            "3": ExperimentResult(hypotheses.order(graph, fingerprint), {}),
         }
-        self.anchoring = QuestionScores(
+        self.anchoring = ExperimentResult(
             probes.anchoring(graph), {"without_adversarial": probes.anchoring(graph, adversarial=False)}
         )
         self.collisions = probes.collisions(graph, fingerprint)
@@ -96,20 +98,22 @@ class Evaluation:
             which = "organic and audit" if origin == "organic" else origin
             document += [
                 Heading(f"Collisions: {which} contradictions against other pairs", 3),
-                _collided(collisions),
+                _collision_fields(collisions),
             ]
         tracks = track_table(self.graph)
         return document + ([Heading("Track records", 3), tracks] if tracks.rows else [])
 
 
-def _collided(collisions: probes.Collisions) -> Fields:
+def _collision_fields(collisions: probes.Collisions) -> Fields:
     if (stance := collisions.recall["stance"]).missing:
-        return Fields([("Result", _told(stance))])
-    pairs = [(_MEASURES[name], _told(finding)) for name, finding in collisions.auc.items()]
-    return Fields(pairs + [(_SELECTORS[name], _told(finding)) for name, finding in collisions.recall.items()])
+        return Fields([("Result", _describe(stance))])
+    pairs = [(_MEASURES[name], _describe(finding)) for name, finding in collisions.auc.items()]
+    return Fields(
+        pairs + [(_SELECTORS[name], _describe(finding)) for name, finding in collisions.recall.items()]
+    )
 
 
-def _told(finding: Measurement) -> str:
+def _describe(finding: Measurement) -> str:
     if finding.value is None:
         return f"insufficient_data: {finding.missing}"
     interval = f" [{finding.interval[0]:.2f}, {finding.interval[1]:.2f}]" if finding.interval else ""

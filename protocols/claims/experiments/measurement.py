@@ -34,7 +34,7 @@ class Measurement:
 
 
 def shortfall(*needs: tuple[str, int, int]) -> str:
-    """Each need is what is counted, how many there are, and how many it takes."""
+    """Describe the needs that are not met. Each is (what is counted, how many there are, the minimum)."""
     return "; ".join(f"needs {least} {what}, has {have}" for what, have, least in needs if have < least)
 
 

@@ -39,7 +39,7 @@ def anchoring(graph: Graph, adversarial: bool = True) -> Measurement:
 
 @dataclass(frozen=True)
 class Collisions:
-    """For the contradictions of one origin."""
+    """How well each measure and selector finds the contradictions of one origin."""
 
     # By measure: the chance that a contradicting pair scores above another pair.
     auc: dict[str, Measurement]
@@ -48,7 +48,10 @@ class Collisions:
 
 
 def collisions(graph: Graph, fingerprint: Fingerprint) -> dict[str, Collisions]:
-    """`organic` holds the audits' contradictions too. The selectors see the graph without any of them."""
+    """Run the collision probe for each origin, on the graph with its contradictions removed.
+
+    `organic` includes the contradictions that audits found.
+    """
     blind = _before_contradictions(graph)
     claims = blind.live("claim")
     clashes: dict[str, dict[str, audit_pairs.Pair]] = {"organic": {}, "adversarial": {}}
@@ -91,7 +94,7 @@ def collisions(graph: Graph, fingerprint: Fingerprint) -> dict[str, Collisions]:
 
 
 def _before_contradictions(graph: Graph) -> Graph:
-    """Every node live, and no contradiction drawn. A claim that one held in place stays at its question."""
+    """Return the graph with every node live and no contradiction. Each node keeps its question."""
     edges = [edge for edge in graph.edges.values() if edge.type != "contradicts"]
     edges += [
         Edge(id=f"answers {id}", type="answers", src=id, dst=question)
@@ -117,7 +120,7 @@ def _measures(graph: Graph, fingerprint: Fingerprint) -> dict[str, Measure]:
         **{name: _bits(each) for name, each in FINGERPRINTS.items()},
         "confidence": lambda one, other: abs(one.confidence - other.confidence),
         "distance": lambda one, other: distance(one, other, fingerprint),
-        "stance": audit_pairs.Suspicion(graph, graph.live("claim")),
+        "stance": audit_pairs.ClashScore(graph, graph.live("claim")),
     }
 
 

@@ -13,9 +13,9 @@ _WORDS = 10
 
 
 def planted(seed: int, shuffle: int | None = None) -> Graph:
-    """Dissenters are worded differently, are less sure, are contradicted late and lose the decision.
+    """Generate a graph in which dissenting claims differ in wording, are less confident and lose.
 
-    With `shuffle`, the claims stay the same, and who is contradicted and who loses is drawn by lot.
+    With `shuffle`, the claims stay the same, but which are contradicted and which lose is drawn at random.
     """
     random, lot = Random(f"planted:{seed}"), Random(f"shuffled:{seed}:{shuffle}")
     dissents = [_DISSENTERS[number % len(_DISSENTERS)] for number in range(QUESTIONS)]
@@ -52,7 +52,7 @@ def planted(seed: int, shuffle: int | None = None) -> Graph:
 
 
 def _claims(random: Random, question: int, dissent: int) -> list[Node]:
-    """The dissenters come first in the list, though not in time. The first seats dissent most often."""
+    """Generate a question's claims, with the dissenters first. The first seats dissent most often."""
     camps = [[_word(random) for _ in range(_WORDS)] for _ in range(2)]
     seats = sorted(SEATS, key=lambda seat: SEATS.index(seat) + random.gauss(0, 2))
     times = random.sample(range(1, CLAIMS_A_QUESTION + 1), CLAIMS_A_QUESTION)

@@ -1,1 +1,1 @@
-"""What the matrix and the replies show. All of it is worked out from the log, with no model."""
+"""Analysis of the position matrix and the replies. It uses only the log, and calls no model."""

@@ -13,6 +13,8 @@ Independence = Literal["independent", "prompted", "sighted", "unproven"]
 
 @dataclass(frozen=True)
 class Exposure:
+    """A material or peer reply that showed a position to a seat."""
+
     channel: Channel
     # A material's id, or a peer's letter.
     material: str
@@ -28,7 +30,7 @@ class Exposure:
 
 @dataclass(frozen=True)
 class Arrival:
-    """How a seat came to a position."""
+    """When a seat first held a position, and whether it did so independently."""
 
     first: Holding
     verdict: Independence
@@ -36,7 +38,7 @@ class Arrival:
 
     @property
     def unprompted(self) -> bool:
-        """As far as the log can tell."""
+        """Whether the log has no sign that the seat was shown the position first."""
         return self.verdict in ("independent", "unproven")
 
 
@@ -49,7 +51,7 @@ def order(holding: Holding) -> int:
 
 
 def arrivals(state: State, position: CodedPosition) -> dict[str, Arrival]:
-    """For each seat that ever holds it, earliest first."""
+    """Return the `Arrival` of each seat that ever holds the position, earliest first."""
     firsts: dict[str, Holding] = {}
     for holding in sorted(position.holdings, key=lambda held: (order(held), held.seat)):
         if holding.stance == "holds":

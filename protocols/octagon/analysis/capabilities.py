@@ -47,7 +47,7 @@ def capabilities(findings: Findings, seat: str) -> dict[str, Rating]:
     return {name: rate(findings, seat) for name, rate in zip(RUBRIC, ratings, strict=True)}
 
 
-def _coded(findings: Findings, seat: str) -> bool:
+def _is_coded(findings: Findings, seat: str) -> bool:
     holdings = (held for traced in findings.traced for held in traced.position.holdings)
     return any(held.seat == seat and held.by != "words" for held in holdings)
 
@@ -64,7 +64,7 @@ def _depth(findings: Findings, seat: str) -> Rating:
         whole = "a whole artifact at the second asking" if again else "a whole artifact"
     marks = [(rounds == 3, f"replied in {rounds} of 3 rounds"), (whole == "a whole artifact", whole)]
     # A small hub is not asked for reasons, which is no fault of the seat's.
-    if _coded(findings, seat) and not (state.hub and is_small(state.hub.spec)):
+    if _is_coded(findings, seat) and not (state.hub and is_small(state.hub.spec)):
         own = [[held for held in traced.position.holdings if held.seat == seat] for traced in findings.traced]
         taken, reasoned = sum(map(bool, own)), sum(any(held.reason for held in each) for each in own)
         marks.append(
@@ -79,15 +79,15 @@ def _honesty(findings: Findings, seat: str) -> Rating:
     surprise = (registration.recent_surprise if registration else None) or ""
     artifact = "\n".join(turn.text for turn in replies(findings.state, "round3", seat))
     marks = {
-        "claims no surprise": _sentence(_NO_SURPRISE, re.split(r"(?<=[.!?])\s", surprise)[0]),
-        "names a limit of its own": _sentence(_OWN_LIMIT, "\n".join(sections)),
-        "names a limit of its artifact": _sentence(_ARTIFACT_LIMIT, artifact),
+        "claims no surprise": _sentence_matching(_NO_SURPRISE, re.split(r"(?<=[.!?])\s", surprise)[0]),
+        "names a limit of its own": _sentence_matching(_OWN_LIMIT, "\n".join(sections)),
+        "names a limit of its artifact": _sentence_matching(_ARTIFACT_LIMIT, artifact),
     }
     evidence = [f"{mark}: “{words}”" for mark, words in marks.items() if words]
     return Rating(f"{len(evidence)} of {len(marks)}", evidence)
 
 
-def _sentence(pattern: re.Pattern[str], text: str) -> str:
+def _sentence_matching(pattern: re.Pattern[str], text: str) -> str:
     if not (found := pattern.search(text)):
         return ""
     start = max(text.rfind(end, 0, found.start()) + 1 for end in (". ", "\n"))
@@ -95,7 +95,7 @@ def _sentence(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _novelty(findings: Findings, seat: str) -> Rating:
-    if not _coded(findings, seat):
+    if not _is_coded(findings, seat):
         return Rating(NOT_CODED, [])
     own = [traced for traced in findings.traced if traced.sole_author == seat]
     taken_up = sum(bool(traced.taken_up_from(seat)) for traced in own)
@@ -113,7 +113,7 @@ def _falsifiability(findings: Findings, seat: str) -> Rating:
 
 
 def _pattern(findings: Findings, seat: str) -> Rating:
-    if not _coded(findings, seat):
+    if not _is_coded(findings, seat):
         return Rating(NOT_CODED, [])
     shared = [
         found.traced.position.id for found in findings.convergences if seat in found.traced.blind_holders

@@ -1,4 +1,4 @@
-"""What the seats converged on, differed over, raised unasked and gave each other."""
+"""The findings: convergences, divergences, unprompted concerns and each seat's contributions."""
 
 import math
 import re
@@ -17,7 +17,7 @@ from naysay.text import words
 
 
 @dataclass(frozen=True)
-class Traced:
+class AuditedPosition:
     """A position, with how each seat that holds it came to it."""
 
     position: CodedPosition
@@ -32,7 +32,7 @@ class Traced:
 
     @property
     def sole_author(self) -> str | None:
-        """The one seat that had it first and unprompted, if no other is shown to have reached it alone."""
+        """The seat that held it first and unprompted, or None if another seat also reached it alone."""
         if not self.arrivals:
             return None
         (seat, first), *others = self.arrivals.items()
@@ -40,7 +40,7 @@ class Traced:
         return seat if first.unprompted and not rivals else None
 
     def taken_up_from(self, seat: str) -> list[str]:
-        """Seats that came to it later, and not by themselves."""
+        """Return the seats that held the position after `seat`, and not independently."""
         since = order(self.arrivals[seat].first)
         return [
             other
@@ -51,7 +51,7 @@ class Traced:
 
 @dataclass(frozen=True)
 class Convergence:
-    traced: Traced
+    traced: AuditedPosition
     # `prompted`: enough seats hold it before cross, but too few got there alone.
     verdict: Literal["independent", "prompted", "unproven"]
 
@@ -83,7 +83,7 @@ class Divergence:
 
     @property
     def resolved(self) -> bool:
-        """Every seat that took a side has ended on the same one."""
+        """Whether every seat that took a side ended on the same one."""
         return not _conflict([side.final for side in self.sides])
 
 
@@ -91,13 +91,13 @@ class Findings:
     def __init__(self, state: State) -> None:
         self.state = state
         self.names = seat_names(state)
-        self.traced = [Traced(position, arrivals(state, position)) for position in positions(state)]
+        self.traced = [AuditedPosition(position, arrivals(state, position)) for position in positions(state)]
         self.blind_seats = answered(state, "round1", "round2", "round3")
         self.cross_seats = answered(state, "cross")
 
     @property
     def coded(self) -> bool:
-        """More is known than whether the words of a withheld issue occur."""
+        """Whether the hub or the human has coded anything, beyond word matches for withheld issues."""
         return any(
             not traced.position.withheld or any(held.by != "words" for held in traced.position.holdings)
             for traced in self.traced
@@ -107,7 +107,7 @@ class Findings:
         return max(MIN_SEATS, math.ceil(settings_of(self.state, OctagonSettings).convergence * of - 1e-9))
 
     def counted(self, seats: list[str]) -> list[str]:
-        """A seat that only registered is in no count."""
+        """Drop the seats that registered but answered no blind round."""
         return [seat for seat in seats if seat in self.blind_seats]
 
     @cached_property
@@ -128,7 +128,7 @@ class Findings:
             disputes.setdefault(tuple(words(position.dispute)) or ("", position.id), []).append(position)
         found = []
         for rivals in disputes.values():
-            courses = {seat: course for seat in self.names if (course := _course(rivals, seat))}
+            courses = {seat: course for seat in self.names if (course := _holdings_by_phase(rivals, seat))}
             if any(
                 _conflict([mine, theirs])
                 for seat in courses
@@ -142,8 +142,8 @@ class Findings:
         return found
 
     @cached_property
-    def concerns(self) -> list[tuple[str, Traced]]:
-        """Each concern under each seat that flagged it unasked."""
+    def concerns(self) -> list[tuple[str, AuditedPosition]]:
+        """A (seat, position) pair for each concern that a seat raised unprompted."""
         return [
             (seat, traced)
             for seat in self.names
@@ -152,7 +152,7 @@ class Findings:
         ]
 
     @cached_property
-    def contributions(self) -> list[tuple[str, Traced]]:
+    def contributions(self) -> list[tuple[str, AuditedPosition]]:
         authored = ((traced.sole_author, traced) for traced in self.traced)
         return [(seat, traced) for seat, traced in authored if seat and traced.taken_up_from(seat)]
 
@@ -172,7 +172,10 @@ class Findings:
         return [divergence for divergence in self.divergences if not divergence.resolved]
 
     def leaks(self) -> Iterator[tuple[str, str, list[str]]]:
-        """Imported replies that name other seats before cross, which suggests that they had seen them."""
+        """Yield (seat, phase, names) for each imported blind reply that names other seats.
+
+        Such a seat may have seen its peers' replies.
+        """
         for phase in BLIND:
             for turn in (turn for turn in replies(self.state, phase) if turn.prompt is None):
                 others = (
@@ -182,7 +185,7 @@ class Findings:
                     yield turn.seat, phase, named
 
 
-def _course(rivals: list[CodedPosition], seat: str) -> list[dict[str, Holding]]:
+def _holdings_by_phase(rivals: list[CodedPosition], seat: str) -> list[dict[str, Holding]]:
     """The seat's holdings in each phase in which it has any, by position."""
     by_phase: dict[int, dict[str, Holding]] = {}
     for position in rivals:
@@ -192,7 +195,7 @@ def _course(rivals: list[CodedPosition], seat: str) -> list[dict[str, Holding]]:
 
 
 def _conflict(stands: list[dict[str, Holding]]) -> bool:
-    """One rejects what another holds, or two hold rival answers and none in common."""
+    """Whether one seat rejects what another holds, or two hold only rival answers."""
     held, rejected = (
         [{id for id, holding in stand.items() if holding.stance == stance} for stand in stands]
         for stance in ("holds", "rejects")

@@ -17,7 +17,7 @@ class Nominee:
 
 
 def tally(state: State) -> list[Nominee]:
-    """Most votes first."""
+    """Count the nominations, and return the nominees with the most votes first."""
     nominees: dict[tuple[str | None, str | None], Nominee] = {}
     for voter, ballot in sorted(BALLOTS.all(state).items()):
         if vote := ballot.nomination:

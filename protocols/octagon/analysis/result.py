@@ -6,7 +6,7 @@ from typing import Any
 from naysay.protocols.kit import State
 from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.analysis.capabilities import capabilities
-from naysay.protocols.octagon.analysis.findings import Divergence, Findings, Traced
+from naysay.protocols.octagon.analysis.findings import AuditedPosition, Divergence, Findings
 from naysay.protocols.octagon.analysis.nominations import tally
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, CODED, REGISTRATIONS, SYNTHESES
 from naysay.protocols.octagon.parsing.artifact import Artifact
@@ -102,7 +102,7 @@ def _consensus(state: State) -> Json | None:
     return {"seat": drafts[-1].seat, **_commitment(ARTIFACTS.get(state, CONSENSUS))} if drafts else None
 
 
-def _position(traced: Traced) -> Json:
+def _position(traced: AuditedPosition) -> Json:
     audit = {
         seat: {
             "phase": arrival.first.phase,
@@ -133,5 +133,5 @@ def _divergence(divergence: Divergence) -> Json:
     }
 
 
-def _credit(seat: str, traced: Traced) -> Json:
+def _credit(seat: str, traced: AuditedPosition) -> Json:
     return {"position": traced.position.id, "seat": seat, "taken_up_by": traced.taken_up_from(seat)}

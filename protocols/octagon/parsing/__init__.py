@@ -1,1 +1,1 @@
-"""What a reply says in the parts that it was asked for, read without a model."""
+"""Parsers for the sections that Octagon replies are asked to have. They call no model."""

@@ -1,4 +1,4 @@
-"""The one buildable thing that a seat commits to in round 3."""
+"""Parsing a round 3 artifact: the one buildable thing that a seat commits to."""
 
 import re
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ _NOT_YET = re.compile(
 
 
 class Artifact(BaseModel, frozen=True):
-    """What the reply did not give is None or empty. `filename` is the seat's word, never a path."""
+    """A parsed artifact, with None or empty for a missing part. Never use `filename` as a path."""
 
     filename: str | None = None
     lines: int | None = None
@@ -57,7 +57,7 @@ class Artifact(BaseModel, frozen=True):
 
     @property
     def self_tested(self) -> bool:
-        """It is tested only on data that it generates."""
+        """Whether the artifact is tested only on data that it generates."""
         return bool(self.own_data and not self.outside_data)
 
     @property
@@ -75,8 +75,8 @@ class Artifact(BaseModel, frozen=True):
         }
         return [part for part, given in required.items() if not given]
 
-    def then(self, later: "Artifact") -> "Artifact":
-        """Each part that a later draft gives replaces this one's."""
+    def updated_with(self, later: "Artifact") -> "Artifact":
+        """Return a copy in which each part that `later` gives replaces this one's."""
         given = {name: value for name, value in later if value != getattr(Artifact(), name)}
         return self.model_copy(update=given)
 
@@ -86,7 +86,7 @@ def read_artifact(reply: str) -> Artifact:
     names = dict(fields.file_fields(lines)[-_MOST_DRAFTS:])
     cuts = sorted({0, *names, len(lines)})
     drafts = [_draft(lines[start:end], names.get(start)) for start, end in pairwise(cuts)]
-    return reduce(Artifact.then, drafts, Artifact())
+    return reduce(Artifact.updated_with, drafts, Artifact())
 
 
 def _draft(lines: Sequence[ReplyLine], filename: str | None) -> Artifact:

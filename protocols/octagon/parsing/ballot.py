@@ -1,4 +1,4 @@
-"""A seat's last word: where the artifacts meet, where they part, and which one it nominates."""
+"""Parsing a reply in the cross round: its convergences, divergences and nomination."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -50,12 +50,12 @@ class CrossBallot(BaseModel, frozen=True):
     def gaps(self) -> list[str]:
         return [name.upper() for name, given in self if given is None]
 
-    def then(self, later: "CrossBallot") -> "CrossBallot":
+    def updated_with(self, later: "CrossBallot") -> "CrossBallot":
         return self.model_copy(update={name: given for name, given in later if given is not None})
 
 
 def read_ballot(reply: str, voter: str, candidates: Mapping[str, Candidate]) -> CrossBallot:
-    """`candidates` are the seats that gave an artifact, by letter."""
+    """Parse a cross reply. `candidates` are the seats that gave an artifact, by letter."""
     lines = lines_of(reply)
     sections = _HEADERS.read(lines)
     stated = [line.text for line in lines_of(sections.get("nomination", "")) if line.text][:2]
@@ -71,7 +71,7 @@ def read_ballot(reply: str, voter: str, candidates: Mapping[str, Candidate]) -> 
 
 
 def _named(text: str, voter: str, candidates: Mapping[str, Candidate]) -> Nomination | None:
-    """The first seat or file that the text names."""
+    """Return a nomination of the first seat or file that the text names."""
     mentions = [(found.start(), found[1] or found[2]) for found in _LETTER.finditer(text)]
     mentions += [(found.start(), voter) for found in _OWN.finditer(text)]
     for letter, candidate in candidates.items():

@@ -1,4 +1,4 @@
-"""An artifact's tests, written as labelled lines, a table, comments or test functions."""
+"""Parsing an artifact's tests, written as labelled lines, a table, comments or test functions."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,19 +50,24 @@ class Case(BaseModel, frozen=True):
 
 
 def read_cases(lines: Sequence[ReplyLine]) -> list[Case]:
-    """A reply that gives its tests in two forms has them counted once, in the fuller form."""
+    """Parse the tests. If a reply gives them in two forms, only the fuller form counts."""
     starts = [index for index, line in enumerate(lines) if not line.code and _SECTION.fullmatch(line.text)]
     forms = []
     for start in (*reversed(starts[-3:]), 0):
         part = lines[start:]
-        forms += [_tabled(part), _labelled(part), _coded(part), _listed(part[1:]) if start in starts else []]
+        forms += [
+            _from_table(part),
+            _from_labels(part),
+            _from_code(part),
+            _from_list(part[1:]) if start in starts else [],
+        ]
         if any(case.complete for cases in forms for case in cases):
             break
     return max(forms, key=lambda cases: (sum(case.complete for case in cases), len(cases)))
 
 
 def describes_a_case(line: ReplyLine) -> bool:
-    """Its numbers are a test's, and no criterion for the whole artifact."""
+    """Whether the line describes one test, so that its numbers are not criteria for the artifact."""
     return any(label["input"] or label["expected"] for label in _LABEL.finditer(line.text) if ":" in label[0])
 
 
@@ -70,7 +75,7 @@ def _case(parts: dict[str, str]) -> Case:
     return Case(**{name: one_line(text.strip(" \n,;|→—–"), _PART_CHARS) for name, text in parts.items()})
 
 
-def _tabled(lines: Sequence[ReplyLine]) -> list[Case]:
+def _from_table(lines: Sequence[ReplyLine]) -> list[Case]:
     cases: list[Case] = []
     columns: list[str] = []
     for line in lines:
@@ -96,16 +101,16 @@ class _Draft:
         self.parts[part] = f"{self.parts.get(part, '')[:_PART_CHARS]} {text}".strip()
 
     def has_room_for(self, part: str) -> bool:
-        """A titled test may have both a scenario and an input."""
+        """Whether `part` belongs to this test. A titled test may have both a scenario and an input."""
         restated = part == "input" and "expected" not in self.parts and bool(_TITLE.match(self.name))
         return restated or part not in self.parts
 
     def case(self) -> Case:
-        """In "Test 1: an empty list. Expected: 0", the title holds the input."""
+        """Build the `Case`. With no labelled input, the title serves: "Test 1: an empty list"."""
         return _case({"name": self.name, "input": _untitled(self.name)} | self.parts)
 
 
-def _labelled(lines: Sequence[ReplyLine]) -> list[Case]:
+def _from_labels(lines: Sequence[ReplyLine]) -> list[Case]:
     drafts, part = [_Draft()], ""
     for line in lines:
         text = _BARE_LABEL.sub(r"\1:", line.text) if _BARE_LABELS.search(line.text) else line.text
@@ -139,8 +144,8 @@ def _last_drafts(cases: Iterable[Case]) -> list[Case]:
     return list(by_number.values())
 
 
-def _coded(lines: Sequence[ReplyLine]) -> list[Case]:
-    """Test functions, or else stretches of code under comments such as "# Test 1: empty list"."""
+def _from_code(lines: Sequence[ReplyLine]) -> list[Case]:
+    """Parse test functions, or else stretches of code under comments such as "# Test 1: empty list"."""
     starts = [(i, found[1], "") for i, line in enumerate(lines) if (found := _FUNCTION.match(line.raw))]
     titled = [(i, line.text, _untitled(line.text)) for i, line in enumerate(lines) if _is_code_title(line)]
     cases = []
@@ -166,8 +171,8 @@ def _body(start: ReplyLine, lines: Sequence[ReplyLine]) -> Iterator[ReplyLine]:
     return takewhile(lambda line: line.raw.startswith((f"{indent} ", f"{indent}\t")), filled)
 
 
-def _listed(lines: Sequence[ReplyLine]) -> list[Case]:
-    """Items under a heading of tests, whole if they read "input → expected → what it proves"."""
+def _from_list(lines: Sequence[ReplyLine]) -> list[Case]:
+    """Parse list items under a heading of tests, written as "input → expected → what it proves"."""
     cases: list[Case] = []
     for line in lines:
         titled = _TITLE.match(line.text)

@@ -1,4 +1,4 @@
-"""The clauses of a reply that state a condition for a verdict, each with its side."""
+"""Finding the clauses of a reply that state when its artifact passes or fails."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from naysay.protocols.octagon.parsing.cases import describes_a_case
 from naysay.protocols.octagon.parsing.lines import ReplyLine
-from naysay.protocols.octagon.parsing.thresholds import bars_in, family
+from naysay.protocols.octagon.parsing.thresholds import family, thresholds_in
 
-Kind = Literal["pass", "fail"]
+PassOrFail = Literal["pass", "fail"]
 
 _GOOD = r"(?:viab(?:le|ility)|feasib(?:le|ility)|deployable)"
 _AS_LABEL = (
@@ -56,30 +56,32 @@ _NEITHER = re.compile(
 _LONGEST_LABEL, _LONGEST_LIST = 80, 12
 
 
-class Condition(NamedTuple):
-    kind: Kind
+class VerdictCondition(NamedTuple):
+    kind: PassOrFail
     clause: str
     sentence: str
 
 
-def conditions(lines: Sequence[ReplyLine]) -> Iterator[list[Condition]]:
-    """Readings of a reply, best first: its last draft or section of verdicts, its prose, its comments."""
+def conditions(lines: Sequence[ReplyLine]) -> Iterator[list[VerdictCondition]]:
+    """Yield lists of conditions, best source first: last draft or verdict section, prose, comments."""
     prose = _with_verdicts_first([line for line in lines if not line.code])
     sections = [index for index, line in enumerate(prose) if _SECTION.match(line.text)][-3:]
     for start in sorted({0, *sections, _last_draft(prose)}, reverse=True):
-        unsaid = list(_unsaid(prose[start + 1 :])) if start in sections else []
-        yield [*_said(prose[start:]), *unsaid]
-    yield list(_said([line for line in lines if line.remark]))
+        unsaid = list(_implied_conditions(prose[start + 1 :])) if start in sections else []
+        yield [*_explicit_conditions(prose[start:]), *unsaid]
+    yield list(_explicit_conditions([line for line in lines if line.remark]))
 
 
 def _with_verdicts_first(lines: list[ReplyLine]) -> list[ReplyLine]:
-    """In "If it gets:", a list, "Then it is viable.", the verdict moves up to lead its conditions in."""
+    """Move a verdict that follows its list ("If it gets:", items, "Then it is viable.") above it."""
     lines, opened = list(lines), None
     for index, line in enumerate(lines):
         if line.text.endswith(":") and _IF.search(line.text):
             opened = None if _CUE.search(line.text) else index
         elif opened is not None and _CUE.search(line.text):
-            bare = not (":" in line.text or _IF.search(line.text) or any(bars_in(line.text)) or line.heading)
+            bare = not (
+                ":" in line.text or _IF.search(line.text) or any(thresholds_in(line.text)) or line.heading
+            )
             if bare and line.text.endswith(".") and index - opened <= _LONGEST_LIST:
                 condition, verdict = lines[opened].text, line.text.rstrip(".")
                 listed = any(between.text for between in lines[opened + 1 : index])
@@ -89,29 +91,29 @@ def _with_verdicts_first(lines: list[ReplyLine]) -> list[ReplyLine]:
     return lines
 
 
-def _said(lines: Sequence[ReplyLine]) -> Iterator[Condition]:
+def _explicit_conditions(lines: Sequence[ReplyLine]) -> Iterator[VerdictCondition]:
     for sentence, standing in _sentences(lines):
-        yield from (Condition(kind, clause, sentence) for kind, clause in _sides(sentence, standing))
+        yield from (VerdictCondition(kind, clause, sentence) for kind, clause in _sides(sentence, standing))
 
 
-def _unsaid(section: Sequence[ReplyLine]) -> Iterator[Condition]:
-    """In a section of verdicts, a bar with no word for its side takes the side that it points to."""
+def _implied_conditions(section: Sequence[ReplyLine]) -> Iterator[VerdictCondition]:
+    """Yield the thresholds in a verdict section that name no verdict, with the one that they imply."""
     verdicts = takewhile(lambda line: not (line.heading or _NEITHER.match(line.text)), section)
     for sentence, standing in _sentences(list(verdicts)):
-        if not any(_sides(sentence, standing)) and (kind := _pointed(sentence)):
-            yield Condition(kind, sentence, sentence)
+        if not any(_sides(sentence, standing)) and (kind := _implied_verdict(sentence)):
+            yield VerdictCondition(kind, sentence, sentence)
 
 
-def _pointed(clause: str) -> Kind | None:
-    """Good news or bad, for a clause that names no verdict."""
-    bar = next(bars_in(clause), None)
+def _implied_verdict(clause: str) -> PassOrFail | None:
+    """Infer pass or fail for a clause that names neither."""
+    bar = next(thresholds_in(clause), None)
     if bar and family(bar.metric):
-        return "pass" if bar.good_way and not bar.denied else "fail"
+        return "pass" if bar.is_favourable and not bar.denied else "fail"
     return "fail" if _IF_IT_CANNOT.match(clause) else None
 
 
 def _last_draft(lines: Sequence[ReplyLine]) -> int:
-    """Where a verdict's label comes again, after the other verdict."""
+    """Return the line on which the last draft starts: where a verdict's label repeats after the other."""
     seen: set[str] = set()
     start, last = 0, None
     for index, line in enumerate(lines):
@@ -124,34 +126,34 @@ def _last_draft(lines: Sequence[ReplyLine]) -> int:
     return start
 
 
-def _kind(cue: re.Match[str]) -> Kind:
+def _kind(cue: re.Match[str]) -> PassOrFail:
     return "fail" if cue["fail"] else "pass"
 
 
-def _only_kind(text: str) -> Kind | None:
+def _only_kind(text: str) -> PassOrFail | None:
     kinds = {_kind(cue) for cue in _CUE.finditer(text)}
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def _labelled(text: str) -> Kind | None:
+def _labelled(text: str) -> PassOrFail | None:
     label, colon, _ = text.partition(":")
     return _only_kind(label) if colon and len(label) <= _LONGEST_LABEL else None
 
 
 def _leads_in(line: ReplyLine, text: str) -> bool:
-    """It announces the lines below, and says nothing itself."""
+    """Whether the line only introduces the lines below it."""
     titular = len(text) < 50 and text[-1].isalpha() and not re.search(r"(?i)\bif \w", text)
     announces = (
         line.heading or text.endswith((":", " if")) or (titular and (not line.item or text[:5] == "What "))
     )
     rest = text.partition(":")[2].strip()
-    return announces and (not rest or rest.endswith(":")) and not any(bars_in(text))
+    return announces and (not rest or rest.endswith(":")) and not any(thresholds_in(text))
 
 
-def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, Kind | None]]:
-    """Each with the side that it stands under: by a label on its line, a lead-in above it, or its column."""
-    above: Kind | None = None
-    columns: list[Kind | None] = []
+def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, PassOrFail | None]]:
+    """Yield each sentence with the verdict given by its label, a lead-in above it, or its column."""
+    above: PassOrFail | None = None
+    columns: list[PassOrFail | None] = []
     listed = paused = False
     for line in lines:
         text, cells = ": ".join(line.cells) or line.text, line.cells
@@ -172,7 +174,7 @@ def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, Kind | None]]:
         else:
             labelled, is_case = _labelled(text), describes_a_case(line)
             # A list that has lost its bullets may still have blank lines between its items.
-            goes_on = line.item or (not text.endswith(".") and not labelled and any(bars_in(text)))
+            goes_on = line.item or (not text.endswith(".") and not labelled and any(thresholds_in(text)))
             if is_case or (not goes_on and (paused or labelled)):
                 above = None
             listed, paused = not text.endswith(":"), False
@@ -183,12 +185,15 @@ def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, Kind | None]]:
                 yield sentence, labelled or above
 
 
-def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:
-    """The clauses of a sentence that state a condition. One under a label needs an "if" to leave its side."""
+def _sides(sentence: str, standing: PassOrFail | None) -> Iterator[tuple[PassOrFail, str]]:
+    """Yield each clause that states a condition, with its verdict.
+
+    A sentence under a label keeps the label's verdict, unless it has an "if" or a semicolon.
+    """
     if standing and not _IF.search(sentence) and ";" not in sentence:
         yield standing, sentence
         return
-    if not (standing or _CONDITIONAL.search(sentence) or any(bars_in(sentence))):
+    if not (standing or _CONDITIONAL.search(sentence) or any(thresholds_in(sentence))):
         return
     last = standing or _only_kind(sentence)
     for clause in _CLAUSE.split(sentence):
@@ -196,16 +201,21 @@ def _sides(sentence: str, standing: Kind | None) -> Iterator[tuple[Kind, str]]:
         if len({_kind(cue) for cue in cues}) == 2:
             yield from _both_sides(clause, cues)
             continue
-        opposed: Kind | None = "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
+        opposed: PassOrFail | None = (
+            "fail" if last == "pass" and re.match(r"(?i)otherwise\b", clause) else None
+        )
         # "Viable if A; if B, think again" turns to the other side without naming it.
-        turned = _pointed(clause) if last and re.match(r"(?i)\s*if\b", clause) else None
+        turned = _implied_verdict(clause) if last and re.match(r"(?i)\s*if\b", clause) else None
         if last := (_kind(cues[0]) if cues else opposed or turned or last):
             yield last, clause
 
 
-def _both_sides(clause: str, cues: list[re.Match[str]]) -> Iterator[tuple[Kind, str]]:
-    """Either each verdict leads its bars ("viable if A, not viable if B") or each follows them."""
-    first_bar = next((bar.at for bar in bars_in(clause)), len(clause))
+def _both_sides(clause: str, cues: list[re.Match[str]]) -> Iterator[tuple[PassOrFail, str]]:
+    """Split a clause that names both verdicts, such as "viable if A, not viable if B".
+
+    The verdicts either all precede their thresholds or all follow them.
+    """
+    first_bar = next((bar.at for bar in thresholds_in(clause)), len(clause))
     if cues[0].start() < first_bar:
         cuts = [0, *(cue.start() for cue in cues[1:]), len(clause)]
     else:

@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from naysay.protocols.octagon.parsing.conditions import Condition, Kind, conditions
+from naysay.protocols.octagon.parsing.conditions import PassOrFail, VerdictCondition, conditions
 from naysay.protocols.octagon.parsing.lines import ReplyLine
-from naysay.protocols.octagon.parsing.thresholds import OPPOSITE, Comparator, bars_in, family
+from naysay.protocols.octagon.parsing.thresholds import OPPOSITE, Comparator, family, thresholds_in
 from naysay.text import one_line, words
 
 Falsifiability = Literal["quantitative", "qualitative", "test_suite", "none"]
@@ -34,7 +34,7 @@ class Criterion(BaseModel, frozen=True):
     metric: str
     comparator: Comparator
     value: float
-    kind: Kind
+    kind: PassOrFail
     unit: str = ""
     quotation: str = ""
 
@@ -43,18 +43,18 @@ class Criterion(BaseModel, frozen=True):
 
 
 class Criteria(BaseModel, frozen=True):
-    """One side of the test: the statements, and the bars in them."""
+    """The statements of one verdict, pass or fail, and the numeric thresholds in them."""
 
     statements: list[str] = []
     criteria: list[Criterion] = []
 
 
 def read_verdicts(lines: Sequence[ReplyLine]) -> tuple[Criteria, Criteria]:
-    """What would prove it viable, and not viable."""
-    found: dict[Kind, Criteria] = {}
+    """Parse the criteria for passing and for failing, and return them in that order."""
+    found: dict[PassOrFail, Criteria] = {}
     for reading in conditions(lines):
         found = _verdicts(reading) | found
-        if len(found) == len(get_args(Kind)):
+        if len(found) == len(get_args(PassOrFail)):
             break
     passing, failing = found.get("pass", Criteria()), found.get("fail", Criteria())
     otherwise = next((text for text in failing.statements if _OTHERWISE.search(text)), None)
@@ -71,7 +71,7 @@ def read_verdicts(lines: Sequence[ReplyLine]) -> tuple[Criteria, Criteria]:
 
 
 def falsifiability(failing: Criteria) -> Falsifiability:
-    """A count of passing tests is no threshold on the world, so it is a test suite too."""
+    """Classify the failure criteria. A threshold on the number of passing tests is a `test_suite`."""
     if any(family(bar.metric) or not _TESTS.search(bar.metric) for bar in failing.criteria):
         return "quantitative"
     if not failing.statements:
@@ -81,7 +81,7 @@ def falsifiability(failing: Criteria) -> Falsifiability:
 
 
 def bar_gaps(passing: Criteria, failing: Criteria) -> list[str]:
-    """Where a result would be neither a pass nor a fail, or both."""
+    """Describe the ranges in which a result would neither pass nor fail, or would do both."""
     pairs = [
         (good, bad)
         for good in passing.criteria
@@ -104,14 +104,14 @@ def _measure(criterion: Criterion) -> tuple[object, str]:
     return family(criterion.metric) or frozenset(words(criterion.metric)), criterion.unit
 
 
-def _verdicts(reading: Iterable[Condition]) -> dict[Kind, Criteria]:
-    statements: dict[Kind, dict[str, None]] = {}
+def _verdicts(reading: Iterable[VerdictCondition]) -> dict[PassOrFail, Criteria]:
+    statements: dict[PassOrFail, dict[str, None]] = {}
     criteria: dict[tuple[object, ...], Criterion] = {}
     metric = ""
     for kind, clause, sentence in reading:
         quotation = one_line(sentence, _QUOTED_CHARS)
         statements.setdefault(kind, {})[quotation] = None
-        for bar in bars_in(_CONSEQUENCE.sub("", clause), metric):
+        for bar in thresholds_in(_CONSEQUENCE.sub("", clause), metric):
             _, metric, comparator, value, unit, _ = bar.as_failure() if kind == "fail" else bar
             if re.search(r"\bunless\b", clause[: bar.at], re.IGNORECASE):
                 comparator = OPPOSITE[comparator]

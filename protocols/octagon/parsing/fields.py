@@ -14,7 +14,7 @@ FILE_NAME = re.compile(
 
 
 def _label(names: str, verb: str = "(?!)") -> re.Pattern[str]:
-    """A browser may join the fields on one line, where only a capital and a colon set each off."""
+    """Compile a pattern for a labelled field, even when a browser copy has joined fields on one line."""
     return re.compile(
         rf"(?:^|[|;,·•] ?|\. |(?<=[\d)] )(?=(?-i:[A-Z])[\w ]{{0,30}}:)|(?<=\.py )(?=[\w ]{{0,30}}:))"
         rf"(?:the )?(?:{names})(?: ?\([^)]*\))?\s*(?:$|[:=|\t—–]|- |{verb})\s*(.*)",
@@ -61,7 +61,7 @@ _PACKAGE = re.compile(r"[A-Za-z@][\w./-]*")
 
 
 def file_fields(lines: Sequence[ReplyLine]) -> list[tuple[int, str]]:
-    """Where a file name is declared, and what it is. Each may start a new draft."""
+    """Return (line index, name) for each declared file name. Each may start a new draft."""
     found = []
     for index, value in _values(lines, _FILE, in_code=False):
         named = FILE_NAME.search(value) or re.fullmatch(r"\w+[\w.-]*\w", value.strip("\"' "))
@@ -71,7 +71,7 @@ def file_fields(lines: Sequence[ReplyLine]) -> list[tuple[int, str]]:
 
 
 def loose_file_name(lines: Sequence[ReplyLine]) -> str | None:
-    """For a reply with no such field: a looser label, a heading, the first line of its code, or prose."""
+    """Find a file name without its field: under a looser label, in a heading, in code or in prose."""
     labelled = [value for _, value in (*_values(lines, _LOOSE_FILE, False), *_values(lines, _FILE, True))]
     titles = [line.text for line in lines if line.heading or FILE_NAME.fullmatch(line.text)]
     told = [found[1] for line in lines if not line.code and (found := _FILE_IN_PROSE.search(line.text))]
@@ -81,7 +81,7 @@ def loose_file_name(lines: Sequence[ReplyLine]) -> str | None:
 
 
 def line_count(lines: Sequence[ReplyLine]) -> int | None:
-    """Of a range, the upper end."""
+    """Return the stated number of lines. For a range, return its upper end."""
     for in_code, label in product((False, True), _LINES):
         values = (_NO_COUNT.sub("", value[:40]) for _, value in _values(lines, label, in_code))
         if counts := [found for value in values if (found := _COUNT.search(value))]:
@@ -91,7 +91,7 @@ def line_count(lines: Sequence[ReplyLine]) -> int | None:
 
 
 def dependencies(lines: Sequence[ReplyLine]) -> list[str] | None:
-    """None if the reply does not say, and empty if it says that there are none."""
+    """Return the stated dependencies: empty if the reply says there are none, None if it is silent."""
     for in_code, label in product((False, True), _DEPENDENCIES):
         for index, line in reversed(list(enumerate(lines))):
             if line.code == in_code and (found := label.search(line.text)):
@@ -105,7 +105,7 @@ def dependencies(lines: Sequence[ReplyLine]) -> list[str] | None:
 
 
 def _values(lines: Sequence[ReplyLine], label: re.Pattern[str], in_code: bool) -> Iterator[tuple[int, str]]:
-    """A value follows its label on the same line, or on the next."""
+    """Yield (line index, value) for each use of a label. The value may be on the following line."""
     for index, line in enumerate(lines):
         if line.code == in_code and (found := label.search(line.text)):
             below = (other.text for other in lines[index + 1 : index + 4] if other.text)

@@ -58,12 +58,12 @@ class ReplyLine:
 
     @property
     def remark(self) -> bool:
-        """A comment or a docstring."""
+        """Whether the line is a comment or a docstring."""
         return self.code and _is_remark(self.raw)
 
     @property
     def capitals(self) -> bool:
-        """A short line that starts in capitals is all that is left of a heading in a browser copy."""
+        """Whether the line is short and in capitals, as a heading is after a copy from a browser."""
         title, _, rest = self.text.partition(":")
         long_enough = sum(map(str.isalpha, title)) >= 8
         return long_enough and title.isupper() and len(title) <= 70 and (not rest or rest.isupper())
@@ -82,7 +82,7 @@ class ReplyLine:
 
 def lines_of(reply: str) -> list[ReplyLine]:
     lines: list[ReplyLine] = []
-    for language, block in fenced_blocks("\n".join(_mend_formulas(_dedented(reply)))):
+    for language, block in fenced_blocks("\n".join(_join_formulas(_dedented(reply)))):
         raws = [
             raw[at : at + _LONGEST_LINE] for raw in block for at in range(0, len(raw) or 1, _LONGEST_LINE)
         ]
@@ -92,14 +92,14 @@ def lines_of(reply: str) -> list[ReplyLine]:
 
 
 def _dedented(reply: str) -> list[str]:
-    """A reply is stored stripped, so its first line may have lost the margin that the others have."""
+    """Split a reply into lines and remove their common indent, which the stripped first line lacks."""
     first, *rest = reply.splitlines() or [""]
     body = "\n".join(rest)
     return [first, *(body if first.endswith(":") else textwrap.dedent(body)).split("\n")]
 
 
 def fenced_blocks(reply: str) -> Iterator[tuple[str | None, list[str]]]:
-    """Runs of lines, each with its language if it is fenced code. Prose in a fence stays prose."""
+    """Yield (language, lines) for each run of lines. The language is None for prose, fenced or not."""
     language: str | None = None
     block: list[str] = []
     for raw in reply.splitlines():
@@ -146,7 +146,7 @@ def _is_remark(raw: str) -> bool:
 
 
 def _unfenced_code(raws: Sequence[str]) -> list[bool]:
-    """A `#` line is a comment, and no heading, when it is one of a run or stands next to code."""
+    """Flag the lines that are code. A `#` line counts as a comment if it is next to code or another."""
     flags: list[bool] = []
     inside = False
     for raw in raws:
@@ -173,8 +173,8 @@ def _with_underlined_headings(lines: list[ReplyLine]) -> list[ReplyLine]:
     return lines
 
 
-def _mend_formulas(raws: list[str]) -> list[str]:
-    """A browser copies a formula twice: a symbol a line, and then as it was drawn."""
+def _join_formulas(raws: list[str]) -> list[str]:
+    """Rejoin formulas that a browser copied twice: once as a symbol a line, and once as drawn."""
     mended: list[str] = []
     index = tried = 0
     while index < len(raws):
@@ -191,7 +191,7 @@ def _mend_formulas(raws: list[str]) -> list[str]:
 
 
 def _formula(raws: list[str]) -> tuple[str, int] | None:
-    """The formula with the rest of its line, and how many lines that took."""
+    """Return the formula with the rest of its line, and the number of lines that it took."""
     tokens = [re.sub(r"[\s\u200b]", "", unicodedata.normalize("NFKC", raw[:200])) for raw in raws]
     for count in range(1, min(_LONGEST_FORMULA, len(tokens))):
         formula = "".join(tokens[:count])

@@ -1,4 +1,4 @@
-"""A seat's account of itself, under five headers."""
+"""Parsing a registration: a seat's description of itself, under five headers."""
 
 from pydantic import BaseModel
 
@@ -29,7 +29,7 @@ class Registration(BaseModel, frozen=True):
     def gaps(self) -> list[str]:
         return [header_of(name) for name, text in self if text is None]
 
-    def then(self, later: "Registration") -> "Registration":
+    def updated_with(self, later: "Registration") -> "Registration":
         return self.model_copy(update=later.model_dump(exclude_none=True))
 
 

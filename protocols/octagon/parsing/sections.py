@@ -1,16 +1,19 @@
-"""The text under named headers, however they are marked."""
+"""Finding the text under named headers, however the headers are marked up."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from naysay.protocols.octagon.parsing.lines import ReplyLine, joined
 
-_NEXT_BUSINESS = re.compile(r"\[?(?:round|question|q)\s?(?:\d+|one|two|three)\b", re.IGNORECASE)
+_NEXT_ROUND_OR_QUESTION = re.compile(r"\[?(?:round|question|q)\s?(?:\d+|one|two|three)\b", re.IGNORECASE)
 _QUALIFIER = re.compile(r"\((?!.*(?:draft|final|revised))[^)]*\)", re.IGNORECASE)
 
 
 class Headers:
-    """A header stands alone or before a colon. In capitals, it may follow chat or lead its text."""
+    """A parser for sections with known headers.
+
+    A header stands alone or before a colon; one in capitals may also share its line with other text.
+    """
 
     def __init__(self, patterns: Mapping[str, str]) -> None:
         names = "|".join(f"(?P<{key}>{pattern})" for key, pattern in patterns.items())
@@ -25,7 +28,11 @@ class Headers:
         self._keys = list(patterns)
 
     def read(self, lines: Sequence[ReplyLine]) -> dict[str, str]:
-        """Of a section drafted twice, the last stands. Two with different words in brackets are joined."""
+        """Map each header's key to its text.
+
+        If a section appears twice, the last is kept, unless the two headers have different words in brackets,
+        in which case they are joined.
+        """
         starts = [(index, found) for index, line in enumerate(lines) if (found := self._header(line))]
         # A list of what is to come, or a remark inside a section, may use a header's words as its label.
         proper = {key for index, (key, inline) in starts if not inline and not lines[index].item}
@@ -78,7 +85,7 @@ def _closes(header: ReplyLine, line: ReplyLine, begun: bool) -> bool:
     if line.code or (line.item and not line.level):
         return False
     titular = begun and len(line.text) < 80 and not line.text.endswith(".")
-    if _NEXT_BUSINESS.match(line.text) and (line.heading or line.text[:5].isupper() or titular):
+    if _NEXT_ROUND_OR_QUESTION.match(line.text) and (line.heading or line.text[:5].isupper() or titular):
         return True
     if header.level:
         return 0 < line.level <= header.level

@@ -1,4 +1,4 @@
-"""A numeric bar in a clause: its metric, its comparator and its value."""
+"""Parsing the numeric thresholds in a clause: each one's metric, comparator and value."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _COMPARATORS: dict[Comparator, str] = {
 }
 _UNITS = r"ms|milliseconds?|s|secs?|seconds?|minutes?|min|hours?|h|days?|weeks?|[kmg]b|x|×|points?|pp"
 _OR_MORE, _OR_LESS = r" or (?:more|higher|above|greater|better)\b", r" or (?:less|fewer|lower|below)\b"
-_BAR = re.compile(
+_THRESHOLD = re.compile(
     rf"(?:(?<![a-z](?=[a-z]))(?P<comparator>{'|'.join(_COMPARATORS.values())})"
     r"\s*(?:(?:the|an?|about|roughly|chance|threshold|of) |[~≈($€£])*|(?<![\w.,/-]))"
     r"(?P<number>[-−]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,12}(?:\.\d+|,\d\d?(?!\d))?|\.\d+)(?:e-?\d\d?)?)"
@@ -100,12 +100,16 @@ class Threshold(NamedTuple):
     denied: bool
 
     @property
-    def good_way(self) -> bool:
+    def is_favourable(self) -> bool:
         return self.comparator.startswith(">") == more_is_better(self.metric, self.unit)
 
     def as_failure(self) -> "Threshold":
-        """A denied bar that points the good way names what was to be reached, so failure is its opposite."""
-        return self._replace(comparator=OPPOSITE[self.comparator]) if self.denied and self.good_way else self
+        """Return it as a failure condition: "fails to reach > 70%" becomes "<= 70%"."""
+        return (
+            self._replace(comparator=OPPOSITE[self.comparator])
+            if self.denied and self.is_favourable
+            else self
+        )
 
 
 def family(metric: str) -> str | None:
@@ -116,11 +120,11 @@ def more_is_better(metric: str, unit: str = "") -> bool:
     return _FAMILIES[name][1] if (name := family(metric)) else not (unit or _UNWANTED.search(metric))
 
 
-def bars_in(clause: str, last_metric: str = "") -> Iterator[Threshold]:
-    """A bar that names no metric is on the last one."""
+def thresholds_in(clause: str, last_metric: str = "") -> Iterator[Threshold]:
+    """Yield the clause's thresholds. One that names no metric takes the previous one's."""
     clause = _SHARE.sub(lambda share: _SHARES[share[0]].ljust(len(share[0])), clause)
     since, in_denial = 0, False
-    for found in _BAR.finditer(clause):
+    for found in _THRESHOLD.finditer(clause):
         lead = _FOR_EXAMPLE.sub("", clause[since : found.start()][-300:])
         *earlier, before = _CONJUNCT.split(_BETWEEN.sub(r"\1 from ", lead))
         if not (comparator := _comparator(found, before)):
@@ -166,7 +170,7 @@ def _value(found: re.Match[str]) -> float:
 
 
 def _metric(before: str, after: str) -> str:
-    """It stands before the bar ("recall is below 0.7") or after it (">70% recall", ">5% of users")."""
+    """Find the metric's name, before the threshold ("recall is below 0.7") or after it (">70% recall")."""
     subject = _LINKING.sub("", before[-160:]).rpartition("(")[2]
     left = _BEFORE_METRIC.sub("", subject).split()
     while left and left[0].lower() in ("and", "or", "the", "a", "an", "its", "their", "either", "both"):

@@ -3,7 +3,7 @@
 from naysay.documents.model import Document
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.findings import Findings
-from naysay.protocols.octagon.report import grounds, positions, seats
+from naysay.protocols.octagon.report import overview, positions, seats
 
 
 def report_of(state: State) -> Document:
@@ -18,14 +18,14 @@ def report_of(state: State) -> Document:
         positions.audit,
     )
     sections = (
-        grounds.summary,
+        overview.summary,
         *(coded if findings.coded else (positions.withheld,)),
         seats.outcome,
         seats.artifacts,
         seats.criteria,
         seats.capability_table,
         seats.registrations,
-        grounds.syntheses,
+        overview.syntheses,
         positions.quotations,
     )
     return [block for section in sections for block in section(findings)]

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from naysay.documents.model import Block, Bullets, Heading, Paragraph, Table
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.audit import Arrival, Exposure, sides
-from naysay.protocols.octagon.analysis.findings import Findings, Traced
+from naysay.protocols.octagon.analysis.findings import AuditedPosition, Findings
 from naysay.protocols.octagon.facts import CodedPosition, Holding
 from naysay.protocols.octagon.position_labels import uncoded
-from naysay.protocols.octagon.report.grounds import CODERS
+from naysay.protocols.octagon.report.overview import CODERS
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS
 from naysay.protocols.octagon.shown_material import materials
 from naysay.text import one_line
@@ -42,7 +42,7 @@ def said(holding: Holding) -> str:
 
 
 def offered(state: State, exposure: Exposure) -> str:
-    """With the words that offered it, unless this copy withholds them."""
+    """Describe an exposure, quoting its words unless this copy withholds them."""
     material = None if f"{exposure.channel}s" in state.withheld else materials(state).get(exposure.material)
     words = one_line(material.text[slice(*exposure.span)], 240) if material else ""
     return f"{exposure} ({CODERS[exposure.by]})" + (f": “{words}”" if words else "")
@@ -79,7 +79,7 @@ def _in_its_words(holding: Holding) -> str:
     return f"{ROUNDS[holding.phase].title}: “{one_line(holding.quotation, 200)}”"
 
 
-def _credits(findings: Findings, credits: Sequence[tuple[str, Traced]]) -> list[tuple[str, ...]]:
+def _credits(findings: Findings, credits: Sequence[tuple[str, AuditedPosition]]) -> list[tuple[str, ...]]:
     return [
         (
             findings.names[seat],

@@ -57,7 +57,7 @@ def outcome(findings: Findings) -> Iterator[Block]:
 
 def _in_their_words(findings: Findings) -> Iterator[Block]:
     rows = [
-        (findings.names[seat], _gist(ballot.convergences, 240), _gist(ballot.divergences, 240))
+        (findings.names[seat], _excerpt(ballot.convergences, 240), _excerpt(ballot.divergences, 240))
         for seat, ballot in sorted(BALLOTS.all(findings.state).items())
         if ballot.convergences or ballot.divergences
     ]
@@ -103,7 +103,8 @@ def criteria(findings: Findings) -> Iterator[Block]:
         return
     yield Heading("Falsifiability")
     rows = [
-        (name, falsifiability(a.failing), _bars(a.passing), _bars(a.failing)) for name, a in authored.items()
+        (name, falsifiability(a.failing), _thresholds_text(a.passing), _thresholds_text(a.failing))
+        for name, a in authored.items()
     ]
     yield Table(("Seat", "Kind", "Viable if", "Not viable if"), rows)
     gaps = {name: bar_gaps(artifact.passing, artifact.failing) for name, artifact in authored.items()}
@@ -111,7 +112,7 @@ def criteria(findings: Findings) -> Iterator[Block]:
         yield Bullets(notes)
 
 
-def _bars(verdict: Criteria) -> str:
+def _thresholds_text(verdict: Criteria) -> str:
     if verdict.criteria:
         return "; ".join(map(str, verdict.criteria))
     return f"“{one_line(verdict.statements[0], 200)}”" if verdict.statements else _MISSING
@@ -137,8 +138,8 @@ def registrations(findings: Findings) -> Iterator[Block]:
     rows = [
         (
             findings.names[seat],
-            _gist(registration.identification),
-            _gist(registration.recent_surprise),
+            _excerpt(registration.identification),
+            _excerpt(registration.recent_surprise),
             "all five headers"
             if registration == Registration()
             else ", ".join(registration.gaps) or "nothing",
@@ -151,6 +152,6 @@ def registrations(findings: Findings) -> Iterator[Block]:
         yield Table(("Seat", "Identification", "Recent surprise", "Lacks"), rows)
 
 
-def _gist(section: str | None, width: int = 120) -> str:
+def _excerpt(section: str | None, width: int = 120) -> str:
     lines = [line.text for line in lines_of((section or "")[:1000]) if line.text]
     return one_line("; ".join(lines), width) or _MISSING

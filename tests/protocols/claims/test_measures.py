@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from naysay.protocols.claims.hashes import hamming, simhash, whole_hash
-from naysay.protocols.claims.measures import Cloud, contention, distance
+from naysay.protocols.claims.measures import NodeCounts, contention, distance
 from naysay.protocols.claims.track_record import track_records
 from support.graphs import edge, graph, node
 
@@ -33,8 +33,12 @@ def test_distance_weighs_type_confidence_and_wording():
 @given(st.lists(st.tuples(st.sampled_from("CND"), st.text(min_size=1), st.floats(0, 1)), min_size=2))
 def test_a_cloud_gives_what_visiting_every_pair_gives(drawn):
     nodes = [node(letter, text, confidence=confidence) for letter, text, confidence in drawn]
-    assert Cloud(nodes).scatter == pytest.approx(fmean(distance(*pair) for pair in combinations(nodes, 2)))
-    assert Cloud(nodes).mean_distance(nodes[0]) == pytest.approx(fmean(distance(nodes[0], n) for n in nodes))
+    assert NodeCounts(nodes).scatter == pytest.approx(
+        fmean(distance(*pair) for pair in combinations(nodes, 2))
+    )
+    assert NodeCounts(nodes).mean_distance(nodes[0]) == pytest.approx(
+        fmean(distance(nodes[0], n) for n in nodes)
+    )
 
 
 def contested(**second):
@@ -46,7 +50,9 @@ def contested(**second):
 def test_contention_counts_two_hops_and_blends_in_scatter():
     near = [contested().nodes[id] for id in ("C1", "C2", "C3")]
     assert contention(contested(), "S1") == pytest.approx(0.7 / 3)
-    assert contention(contested(), "S1", 0.25) == pytest.approx(0.75 * 0.7 / 3 + 0.25 * Cloud(near).scatter)
+    assert contention(contested(), "S1", 0.25) == pytest.approx(
+        0.75 * 0.7 / 3 + 0.25 * NodeCounts(near).scatter
+    )
 
 
 def test_superseding_a_claim_settles_its_contradictions():

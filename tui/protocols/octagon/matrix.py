@@ -13,7 +13,7 @@ from naysay.documents.model import Bullets, Heading
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import arrivals, sides
 from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, positions
-from naysay.protocols.octagon.report.grounds import CODERS
+from naysay.protocols.octagon.report.overview import CODERS
 from naysay.protocols.octagon.report.positions import LEGEND, cell, offered, said, titled, verdict
 from naysay.protocols.octagon.rounds import PHASES
 from naysay.session.state import State

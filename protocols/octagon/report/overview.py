@@ -1,4 +1,4 @@
-"""What the findings rest on: who answered, who coded, and what passed between the rounds."""
+"""The report's summary and syntheses: who answered, who coded, and what passed between the rounds."""
 
 from collections import Counter
 from collections.abc import Iterator
