@@ -48,6 +48,8 @@ class StudyFile(Config):
     seats: list[SeatSpec] = []
     hub: SeatSpec | None = None
     single: SeatSpec | None = None
+    panel: dict[str, Any] = {}
+    a2acw: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
 
 
@@ -114,7 +116,7 @@ def _setup(file: TomlFile, study: StudyFile) -> SweepPoint:
     sandbox = study.sandbox
     if sandbox.python and Path(file.beside(sandbox.python)).exists():
         sandbox = sandbox.model_copy(update={"python": file.beside(sandbox.python)})
-    given = {name: table for name, table in study if name not in StudyFile.model_fields}
+    given = {name: table for name, table in study if isinstance(table, dict) and name != "sweep"}
     # Plugins that the file does not use stay unloaded, so that a broken one stops no other study.
     used = [name for name in study.conditions if name not in STANDARD_CONDITIONS]
     protocols = ["panel", "a2acw", *used, *(name for name, table in given.items() if table)]
