@@ -40,7 +40,7 @@ def _upgrade_session(connection: sqlite3.Connection, session_id: str) -> None:
     """Rewrite a session's events in their current versions, and fill the views' rows again."""
     old = read_stored(connection, session_id)
     # A damaged session is left as it is, so that the others still open. Opening it names the fault.
-    with suppress(UnreadableEventError, LookupError, ValueError, TypeError, ArithmeticError):
+    with suppress(UnreadableEventError, LookupError, ValueError, TypeError, AttributeError, ArithmeticError):
         new = list(map(upgraded, old))
         log = list(map(decode, new))
         changes = Changes()
