@@ -17,6 +17,7 @@ from naysay.errors import UsageError
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit.prompt import Earlier
 from naysay.protocols.kit.protocol import Foreign, Opening, Protocol
+from naysay.protocols.kit.quoting import Traced
 from naysay.protocols.kit.records import Ids, Record
 from naysay.protocols.kit.settings import settings_of
 from naysay.protocols.kit.shelf import Shelf
@@ -24,6 +25,7 @@ from naysay.protocols.kit.step import Step
 from naysay.protocols.kit.templates import Templates
 from naysay.session.actions import CommonAction
 from naysay.session.events import Event, Logged
+from naysay.session.parts import Part
 from naysay.session.roles import Roles
 from naysay.session.state import Challenge, Check, Claim, Escalation, Question, Seat, State, Turn
 from naysay.session.values import (
@@ -70,6 +72,7 @@ __all__ = [
     "Opening",
     "Origin",
     "Paragraph",
+    "Part",
     "Position",
     "Prose",
     "Protocol",
@@ -86,6 +89,7 @@ __all__ = [
     "Step",
     "Table",
     "Templates",
+    "Traced",
     "Turn",
     "UsageError",
     "settings_of",
