@@ -49,7 +49,11 @@ def test_scripts_user_configs_and_study_files_keep_their_keys(model, keys):
 
 @pytest.mark.parametrize("name", FROZEN["signatures"])
 def test_a_call_written_for_the_first_release_binds_as_it_did(name):
-    now = inspect.signature(surface.public_objects()[name])
+    public = surface.public_objects()[name]
+    if hasattr(public, "model_rebuild"):
+        # A model that is built on first use has no real signature until then.
+        public.model_rebuild()
+    now = inspect.signature(public)
     named = [parameter for parameter in FROZEN["signatures"][name] if not parameter[1].startswith("VAR_")]
     for given in (named, [parameter for parameter in named if parameter[2]]):
         for by_position in ({"POSITIONAL_ONLY"}, {"POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD"}):
