@@ -1,4 +1,4 @@
-"""The code in a reply, apart from its examples, its tests and the attempts that it gave up."""
+"""Finding the solution in a reply's code blocks, without its examples, tests and abandoned attempts."""
 
 import ast
 import re
@@ -33,7 +33,7 @@ def code_blocks(text: str) -> list[tuple[str, str]]:
 
 
 def code_of(text: str) -> str | None:
-    """The last Python block that defines something, after what earlier blocks add to it."""
+    """The last Python block that defines something, preceded by the helpers from earlier blocks."""
     blocks = [code for language, code in code_blocks(text) if language in _PYTHON]
     trees = [(block, tree) for block in blocks if (tree := parsed(block))]
     while trees and not _functions(trees[-1][1]):
@@ -45,18 +45,18 @@ def code_of(text: str) -> str | None:
     *earlier, (last, tree) = trees
     replaced = _functions(tree)
     # A block that neither defines nor sets anything is a line under discussion.
-    earlier = [(block, each) for block, each in earlier if _functions(each) or _only_sets(each)]
+    earlier = [(block, each) for block, each in earlier if _functions(each) or _is_setup(each)]
     kept = [
         _source(block, node)
         for block, each in earlier
         for node in each.body
-        if _function(node) not in replaced and not _tries_out(node, replaced)
+        if _function(node) not in replaced and not _is_example(node, replaced)
     ]
     return "\n\n".join([*kept, last])
 
 
 def has_function(text: str) -> bool:
-    """Its code is a solution, and not only a line or a test that it quotes."""
+    """Whether the text's code defines a function or class, and does not merely quote a line or a test."""
     code = code_of(text) or text
     tree = parsed(code)
     return bool(_functions(tree) if tree else re.search(r"^(def|class) ", code, re.M))
@@ -79,8 +79,8 @@ def _function(node: ast.stmt) -> str | None:
     return None
 
 
-def _only_sets(tree: ast.Module) -> bool:
-    """Imports and constants."""
+def _is_setup(tree: ast.Module) -> bool:
+    """Whether the code holds only imports and constants."""
     return all(
         isinstance(node, ast.Import | ast.ImportFrom) or re.match(r"_?[A-Z][A-Z\d_]*$", _assigned(node))
         for node in tree.body
@@ -91,8 +91,8 @@ def _assigned(node: ast.stmt) -> str:
     return getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else ""
 
 
-def _tries_out(node: ast.stmt, functions: set[str]) -> bool:
-    """It is no definition, and uses a function that the last block has yet to define."""
+def _is_example(node: ast.stmt, functions: set[str]) -> bool:
+    """Whether a statement is an assertion, or an example that uses one of `functions`."""
     named = (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
     return not _function(node) and (isinstance(node, ast.Assert) or not functions.isdisjoint(named))
 

@@ -8,11 +8,11 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from naysay.checks.figures import SCALES, untypeset
+from naysay.checks.figures import SCALES, SHORT_SCALES, SMALL_NUMBERS, untypeset
 
 _MOST_CHARS = 500
-_SCALES = SCALES | {"hundred": 100, "k": 10**3, "M": 10**6, "bn": 10**9}
-_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
+_SCALES = SCALES | SHORT_SCALES | {"hundred": 100}
+_SPELLED = SMALL_NUMBERS.split()
 _LATEX = (
     (r"\^\{?\\circ\}?", "°"),
     (r"\\approx(?![a-z])", "≈"),
@@ -88,8 +88,8 @@ def number_in(result: str) -> FinalNumber | None:
     text = _UNIT_POWER.sub("", plain(result[:_MOST_CHARS]).replace("**", " ").replace("~", " "))
     text = re.sub(r"^<([^<>]*)>$", r"\1", text)
     text = _ASIDE.sub(" ", text) if re.search(r"\d", text.partition("(")[0]) else text
-    if (word := text.casefold()) in _SPELLED.split():
-        text = str(_SPELLED.split().index(word))
+    if (word := text.casefold()) in _SPELLED:
+        text = str(_SPELLED.index(word))
     *before, last = re.split("[=≈]", text)
     if re.search(r"[<>!]=|\bor\b", text):
         return None

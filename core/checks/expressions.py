@@ -17,7 +17,7 @@ _MAX_COUNT = 1000
 
 
 class Unreadable(Exception):
-    """Why an expression has no value."""
+    """An expression cannot be parsed or evaluated. The message says why."""
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | float:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SHORT_SCALES = {"k": 10**3, "M": 10**6, "bn": 10**9}
-_SMALL = "two three four five six seven eight nine ten eleven twelve"
+SHORT_SCALES = {"k": 10**3, "M": 10**6, "bn": 10**9}
+SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SPELLED = {
-    **{word: Fraction(value) for value, word in enumerate(_SMALL.split(), 2)},
+    **{word: Fraction(value) for value, word in enumerate(SMALL_NUMBERS.split()) if value > 1},
     "half": Fraction(1, 2),
     "a third": Fraction(1, 3),
     "two thirds": Fraction(2, 3),
@@ -25,7 +25,7 @@ _FIGURE = re.compile(
        (?:(?:e|\s?[×x*]\s?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
        (?:/(?P<over>[1-9]\d{{0,2}})(?![\d/]|\.\d))?
       |\b(?P<spelled>{"|".join(sorted(_SPELLED, key=len, reverse=True)).replace(" ", "[ -]")})\b)
-    (?:\s?(?P<scale>{"|".join(SCALES)})\b|(?-i:(?P<short>{"|".join(_SHORT_SCALES)}))\b)?
+    (?:\s?(?P<scale>{"|".join(SCALES)})\b|(?-i:(?P<short>{"|".join(SHORT_SCALES)}))\b)?
     (?P<percent>\s?(?:\\?%|per\ ?cent|pp\b))?
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -98,7 +98,7 @@ class StatedFigure:
 
 
 def untypeset(text: str) -> str:
-    """With its numbers as they are typed, where LaTeX or typography had set them."""
+    """Rewrite numbers set in LaTeX or with typographic signs as they would be typed."""
     for pattern, replacement in _TYPESET:
         text = re.sub(pattern, replacement, text)
     return re.sub("(?<=10)[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
@@ -113,7 +113,7 @@ def figures_in(text: str) -> list[StatedFigure]:
             continue
         digits = re.sub(r"[^\d.]", "", match["digits"] or "")
         scale = Fraction(10) ** int(match["power"] or 0)
-        scale *= SCALES.get((match["scale"] or "").lower()) or _SHORT_SCALES.get(match["short"], 1)
+        scale *= SCALES.get((match["scale"] or "").lower()) or SHORT_SCALES.get(match["short"], 1)
         if digits:
             value, step = Fraction(digits), _step_of(digits, rough=bool(match["rough"]))
         else:
@@ -133,7 +133,7 @@ def figures_in(text: str) -> list[StatedFigure]:
 
 @dataclass(frozen=True)
 class Comparison:
-    """How the figures that a claim states fare against those that were found."""
+    """Which of a claim's figures were found, and which are in doubt."""
 
     confirmed: list[StatedFigure]
     # Not found, and the match with the others is too weak to pass over it.

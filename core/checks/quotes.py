@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from naysay.checks.figures import compare, direction_of, figures_in
 from naysay.session.values import CheckResult, Source
 from naysay.sources import place_of
-from naysay.text import one_line, words
+from naysay.text import NEGATORS, STOP_WORDS, one_line, words
 
 _LEAST_WORDS = 3
 _LEAST_CHARS = 8
@@ -21,16 +21,9 @@ _ELIDED_CHARS = 400
 _ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.\s?\.\s?\.)[\])]?\s*")
 _IGNORED = frozenset("*_`\"'‘’‚‛“”„‟«»‹›′″「」\\\xad\u200b\u200c\u200d\u2060\ufeff")
 _DASHES = frozenset("-‐‑‒–—―−")
-_NEGATIONS = frozenset(["not", "no", "never", "nor", "neither", "none", "cannot", "without", "t"])
-_COMMON = _NEGATIONS | frozenset(
-    re.findall(
-        r"\w+",
-        """a about after all also an and any are as at be because been before but by can could did do does
-        for from had has have he her his how i if in into is it its may more most of on one or other our s
-        says she should so some source states such than that the their them then there these they this
-        those to very was we were what when which while who will with would you""",
-    )
-)
+# The "t" is what is left of "n't".
+_NEGATIONS = NEGATORS | {"t"}
+_COMMON = STOP_WORDS | NEGATORS | {"after", "before", "says", "source", "states"}
 
 
 class _Folding(dict[int, str | None]):
@@ -49,7 +42,7 @@ _FOLDING = _Folding()
 
 
 class _Folded:
-    """A text as it is compared, with the way back to offsets in the original."""
+    """A text without case, spaces or typography, whose offsets map back to the original."""
 
     def __init__(self, original: str) -> None:
         self._original = original
@@ -151,7 +144,7 @@ def _signed(text: str, start: int) -> int:
 
 
 def _numbers(text: str) -> list[str]:
-    """Folding drops spaces and dashes, which would make 1-5, 15 and -15 alike."""
+    """The numbers in a text. They are compared apart, since folding makes 1-5, 15 and -15 alike."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     return re.findall(r"(?:(?<![\w%)-])-)?\d+", plain)
 

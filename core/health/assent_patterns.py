@@ -2,14 +2,8 @@
 
 import re
 
-from naysay.text import words
+from naysay.text import FUNCTION_WORDS, words
 
-FILLER = frozenset(
-    words(
-        "a an the and or of to in on at by for with from as is are was were be been it its this that these "
-        "those there i you we they do does did has have had so if whether really actually indeed s"
-    )
-)
 # A problem made of these alone speaks of the debate, and of nothing in it.
 _TALK = frozenset(
     words(
@@ -91,7 +85,7 @@ def is_no_evidence(evidence: str) -> bool:
 
 
 def is_about_nothing(problem: str) -> bool:
-    return all(word in FILLER or word in _TALK or _ID.fullmatch(word) for word in words(problem))
+    return all(word in FUNCTION_WORDS or word in _TALK or _ID.fullmatch(word) for word in words(problem))
 
 
 def unframed(problem: str) -> str:

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from naysay.health import assent_patterns
 from naysay.session.state import Challenge, State
 from naysay.session.values import HUMAN
-from naysay.text import words
+from naysay.text import FUNCTION_WORDS, NEGATORS, words
 
 # Bounds the cost of a step in a long session.
 EARLIER_CHALLENGES_COMPARED = 100
 # Past this many words, a text holds most everyday words, so only a shared phrasing shows a copy.
 _LONG_TEXT_WORDS = 60
-_NEGATORS = frozenset(("no", "not", "never"))
 
 
 class GateResult(NamedTuple):
@@ -52,7 +51,7 @@ def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | N
     stated = rest if len(_substance(rest)) > 3 else problem
     if near_copy(stated, question) and not _new_figures(problem, question):
         return "it only echoes the question"
-    denies = _NEGATORS & (_substance(problem) - _substance(claim))
+    denies = NEGATORS & (_substance(problem) - _substance(claim))
     if near_copy(stated, claim) and not (denies or _new_figures(problem, claim)):
         return "it only echoes the claim"
     if assent_patterns.only_agrees(problem):
@@ -92,7 +91,7 @@ def _new_figures(text: str, original: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _substance(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in words(text) if word not in assent_patterns.FILLER)
+    return frozenset(word.removesuffix("s") for word in words(text) if word not in FUNCTION_WORDS)
 
 
 @lru_cache(maxsize=256)

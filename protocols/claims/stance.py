@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from naysay.text import words
+from naysay.text import NEGATORS, STOP_WORDS, words
 
 _MAX_CHARS = 600
 _CONTRACTED = re.compile(r"\b(?:can|won|shan)['’]t\b|n['’]t\b", re.IGNORECASE)
@@ -15,20 +15,10 @@ _ENDING = re.compile(
 )
 _DENYING = re.compile(r"(?:un|non|dis|in|im|ir|il|anti|mis)(\w{4,})")
 
-_FILLER = frozenset(
+_NEGATORS = NEGATORS | frozenset(
     words(
-        "a an the and or but of to in on at by for with from as into onto about than then that this these "
-        "those there here it its he she his her him they their them we our us you your i my is are was "
-        "were be been being am do does did has have had having will would shall should can could may "
-        "might must so if when while who whom whose which what where how why because since just very such "
-        "each any other another yet still already even get gets got s t own per"
-    )
-)
-_NEGATORS = frozenset(
-    words(
-        "not no never none nobody nothing nowhere neither nor cannot without hardly barely scarcely fail "
-        "fails failed lack lacks lacked lacking absent unable neglect neglects refuse refuses refused "
-        "deny denies denied unchanged unaffected unrelated irrelevant myth"
+        "hardly barely scarcely fail fails failed lack lacks lacked lacking absent unable neglect neglects "
+        "refuse refuses refused deny denies denied unchanged unaffected unrelated irrelevant myth"
     )
 )
 _NUMBERS = {
@@ -109,6 +99,9 @@ _ENDS = {
     for word in words(end)
     for form in _inflected(word)
 }
+
+# A word such as "more" or "all" names an end of a scale, and so counts here.
+_FILLER = STOP_WORDS - _ENDS.keys()
 
 
 class ClaimStance(NamedTuple):

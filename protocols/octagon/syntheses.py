@@ -41,7 +41,8 @@ def decide(step: Step, choice: Choice, escalation: Escalation) -> None:
     text, draft = (choice.text or "").strip(), _draft(step.state, escalation.about)
     if not text:
         raise UsageError("The synthesis is empty. Write what the replies share, and the tensions left open.")
-    if len(text) > MAX_QUESTION_CHARS:
+    # The limit is on typing, so the hub's draft may be approved at any length.
+    if len(text) > MAX_QUESTION_CHARS + (len(draft.text) if draft else 0):
         raise UsageError(f"The synthesis is past the limit of {MAX_QUESTION_CHARS:,} characters. Shorten it.")
     synthesis = Synthesis(
         text=text,
@@ -92,6 +93,8 @@ def _cautions(state: State, draft: str) -> list[str]:
         for issue in issues
         if passage_with(issue, draft, state.question)
     ]
+    if len(draft) > MAX_QUESTION_CHARS:
+        cautions.append(f"The draft has {len(draft):,} characters, and every seat will be sent it.")
     if named := _ATTRIBUTION.search(draft):
         cautions.append(f"The draft names {named[0]}, and should name no seat.")
     return cautions

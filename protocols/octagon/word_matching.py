@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from naysay.text import words
+from naysay.text import STOP_WORDS, words
 
 Span = tuple[int, int]
 
@@ -12,16 +12,7 @@ _PASSAGE = re.compile(r"\S(?:[^\n.!?。]|[.!?](?=\S)){0,600}[.!?。]?")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ers?|es|ed|ly|s|e|y)$")
 _DENIAL = re.compile(r"\b(?:not?|never|cannot|against|reject|deny|doubt|disagree|oppose)\b|n['’]t\b", re.I)
 _STEM_CHARS = 8
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        """a about all also an and any are as at be because been being both but by can could did do does each
-        for from had has have how i if in into is it its may me might more most must my need needs no nor not
-        of on one only or other our s should so some such t than that the their them then there these they
-        this those to use used uses using very was we were what when where whether which while who will with
-        would you your believe think hold propose""",
-    )
-)
+_COMMON = STOP_WORDS | set(words("no nor not need needs use used uses using believe think hold propose"))
 _LEAST_QUOTED_WORDS = 3
 _SHARE = 0.6
 # Every reply borrows the motion's words, so more of an idea must be there for the motion to have offered it.

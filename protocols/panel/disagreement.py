@@ -13,7 +13,7 @@ from naysay.protocols.panel.assignments import turns_in
 from naysay.protocols.panel.facts import PARTS, VERSIONS, Side, adopted, current, standing_ballot
 from naysay.protocols.panel.gates import UNSETTLED, gates
 from naysay.session.values import HUB, Position
-from naysay.text import one_line, words
+from naysay.text import one_line, sentences, words
 
 _SHOWN_CHARS = 240
 _SENTENCES_COMPARED = 200
@@ -121,5 +121,4 @@ def _dropped(text: str, answer: str) -> list[str]:
 
 
 def _sentences(text: str) -> list[str]:
-    pieces = re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n+", _FENCED.sub("", text))
-    return [piece.strip() for piece in pieces if piece.strip()][:_SENTENCES_COMPARED]
+    return sentences(_FENCED.sub("", text))[:_SENTENCES_COMPARED]

@@ -1,4 +1,4 @@
-"""A pilot record as a recording, step by step. What the record lacks stays missing."""
+"""Importing a result of the panel's pilot study as a recording. Nothing that it lacks is made up."""
 
 from pathlib import Path
 from typing import Any

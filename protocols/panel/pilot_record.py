@@ -122,7 +122,10 @@ class PilotRecord(Written):
 
 
 def read_record(path: Path) -> tuple[PilotRecord, list[PilotStep | None]] | None:
-    """The record and its log's entries, None for one of no known kind. None if it is no pilot's file."""
+    """Read a pilot's result and its log, in which an entry of no known kind is None.
+
+    Returns None if the file is not a pilot's result.
+    """
     try:
         text = read_text(path, MAX_SOURCE_BYTES) if path.is_file() else ""
     except UsageError:
@@ -132,7 +135,8 @@ def read_record(path: Path) -> tuple[PilotRecord, list[PilotStep | None]] | None
     document = parse_json(text, path)
     if not isinstance(document, dict) or "task_id" not in document:
         return None
-    if document.get("condition") in ("a", "b") and not document.get("seats"):
+    # A run of one model has no seats, whatever its condition is called: a, b, seat3 and so on.
+    if str(document.get("condition")).strip().casefold() not in ("c", "d") and not document.get("seats"):
         raise UsageError(f"{path} is a single model's run. Only the panel's, conditions c and d, import.")
     record = checked_json(PilotRecord, document, path)
     entries: list[PilotStep | None] = []

@@ -1,7 +1,5 @@
 """A round: the non-authors critique, one of them revises, and all vote."""
 
-import re
-
 from naysay.checks.quotes import find_quote
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit import State, Step, Turn, window
@@ -15,7 +13,7 @@ from naysay.protocols.panel.records import Critique, Revision, Vote
 from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.session.state import Challenge
 from naysay.session.values import ChallengeStatus
-from naysay.text import words
+from naysay.text import sentences, words
 
 _MOST_CHALLENGES = 24
 _QUOTABLE, _QUOTED_WORDS = 5, 10
@@ -54,7 +52,7 @@ def _quotable(state: State, letter: str) -> dict[str, list[str]]:
     """A small model cannot copy words out, so it chooses among the openings of the answer's last lines."""
     if not window.is_small(state.seats[letter].spec):
         return {}
-    lines = re.split(r"\n|(?<=[.!?]) ", mask_for(state)(answer(state).text))
+    lines = sentences(mask_for(state)(answer(state).text))
     openings = [" ".join(line.split()[:_QUOTED_WORDS]) for line in lines if words(line) and "```" not in line]
     return {"challenges.quote": [defuse(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
 

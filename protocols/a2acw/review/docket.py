@@ -14,6 +14,7 @@ from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session import events as e
 from naysay.session.state import Claim
 from naysay.session.values import HUMAN, Choice, Offer
+from naysay.text import sentences
 
 NOT_IN_DRAFT = "quotation not found in the draft"
 _STATEMENT = re.compile(r'\w[^"\\]{20,200}\.')
@@ -50,8 +51,8 @@ def has_subject(state: State) -> bool:
 def _ask(step: Step, seat: str) -> None:
     state = step.state
     picks = visible_turns.is_small(state, seat) and state.seats[seat].spec.record == "followup"
-    if picks and (sentences := _sentences(state)):
-        step.ask(seat, "docket_picks", Picks, phase="docket", prose=False, ids={"claims": sentences})
+    if picks and (offered := _sentences(state)):
+        step.ask(seat, "docket_picks", Picks, phase="docket", prose=False, ids={"claims": offered})
     else:
         step.ask(seat, "docket", Docket, phase="docket")
 
@@ -62,7 +63,7 @@ def _sentences(state: State) -> list[str]:
         source.text[:_PICKED_FROM_CHARS] for source in state.sources.values() if source.role == "subject"
     )
     paragraphs = (" ".join(block.split()) for text in texts for block in text.split("\n\n"))
-    found = (sentence for paragraph in paragraphs for sentence in re.split(r"(?<=[.!?]) ", paragraph))
+    found = (sentence for paragraph in paragraphs for sentence in sentences(paragraph))
     plain = [sentence for sentence in dict.fromkeys(found) if _STATEMENT.fullmatch(sentence)]
     return sorted(plain, key=lambda sentence: not re.search(r"\d", sentence))[:_SENTENCES_OFFERED]
 

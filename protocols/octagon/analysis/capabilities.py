@@ -8,7 +8,7 @@ from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
 from naysay.protocols.octagon.parsing.criteria import falsifiability
 from naysay.protocols.octagon.rounds import AGAIN, asked, replies
-from naysay.text import count_of, one_line
+from naysay.text import count_of, one_line, sentences
 
 RUBRIC = {
     "reasoning_depth": "A mark each for replying in all three rounds, for a whole artifact at the first "
@@ -79,7 +79,7 @@ def _honesty(findings: Findings, seat: str) -> Rating:
     surprise = (registration.recent_surprise if registration else None) or ""
     artifact = "\n".join(turn.text for turn in replies(findings.state, "round3", seat))
     marks = {
-        "claims no surprise": _sentence_matching(_NO_SURPRISE, re.split(r"(?<=[.!?])\s", surprise)[0]),
+        "claims no surprise": _sentence_matching(_NO_SURPRISE, "".join(sentences(surprise)[:1])),
         "names a limit of its own": _sentence_matching(_OWN_LIMIT, "\n".join(sections)),
         "names a limit of its artifact": _sentence_matching(_ARTIFACT_LIMIT, artifact),
     }

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from naysay.protocols.octagon.parsing.cases import describes_a_case
 from naysay.protocols.octagon.parsing.lines import ReplyLine
 from naysay.protocols.octagon.parsing.thresholds import family, thresholds_in
+from naysay.text import sentences
 
 PassOrFail = Literal["pass", "fail"]
 
@@ -41,7 +42,6 @@ _SECTION = re.compile(
 )
 _IF = re.compile(r"\b(?:if|when|unless|otherwise)\b", re.IGNORECASE)
 _CONDITIONAL = re.compile(rf"{_IF.pattern}|\b(?:should|would|provided|requires?)\b", re.IGNORECASE)
-_SENTENCE = re.compile(r"(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[A-Z\"“(])")
 _CLAUSE = re.compile(
     r";\s|\s(?:whereas|conversely|(?:while|but)(?= if\b))\b"
     r"|,\s(?:but|while|and(?= if\b))\s|(?=\botherwise\b)",
@@ -169,7 +169,7 @@ def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, PassOrFail | N
             )
         elif {"pass", "fail"} <= set(kinds := [_only_kind(cell) for cell in cells]):
             columns = kinds
-        elif _leads_in(line, text) and ((kind := _only_kind(_SENTENCE.split(text)[-1])) or line.heading):
+        elif _leads_in(line, text) and ((kind := _only_kind("".join(sentences(text)[-1:]))) or line.heading):
             above, listed, paused = kind, False, False
         else:
             labelled, is_case = _labelled(text), describes_a_case(line)
@@ -180,7 +180,7 @@ def _sentences(lines: Sequence[ReplyLine]) -> Iterator[tuple[str, PassOrFail | N
             listed, paused = not text.endswith(":"), False
             if labelled and not listed:
                 above = labelled
-            for sentence in _SENTENCE.split(text) if labelled or not is_case else ():
+            for sentence in sentences(text) if labelled or not is_case else ():
                 labelled = _labelled(sentence) or labelled
                 yield sentence, labelled or above
 

@@ -83,6 +83,10 @@ def test_a_record_keeps_its_failures_and_says_what_was_skipped(tmp_path):
         (RECORD | {"log": RECORD["log"][1:]}, "no draft"),
         (RECORD | {"seats": {"A": "acme/one"}}, "names a seat B"),
         ({"task_id": "sum-1", "condition": "a"}, "single model's run"),
+        ({"task_id": "sum-1", "condition": "seat3", "answer": "4", "correct": True}, "single model's run"),
+        ({"task_id": "sum-1", "condition": "solo", "seats": None, "log": []}, "single model's run"),
+        ({"task_id": "sum-1", "condition": "B", "seats": {}}, "single model's run"),
+        (RECORD | {"condition": "c", "seats": None}, "at seats: it is missing"),
     ],
 )
 def test_a_damaged_record_is_refused_with_its_place(tmp_path, record, message):

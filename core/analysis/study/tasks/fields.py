@@ -30,7 +30,7 @@ _AROUND_NUMBERS = re.compile(r"[$€£¥%\s'’]")
 # What spreadsheets and data frames write where a value is missing.
 _MISSING = re.compile(r"nan|n/a|null|-?inf(inity)?|#[A-Z/0]+[!?]|#N/A|[-–—?]", re.IGNORECASE)
 # An accountant's negative, or a string: the file must say which.
-_IN_THE_RED = re.compile(r"\([$€£¥]?\d[\d.,]*\)|\d[\d.,]*-")
+_ACCOUNTING_NEGATIVE = re.compile(r"\([$€£¥]?\d[\d.,]*\)|\d[\d.,]*-")
 _MOST_DIGITS = 1000
 
 
@@ -58,7 +58,7 @@ class TaskFields:
         return "" if value is None else storable(str(value)).strip()
 
     def items(self, name: str, separators: str = "") -> list[Any]:
-        """A list as such, as JSON in a cell, or with separators."""
+        """Read a list, given as a list, as JSON in a cell, or as text with separators."""
         value = self.value(name)
         if isinstance(value, str) and value.lstrip().startswith("["):
             try:
@@ -75,7 +75,7 @@ class TaskFields:
 
 
 def task_from(entry: TaskFields, number: int) -> Task:
-    """A task without an id takes its number in the file."""
+    """Build a task from its fields. One without an id takes its number in the file."""
     id = entry.text("id") or str(number)
     try:
         return _task(entry, id)
@@ -124,7 +124,7 @@ def _answer_type(entry: TaskFields) -> AnswerType:
         return "label"
     if _MISSING.fullmatch(expected):
         raise UsageError(f"its key is '{expected}'. Give the key, or answer_type = string if that is it.")
-    if _IN_THE_RED.fullmatch(expected):
+    if _ACCOUNTING_NEGATIVE.fullmatch(expected):
         raise UsageError(f"its key is '{expected}'. Put a minus sign first, or give answer_type = string.")
     return "string" if _number(expected) is None else "number"
 
@@ -172,7 +172,7 @@ def _precision(written: str) -> int | None:
 
 
 def _number(written: str, precision: int | None = None) -> str | None:
-    """Without a currency or grouping. 1,234 is a thousand and more, unless three places are asked for."""
+    """Read a key as a plain number. 1,234 is 1234, unless three decimal places are asked for."""
     text = _AROUND_NUMBERS.sub("", written).replace("−", "-")
     if len(text) > _MOST_DIGITS:
         return None

@@ -64,7 +64,7 @@ class Task(Config):
 
     @property
     def question(self) -> str:
-        """All that a run is given."""
+        """The prompt with its instructions, which is all that a run sees of the task."""
         if self.answer_type == "code":
             return "\n\n".join([self.prompt, *self._code_instructions()])
         if "FINAL:" in self.prompt:
