@@ -124,3 +124,14 @@ async def test_a_small_model_gets_a_flat_record_whose_ids_are_listed(database):
     assert schema["new_edges"]["items"]["properties"]["dst"]["enum"] == ["C1"]
     assert state.claims["C1"].text == "Speeds fell by a tenth where the cameras stood."
     assert state.claims["C1"].confidence == 0.3
+
+
+@pytest.mark.parametrize(
+    ("src", "dst"), [("n1", "Claim 1"), ("N-1", "c-1"), ("node n1", "Seat A's claim C1")]
+)
+async def test_an_edge_finds_its_ends_in_other_spellings(database, src, dst):
+    edge = {"type": "supports", "src": src, "dst": dst}
+    _, graph, _ = await second_turn(
+        database, say("So.", new_nodes=[claim("Traffic fell.")], new_edges=[edge])
+    )
+    assert ("C3", "supports", "C1") in [(e.src, e.type, e.dst) for e in graph.edges.values()]

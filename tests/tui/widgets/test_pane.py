@@ -216,6 +216,13 @@ async def test_what_was_left_out_is_said_on_the_turn_and_with_its_prompt():
         assert "rounds 1 to 3" in ui.text and "was not recorded" in ui.text
 
 
+async def test_what_a_record_ignored_is_said_under_the_turn():
+    log = seated()
+    log.commit(e.TurnEnded(id=log.ask("A"), outcome="ok", text="So.", record={}, ignored=("resolutions",)))
+    async with watching(log) as ui:
+        assert "ignored  in its record: resolutions" in ui.text
+
+
 async def test_a_turn_that_is_only_a_record_still_shows_what_it_said():
     log = seated()
     for seat, record in {"A": {"ready": False}, "B": {"questions": []}}.items():

@@ -19,7 +19,7 @@ from naysay.text import count_of
 
 _FUNCTIONS = "sqrt|sin|cos|tan|log|ln|exp|pi"
 _NOTATION = re.compile(
-    rf"\\[A-Za-z]{{2}}|[\w)}}]\^|[π√∞°²³]|\b(?:{_FUNCTIONS})\(|\dpi\b"
+    rf"\\[A-Za-z]{{2}}|\\\\|[\w)}}]\^|[π√∞°²³]|\b(?:{_FUNCTIONS})\(|\dpi\b"
     r"|^\(-?[\d./]+, ?-?[\d./]+[\d./, -]*[)\]]$"
     r"|(?<![A-Za-z])\d+[xyz]\b|(?:\b|\d)[a-z]\)? ?[-+*/=<>≤≥] ?[-(]?(?:\d|[a-z]\b)"
     r"|[\d)] ?[-+*/=<>] ?\d*[a-z]\b"
@@ -52,7 +52,8 @@ _TASKS_NAMED = 8
 
 def is_mathematical(key: str) -> bool:
     """Whether a text key is a formula, as opposed to words, a date or a program's output."""
-    has_words = re.search(rf"(?<![\\A-Za-z])(?!{_FUNCTIONS})[A-Za-z]{{4}}", re.sub(r"\{[a-z ]+\}", "", key))
+    key = re.sub(r"\\(?:text|textbf|mbox|begin|end)\{[^{}]*\}", "", key)
+    has_words = re.search(rf"(?<![\\A-Za-z])(?!{_FUNCTIONS})[A-Za-z]{{4}}", key)
     return bool(_NOTATION.search(key)) and not has_words
 
 

@@ -68,6 +68,8 @@ def test_a_choice_in_many_spellings_is_one_vote():
 
 
 FORMULAS = [
+    (r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}", [r"\begin{pmatrix}1\\4/2\end{pmatrix}"], ["1", "2"]),
+    (r"(-\infty, 0]", ["(-∞, 0]"], [r"(-\infty, 0)"]),
     (r"\frac{3}{4}", ["0.75", "3/4", r"\dfrac{6}{8}"], ["0.7", r"\frac{4}{3}", r"\frac{3}{4}x"]),
     ("x^2+1", [r"\(x^2 + 1\)", "1 + x²", "y = x**2 + 1"], ["x^{2+1}", "x^2 - 1", "x^2 + 1 = 0"]),
     (r"2\pi", ["2π", r"\pi \cdot 2", "2*pi"], ["2", r"2\pi h", r"2\pi or 3\pi", r"not 2\pi"]),
@@ -100,7 +102,7 @@ def test_an_answer_that_takes_too_long_is_wrong_and_the_next_is_graded(monkeypat
 
 
 @pytest.mark.parametrize(
-    "key", ["New York", "2020-01-05", "09:05", "[1, 2, 3]", "C++", "km/h", "x-ray", "B12"]
+    "key", ["New York", "2020-01-05", "09:05", "[1, 2, 3]", "C++", "km/h", "x-ray", r"\text{east}", "B12"]
 )
 def test_other_keys_are_not_mathematical(key):
     assert not maths.is_mathematical(key)
