@@ -100,7 +100,9 @@ class Palette:
 
 def load_palettes() -> tuple[dict[str, Palette], list[str]]:
     """Every theme by name, and what is wrong with those of the user's that cannot be used."""
-    built_in = {path.stem: _table(path) for path in sorted(Path(__file__).parent.glob("*.toml"))}
+    # Our own files are UTF-8, and detecting that would hold up the first frame.
+    own = sorted(Path(__file__).parent.glob("*.toml"))
+    built_in = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in own}
     palettes = {name: Palette(name=name, **table) for name, table in built_in.items()}
     problems = []
     for path in sorted((config_folder() / "themes").glob("*.[tT][oO][mM][lL]")):
