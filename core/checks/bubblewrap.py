@@ -1,4 +1,4 @@
-"""The bubblewrap command line: an empty world with an interpreter, the data and a scratch folder."""
+"""The bubblewrap command line: an empty file system with an interpreter, the data and a scratch folder."""
 
 import re
 import subprocess
@@ -12,7 +12,7 @@ _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cac
 
 
 def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str]:
-    """What goes before the interpreter's own command line."""
+    """Return the bwrap arguments that go before the interpreter's command line."""
     command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     command += ["--seccomp", str(filter_descriptor), "--hostname", "sandbox", "--dev", "/dev"]
     size = ["--size", str(SCRATCH_BYTES)] if _can_size_folders() else []
@@ -34,7 +34,7 @@ def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str
 
 
 def _files_of(python: Path) -> list[Path]:
-    """An environment's libraries, found without running it: a session file may name any program."""
+    """Find an environment's libraries without running it, since a session file may name any program."""
     prefixes = [python.parent.parent, python.resolve().parent.parent]
     settings = prefixes[0] / "pyvenv.cfg"
     if settings.is_file() and (home := re.search(r"(?m)^home *= *(/.+)$", settings.read_text())):

@@ -53,7 +53,7 @@ def _by_tests(run: Execution) -> CheckResult:
 
 
 def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
-    """The last line printed is the result: True or False for the claim, or a figure that it states."""
+    """Judge the claim by the last line printed: True, False, or a figure to compare with its own."""
     if run.ending != "completed":
         lacks = run.problem.startswith("ModuleNotFoundError")
         advice = ". Use the standard library, or name an environment in `sandbox.python`." if lacks else ""

@@ -45,7 +45,7 @@ def parse(text: str, name: str) -> ast.Module:
 
 
 def run_code(text: str, scope: dict[str, Any], echo: bool) -> None:
-    """With `echo`, a closing expression is printed, as in a notebook."""
+    """Run the code. With `echo`, print a closing expression's value, as a notebook does."""
     tree = parse(text, "code.py")
     last = tree.body[-1] if echo and tree.body else None
     if isinstance(last, ast.Expr):
@@ -58,7 +58,7 @@ def run_code(text: str, scope: dict[str, Any], echo: bool) -> None:
 
 
 def run_tests(text: str, scope: dict[str, Any]) -> bool:
-    """Bare assertions, `test_…` functions and `unittest` cases. Says whether anything was asserted."""
+    """Run assertions, `test_…` functions and `unittest` cases. Return whether anything was asserted."""
     tree = parse(text, "tests.py")
     scope.update(__asserted__=set(), __name__="__main__")
     if "unittest" in text:

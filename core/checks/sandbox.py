@@ -25,7 +25,7 @@ from naysay.text import one_line
 
 MAX_OUTPUT_BYTES = 2**20
 # Code that only waits uses no CPU, so it also has this many times its CPU limit by the clock.
-_WALL_TIMES = 3
+_WALL_CLOCK_FACTOR = 3
 _ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     # Numerical libraries would spend the memory limit on a thread for every core.
@@ -55,7 +55,7 @@ def available() -> bool:
 
 
 def advice() -> str:
-    """Why there is no sandbox, and how to get one."""
+    """Say why there is no sandbox and how to get one. Empty if there is one."""
     return _obstacle() or ""
 
 
@@ -81,7 +81,7 @@ def run_code(
     sandbox: Sandbox = _DEFAULTS,
     unsafe: bool = False,
 ) -> Execution:
-    """Blocks, and never raises. The tests passed if the ending is `completed`.
+    """Run code and its tests, which passed if the ending is `completed`. It blocks, and never raises.
 
     `unsafe` lets the code run where there is no sandbox. Where there is one, it is always used.
     """
@@ -91,7 +91,7 @@ def run_code(
 
 
 def interpreter(sandbox: Sandbox) -> Path | None:
-    """The Python that `sandbox` names, by its path, its environment's folder or a command."""
+    """Find the Python that `sandbox` names, by its path, its environment's folder or a command."""
     if sandbox.python is None:
         return Path(sys.executable).resolve()
     named = Path(sandbox.python).expanduser()
@@ -121,11 +121,11 @@ def _execute(
             for name, source in data.items():
                 (folder / name).write_bytes(_file_of(source))
                 (folder / name).chmod(0o444)
-            stdin = stack.enter_context(_holding(json.dumps(job).encode()))
-            stdout, stderr = (stack.enter_context(_holding(b"")) for _ in range(2))
+            stdin = stack.enter_context(_temporary_file(json.dumps(job).encode()))
+            stdout, stderr = (stack.enter_context(_temporary_file(b"")) for _ in range(2))
             passed: list[int] = []
             if contained:
-                passed.append(stack.enter_context(_holding(one_process_filter() or b"")).fileno())
+                passed.append(stack.enter_context(_temporary_file(one_process_filter() or b"")).fileno())
                 command = bubblewrap.wrap(python, folder.iterdir(), passed[0]) + command
             process = subprocess.Popen(
                 command,
@@ -137,7 +137,7 @@ def _execute(
                 pass_fds=passed,
                 start_new_session=True,
             )
-            overrun = _watch(process, (stdout, stderr), sandbox)
+            overrun = _wait_within_limits(process, (stdout, stderr), sandbox)
             return _interpret(_text_of(stdout), _text_of(stderr), mark, data, overrun, sandbox)
     except (OSError, ValueError) as error:
         return Execution("not_run", f"The code could not be started: {error}")
@@ -149,7 +149,7 @@ def _file_of(source: Source) -> bytes:
     return text.encode()
 
 
-def _holding(content: bytes) -> IO[bytes]:
+def _temporary_file(content: bytes) -> IO[bytes]:
     file = tempfile.TemporaryFile()  # noqa: SIM115
     file.write(content)
     file.seek(0)
@@ -161,9 +161,11 @@ def _text_of(file: IO[bytes]) -> str:
     return file.read(MAX_OUTPUT_BYTES).decode("utf-8", "replace")
 
 
-def _watch(process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]], sandbox: Sandbox) -> str | None:
-    """Wait for the end, and name the limit that brought it about, if one did."""
-    seconds = sandbox.cpu_seconds * _WALL_TIMES
+def _wait_within_limits(
+    process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]], sandbox: Sandbox
+) -> str | None:
+    """Wait for the process to end. Return the limit that stopped it, if one did."""
+    seconds = sandbox.cpu_seconds * _WALL_CLOCK_FACTOR
     deadline = time.monotonic() + seconds
     try:
         while True:

@@ -14,7 +14,7 @@ Value = TypeVar("Value")
 
 
 def place_seats(file: TomlFile, value: Value, at: Keys = ()) -> Value:
-    """`value`, with every seat in it checked and anchored to `file`."""
+    """Validate every seat inside `value`, and make scripts' paths relative to `file` absolute."""
     placed: Any = value
     if isinstance(value, SeatSpec):
         placed = _place_seat(file, value, at)

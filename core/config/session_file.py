@@ -26,7 +26,7 @@ def load_session_file(
     settings_models: Callable[[str], type[BaseModel] | None],
     protocol: str | None = None,
 ) -> SessionSpec:
-    """`protocols` names those installed, and `protocol` overrides the file's. Raises `UsageError`."""
+    """Read a session file, or raise `UsageError`. `protocol` overrides the file's choice of `protocols`."""
     file = TomlFile(path)
     if not file.table:
         raise UsageError(f"{path} is empty. A session file needs at least a question.")
@@ -65,7 +65,7 @@ def _installed(name: object, protocols: Sequence[str]) -> str:
 
 
 def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]) -> type[BaseModel]:
-    """Every key that the file may hold. The tables of the other protocols are not looked into."""
+    """Build a model of the keys that the file may hold. Other protocols' tables are not validated."""
     fields: dict[str, Any] = {"roster": (str | None, None)}
     for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED)):
         declared = model.model_fields

@@ -29,7 +29,7 @@ def build_spec(
     settings: dict[str, Any] | None = None,
     **others: Any,
 ) -> SessionSpec:
-    """What is given takes the place of what the file says. Raises `UsageError`."""
+    """Build a spec from the session file, if any, with the arguments overriding it. Raises `UsageError`."""
     if file:
         spec = load_session_file(
             file, registry.names(), lambda name: registry.load(name).settings_model, protocol
@@ -70,7 +70,7 @@ def _absolute(path: str) -> str:
 
 
 def seat_spec(seat: SeatLike, known: Sequence[SeatSpec] = ()) -> SeatSpec:
-    """A bare model name takes the address and keys of a known seat with that model, or of the user's own."""
+    """Build a seat. A bare model name reuses a seat with that model from `known` or the user's config."""
     if isinstance(seat, SeatSpec):
         return seat
     if isinstance(seat, dict):

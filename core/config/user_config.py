@@ -33,7 +33,7 @@ class UserConfig(Config):
 
 
 def load_user_config() -> UserConfig:
-    """The defaults, where there is no file. Raises `UsageError`."""
+    """Read the user's config, or return the defaults if there is no file. Raises `UsageError`."""
     if not config_path().exists():
         return UserConfig()
     file = TomlFile(config_path())
@@ -41,7 +41,7 @@ def load_user_config() -> UserConfig:
 
 
 def own_config_or_defaults() -> UserConfig:
-    """For screens, which report a mistake in the file once, as they open."""
+    """Read the user's config, or return the defaults if it is invalid. Screens report that on opening."""
     try:
         return load_user_config()
     except UsageError:

@@ -10,7 +10,7 @@ from naysay.errors import UsageError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives an empty draft, which takes the place of `path` if the block ends well."""
+    """Yield an empty temporary file, which replaces `path` if the block raises nothing."""
     target = path.resolve()
     draft = target.with_name(f".naysay-{secrets.token_hex(4)}")
     try:

@@ -1,4 +1,4 @@
-"""Files that were pasted from a chat or a web page."""
+"""Removing the Markdown code fence from a file that was pasted from a chat or a web page."""
 
 import re
 
@@ -6,7 +6,7 @@ _OPENING = re.compile(r"\s*```\w*[ \t]*(?=\n)")
 
 
 def without_fence(text: str) -> str:
-    """Without a Markdown fence around the whole of it. Every line keeps its number."""
+    """Remove a code fence that encloses the whole text. Every line keeps its number."""
     opening = _OPENING.match(text)
     if not opening or not text.rstrip().endswith("\n```"):
         return text

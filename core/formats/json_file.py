@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from naysay.errors import UsageError
+from naysay.formats.fences import without_fence
 from naysay.text import one_line, storable
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -14,7 +15,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def parse_json(text: str, path: Path) -> Any:
     try:
-        value = json.loads(text, strict=False)
+        value = json.loads(without_fence(text), strict=False)
         # An escape can hold half of a surrogate pair.
         return json.loads(storable(json.dumps(value, ensure_ascii=False)))
     except json.JSONDecodeError as error:
@@ -27,7 +28,7 @@ def parse_json(text: str, path: Path) -> Any:
 
 
 def checked_json(model: type[Model], value: Any, path: Path, within: str = "") -> Model:
-    """`within` is the place of `value` in the file, such as `log[3]`."""
+    """Validate `value` as a `model`. `within` is its place in the file, such as `log[3]`."""
     try:
         return model.model_validate(value)
     except ValidationError as invalid:
@@ -36,5 +37,5 @@ def checked_json(model: type[Model], value: Any, path: Path, within: str = "") -
         place = (within + "".join(steps)).lstrip(".")
         cause = "it is missing" if error["type"] == "missing" else error["msg"].removeprefix("Value error, ")
         raise UsageError(
-            f"{path}{', at ' * bool(place)}{place}: {cause}. Mend it, or get a whole copy."
+            f"{path}{', at ' if place else ''}{place}: {cause}. Mend it, or get a whole copy."
         ) from None

@@ -30,7 +30,7 @@ _SYNTAX_HINTS = (
     (r"^\s*\[\w+\]\s*$", "Name a table once; for several, such as seats, write [[seats]]."),
     (r'^[^"]*"[^"]*$', 'Close the quotation; text of several lines goes between """ and """.'),
 )
-_DUE = {
+_TYPE_NAMES = {
     "string": "text between quotation marks",
     "int": "a whole number",
     "float": "a number",
@@ -59,7 +59,7 @@ class TomlFile:
             raise UsageError(self._syntax_error(error)) from None
 
     def check(self, model: type[Model], table: Any = None, at: Keys = ()) -> Model:
-        """The whole file as a `model`, or else the `table` that lies at the keys `at`."""
+        """Validate the whole file as a `model`, or only the `table` found at the keys `at`."""
         return _check(model, self.table if table is None else table, at, self.place)
 
     def place(self, at: Keys) -> str:
@@ -71,14 +71,14 @@ class TomlFile:
 
     @contextmanager
     def at(self, *keys: str | int) -> Iterator[None]:
-        """Gives a `UsageError` that is raised inside it the place of these keys."""
+        """Prefix any `UsageError` raised in the block with the file and line of these keys."""
         try:
             yield
         except UsageError as error:
             raise UsageError(f"{self.place(keys)}: {error}") from None
 
     def beside(self, written: str) -> str:
-        """A path that the file gives, made absolute."""
+        """Make a path absolute, taking it as relative to this file."""
         try:
             return str(self.path.absolute().parent / Path(written.strip().replace("\\", "/")).expanduser())
         except RuntimeError:
@@ -103,13 +103,13 @@ def _is_toml(text: str) -> bool:
 
 
 def check_table(model: type[Model], table: dict[str, Any], place: str) -> Model:
-    """`table` as a `model`, with its keys and choices in any letter case. Raises `UsageError`."""
+    """Validate `table` as a `model`. Keys and choices may be in any letter case. Raises `UsageError`."""
     return _check(model, table, (), lambda at: place)
 
 
 def _check(model: type[Model], table: Any, at: Keys, place: Callable[[Keys], str]) -> Model:
     try:
-        return model.model_validate(_tidy(model, table, at))
+        return model.model_validate(_normalise(model, table, at))
     except ValidationError as invalid:
         mistake = _explain(invalid, at)
     except _Mistake as found:
@@ -126,65 +126,73 @@ def _check(model: type[Model], table: Any, at: Keys, place: Callable[[Keys], str
 
 
 def _explain(invalid: ValidationError, at: Keys) -> _Mistake:
-    """Never with the value, which may be a key in the wrong place."""
+    """Describe the first error. The value is left out, since it may be a misplaced API key."""
     error = invalid.errors()[0]
     kind, _, problem = error["type"].partition("_")
     if kind == "missing":
         cause = "is missing. Add it."
-    elif kind in _DUE and problem in ("type", "parsing", "from_float"):
-        cause = f"must be {_DUE[kind]}."
+    elif kind in _TYPE_NAMES and problem in ("type", "parsing", "from_float"):
+        cause = f"must be {_TYPE_NAMES[kind]}."
     else:
         cause = re.sub(r"^\w+ should", "must", error["msg"].removeprefix("Value error, ")).rstrip(".") + "."
         cause = cause if cause.startswith("must") or not (at or error["loc"]) else f"is not valid: {cause}"
     return _Mistake((*at, *error["loc"]), cause)
 
 
-def _tidy(due: Any, value: Any, at: Keys) -> Any:
-    """`value` in the spelling and shape that the type `due` has."""
+def _normalise(expected: Any, value: Any, at: Keys) -> Any:
+    """Convert `value` to the spelling and shape that the type `expected` requires."""
     if len(at) > MAX_JSON_DEPTH:
         raise _Mistake(at[:3], f"is nested past the limit of {MAX_JSON_DEPTH}. Flatten it.")
-    origin, parts = get_origin(due), get_args(due)
+    origin, parts = get_origin(expected), get_args(expected)
     if value is None or isinstance(value, BaseModel):
         return value
     if origin is Annotated:
-        return _tidy(parts[0], value, at)
+        return _normalise(parts[0], value, at)
     if origin in (Union, UnionType):
         kinds = [part for part in parts if part is not NoneType]
-        return _tidy(kinds[0], value, at) if len(kinds) == 1 else value
+        return _normalise(kinds[0], value, at) if len(kinds) == 1 else value
     if origin is Literal and all(isinstance(part, str) for part in parts):
         choices = {spelling(part): part for part in parts}
         if not isinstance(value, str) or spelling(value) not in choices:
             raise _Mistake(at, f"cannot be '{one_line(str(value), 16)}'. {suggest(str(value), parts)}")
         return choices[spelling(value)]
-    if origin is list or (origin is tuple and parts[-1] is ...) or (due is Any and isinstance(value, list)):
+    if (
+        origin is list
+        or (origin is tuple and parts[-1] is ...)
+        or (expected is Any and isinstance(value, list))
+    ):
         if not isinstance(value, list | tuple):
-            return [_tidy(parts[0], value, at)]
-        return [_tidy(parts[0] if parts else Any, item, (*at, index)) for index, item in enumerate(value)]
-    if (origin is dict or due is Any) and isinstance(value, dict):
-        key_due, value_due = parts or (Any, Any)
-        return {_tidy(key_due, k, (*at, k)): _tidy(value_due, v, (*at, k)) for k, v in value.items()}
-    if isinstance(due, type) and issubclass(due, BaseModel):
-        return _tidy_table(due, value, at)
-    if due in (int, float) and isinstance(value, bool):
-        raise _Mistake(at, f"must be {_DUE[due.__name__]}.")
+            return [_normalise(parts[0], value, at)]
+        return [
+            _normalise(parts[0] if parts else Any, item, (*at, index)) for index, item in enumerate(value)
+        ]
+    if (origin is dict or expected is Any) and isinstance(value, dict):
+        key_type, value_type = parts or (Any, Any)
+        return {
+            _normalise(key_type, k, (*at, k)): _normalise(value_type, v, (*at, k)) for k, v in value.items()
+        }
+    if isinstance(expected, type) and issubclass(expected, BaseModel):
+        return _normalise_table(expected, value, at)
+    if expected in (int, float) and isinstance(value, bool):
+        raise _Mistake(at, f"must be {_TYPE_NAMES[expected.__name__]}.")
     return value
 
 
-def _tidy_table(model: type[BaseModel], table: Any, at: Keys) -> Any:
+def _normalise_table(model: type[BaseModel], table: Any, at: Keys) -> Any:
     fields = {field.alias or name: field for name, field in model.model_fields.items()}
     if not isinstance(table, dict):
         # A table with one required key may be given as that key's value, as a seat is by its model.
         required = [name for name, field in fields.items() if field.is_required()]
         if len(required) == 1 and isinstance(table, get_origin(fields[required[0]].annotation) or str):
-            return {required[0]: _tidy(fields[required[0]].annotation, table, at)}
+            return {required[0]: _normalise(fields[required[0]].annotation, table, at)}
         return table
     names = {spelling(name): name for name in fields}
-    tidied: dict[str, Any] = {}
+    normalised: dict[str, Any] = {}
     for key, value in table.items():
         name = names.get(spelling(key))
         if name is None:
             raise _Mistake((*at, key), f"is not a known key. {suggest(key, fields)}", unknown=True)
-        if name in tidied:
+        if name in normalised:
             raise _Mistake((*at, key), "is given twice, in two spellings. Remove one.")
-        tidied[name] = _tidy(fields[name].annotation, value, (*at, key))
-    return tidied
+        normalised[name] = _normalise(fields[name].annotation, value, (*at, key))
+    return normalised

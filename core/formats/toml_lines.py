@@ -3,7 +3,7 @@
 import re
 from collections import Counter, deque
 
-# The way to a value: table keys, and positions in lists.
+# The path to a value: table keys, and positions in lists.
 Keys = tuple[str | int, ...]
 
 _TOKEN = re.compile(
@@ -17,12 +17,12 @@ _TOKEN = re.compile(
 
 
 def spelling(key: str) -> str:
-    """What is the same in every way of writing a name."""
+    """Normalise a name: lower case, with underscores for hyphens and spaces."""
     return re.sub(r"[- ]", "_", key.strip().casefold())
 
 
 def lines_of(text: str) -> dict[Keys, int]:
-    """`text` is valid TOML. Keys are in their `spelling`."""
+    """Map each key of valid TOML, normalised by `spelling`, to its line."""
     return _Scanner(text).scan()
 
 

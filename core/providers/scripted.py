@@ -14,6 +14,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from naysay.config.models import Config, SeatSpec
 from naysay.errors import UsageError, suggest
+from naysay.formats.fences import without_fence
 from naysay.formats.text_file import read_text
 from naysay.formats.toml_file import TomlFile
 from naysay.limits import MAX_SOURCE_BYTES
@@ -147,9 +148,9 @@ def _parse(path: Path) -> Any:
         return TomlFile(path).table
     text = read_text(path, MAX_SOURCE_BYTES)
     if suffix == ".json":
-        return json.loads(text)
+        return json.loads(without_fence(text))
     if suffix == ".jsonl":
-        return [json.loads(line) for line in text.split("\n") if line.strip()]
+        return [json.loads(line) for line in without_fence(text).split("\n") if line.strip()]
     return [part.strip() for part in re.split(r"(?m)^---[^\S\n]*$", text) if part.strip()]
 
 

@@ -56,7 +56,7 @@ def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, .
 
 
 def place_of(source: Source, offset: int) -> str:
-    """Such as "draft.pdf, page 3" or "notes.md, line 12"."""
+    """Name the place of an offset, such as "draft.pdf, page 3" or "notes.md, line 12"."""
     if source.pages:
         return f"{source.name}, page {bisect_right(source.pages, offset)}"
     line = source.text.count("\n", 0, offset) + 1
@@ -96,7 +96,7 @@ class _Index:
         return _merge(kept, touching=0)
 
     def _rank(self, query: str, only_matches: bool) -> list[int]:
-        """Rare words count most. What matches nothing follows, from the top of the source."""
+        """Order passages by their match to `query`, where rare words count most. Ties keep their order."""
         terms = dict.fromkeys(
             word[:_STEM_CHARS]
             for word in words(query)
@@ -112,7 +112,7 @@ class _Index:
         return sorted(passages, key=lambda passage: -scores.get(passage, 0))
 
     def _find(self, term: str) -> list[int]:
-        """The passages that hold the term, unless so many do that it tells nothing."""
+        """Return the passages that contain the term, or none if it is too common to rank by."""
         holding = [index for index, passage in enumerate(self._folded) if term in passage]
         return holding if len(holding) <= max(100, len(self._folded) // 10) else []
 
@@ -126,7 +126,7 @@ def _digest(table: str) -> str:
 
 
 def _breaks(text: str, start: int, end: int) -> list[int]:
-    """Where passages begin and end: at a paragraph where one is near, else a line, a sentence or a word."""
+    """Split text into passages: at a paragraph if one is near, else at a line, a sentence or a word."""
     breaks = [start]
     while end - start > _PASSAGE_CHARS:
         low, high = start + _PASSAGE_CHARS // 4, start + _PASSAGE_CHARS

@@ -11,7 +11,7 @@ from pypdf.errors import FileNotDecryptedError
 from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.sources.passages import name_ranges
-from naysay.sources.pdf_layout import TextRun, joined, laid_out, respelt, unbroken
+from naysay.sources.pdf_layout import TextRun, join_runs, normalise_letters, page_texts, split_running_lines
 from naysay.text import one_line, printable
 
 # A scan may still carry a little text, besides a stamp on every page.
@@ -35,11 +35,11 @@ def extract_text(data: bytes, name: str) -> tuple[str, tuple[int, ...], list[str
         raise UsageError(
             f"{name} is damaged or is not a PDF ({one_line(str(error), 80)}). Export it again."
         ) from None
-    pages = laid_out([printable(page).strip() for page in respelt(extracted)])
+    pages = split_running_lines([printable(page).strip() for page in normalise_letters(extracted)])
     bodies = ["".join(page.body) for page in pages]
     if all(sum(map(str.isalpha, body)) < _LEAST_CHARS_A_PAGE for body in bodies):
         raise UsageError(f"{name} has no text, so it is probably scanned. Run OCR on it, as with ocrmypdf.")
-    texts = [f"{text}\n\n" for text in unbroken(pages)]
+    texts = [f"{text}\n\n" for text in page_texts(pages)]
     return "".join(texts), (0, *accumulate(map(len, texts[:-1]))), _textless_pages(bodies)
 
 
@@ -75,4 +75,4 @@ def _text_of(page: pypdf.PageObject) -> str:
 
     text = page.extract_text(visitor_text=note)
     # pypdf does not promise that the runs add up to the page.
-    return joined(runs) if text == "".join(run.text for run in runs) else text
+    return join_runs(runs) if text == "".join(run.text for run in runs) else text

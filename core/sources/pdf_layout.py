@@ -41,8 +41,8 @@ class TextRun(NamedTuple):
     size: float
 
 
-def joined(runs: Iterable[TextRun]) -> str:
-    """With raised figures as superscripts, or 10⁶ would read as 106, and a footnote's mark as a digit."""
+def join_runs(runs: Iterable[TextRun]) -> str:
+    """Join runs, writing raised digits as superscripts so that 10⁶ does not read as 106."""
     parts, line = [], TextRun("", 0, 0)
     for run in runs:
         raised = run.size < 0.9 * line.size and 0.15 * line.size < run.height - line.height < 0.6 * line.size
@@ -54,8 +54,8 @@ def joined(runs: Iterable[TextRun]) -> str:
     return "".join(parts)
 
 
-def respelt(pages: list[str]) -> list[str]:
-    """With ligatures as their letters, and accents on theirs."""
+def normalise_letters(pages: list[str]) -> list[str]:
+    """Expand ligatures, and combine each separately drawn accent with its letter."""
     table = _LIGATURES | (_T1 if any(map(_T1_IN_A_WORD.search, pages)) else {})
     return [_ACCENTED.sub(_accented, page.translate(table)) for page in pages]
 
@@ -75,13 +75,13 @@ class Page:
 
     @property
     def continues(self) -> bool:
-        """It begins in the middle of a sentence."""
+        """Whether the page begins in the middle of a sentence."""
         first = "".join(self.body[:1]).lstrip()[:1]
         return first.isalnum() and not first.isupper()
 
 
-def laid_out(texts: list[str]) -> list[Page]:
-    """Each page with its running head and foot apart: lines that other pages have in the same place."""
+def split_running_lines(texts: list[str]) -> list[Page]:
+    """Split off each page's running head and foot: lines that other pages have in the same place."""
     pages = [[line.rstrip() for line in text.split("\n")] for text in texts]
     # A head may repeat a heading, but what the body itself repeats is no head.
     inside = Counter(line for lines in pages for line in lines[_EDGE_LINES:-_EDGE_LINES])
@@ -100,15 +100,15 @@ def laid_out(texts: list[str]) -> list[Page]:
 
 
 def _forms(line: str, page: int) -> list[str]:
-    """The line as it is, and with each of its numbers taken for the page's."""
+    """Return the line, and a copy for each of its numbers with that number made relative to the page."""
     if len(line) > _LONGEST_RUNNING_LINE:
         return []
     numbers = re.finditer(r"\d+", line)
     return [line, *(f"{line[: n.start()]}\0{int(n[0]) - page}\0{line[n.end() :]}" for n in numbers)]
 
 
-def unbroken(pages: list[Page]) -> list[str]:
-    """Without page numbers. Other running lines may be headings, and go only where they cut a sentence."""
+def page_texts(pages: list[Page]) -> list[str]:
+    """Drop page numbers, and other running lines only where they cut a sentence: they may be headings."""
     texts: list[str] = []
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         head = [] if texts and page.continues else _unnumbered(page.head)

@@ -131,10 +131,14 @@ def _is_plainly_a_title(rows: Sequence[TableRow], index: int, full: int, separat
     set_apart = len(gaps) > full - index and max(gaps[:-1]) > gaps[-1]
     if set_apart or _is_comment(row) or row.cells[0].endswith(":"):
         return True
-    # A padded row just above the data is a header with unnamed columns.
-    if index == full - 1 and len(row.cells) >= first.used and (holds_figures(first) or first.used == 2):
+    padded = len(row.cells) >= first.used
+    # Just above the data, a row may be a header: with unnamed columns, or of one column or R's row names.
+    if index == full - 1 and (first.used == 2 or (padded and holds_figures(first))):
         return False
-    return " " in row.cells[0] or (first.used > 2 and separator in ",\t" and not holds_figures(first))
+    # Semicolons and pipes also join the choices in a single column.
+    if separator in ";|" and not padded and not any(map(holds_figures, rows[full : full + 2])):
+        return False
+    return " " in row.cells[0] or not holds_figures(first)
 
 
 def _compound(rows: Sequence[TableRow], index: int, separator: str) -> Header | None:
@@ -175,7 +179,7 @@ def _has_row_names(top: TableRow, body: Sequence[TableRow], separator: str) -> b
         return False
     if top.used < width - 1 or not any(row.cells[-1] for row in body) or names_columns(body):
         return False
-    if width == 2 and not holds_figures(body[0]):
+    if width == 2 and not any(map(_FIGURE.fullmatch, body[0].cells)):
         return False
     if separator != "," or all(row.written.startswith('"') for row in (top, *body)):
         return True

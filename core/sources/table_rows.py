@@ -89,15 +89,18 @@ class RowSplitter:
         return len(cells) > 1 and set(counts) == {len(cells) - 1}
 
     def _literal_row(self, at: int) -> tuple[list[str], int]:
-        self.literal_quotes.add(at + 1)
         cells = self._lines[at].rstrip("\n").split(self.separator)
+        if any('"' in cell and not _QUOTED_CELL.fullmatch(cell) for cell in cells):
+            self.literal_quotes.add(at + 1)
         return [m[1].replace('""', '"') if (m := _QUOTED_CELL.fullmatch(cell)) else cell for cell in cells], 1
 
     def _loosely_quoted_row(self, at: int) -> tuple[list[str], int]:
         """A row with something after a closing quotation mark. Only spaces may follow one on a later line."""
         cells, length = self._parse(at, len(self._lines), strict=False)
         if length == 1 and not cells[-1].endswith("\n"):
-            return cells, 1
+            # As in `"So" she said`, unless the marks are needed to keep the cells together.
+            as_text = self._lines[at].count(self.separator) == len(cells) - 1
+            return self._literal_row(at) if as_text else (cells, 1)
         tight = [re.sub(r'" +', '"', line) for line in self._lines[at : at + length]]
         with suppress(csv.Error):
             next(csv.reader(tight, delimiter=self.separator, skipinitialspace=True, strict=True))

@@ -1,4 +1,4 @@
-"""What stands for a large table in a prompt: its size, its columns and a sample of its rows."""
+"""The summary that replaces a large table in a prompt: its size, its columns and a sample of its rows."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ _CELL_CHARS = 60
 
 
 def digest_of(table: str, chars: int, title: str = "") -> str:
-    """`table` is clean CSV. The sample is spread over the whole table, which is often sorted."""
+    """Summarise clean CSV. The sample is spread over all rows, since tables are often sorted."""
     rows = csv.reader(io.StringIO(table))
     columns = next(rows, [])
     sample: list[list[str]] = []

@@ -7,7 +7,7 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.sources import place_of, read_source
 from naysay.sources.passages import best_passages
-from naysay.sources.pdf_layout import respelt
+from naysay.sources.pdf_layout import normalise_letters
 from support.pdfs import pdf_of
 
 
@@ -74,7 +74,7 @@ def test_a_raised_figure_stays_apart_from_the_number_before_it(read):
     ],
 )
 def test_ligatures_and_accents_as_tex_writes_them_are_spelt_out(extracted, meant):
-    assert respelt([extracted]) == [meant]
+    assert normalise_letters([extracted]) == [meant]
 
 
 @pytest.mark.parametrize("algorithm", ["RC4-128", "AES-128", "AES-256"])

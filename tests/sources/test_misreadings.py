@@ -21,6 +21,8 @@ def read(text, **options):
         ("a\tb\n1\t2\n\nx\ty\tz\tw\n1\t2\t3\t4\n5\t6\t7\t8\n", 4),
         ("tags\nred\nred;blue\nblue;green\nred;green\n", 3),
         ("total\n12\nsite,n\nElm,1\nOak,2\n", 3),
+        ("free text\nlate;cold;wet\nwet;late;full\n", 2),
+        ('"main habitat"\n"alpha","wet"\n"beta","dry"\n', 2),
         ("name,value\na,1,5\nb,2,25\n", 2),
     ],
 )
@@ -33,6 +35,7 @@ def test_narrow_rows_that_hold_data_are_never_taken_for_titles(text, line):
     ("text", "table"),
     [
         ('"abundance"\n"alpha",12\n"beta",8\n"gamma",6\n', "row_name,abundance\nalpha,12\nbeta,8\ngamma,6\n"),
+        ('"first year"\n"wolf",2019\n"fox",2020\n', "row_name,first year\nwolf,2019\nfox,2020\n"),
         ("mean depth\nalpha\t1.5\nbeta\t8\n", "row_name,mean depth\nalpha,1.5\nbeta,8\n"),
         ('"n"\n"1";4\n"2";5\n', "row_name,n\n1,4\n2,5\n"),
         ('"a"\t"b"\n"r1"\t1\t2\n"r2"\t3\t4\n', "row_name,a,b\nr1,1,2\nr2,3,4\n"),
@@ -149,6 +152,7 @@ def test_choices_that_look_like_decimals_are_noted_and_can_be_kept(separator):
         ("mass,length\nkg,cm\n1,2\n3,4\n", "Line 2 looks like a second header"),
         ("site,n\nElm,1\nOak,2\nTotal,3\n", "Line 4, “Total”"),
         ("a,b,c\nx,y,z\nu,v\n", "too few cells were filled with empty ones: line 3"),
+        ('a,b\n"Hi" he said,2\n', "kept as text: line 2"),
         ("a\nx\n\ny\n", "Blank rows were left out: line 3"),
         ("last, first;age\nDoe, Jo;3\n", "would split the rows as evenly"),
         ('a,b,c\n1,"big,5\n2,x,6\n3,12",7\n', "Lines 2 to 4 were read as one row"),

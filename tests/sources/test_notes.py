@@ -107,3 +107,8 @@ def test_a_stray_quotation_mark_gives_no_task_anothers_key():
     tasks = load_tasks(Path("t.tsv"), (notes := []).append)
     assert [(task.id, task.expected) for task in tasks] == [("a", "1"), ("b", "2"), ("c", "3")]
     assert "kept as text: line 2" in notes[-1]
+
+
+def test_json_tasks_may_be_pasted_with_their_fence():
+    Path("t.json").write_text('```json\n[{"prompt": "One?", "expected": 1}]\n```\n')
+    assert [task.prompt for task in load_tasks(Path("t.json"))] == ["One?"]

@@ -10,6 +10,7 @@ from typing import Any
 from naysay.analysis.study.tasks.fields import TaskFields, task_from
 from naysay.analysis.study.tasks.task import Task
 from naysay.errors import UsageError
+from naysay.formats.fences import without_fence
 from naysay.formats.text_file import read_bytes
 from naysay.formats.toml_lines import spelling
 from naysay.limits import MAX_JSON_DEPTH, MAX_SOURCE_BYTES
@@ -25,7 +26,7 @@ def load_tasks(path: Path, on_note: OnNote | None = None) -> list[Task]:
     text, notes = decode_with_notes(read_bytes(path, MAX_SOURCE_BYTES), path)
     tasks, problems = [], []
     places: dict[str, list[str]] = defaultdict(list)
-    for number, (place, entry) in enumerate(_entries(text, path, notes), 1):
+    for number, (place, entry) in enumerate(_entries(without_fence(text), path, notes), 1):
         try:
             task = task_from(entry, number)
         except UsageError as error:
@@ -86,7 +87,7 @@ def _json_entries(text: str, path: Path) -> Iterator[tuple[str, TaskFields]]:
 
 
 def _documents(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    """One JSON document or many, each with its first line. Numbers stay as they are written."""
+    """Yield each JSON document in the text with its first line. Numbers stay as they are written."""
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
     gap, line, start, end = re.compile(r"[\s,]*"), 1, 0, 0
     while (found := gap.match(text, end)) and found.end() < len(text):
