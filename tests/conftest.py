@@ -47,4 +47,4 @@ def database(tmp_path):
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr("naysay.engine.turns.FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr("naysay.engine.retries.FIRST_BACKOFF_SECONDS", 0.001)

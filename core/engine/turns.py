@@ -1,10 +1,15 @@
-"""What an open turn needs next, worked out from the log alone. So a resumed turn goes on where it was."""
+"""What an open turn needs next, worked out from the log alone, so that a resumed turn goes on where it was.
 
-from collections import Counter
+A turn has up to three stages: the seat's answer, a follow-up for its record, and an embedding. Each stage
+finds its own calls by their goal, and gives either the next call or its result.
+"""
+
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from naysay.config.models import SeatSpec
+from naysay.engine.attempts import attempts
+from naysay.engine.retries import after_fault, retry_embedding
 from naysay.health.distance import RECENT_CHARS
 from naysay.protocols.kit import Step, window
 from naysay.protocols.kit.replies import SplitReply, split_reply
@@ -12,10 +17,6 @@ from naysay.protocols.kit.requests import followup_prompt
 from naysay.session import events as e
 from naysay.session.state import Call, Stream, Turn
 from naysay.session.values import Outcome, Prompt, Purpose, Reply
-
-FIRST_BACKOFF_SECONDS = 0.5
-_LONGEST_BACKOFF_SECONDS = 30
-_CUT_RETRIES = _OVERFLOW_RETRIES = _EMBEDDING_RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -28,58 +29,78 @@ class NextCall:
 
 
 def next_move(step: Step, turn: Turn) -> NextCall | None:
-    """The turn's next call, after any backoff that it logs. Or None, having ended the turn."""
-    made = [step.state.calls[id] for id in turn.calls[turn.fresh_from :]]
-    attempts = [(c, c.reply) for c in made if c.reply and c.reply.ending != "interrupted"]
-    replies = [reply for call, reply in attempts if call.purpose != "embedding"]
-    finished = [reply for reply in replies if reply.ending == "stop"]
-    said = _split(step, turn, finished[0].text) if finished else SplitReply("")
+    """Return the turn's next call, logging any backoff before it. Or end the turn, and return None."""
+    move = _progress(step, turn)
+    if isinstance(move, NextCall):
+        return move
+    step.emit(move)
+    return None
 
-    outcome = None
-    if replies and replies[-1].ending != "stop":
-        since = replies[replies.index(finished[-1]) + 1 :] if finished else replies
-        outcome = _after_fault(step, turn, since)
-        # A follow-up that fails takes nothing from a reply that can stand without it.
-        stands = finished and turn.record_spec and (said.record is not None or turn.record_spec.optional)
-        if outcome and not stands:
-            text = said.prose if finished else _split(step, turn, replies[-1].text).prose
-            return _end(step, turn, outcome[0], text, reason=outcome[1])
-    if not finished:
-        return _first_call(step, turn)
-    if not finished[0].text.strip():
-        return _end(step, turn, "empty", reason="the reply had no text")
 
-    taken = said
-    if spec := turn.record_spec:
-        seat = step.state.seats[turn.seat].spec
-        always = turn.prose and seat.record == "followup" and spec.instruction
-        wanted = always or said.doubt or (said.record is None and not spec.optional)
-        if wanted and len(finished) == 1 and not outcome:
-            fault = said.fault if "```" in finished[0].text else ""
-            return _followup(step, turn, finished[0].text, fault or said.doubt)
-        second = _split(step, turn, finished[1].text) if len(finished) > 1 else said
-        # An empty answer to a doubt must not cost the turn what it did record.
-        if second.record is not None and (any(second.record.values()) or not said.doubt):
-            taken = second
-        if taken.record is None and not spec.optional:
-            return _end(step, turn, "unreadable", said.prose, reason=f"no valid record: {second.fault}")
+def _progress(step: Step, turn: Turn) -> NextCall | e.TurnEnded:
+    answer = _answer(step, turn)
+    if not isinstance(answer, Reply):
+        return answer
+    said = _split(step, turn, answer.text)
+    taken = _record(step, turn, answer, said)
+    if not isinstance(taken, SplitReply):
+        return taken
+    return _embedding(step, turn, said.prose) or e.TurnEnded(
+        id=turn.id, outcome="ok", text=said.prose, record=taken.record, ignored=taken.ignored
+    )
 
+
+def _answer(step: Step, turn: Turn) -> Reply | NextCall | e.TurnEnded:
+    """The seat's answer, once it has come."""
+    whole, faulty = attempts(step.state, turn, "answer")
+    if faulty and (failure := after_fault(step, turn, faulty)):
+        return _ended(turn, *failure, _split(step, turn, faulty[-1].text).prose)
+    if not whole:
+        record_only = turn.record_spec and not turn.prose and _seat(step, turn).record == "followup"
+        return _call(step, turn, "record" if record_only else "prose", turn.prompt or Prompt())
+    return whole[-1] if whole[-1].text.strip() else _ended(turn, "empty", "the reply had no text")
+
+
+def _record(step: Step, turn: Turn, answer: Reply, said: SplitReply) -> SplitReply | NextCall | e.TurnEnded:
+    """The reply whose record the turn takes: the answer, or else its one follow-up."""
+    if not (spec := turn.record_spec):
+        return said
+    missing = said.record is None and not spec.optional
+    whole, faulty = attempts(step.state, turn, "followup")
+    if faulty and (failure := after_fault(step, turn, faulty)):
+        # A follow-up that fails takes nothing from an answer that can stand without it.
+        return _ended(turn, *failure, said.prose) if missing else said
+    if not whole:
+        always = turn.prose and _seat(step, turn).record == "followup" and spec.instruction
+        if not (always or missing or said.doubt):
+            return said
+        fault = (said.fault if "```" in answer.text else "") or said.doubt
+        prompt = followup_prompt(step.templates, turn, turn.prompt or Prompt(), answer.text, fault)
+        return _call(step, turn, "record", prompt)
+    second = _split(step, turn, whole[-1].text)
+    # An empty answer to a doubt must not cost the turn what it did record.
+    if second.record is not None and (any(second.record.values()) or not said.doubt):
+        return second
+    return _ended(turn, "unreadable", f"no valid record: {second.fault}", said.prose) if missing else said
+
+
+def _embedding(step: Step, turn: Turn, prose: str) -> NextCall | None:
+    """The call that embeds an exchange's prose for the gauge, if one is still due."""
     embedder = step.state.settings.embedder
-    embedded = [reply for call, reply in attempts if call.purpose == "embedding"]
-    if embedder and turn.content and said.prose and _to_embed(step, turn, embedder, embedded):
-        return NextCall(embedder, "embedding", Prompt("", said.prose[-RECENT_CHARS:]))
-    return _end(step, turn, "ok", said.prose, taken.record, ignored=taken.ignored)
+    if not (embedder and turn.content and prose):
+        return None
+    whole, faulty = attempts(step.state, turn, "embedding")
+    if whole or (faulty and not retry_embedding(step, turn, embedder, faulty)):
+        return None
+    return NextCall(embedder, "embedding", Prompt("", prose[-RECENT_CHARS:]))
 
 
-def _to_embed(step: Step, turn: Turn, embedder: SeatSpec, tried: list[Reply]) -> bool:
-    """The turn stands without its vector, but the gauge then changes its measure, so a fault is retried."""
-    if not tried:
-        return True
-    fault = tried[-1].fault
-    if not (fault and fault.retryable) or len(tried) > min(embedder.retries, _EMBEDDING_RETRIES):
-        return False
-    _back_off(step, turn, tried)
-    return True
+def _seat(step: Step, turn: Turn) -> SeatSpec:
+    return step.state.seats[turn.seat].spec
+
+
+def _ended(turn: Turn, outcome: Outcome, reason: str, text: str = "") -> e.TurnEnded:
+    return e.TurnEnded(id=turn.id, outcome=outcome, text=text, reason=reason)
 
 
 def _split(step: Step, turn: Turn, text: str) -> SplitReply:
@@ -92,35 +113,8 @@ def _split(step: Step, turn: Turn, text: str) -> SplitReply:
     )
 
 
-def _end(
-    step: Step,
-    turn: Turn,
-    outcome: Outcome,
-    text: str = "",
-    record: dict[str, Any] | None = None,
-    reason: str = "",
-    ignored: tuple[str, ...] = (),
-) -> NextCall | None:
-    step.emit(
-        e.TurnEnded(id=turn.id, outcome=outcome, text=text, record=record, reason=reason, ignored=ignored)
-    )
-    return None
-
-
-def _first_call(step: Step, turn: Turn) -> NextCall:
-    record_only = not turn.prose and step.state.seats[turn.seat].spec.record == "followup"
-    return _call(
-        step, turn, "record" if record_only and turn.record_spec else "prose", turn.prompt or Prompt("", "")
-    )
-
-
-def _followup(step: Step, turn: Turn, reply: str, fault: str) -> NextCall:
-    prompt = followup_prompt(step.templates, turn, turn.prompt or Prompt("", ""), reply, fault)
-    return _call(step, turn, "record", prompt)
-
-
 def _call(step: Step, turn: Turn, purpose: Purpose, prompt: Prompt) -> NextCall:
-    seat = step.state.seats[turn.seat].spec
+    seat = _seat(step, turn)
     cap = window.reply_tokens(seat)
     if purpose == "record":
         cap = max(cap, seat.backend.min_record_tokens)
@@ -132,58 +126,6 @@ def _call(step: Step, turn: Turn, purpose: Purpose, prompt: Prompt) -> NextCall:
     return NextCall(seat, purpose, prompt, schema, left_out)
 
 
-def _after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, str] | None:
-    """How the turn ends, or None if the call is to be made again."""
-    reply, seat = faulty[-1], step.state.seats[turn.seat].spec
-    fault, said = reply.fault, reply.fault.message if reply.fault else ""
-    kinds = Counter(earlier.fault.kind for earlier in faulty if earlier.fault)
-    if reply.ending == "length":
-        spent = "reasoning used up" if reply.reasoning and not reply.text.strip() else "the reply reached"
-        return (
-            "truncated",
-            said or f"{spent} the cap of {window.reply_tokens(seat):,} tokens; raise max_tokens",
-        )
-    if reply.ending == "refused":
-        return "refused", said or "the model or its provider declined"
-    if reply.ending == "cut":
-        if sum(earlier.ending == "cut" for earlier in faulty) > _CUT_RETRIES or (
-            fault and not fault.retryable
-        ):
-            return "incomplete", said or "the stream was cut"
-    elif fault and fault.kind == "overflow" and kinds["overflow"] <= _OVERFLOW_RETRIES:
-        _learn_window(step, turn, fault.context)
-        return None
-    # Waiting out a rate limit is no sign of a broken seat, so it counts as half a try.
-    elif not (fault and fault.retryable) or len(faulty) - kinds["rate"] / 2 > seat.retries:
-        return "failed", said or "the call failed"
-    _back_off(step, turn, faulty)
-    return None
-
-
-def _back_off(step: Step, turn: Turn, faulty: list[Reply]) -> None:
-    if turn.retry_at is None:
-        fault = faulty[-1].fault
-        backoff = FIRST_BACKOFF_SECONDS * 2 ** (len(faulty) - 1) * step.random(turn.id).uniform(0.8, 1.2)
-        seconds = max(min(backoff, _LONGEST_BACKOFF_SECONDS), (fault and fault.retry_after) or 0)
-        reason = fault.message if fault else "the stream was cut"
-        step.emit(e.RetryScheduled(turn=turn.id, seconds=seconds, reason=reason))
-
-
-def _learn_window(step: Step, turn: Turn, named: int | None) -> None:
-    if turn.retry_at is not None:
-        return
-    seat = step.state.seats[turn.seat].spec
-    sent = step.state.calls[turn.calls[-1]].prompt or turn.prompt or Prompt("", "")
-    # Whatever the server named, the next call must ask for less than the one that it refused.
-    size = window.tokens(sent.text) * 3 // 4
-    too_much = size + min(window.reply_tokens(seat), size)
-    told = seat.model_copy(update={"context": named})
-    asks_less = window.room(told) < size or window.reply_tokens(told) < window.reply_tokens(seat)
-    context = named if named and asks_less else too_much
-    step.emit(e.WindowLearned(letter=turn.seat, context=max(512, min(context, named or context))))
-    step.emit(e.RetryScheduled(turn=turn.id, seconds=0, reason="the prompt was past the model's window"))
-
-
 def break_off(step: Step, call: Call, ending: Literal["stopped", "interrupted"]) -> None:
     """End a call that will bring no reply. What it cost is unknown, unless it was free."""
     stream = step.state.streams.get(call.turn, Stream()) if call.purpose == "prose" else Stream()
@@ -193,7 +135,7 @@ def break_off(step: Step, call: Call, ending: Literal["stopped", "interrupted"])
 
 def stop_turn(step: Step, turn: Turn, reason: str) -> None:
     stop_calls(step, turn)
-    _end(step, turn, "stopped", _split(step, turn, step.state.streams[turn.id].text).prose, reason=reason)
+    step.emit(_ended(turn, "stopped", reason, _split(step, turn, step.state.streams[turn.id].text).prose))
 
 
 def stop_calls(step: Step, turn: Turn) -> None:

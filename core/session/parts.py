@@ -78,7 +78,7 @@ class Message:
 
 def joined(parts: Iterable[Part]) -> str:
     """The parts as the text that is sent."""
-    return "".join([part.sent for part in parts])
+    return "".join([part.before + part.text + part.after for part in parts])
 
 
 def blocks(parts: Iterable[Part]) -> Iterator[list[Part]]:

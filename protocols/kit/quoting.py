@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import groupby
 from typing import Self
 
 from naysay.session.parts import TAGS, Part, PartKind, joined
@@ -20,7 +19,7 @@ class Traced(str):
     parts: tuple[Part, ...]
 
     def __new__(cls, pieces: Iterable[str | Part]) -> Self:
-        parts = _merged(part for piece in pieces for part in parts_of(piece))
+        parts = _merged(pieces)
         traced = super().__new__(cls, joined(parts))
         traced.parts = parts
         return traced
@@ -30,19 +29,24 @@ class Traced(str):
         return self
 
 
-def parts_of(piece: object) -> tuple[Part, ...]:
-    if isinstance(piece, Traced):
-        return piece.parts
-    return (piece if isinstance(piece, Part) else Part("text", str(piece)),)
+def parts_of(value: object) -> tuple[Part, ...]:
+    return value.parts if isinstance(value, Traced) else (Part("text", str(value)),)
 
 
-def _merged(parts: Iterable[Part]) -> tuple[Part, ...]:
-    """Join neighbouring parts of plain text, and drop empty ones."""
+def _merged(pieces: Iterable[str | Part]) -> tuple[Part, ...]:
+    """The pieces' parts, with neighbouring plain text joined, and empty parts dropped."""
     merged: list[Part] = []
-    for plain, run in groupby(parts, lambda part: part.kind == "text" and not (part.before or part.after)):
-        neighbours = list(run)
-        merged += [Part("text", joined(neighbours))] if plain else neighbours
-    return tuple(part for part in merged if part.sent)
+    plain = ""
+    for piece in pieces:
+        for part in piece.parts if isinstance(piece, Traced) else (piece,):
+            if isinstance(part, str):
+                plain += part
+            elif part.kind == "text" and not (part.before or part.after):
+                plain += part.text
+            elif part.text or part.before or part.after:
+                merged += [Part("text", plain), part] if plain else [part]
+                plain = ""
+    return (*merged, Part("text", plain)) if plain else tuple(merged)
 
 
 def defuse(text: str) -> str:
@@ -52,8 +56,14 @@ def defuse(text: str) -> str:
 
 def made_safe(value: object, mask: Callable[[str], str]) -> list[Part]:
     """A value's parts, with their content masked and defused."""
-    parts = [replace(part, text=defuse(mask(part.text))) for part in parts_of(value)]
-    return [replace(part, text=_UNFINISHED_TAG.sub("&lt;", part.text)) for part in parts[:-1]] + parts[-1:]
+    parts = [_with_text(part, defuse(mask(part.text))) for part in parts_of(value)]
+    if _TAG.search("".join(part.text for part in parts)):
+        return [_with_text(part, _UNFINISHED_TAG.sub("&lt;", part.text)) for part in parts]
+    return parts
+
+
+def _with_text(part: Part, text: str) -> Part:
+    return part if text == part.text else replace(part, text=text)
 
 
 def block(kind: PartKind, text: str, **attributes: str) -> Part:
@@ -65,7 +75,7 @@ def block(kind: PartKind, text: str, **attributes: str) -> Part:
 def peer_block(value: object, label: str, mask: Callable[[str], str]) -> Traced:
     """Quote a template's value. Content that has an origin of its own, such as a check, keeps it."""
     inner = Traced(part.sent if part.before or part.after else part for part in parts_of(value))
-    parts = [replace(p, kind="peer") if p.kind == "text" else p for p in made_safe(inner, mask)]
+    parts = [Part("peer", p.text) if p.kind == "text" else p for p in made_safe(inner, mask)]
     parts = parts or [Part("peer")]
     parts[0] = replace(parts[0], name=label, before=_opening("peer", {"label": label}))
     parts[-1] = replace(parts[-1], after="\n</peer>")

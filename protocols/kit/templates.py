@@ -30,8 +30,8 @@ class Templates:
         self._built_in = (built_in, _SHARED)
         self._environment = _environment(self._overrides + self._built_in)
 
-    def render(self, name: str, mask: Callable[[str], str], values: Mapping[str, Any]) -> Traced:
-        """Render a template, with a part for each block that it quotes."""
+    def render(self, name: str, mask: Callable[[str], str], values: Mapping[str, Any]) -> str:
+        """Render a template. The string is `Traced`, with a part for each block that it quotes."""
         from jinja2 import TemplateError
 
         try:

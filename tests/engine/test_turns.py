@@ -129,3 +129,13 @@ async def test_a_manual_seat_parks_the_session_until_its_reply_is_pasted(databas
     submit(database, state.id, PasteReply("b", say("By hand.", claims=[claim("Mine.")])))
     state = await resume(database, state.id, agree)
     assert (state.status, state.turns["T2"].text, state.claims["C2"].seat) == ("finished", "By hand.", "B")
+
+
+async def test_a_record_only_turns_followup_is_told_from_its_first_call(database):
+    replies = iter(["Not JSON.", fail(retryable=True), '{"parts": ["All of it."]}'])
+    seats = [seat(record="followup")] * 2
+    spec = session_spec("panel", seats)
+    state = await run(database, spec, lambda asked: next(replies, fail()))
+    turn = state.turns["T1"]
+    assert [state.calls[id].purpose for id in turn.calls] == ["record"] * 3
+    assert (turn.outcome, turn.record["parts"]) == ("ok", ["All of it."])
