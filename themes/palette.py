@@ -23,6 +23,8 @@ _TONES = ("accent", "good", "caution", "warning", "bad", "muted")
 
 @dataclass(frozen=True)
 class Palette:
+    """One theme's colours."""
+
     name: str
     dark: bool
     background: str
@@ -39,6 +41,7 @@ class Palette:
     seats: list[str]
 
     def for_widgets(self) -> Theme:
+        """Return the theme for Textual's widgets and CSS."""
         return Theme(
             name=self.name,
             dark=self.dark,
@@ -66,7 +69,7 @@ class Palette:
         )
 
     def for_text(self) -> RichTheme:
-        """The names that text on screen is styled by, such as `muted`, `badge.bad` and `seat.A`."""
+        """Return the named styles for Rich text, such as `muted`, `badge.bad` and `seat.A`."""
         styles = {
             "page": f"{self.text} on {self.background}",
             "bar": f"{self.text} on {self.surface}",

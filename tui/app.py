@@ -55,6 +55,7 @@ class NaysayApp(BaseApp, inherit_bindings=False):
         self.engine, self._engine_task = engine, None
 
     def run_engine(self, engine: Engine) -> asyncio.Task[State]:
+        """Run the engine in the background. If it raises, the app exits with that error."""
         self._engine_task = asyncio.create_task(engine.run(stay=True))
         self._engine_task.add_done_callback(self._engine_stopped)
         return self._engine_task
@@ -64,7 +65,7 @@ class NaysayApp(BaseApp, inherit_bindings=False):
             self.fail(error)
 
     async def park(self) -> None:
-        """Stop driving the session, with nothing lost."""
+        """Stop the engine and wait until it has saved and released the session."""
         if self.engine:
             self.engine.park()
             # An engine releases its session as `run` returns, so one that never ran must run too.
@@ -85,16 +86,16 @@ class NaysayApp(BaseApp, inherit_bindings=False):
             )
 
     def fail(self, error: BaseException) -> None:
-        """Leave the screen, and have `serve` raise this."""
+        """Exit the app, and make `serve` raise this error."""
         self._failure = self._failure or error
         self.exit()
 
     def _fatal_error(self) -> None:
-        """In place of Textual's traceback. `serve` raises the error, for the CLI to word."""
+        """Skip Textual's traceback: `serve` raises the error, and the CLI prints it."""
         self._close_messages_no_wait()
 
     def serve(self) -> State | None:
-        """Run until the human quits or the terminal goes. Gives the state of the session driven, if any."""
+        """Run until the user quits or the terminal closes. Return the live session's state, if any."""
         gc.set_threshold(20_000, 20, 50)
         asyncio.run(self._serve())
         if failure := self._failure or self._exception:
@@ -113,7 +114,7 @@ class NaysayApp(BaseApp, inherit_bindings=False):
                 await self.models.aclose()
 
     def _hang_up(self) -> None:
-        """Writing to a terminal that is gone would fail before the session was parked."""
+        """Exit when the terminal closes. Output is discarded, or a write would fail before parking."""
         nowhere = os.open(os.devnull, os.O_WRONLY)
         for stream in (1, 2):
             os.dup2(nowhere, stream)

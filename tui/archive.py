@@ -1,4 +1,4 @@
-"""The user's recordings as screens reach them, with the reports that the command line hands in."""
+"""Access to the session database and to reports, for the library and the replay."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Reports(Protocol):
-    """What screens need of `naysay.analysis`, which they may not import."""
+    """The functions of `naysay.analysis` that screens use. The CLI supplies them."""
 
     def report(self, recording: StoredRecording) -> Document: ...
 
@@ -24,7 +24,7 @@ class Reports(Protocol):
 
 
 class Archive:
-    """The database opens at its first use, from any thread, and looking does not make its file."""
+    """Opens the database on first use, from any thread. Only `create=True` creates its file."""
 
     def __init__(self, path: Path, reports: Reports) -> None:
         self.path, self.reports = path, reports

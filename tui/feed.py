@@ -1,4 +1,4 @@
-"""Where a screen gets its state from, and where its commands go."""
+"""The link between a screen and a session: state comes in, and commands go out."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from naysay.protocols.kit.protocol import Protocol
     from naysay.session.state import State
 
-# It is told whether nothing changed but the text of open turns.
+# Its argument is True if only the text of open turns changed.
 Listener = Callable[[bool], None]
 
 
 class Feed:
-    """A state to look at. A replay sets `state` and calls `changed`."""
+    """A read-only state that listeners can follow. A replay sets `state` and calls `changed`."""
 
     live = False
 
@@ -50,7 +50,7 @@ class Feed:
 
 
 class EngineFeed(Feed):
-    """A session that this process drives."""
+    """The feed of a live session, whose engine runs in this process."""
 
     live = True
 

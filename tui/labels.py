@@ -1,4 +1,4 @@
-"""The words, marks and tones by which things are shown. A tone never stands without its word or mark."""
+"""Short labels, marks and colours for a session's things. A colour always comes with a word or mark."""
 
 from __future__ import annotations
 
@@ -45,11 +45,12 @@ LEGEND: tuple[tuple[str, str], ...] = (
 
 
 def brief(text: str, width: int = 200) -> str:
-    """Text from outside, on one line and safe to show."""
+    """Shorten untrusted text to one line, with control characters removed."""
     return printable(one_line(text, width))
 
 
 def who(seat: str | None) -> str:
+    """Return a seat's display name: its letter, "you", "hub" or "all"."""
     return {HUMAN: "you", HUB: "hub", None: "all"}.get(seat, brief(seat or ""))
 
 
@@ -71,7 +72,7 @@ def confidence(claim: Claim) -> str:
 
 
 def dotted(*parts: str | Text | None) -> Text:
-    """The parts that are not empty, with a dot between them."""
+    """Join the non-empty parts with dots."""
     return Text().join(
         piece
         for index, part in enumerate(part for part in parts if part)
@@ -80,7 +81,7 @@ def dotted(*parts: str | Text | None) -> Text:
 
 
 def claim_standing(claim: Claim) -> Text:
-    """Short enough for a narrow pane: a claim that has a fate and no ✓ is unverified."""
+    """Return a claim's confidence, verification and fate, short enough for a narrow pane."""
     fate = Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None
     verified = Text("✓ verified", "good") if claim.verified else None if fate else Text("unverified")
     return dotted(Text(" ").join(filter(None, (Text(confidence(claim), "muted"), verified))), fate)

@@ -59,7 +59,7 @@ def _models_of(screen: ActionScreen) -> Models:
 
 
 async def start(screen: ActionScreen, archive: Archive, spec: SessionSpec) -> None:
-    """If the human goes back before the first call, no session is left behind."""
+    """Start a new session. If the user goes back before the first call, delete it again."""
     made: list[str] = []
 
     async def opener(host: Host) -> Launch:
@@ -77,7 +77,7 @@ async def start(screen: ActionScreen, archive: Archive, spec: SessionSpec) -> No
 
 
 async def resume(screen: ActionScreen, archive: Archive, session_id: str, *commands: Command) -> bool:
-    """False if the human went back."""
+    """Resume a stored session. Return False if the user went back."""
 
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
@@ -88,7 +88,7 @@ async def resume(screen: ActionScreen, archive: Archive, session_id: str, *comma
 
 
 def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
-    """An app that goes straight to one session. It calls `models` only after the first frame."""
+    """Return an app that opens one session directly. It calls `models` only after the first paint."""
 
     def open_with_models(host: Host) -> Awaitable[Launch]:
         app.models = models()
@@ -107,5 +107,5 @@ def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
 
 
 def run_session(opener: Opener, models: Callable[[], Models]) -> State | None:
-    """Moderate one session on screen, and close the models after it. None if it never started."""
+    """Moderate one session on screen. Return its last state, or None if it never started."""
     return session_app(opener, models).serve()

@@ -1,4 +1,4 @@
-"""The user's theme and keys. A mistake in them is shown, and never keeps a session from starting."""
+"""Loading the user's theme and keys. A mistake in them is reported, and never stops a session."""
 
 import tomllib
 from contextlib import suppress
@@ -30,7 +30,7 @@ class Preferences:
 
 
 def _theme_and_keys() -> tuple[str | None, dict[str, str]]:
-    """A plain config is not checked here: loading pydantic would hold up the first frame."""
+    """Read both from the config file, without pydantic if possible, since it is slow to import."""
     if not config_path().exists():
         return None, {}
     with suppress(UsageError, ValueError, RecursionError):
@@ -47,7 +47,7 @@ def _theme_and_keys() -> tuple[str | None, dict[str, str]]:
 
 
 def config_problem() -> str | None:
-    """What is wrong with the config file. It is slow, so it waits for the first frame."""
+    """Validate the config file and return its error, if any. Slow: call it after the first paint."""
     from naysay.config.user_config import load_user_config
 
     try:

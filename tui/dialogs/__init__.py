@@ -1,1 +1,1 @@
-"""What opens over a screen: the ledger, the queue, the gauge, help and dialogs."""
+"""Dialogs that know about sessions, models or files. The general ones are in `framework`."""

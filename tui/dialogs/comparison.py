@@ -1,4 +1,4 @@
-"""Two sessions side by side."""
+"""Choosing a second session, and showing the two side by side."""
 
 import asyncio
 
@@ -28,7 +28,7 @@ def _relation(entry: SessionSummary, recording: StoredRecording) -> str:
 
 
 async def compare(screen: ActionScreen, archive: Archive, recording: StoredRecording) -> None:
-    """Ask which other session, offering its kin first."""
+    """Ask which session to compare with, related ones first, and show the comparison."""
     entries = await asyncio.to_thread(library.sessions, archive.database())
     others = [(_relation(entry, recording), entry) for entry in entries if entry.id != recording.id]
     if not others:

@@ -29,7 +29,7 @@ def _completions(typed: str) -> list[Row]:
         shown = (entry for entry in named if start or not entry.name.startswith("."))
         for entry in islice(shown, _MOST_LISTED):
             with suppress(OSError):
-                found.append((entry.name + "/" * entry.is_dir(), entry.stat().st_size))
+                found.append((f"{entry.name}/" if entry.is_dir() else entry.name, entry.stat().st_size))
     found.sort(key=lambda pair: (pair[0] != start, pair[0].endswith("/"), pair[0].casefold()))
     return [
         Row(
@@ -42,7 +42,7 @@ def _completions(typed: str) -> list[Row]:
 
 
 async def choose_file(screen: ActionScreen, title: str, about: str, accept: Callable[[Path], object]) -> bool:
-    """`accept` may be async. If it refuses the file, the dialog says why and stays."""
+    """Ask for a file and pass it to `accept`, which may be async. Return whether one was accepted."""
     placeholder = "type a path, or drop a file here"
     picker = Picker(title, about, placeholder, _completions, lambda typed: accept(path_of(typed)))
     await screen.open(picker)

@@ -1,11 +1,12 @@
-"""Choosing a model from those within the user's reach."""
+"""Choosing a model from those that the user's keys and servers offer."""
 
 from rich.text import Text
 
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.catalog.suggestions import AvailableModels, look_around
 from naysay.tui.dialogs.picker import Picker
-from naysay.tui.framework.dialogs import Accept, matching
+from naysay.tui.framework.choice_dialog import matching
+from naysay.tui.framework.input_dialogs import Accept
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
@@ -23,7 +24,7 @@ def _rows(available: AvailableModels) -> list[Row]:
 async def choose_model(
     screen: ActionScreen, title: str, accept: Accept, available: AvailableModels | None = None
 ) -> None:
-    """Without a `available` that is already known, it looks for keys and servers meanwhile."""
+    """Ask for a model and pass it to `accept`. Without `available`, look for models meanwhile."""
     rows = _rows(available or AvailableModels())
 
     def suggest(typed: str) -> list[Row]:
@@ -32,12 +33,12 @@ async def choose_model(
         unlisted = name and provider in PRESETS and found and found[0].id != typed
         return [*found, Row(typed, Text(brief(typed)), Text("as typed", "muted"))] if unlisted else found
 
-    async def look() -> None:
+    async def discover() -> None:
         rows[:] = _rows(await look_around())
         picker.suggest_again()
 
     picker = Picker(title, _ABOUT, "type to search", suggest, accept)
     await screen.open(picker)
     if available is None:
-        picker.run_worker(look())
+        picker.run_worker(discover())
     await picker.closed.wait()

@@ -1,21 +1,22 @@
 """A dialog that suggests as you type, and also takes what it did not suggest."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from textual.app import ComposeResult
-from textual.widgets import Input
+from textual.widgets import Input, OptionList
 
-from naysay.tui.framework.actions import Action
-from naysay.tui.framework.dialogs import Accept, InputDialog
+from naysay.tui.framework.actions import LIST_DOWN, LIST_UP, Action, handles
+from naysay.tui.framework.input_dialogs import Accept, InputDialog
 from naysay.tui.framework.line_input import LineInput
-from naysay.tui.framework.row_list import Row, RowList
+from naysay.tui.framework.option_rows import OptionRows
+from naysay.tui.framework.row_list import Row
 
 
 class Picker(InputDialog):
-    """A row's id is the text that it stands for. One that ends in a slash leads on to more."""
+    """Each row's id is the text that it submits. An id that ends in a slash is completed instead."""
 
-    DEFAULT_CSS = "Picker > RowList { height: 10; }"
+    DEFAULT_CSS = "Picker > OptionRows { height: 10; }"
+    ACTIONS = (LIST_UP, LIST_DOWN, Action("picker.complete", "tab", "complete", "Type the selected row"))
 
     def __init__(
         self,
@@ -28,9 +29,8 @@ class Picker(InputDialog):
         super().__init__(title, about, accept, optional=False)
         self._suggest = suggest
         self._line = LineInput(placeholder=placeholder, hint="↑↓ select  enter to take it")
-        self._list = RowList("Nothing matches. Enter takes what you typed.")
+        self._list = OptionRows("Nothing matches. Enter takes what you typed.")
         self._list.can_focus = False
-        self._list.BASE_STYLE = "bar"
         self._list.show(suggest(""))
 
     def compose(self) -> ComposeResult:
@@ -39,17 +39,19 @@ class Picker(InputDialog):
         yield self._list
         yield self._fault
 
-    def actions(self) -> list[Action]:
-        return [
-            Action("list.up", "up", "", "Select the row above", run=partial(self._list.action_move, -1)),
-            Action("list.down", "down", "", "Select the row below", run=partial(self._list.action_move, 1)),
-            Action("picker.complete", "tab", "complete", "Type the selected row", run=self._complete),
-        ]
-
     def suggest_again(self) -> None:
         rows = self._suggest(self._line.value.strip())
         self._list.show(rows, rows[0].id if rows else None)
 
+    @handles(LIST_UP)
+    def action_up(self) -> None:
+        self._list.action_cursor_up()
+
+    @handles(LIST_DOWN)
+    def action_down(self) -> None:
+        self._list.action_cursor_down()
+
+    @handles("picker.complete")
     def _complete(self) -> None:
         self._line.value = self._list.selected or self._line.value
         self._line.action_end()
@@ -74,6 +76,6 @@ class Picker(InputDialog):
         event.stop()
         self._take()
 
-    def on_row_list_clicked(self, event: RowList.Clicked) -> None:
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         self._take()

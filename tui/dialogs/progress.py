@@ -1,4 +1,4 @@
-"""What the human sees while models get ready: progress bars, and questions of consent."""
+"""The overlay shown while models are prepared, with download progress and requests for consent."""
 
 from __future__ import annotations
 
@@ -6,63 +6,58 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from rich.text import Text
 from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
 
 from naysay.text import one_line, printable
-from naysay.tui.framework.canvas import Canvas
-from naysay.tui.framework.lines import left_and_right
 from naysay.tui.framework.overlay import Overlay
 
 if TYPE_CHECKING:
+    from textual.widgets import ProgressBar
+
     from naysay.providers.base import Host
     from naysay.tui.framework.overlay import OverlayScreen
 
 T = TypeVar("T")
 
 
-class DownloadBars(Canvas):
-    DEFAULT_CSS = "DownloadBars { height: 1; }"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._steps: dict[str, tuple[int, int | None]] = {}
-
-    def advance(self, label: str, done: int, total: int | None) -> None:
-        self._steps[label] = (done, total)
-        self.styles.height = min(10, sum(2 if total else 1 for _, total in self._steps.values()))
-        self.redraw()
-
-    def draw(self, width: int, height: int) -> list[Text]:
-        lines = []
-        for label, (done, total) in self._steps.items():
-            share = min(1.0, done / total) if total else 0.0
-            size = f" of {total / 1e6:,.0f} MB" if total and total > 1e6 else ""
-            lines.append(
-                left_and_right(
-                    Text(printable(one_line(label))), Text(f"{share:.0%}{size}" if total else ""), width
-                )
-            )
-            if total:
-                filled = round(share * width)
-                lines.append(Text.assemble(("━" * filled, "accent"), ("─" * (width - filled), "border")))
-        return lines[-height:] or [Text("Checking the seats…", "muted")]
-
-
 class ProgressOverlay(Overlay):
-    DEFAULT_CSS = "ProgressOverlay { width: 80; max-width: 100%; height: auto; padding: 1 2; }"
+    DEFAULT_CSS = """
+    ProgressOverlay { width: 80; max-width: 100%; height: auto; max-height: 90%; padding: 1 2; }
+    ProgressOverlay Static { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    ProgressOverlay ProgressBar, ProgressOverlay Bar { width: 1fr; }
+    """
     TITLE = "Getting ready"
 
     def __init__(self) -> None:
         super().__init__()
-        self.bars = DownloadBars()
+        self._waiting = Static("[$text-muted]Checking the seats…")
+        self._labels: dict[str, Static] = {}
+        self._bars: dict[str, ProgressBar] = {}
 
     def compose(self) -> ComposeResult:
-        yield self.bars
+        yield self._waiting
+
+    def advance(self, label: str, done: int, total: int | None) -> None:
+        """Show a step, with a bar once its size is known."""
+        from textual.widgets import ProgressBar
+
+        if self.closed.is_set() or not self.is_attached:
+            return
+        if label not in self._bars:
+            self._waiting.display = False
+            self._bars[label] = ProgressBar(total, show_eta=False)
+            self._labels[label] = Static()
+            self.mount(self._labels[label], self._bars[label])
+        size = f", {total / 1e6:,.0f} MB" if total and total > 1e6 else ""
+        self._labels[label].update(Content(printable(one_line(label)) + size), layout=False)
+        self._bars[label].display = bool(total)
+        self._bars[label].update(total=total, progress=done)
 
 
 async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
-    """Do the work behind a progress overlay. None if the human closed it, which cancels the work."""
+    """Run `work` behind a progress overlay. Closing the overlay cancels it and returns None."""
     progress, loop = ProgressOverlay(), asyncio.get_running_loop()
     await screen.open(progress)
     # Paint first: the work starts with slow imports.
@@ -71,7 +66,7 @@ async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]])
     from naysay.tui.framework.ask import Ask
 
     def advance(label: str, done: int, total: int | None) -> None:
-        loop.call_soon_threadsafe(progress.bars.advance, label, done, total)
+        loop.call_soon_threadsafe(progress.advance, label, done, total)
 
     host = Host(
         consent=lambda question: Ask(screen).confirm("Your consent", question, "agree"),

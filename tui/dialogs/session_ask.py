@@ -50,7 +50,7 @@ class SessionAsk(Ask):
         return await self.choice(title, rows, default=default)
 
     async def model(self, title: str, default: str | None = None) -> SeatSpec | None:
-        """A model whose name and key have been checked, and which is ready to be called."""
+        """Ask for a model, check its name and key, and prepare it for calls."""
         ready: list[SeatSpec] = []
 
         async def prepare(name: str) -> None:
@@ -95,7 +95,7 @@ class SessionAsk(Ask):
                 )
 
     async def needs(self, offer: Offer, state: State, accept: Callable[[Choice], object]) -> None:
-        """Ask for all that the offer needs, and give `accept` the whole choice."""
+        """Ask for each detail that the offer needs, and pass the completed choice to `accept`."""
         choice, title = offer.choice, offer.label[:1].upper() + offer.label[1:]
         if "claim" in offer.needs:
             if (claim := await self.claim(f"{title}: which claim?", state, choice.claim)) is None:

@@ -1,4 +1,4 @@
-"""What a key does. The keys, the hint line, the palette and the help are all drawn from these."""
+"""Declaring keys. Key handling, the hint line, the palette and the help all read these declarations."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class Action:
 
     @property
     def key(self) -> str:
-        """Its first key, as the human reads it."""
+        """The first key, as it is shown on screen."""
         key = self.keys.partition(" ")[0]
         return _SHOWN.get(key, key.replace("ctrl+", "^"))
 
@@ -76,7 +76,7 @@ class ActionOwner:
 
 
 def rebound(actions: Iterable[Action], keys: Mapping[str, str]) -> list[Action]:
-    """With the user's keys. A key that the user gave to one action is taken from the others."""
+    """Apply the user's key bindings. A key that they gave to one action is removed from the others."""
     actions = list(actions)
     chosen = {a.id: _split(keys[a.id]) for a in actions if a.id in keys}
     if not chosen:
@@ -89,7 +89,10 @@ def rebound(actions: Iterable[Action], keys: Mapping[str, str]) -> list[Action]:
 
 
 def _split(keys: str) -> list[str]:
-    """`"Ctrl+N, x"` has two keys. A lone character keeps its case, and may be a comma."""
+    """Split a binding such as `"Ctrl+N, x"` into keys.
+
+    A lone character keeps its case, and may be a comma.
+    """
     found = [keys.strip()] if len(keys.strip()) == 1 else keys.replace(",", " ").split()
     return [
         key if len(key) == 1 else key.lower().replace("esc", "escape", key.lower() == "esc") for key in found

@@ -9,14 +9,9 @@ from rich.text import Text
 
 from naysay.errors import UsageError
 from naysay.text import one_line, printable
-from naysay.tui.framework.dialogs import (
-    Accept,
-    ChoiceDialog,
-    Confirm,
-    LineDialog,
-    SuggestingDialog,
-    TextDialog,
-)
+from naysay.tui.framework.choice_dialog import ChoiceDialog
+from naysay.tui.framework.dialogs import Confirm
+from naysay.tui.framework.input_dialogs import Accept, LineDialog, SuggestingDialog, TextDialog
 from naysay.tui.framework.overlay import OverlayScreen
 from naysay.tui.framework.row_list import Row
 
@@ -38,13 +33,13 @@ class Ask:
         optional: bool = False,
         accept: Accept | None = None,
     ) -> str | None:
-        """Submit the command in `accept`: if it is refused, the dialog says why and keeps what was typed."""
+        """Ask for text. If `accept` raises a `NaysayError`, the dialog shows it and keeps what was typed."""
         return await (TextDialog if multiline else LineDialog)(title, about, text, accept, optional).run(
             self._screen
         )
 
     async def value(self, title: str, suggested: str, about: str, accept: Accept) -> str | None:
-        """A number or a name, in place of the one suggested."""
+        """Ask for a short value, with a suggestion that typing replaces."""
         return await SuggestingDialog(title, about, suggested, accept, optional=False).run(self._screen)
 
     async def choice(
@@ -55,7 +50,7 @@ class Ask:
         default: str | None = None,
         about: str = "",
     ) -> str | None:
-        """The id of one of `options`, which are rows or pairs of an id and its words."""
+        """Ask for one of `options`, which are rows or (id, label) pairs, and return its id."""
         rows = [
             row if isinstance(row, Row) else Row(row[0], Text(printable(one_line(row[1], 200))))
             for row in options

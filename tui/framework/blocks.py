@@ -1,4 +1,4 @@
-"""The pieces that scrolling text is made of. Each is drawn only when it comes into view."""
+"""The blocks that scrolling text is made of. Each is rendered only when it comes into view."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _WORDS = re.compile(r"\S+ *| +")
 
 class Block:
     def lines(self, console: Console, width: int) -> list[Strip]:
-        """An empty line, unless a subclass has more to show."""
+        """Render the block at this width. The base class gives one empty line."""
         return [EMPTY_LINE]
 
 
@@ -61,7 +61,7 @@ class Plain(Block):
 
 
 def plain_pieces(text: str, style: str = "none") -> list[Block]:
-    """Plain text of any length, cut at line ends, or else at spaces, where it has them."""
+    """Split plain text into blocks of bounded size, at line ends or spaces where possible."""
     pieces: list[Block] = []
     start = 0
     while len(text) - start > BLOCK_LIMIT:
@@ -74,6 +74,8 @@ def plain_pieces(text: str, style: str = "none") -> list[Block]:
 
 @dataclass(frozen=True, eq=False)
 class RichBlock(Block):
+    """Any Rich renderable."""
+
     renderable: RenderableType
 
     def lines(self, console: Console, width: int) -> list[Strip]:
@@ -97,7 +99,7 @@ class Markdown(Block):
 
 @dataclass(frozen=True, eq=False)
 class Chip(Block):
-    """A fact that a turn brought: its head and then its words, beside its mark. A click follows it."""
+    """A compact item: a mark, a heading and a few rows of words. A click opens its `target`."""
 
     mark: Text
     head: Text
@@ -119,7 +121,7 @@ class Chip(Block):
 
 @dataclass(frozen=True, eq=False)
 class Rule(Block):
-    """The line that opens a turn."""
+    """A horizontal rule with a label."""
 
     label: Text
 

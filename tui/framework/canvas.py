@@ -1,7 +1,6 @@
 """A widget that draws its own lines and repaints only those that changed.
 
-It goes round Textual's style cache and never asks for a layout, which is what keeps keys quick
-while every seat streams.
+It bypasses Textual's style cache and never asks for a layout, which keeps keys quick while text streams.
 """
 
 from collections.abc import Sequence
@@ -23,7 +22,7 @@ EMPTY_LINE = Strip([])
 
 @dataclass
 class LinkClicked(Message):
-    """Something was clicked that leads somewhere: to an action, a seat, a claim and so on."""
+    """Posted when a link is clicked. `kind` is "action", or a kind that the screen defines."""
 
     kind: str
     id: str
@@ -31,9 +30,9 @@ class LinkClicked(Message):
 
 class Canvas(Widget):
     ALLOW_SELECT = False
-    # The named style that lies under everything.
+    # The name of the style under every line.
     BASE_STYLE = "page"
-    # Where a click leads, unless what was clicked leads elsewhere.
+    # The link for a click on anything that has no link of its own.
     LINK: tuple[str, str] | None = None
 
     def __init__(self, *, id: str | None = None) -> None:
@@ -49,6 +48,7 @@ class Canvas(Widget):
         raise NotImplementedError
 
     def redraw(self) -> None:
+        """Call `draw`, and repaint the lines that changed."""
         width, height = self.size
         self._redraw_pending = not (width and height and self.is_attached)
         if self._redraw_pending:
@@ -78,7 +78,7 @@ class Canvas(Widget):
         self.refresh(Region(0, changed[0], width, changed[-1] - changed[0] + 1))
 
     def restyle(self) -> None:
-        """The theme has changed."""
+        """Redraw after a change of theme."""
         self._drawn = []
         self.redraw()
 

@@ -16,7 +16,7 @@ from naysay.limits import MAX_REPLY_BYTES
 
 
 async def edit_outside(app: App[Any], text: str) -> str:
-    """The session goes on meanwhile, undrawn."""
+    """Suspend the screen, open the text in $EDITOR, and return the result. Background tasks go on."""
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not editor:
         raise UsageError("No editor is named. Set $EDITOR before you start naysay, or type the text here.")

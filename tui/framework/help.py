@@ -1,4 +1,4 @@
-"""The help and the palette: two ways to every action."""
+"""The help overlay and the command palette, which both list the available actions."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from naysay.documents.model import Block, Fields, Heading
 from naysay.text import printable
 from naysay.tui.framework.actions import BACK, PALETTE, Action, handles
 from naysay.tui.framework.ask import Ask
-from naysay.tui.framework.dialogs import ChoiceDialog
+from naysay.tui.framework.choice_dialog import ChoiceDialog
 from naysay.tui.framework.overlay import Overlay, OverlayScreen
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import TextView

@@ -1,4 +1,4 @@
-"""The bottom line: what the keys do now."""
+"""The bottom line, which lists the keys that are available now."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class HintLine(Canvas):
 
     def draw(self, width: int, height: int) -> list[Text]:
         shown, actions = self._hints()
-        # The way out and the help are the last to be left off.
+        # Keep room for the help and for back or quit, however narrow the screen.
         out = BACK if any(action.id == BACK.id for action in actions) else QUIT
         last = [hint(action) for action in actions if action.id in (out.id, HELP.id)]
         room = width - sum(text.cell_len + 2 for text in last)

@@ -1,4 +1,4 @@
-"""One line to type on."""
+"""A one-line text field."""
 
 from textual import events
 from textual.geometry import Size
@@ -17,7 +17,7 @@ class LineInput(Input, TextEntry):
     LineInput > .input--placeholder { color: $text-muted; }
     """
 
-    # Textual's own lays out the whole screen at every key.
+    # Textual's own `virtual_size` would lay out the whole screen at every key.
     virtual_size = Reactive(Size(0, 0))
 
     def __init__(
@@ -28,11 +28,11 @@ class LineInput(Input, TextEntry):
         self.cursor_blink = False
 
     def on_key(self, event: events.Key) -> None:
-        """As a binding, Enter would be overtaken by keys that arrive together with it."""
+        """Submit on Enter here, since a binding could run after keys that were typed later."""
         if event.key == "enter":
             event.stop()
             self.post_message(self.Submitted(self, self.value))
 
     def on_paste(self, event: events.Paste) -> None:
-        """Textual would keep the first line alone."""
+        """Join pasted lines with spaces. Textual would keep only the first."""
         event.text = printable(" ".join(event.text.splitlines()))

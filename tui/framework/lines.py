@@ -10,12 +10,13 @@ from textual.strip import Strip
 
 
 def link(text: Text, kind: str, id: str) -> Text:
+    """Make the text clickable. A click on it posts `LinkClicked(kind, id)`."""
     text.stylize(Style(meta={"link": (kind, id)}))
     return text
 
 
 def strip_of(text: Text, console: Console) -> Strip:
-    """One line of text. `Text.render` alone leaves out the base style of text that has no spans."""
+    """Render one line of text. `Text.render` alone drops the base style of text that has no spans."""
     base = console.get_style(text.style, default="none")
     return Strip(Segment.apply_style((s for s in text.render(console, end="") if s.text), base))
 
@@ -29,7 +30,7 @@ def clipped(text: Text, width: int) -> Text:
 
 
 def first_fitting(choices: Iterable[Text], width: int) -> Text:
-    """The first that fits, or else the last, clipped."""
+    """Return the first choice that fits the width, or else the last one, clipped."""
     text = Text()
     for text in choices:
         if text.cell_len <= width:
@@ -38,12 +39,13 @@ def first_fitting(choices: Iterable[Text], width: int) -> Text:
 
 
 def left_and_right(left: Text, right: Text, width: int) -> Text:
+    """Put one text at each edge of a line, clipping the left one if they do not fit."""
     left = clipped(left, width - right.cell_len - bool(right))
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
 
 
 def edge(corners: str, label: Text, width: int, style: str) -> Text:
-    """The top or bottom of a frame: `corners` holds its left end, its rule and its right end."""
+    """Draw the top or bottom of a frame. `corners` holds its left end, its rule and its right end."""
     left, rule, right = tuple(corners)
     label = Text.assemble(" ", clipped(label, width - 4), " ") if label else label
     return Text.assemble((left, style), label, (rule * (width - 2 - label.cell_len) + right, style))

@@ -10,7 +10,7 @@ _HALF_A_FENCE = re.compile(r"(?:^|\n)\s*(?:`{1,3}|```(?:j|js|jso|json))$", re.IG
 
 
 class MarkdownSplitter:
-    """Keeps its place, so text that only grows is read once."""
+    """Splits growing Markdown into blocks. It remembers its position, so each line is read once."""
 
     def __init__(self) -> None:
         self._restart()
@@ -26,7 +26,10 @@ class MarkdownSplitter:
         self._record: int | None = None
 
     def blocks(self, text: str, streaming: bool = False) -> list[Block]:
-        """While it streams, the last block is plain, and a trailing JSON fence (the record) is hidden."""
+        """Return the text's blocks.
+
+        While `streaming`, the last is plain and a trailing JSON fence is hidden.
+        """
         if not text.startswith(self._read):
             self._restart()
         at = len(self._read)

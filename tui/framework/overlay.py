@@ -49,7 +49,7 @@ class Overlay(ActionOwner, Widget):
             self.border_title = Content(printable(one_line(title, 150)))
 
     def actions(self) -> list[Action]:
-        """Those that apply now."""
+        """Return the actions that are available now."""
         return list(self.ACTIONS)
 
     def take_focus(self) -> None:

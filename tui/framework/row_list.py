@@ -1,4 +1,4 @@
-"""A list of one-line rows with a cursor. It draws only the rows in view."""
+"""A list of one-line rows for use over streaming panes. It draws only the rows in view, with no layout."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from naysay.tui.framework.lines import left_and_right
 class Row(NamedTuple):
     id: str
     text: Text
-    # Kept whole, at the right edge.
+    # Shown at the right edge, and never cut.
     aside: Text | None = None
 
 
@@ -39,7 +39,6 @@ class RowList(Canvas, can_focus=True):
         super().__init__()
         self.rows: Sequence[Row] = ()
         self.index = 0
-        self.cursor_shown = True
         self._first = 0
         self._empty = empty
 
@@ -48,7 +47,7 @@ class RowList(Canvas, can_focus=True):
         return self.rows[self.index].id if self.rows else None
 
     def show(self, rows: Sequence[Row], select: str | None = None) -> None:
-        """The cursor goes to that id, or else stays on the row that it was on."""
+        """Replace the rows. The cursor goes to `select`, or else stays on the row that it was on."""
         wanted, self.rows = select or self.selected, rows
         nearest = max(0, min(self.index, len(rows) - 1))
         self.index = next((index for index, row in enumerate(rows) if row.id == wanted), nearest)
@@ -64,7 +63,7 @@ class RowList(Canvas, can_focus=True):
         last = min(len(self.rows), self._first + height) - 1
         lines = []
         for index in range(self._first, last + 1):
-            row, chosen = self.rows[index], self.cursor_shown and index == self.index
+            row, chosen = self.rows[index], index == self.index
             more = "↑" if index == self._first > 0 else "↓" if index == last < len(self.rows) - 1 else " "
             words = left_and_right(row.text, row.aside or Text(), width - 4)
             line = Text.assemble(("▸ " if chosen else "  ", "key"), words, (f" {more}", "muted"))

@@ -57,7 +57,7 @@ class ActionScreen(OverlayScreen):
         return Ask(self)
 
     def actions(self) -> list[Action]:
-        """Its own actions that apply now."""
+        """Return the screen's own actions that are available now."""
         return list(self.ACTIONS)
 
     def offered(self) -> list[Action]:
@@ -159,7 +159,7 @@ class ActionScreen(OverlayScreen):
             self.close(self.overlays[-1])
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
-        """Headings, and the actions under each."""
+        """Return the help's sections, each a heading with its actions."""
         return [("Keys", self.offered())]
 
     @handles("help")

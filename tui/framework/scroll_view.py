@@ -85,7 +85,7 @@ class ScrollingText(Canvas):
                     yield LinePosition(entry, block, line), lines[line]
 
     def _up_from(self, below: LinePosition | None) -> Iterator[PlacedStrip]:
-        """The lines above that place, or above the end, nearest first."""
+        """Yield the lines above a position, or above the end, nearest first."""
         below = below or LinePosition(self.entry_count())
         for entry in reversed(range(min(below.entry + 1, self.entry_count()))):
             blocks = self.entry(entry)
@@ -107,7 +107,7 @@ class ScrollingText(Canvas):
         return rows
 
     def body(self, left: Segment, right: Segment, thumb: Segment) -> list[Strip]:
-        """The rows in view between two margins, with a mark on the right for how far down they are."""
+        """Return the rows in view between two margins, with the scroll position marked on the right."""
         self._rows = self._in_view()
         selection, width, marked = self.text_selection, self.text_width, self._thumb_row()
         lines = [self._highlighted(*row, selection) if selection else row[1] for row in self._rows]
@@ -168,7 +168,10 @@ class ScrollingText(Canvas):
         super().restyle()
 
     def render_line(self, y: int) -> Strip:
-        """Textual calls this only to find the character under the mouse, so only this bears offsets."""
+        """Return a line with selection offsets.
+
+        Textual calls this only to find the character under the mouse.
+        """
         if not self._rows:
             return EMPTY_LINE
         place, line = self._rows[max(0, min(y - self.MARGIN[1], len(self._rows) - 1))]

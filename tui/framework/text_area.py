@@ -1,4 +1,4 @@
-"""Several lines to type on."""
+"""A text field of several lines."""
 
 import asyncio
 

@@ -43,7 +43,7 @@ class TextView(ScrollingText, can_focus=True):
 
     @property
     def text(self) -> str:
-        """All of it, to copy: plain text as it was given, and the rest as it is drawn."""
+        """The whole text, for copying: a plain string as it was given, and anything else as rendered."""
         if len(self.page) == 1 and isinstance(self.page[0], str):
             return self.page[0]
         return "\n".join(line.text.rstrip() for _, line in self._down_from(LinePosition()))

@@ -5,6 +5,6 @@ from pathlib import Path
 
 
 def path_of(typed: str) -> Path:
-    """A path as typed, or as a terminal writes a file that is dropped on it."""
+    """Return the path, without the quotes or escapes that a terminal adds to a dropped file."""
     path = Path(os.path.expanduser(typed.strip().strip("'\"")))  # noqa: PTH111 (Path's raises on `~nobody`)
     return path if os.path.exists(path) else Path(str(path).replace("\\ ", " "))  # noqa: PTH110

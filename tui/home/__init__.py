@@ -1,1 +1,1 @@
-"""What bare `naysay` opens: the start screen, and the library next to it."""
+"""The screens that `naysay` opens with no arguments: the start screen and the library."""

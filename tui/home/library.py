@@ -2,43 +2,33 @@
 
 import asyncio
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from naysay.commands import Extend
 from naysay.demo import shipped
 from naysay.errors import NaysayError
 from naysay.store import library
-from naysay.store.import_export import open_recording
 from naysay.store.library import SessionSummary
-from naysay.store.recording import StoredRecording
 from naysay.store.search import search
 from naysay.text import count_of
 from naysay.tui import launch
 from naysay.tui.archive import Archive
-from naysay.tui.dialogs.comparison import compare
-from naysay.tui.dialogs.export import export
-from naysay.tui.dialogs.file_picker import choose_file
-from naysay.tui.dialogs.session_ask import SessionAsk
-from naysay.tui.framework.actions import BACK, Action, handles
+from naysay.tui.framework.actions import BACK, LIST_DOWN, LIST_UP, Action, handles
 from naysay.tui.framework.line_input import LineInput
-from naysay.tui.framework.page_overlay import PageOverlay
-from naysay.tui.framework.row_list import RowList
+from naysay.tui.framework.option_rows import OptionRows
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.text_view import TextView
 from naysay.tui.home import library_rows
-from naysay.tui.home.library_rows import Listed, MoreMatches, Sample, SearchMatch, Study
+from naysay.tui.home.library_actions import LibraryActions
+from naysay.tui.home.library_rows import Listed, MoreMatches, Sample, Study
 from naysay.tui.home.tabs import NEW, HomeTabs
 from naysay.tui.labels import brief
 
 _SIDE_BY_SIDE_FROM = 140
 _FIGURES_FROM = 110
 _MOST_MATCHES = 2000
-_PAGE_ROWS = 10
 
 _OPEN = Action("library.open", "enter", "open", "Resume an unfinished session, or replay a finished one")
 _SEARCH = Action("library.search", "/", "search", "Search questions, turns, claims, notes and annotations")
@@ -57,6 +47,13 @@ _ANY_TIME = (
     NEW,
 )
 
+_MOVES = (
+    LIST_UP,
+    LIST_DOWN,
+    Action("list.pageup", "pageup", "", "Move the selection a page up"),
+    Action("list.pagedown", "pagedown", "", "Move the selection a page down"),
+)
+
 
 def _can_go_further(entry: SessionSummary) -> bool:
     return entry.over and not (entry.study or entry.imported_from)
@@ -70,32 +67,33 @@ class LibraryScreen(ActionScreen):
         border-subtitle-color: $text-muted;
     }
     LibraryScreen #sessions { height: 1fr; border: round $accent; }
-    LibraryScreen #sessions > RowList { height: 1fr; }
     LibraryScreen #sessions > LineInput { margin: 0 1; }
     LibraryScreen #detail { height: 30%; min-height: 8; max-height: 13; }
     LibraryScreen.-wide > #body { layout: horizontal; }
     LibraryScreen.-wide #sessions { width: 2fr; height: 100%; }
     LibraryScreen.-wide #detail { width: 1fr; height: 100%; max-height: 100%; }
     """
-    AUTO_FOCUS = "RowList"
+    AUTO_FOCUS = "OptionRows"
     LEGEND = (("‖ ! ●", "parked, interrupted, and running in another process"), ("✓ ✗", "finished, failed"))
 
     def __init__(self, archive: Archive) -> None:
         super().__init__()
         self._archive = archive
-        self._tabs, self._list, self._text_view = HomeTabs(NEW), RowList("Nothing to list."), TextView()
+        self._tabs, self._list, self._text_view = HomeTabs(NEW), OptionRows("Nothing to list."), TextView()
         self._text_view.can_focus = False
         self._line = LineInput(
             placeholder="/ to search every word of every session", hint="↑↓ select  enter opens"
         )
         self._frame = Container(self._line, self._list, id="sessions")
+        self._session_actions = LibraryActions(self, archive, lambda: self._selected)
+        self.delegates.append(self._session_actions)
         self._entries: list[SessionSummary] = []
         self._listed: dict[str, Listed] = {}
         # Studies by name, and sessions' matches by id.
         self._unfolded: set[str] = set()
         self._shown_for = ""
         self._too_many = False
-        # One search at a time: those typed past meanwhile are never run.
+        # Searches run one at a time, and skip text that has changed while they waited.
         self._searching = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -148,7 +146,7 @@ class LibraryScreen(ActionScreen):
             "the latest matches; add a word to narrow them" if typed and self._too_many else ""
         )
         self._tabs.count(sum(not entry.over for entry in own))
-        self.on_row_list_moved()
+        self._show_detail()
 
     @property
     def _selected(self) -> Listed | None:
@@ -156,16 +154,12 @@ class LibraryScreen(ActionScreen):
 
     @property
     def _entry(self) -> SessionSummary | None:
-        selected = self._selected
-        return (
-            selected.entry
-            if isinstance(selected, SearchMatch)
-            else selected
-            if isinstance(selected, SessionSummary)
-            else None
-        )
+        return library_rows.session_of(self._selected)
 
-    def on_row_list_moved(self) -> None:
+    def on_option_list_option_highlighted(self) -> None:
+        self._show_detail()
+
+    def _show_detail(self) -> None:
         self._text_view.show(
             library_rows.page_of(self._selected, self.size.height >= 30) if self._selected else (),
             from_top=True,
@@ -183,8 +177,8 @@ class LibraryScreen(ActionScreen):
 
     # Keys
 
-    def _opening(self) -> str:
-        """What Enter does."""
+    def _enter_hint(self) -> str:
+        """Return the word for what Enter does on the selected row."""
         match self._selected:
             case Study(unfolded=unfolded):
                 return "fold" if unfolded else "unfold"
@@ -197,27 +191,40 @@ class LibraryScreen(ActionScreen):
         return "replay"
 
     def actions(self) -> list[Action]:
-        moves = {"up": -1, "down": 1, "pageup": -_PAGE_ROWS, "pagedown": _PAGE_ROWS}
-        moving = [
-            Action(f"list.{key}", key, "", f"Move the selection {key.replace('page', 'a page ')}", run=run)
-            for key, run in ((key, partial(self._list.action_move, rows)) for key, rows in moves.items())
-        ]
         if self.focused is self._line:
-            return [*moving, NEW, replace(BACK, hint="to the list")]
-        opening = [replace(_OPEN, hint=self._opening())] if self._selected else []
+            return [*_MOVES, NEW, replace(BACK, hint="to the list")]
+        opening = [replace(_OPEN, hint=self._enter_hint())] if self._selected else []
         on_it = _ON_A_SESSION if self._entry or isinstance(self._selected, Sample) else ()
         return [
             *opening,
             _SEARCH,
-            *(replace(action, hint="") if action.hint == self._opening() else action for action in on_it),
+            *(replace(action, hint="") if action.hint == self._enter_hint() else action for action in on_it),
             *([_FURTHER] if self._entry and _can_go_further(self._entry) else []),
             *([_DELETE] if self._entry else []),
             *_ANY_TIME,
-            *moving,
+            *_MOVES,
             replace(
                 BACK, hint="clear the search" if self._line.value else "", help="Clear the search, or leave"
             ),
         ]
+
+    # The list's own bindings would not do: these also work from the search line, and can be rebound.
+
+    @handles(LIST_UP)
+    def action_up(self) -> None:
+        self._list.action_cursor_up()
+
+    @handles(LIST_DOWN)
+    def action_down(self) -> None:
+        self._list.action_cursor_down()
+
+    @handles("list.pageup")
+    def action_previous_page(self) -> None:
+        self._list.action_page_up()  # type: ignore[no-untyped-call]
+
+    @handles("list.pagedown")
+    def action_next_page(self) -> None:
+        self._list.action_page_down()  # type: ignore[no-untyped-call]
 
     @handles("library.search")
     def action_search(self) -> None:
@@ -238,73 +245,15 @@ class LibraryScreen(ActionScreen):
         else:
             self.action_new()
 
-    async def _recording(self) -> StoredRecording:
-        if entry := self._entry:
-            return await asyncio.to_thread(self._archive.recording, entry.id)
-        return await self._read(shipped.SAMPLE)
-
-    async def _read(self, path: Path) -> StoredRecording:
-        return await asyncio.to_thread(lambda: open_recording(str(path.absolute()), self._archive.database()))
-
     @handles("library.open")
     async def action_open(self) -> None:
         if isinstance(folded := self._selected, Study | MoreMatches):
             self._unfolded ^= {folded.name if isinstance(folded, Study) else folded.entry.id}
             await self._list_again(reload=True)
-        elif self._entry and self._opening() == "resume":
+        elif self._entry and self._enter_hint() == "resume":
             await launch.resume(self, self._archive, self._entry.id)
         elif self._selected:
-            await self.action_replay()
-
-    @handles("library.further")
-    async def action_further(self) -> None:
-        recording = await self._recording()
-        wanted: list[Extend] = []
-        await SessionAsk(self).further(recording.state, wanted.append)
-        if wanted:
-            await launch.resume(self, self._archive, recording.id, *wanted)
-
-    @handles("library.replay")
-    async def action_replay(self) -> None:
-        hit = self._selected.hit if isinstance(self._selected, SearchMatch) else None
-        follow = self._opening() == "follow"
-        await self._replay(await self._recording(), follow, hit.seq if hit else None, hit.id if hit else "")
-
-    async def _replay(
-        self, recording: StoredRecording, follow: bool, at: int | None = None, turn: str = ""
-    ) -> None:
-        from naysay.tui.replay.player import Player
-        from naysay.tui.replay.screen import ReplayScreen
-
-        player = await asyncio.to_thread(Player, recording.history, at, follow=follow)
-        if self.is_active:
-            await self.app.push_screen(screen := ReplayScreen(self._archive, recording, player))
-            if at:
-                screen.seek_actions.stop_at(player.playback.place_of_turn(turn, at), turn)
-
-    @handles("library.file")
-    async def action_file(self) -> None:
-        read: list[StoredRecording] = []
-
-        async def accept(path: Path) -> None:
-            read.append(await self._read(path))
-
-        if await choose_file(self, "Replay which file?", "A jsonl or db export. It is only read.", accept):
-            await self._replay(read[-1], follow=False)
-
-    @handles("library.report")
-    async def action_report(self) -> None:
-        recording = await self._recording()
-        report = await asyncio.to_thread(self._archive.reports.report, recording)
-        await self.open(PageOverlay(f"Report of {recording.id}", report))
-
-    @handles("library.export")
-    async def action_export(self) -> None:
-        await export(self, self._archive, await self._recording())
-
-    @handles("library.compare")
-    async def action_compare(self) -> None:
-        await compare(self, self._archive, await self._recording())
+            await self._session_actions.action_replay()
 
     @handles("library.delete")
     async def action_delete(self) -> None:
@@ -320,12 +269,3 @@ class LibraryScreen(ActionScreen):
                 self.show_message(f"Deleted {entry.id}.")
             finally:
                 await self._list_again(reload=True)
-
-    @handles("library.catalogue")
-    async def action_catalogue(self) -> None:
-        from naysay.tui.home.catalogue import Catalogue
-
-        async def replay(session_id: str, seq: int, turn: str) -> None:
-            await self._replay(await asyncio.to_thread(self._archive.recording, session_id), False, seq, turn)
-
-        await self.open(Catalogue(self._archive.database(), replay=replay))

@@ -53,7 +53,15 @@ class Sample:
 Listed = SessionSummary | Study | SearchMatch | MoreMatches | Sample
 
 
+def session_of(listed: Listed | None) -> SessionSummary | None:
+    """Return the session that a row stands for, if it stands for one."""
+    if isinstance(listed, SearchMatch):
+        return listed.entry
+    return listed if isinstance(listed, SessionSummary) else None
+
+
 def grouped(entries: Sequence[SessionSummary], unfolded: Collection[str]) -> list[Listed]:
+    """List the sessions, and then each study as one row, followed by its runs if it is unfolded."""
     listed: list[Listed] = [entry for entry in entries if entry.study is None]
     runs = sorted(
         (entry for entry in entries if entry.study is not None), key=lambda entry: entry.study or ""
@@ -67,7 +75,7 @@ def grouped(entries: Sequence[SessionSummary], unfolded: Collection[str]) -> lis
 def matched(
     entries: Sequence[SessionSummary], hits: Sequence[Hit], typed: str, unfolded: Collection[str]
 ) -> list[Listed]:
-    """Each session with its passages under it. One is also found by its id, protocol, status or seats."""
+    """List each matching session above its passages. Its id, protocol, status and seats match too."""
     words, listed = typed.casefold().split(), list[Listed]()
     for entry in sorted(entries, key=lambda entry: entry.study is not None):
         own = sorted((hit for hit in hits if hit.session == entry.id), key=lambda hit: hit.seq)
@@ -89,12 +97,12 @@ def row_of(listed: Listed, roomy: bool) -> Row:
         case SessionSummary() as entry:
             mark, tone = _STATUS[entry.status]
             words = Text.assemble(
-                "  " * (entry.study is not None),
+                "" if entry.study is None else "  ",
                 (f"{mark} {entry.status:<12}", tone),
                 *((f"{name} · ", "caution") for name in entry.marks),
                 brief(entry.question),
             )
-            figures = f"  {entry.id}{entry.exchanges:>5} exch." * roomy
+            figures = f"  {entry.id}{entry.exchanges:>5} exch." if roomy else ""
             aside = f"{figures}  {brief(entry.protocol, 8):<7}{_when(entry.written_at):>7}"
             return Row(f"session {entry.id}", words, Text(aside, "muted"))
         case Study(name, runs, unfolded):
@@ -142,8 +150,9 @@ def _facts(entry: SessionSummary) -> Fields:
     reason = entry.status_reason if entry.status != "interrupted" else "its process died, and nothing is lost"
     facts = {
         "Session": f"{entry.id}, {entry.protocol}, {datetime.fromtimestamp(entry.written_at):%Y-%m-%d %H:%M}",
-        "Status": entry.status + f": {reason}" * bool(reason),
-        "Seats": ", ".join(entry.seats) + " (no model wrote the scripted replies)" * entry.scripted,
+        "Status": f"{entry.status}: {reason}" if reason else entry.status,
+        "Seats": ", ".join(entry.seats)
+        + (" (no model wrote the scripted replies)" if entry.scripted else ""),
         "Work": f"{count_of(entry.exchanges, 'exchange')}, {entry.cost_label}{gauge}",
         "Fork of": entry.parent and f"{entry.parent}, after event {entry.forked_at}",
         "Imported": entry.imported_from,

@@ -1,4 +1,4 @@
-"""Changing one row of the start screen. A mistake is shown in the dialog where it was made."""
+"""The dialogs that change each row of the start screen's set-up."""
 
 import asyncio
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What the start screen has been told so far, and how it is listed and explained."""
+"""The choices made on the start screen, and the rows and help text that show them."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class Setup:
         )
 
     def rows(self) -> list[Row]:
-        """A row's id is its kind, and after a space which one it is."""
+        """Return the form's rows. An id is the row's kind, then a space and which one, such as "seat 0"."""
         protocols = [
             (f"protocol {name}", self._protocol(name, summary)) for name, summary in self.summaries.items()
         ]
@@ -104,12 +104,12 @@ class Setup:
         return self.summaries[which] if kind == "protocol" else _ABOUT[kind]
 
     def cautions(self) -> list[str]:
-        """What is wrong with the user's keys and servers, and what to expect of built-in seats."""
+        """Return warnings about the user's keys and servers, and about the built-in models."""
         found = self.available.found if self.available else ()
         cautions = [f"{each.provider}: {each.problem}" for each in found if each.problem]
         if any(seat.backend.built_in for seat in self.seats):
             advice = " For real work, set a key such as OPENROUTER_API_KEY, or start Ollama."
-            cautions.append(_SMALL_MODELS + advice * (not any(each.usable for each in found)))
+            cautions.append(_SMALL_MODELS if any(each.usable for each in found) else _SMALL_MODELS + advice)
         return cautions
 
 

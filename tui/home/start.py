@@ -1,4 +1,4 @@
-"""The start screen. It paints first, and loads protocols, providers and the engine behind that."""
+"""The start screen. It paints first, and then loads protocols, providers and the engine."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from naysay.tui.app import app_of
 from naysay.tui.archive import Archive
 from naysay.tui.dialogs.progress import with_host
 from naysay.tui.framework.actions import Action, handles
-from naysay.tui.framework.row_list import RowList
+from naysay.tui.framework.option_rows import OptionRows
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.home.question import QuestionInput
 from naysay.tui.home.setup import SEATS_OFFERED, Setup
@@ -38,6 +38,7 @@ _CHANGE = Action("start.change", "enter space", "change", "Change the selected r
 _REMOVE = Action(
     "start.remove", "delete backspace", "remove", "Remove the selected seat, hub, file or budget"
 )
+_START = Action("start.start", "ctrl+s", "start", "Start the session")
 _QUESTION_ROWS = 7
 # The set-up's frame, and the note under it.
 _MARGIN_ROWS = 2 + 5
@@ -62,13 +63,15 @@ class StartScreen(ActionScreen):
     StartScreen #setup { height: 1fr; border: round $border-blurred; border-title-color: $foreground; }
     StartScreen #setup:focus-within { border: round $accent; }
     StartScreen #setup, StartScreen QuestionInput { border-title-style: bold; }
-    StartScreen #setup > RowList { height: 100%; }
+    StartScreen OptionRows:blur > .option-list--option-highlighted {
+        background: transparent; text-style: none;
+    }
     StartScreen #note { height: auto; min-height: 3; max-height: 8; padding: 0 2; }
     StartScreen.-tall #note { min-height: 5; }
     """
     ACTIONS = (
         Action("start.switch", "tab shift+tab", "set-up", "Move between the question and the set-up"),
-        Action("start.start", "ctrl+s", "start", "Start the session"),
+        _START,
         Action("start.demo", "ctrl+t", "try the demo", "Watch the scripted demo, which needs no model"),
         Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
         Action("start.attach", "ctrl+o", "attach", "Attach a source"),
@@ -80,14 +83,16 @@ class StartScreen(ActionScreen):
         super().__init__()
         self.setup = Setup()
         self._archive = archive
-        self._tabs, self._question, self._rows = HomeTabs(LIBRARY), QuestionInput(), _Rows()
+        self._tabs, self._question, self._rows = HomeTabs(LIBRARY), QuestionInput(), _SetupRows()
         self._note = Static(id="note")
         frame = Container(self._rows, id="setup")
         frame.border_title = "Set-up"
         self._form = Vertical(self._question, frame, self._note, id="form")
         self._fault = ""
-        # The slow imports are done, and the search for keys and servers is.
-        self._loaded, self._discovered = asyncio.Event(), asyncio.Event()
+        # Set once the slow imports are done.
+        self._loaded = asyncio.Event()
+        # Set once the search for keys and servers is done.
+        self._discovered = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self._tabs
@@ -141,43 +146,45 @@ class StartScreen(ActionScreen):
             self.show_error(str(error))
 
     def _show(self, select: str | None = None) -> None:
-        self._rows.cursor_shown = self.focused is self._rows
         self._rows.show(rows := self.setup.rows(), select)
         self._form.styles.max_height = _QUESTION_ROWS + max(_LEAST_ROWS, len(rows)) + _MARGIN_ROWS
-        problems = [*app_of(self).preferences.problems, *self.setup.cautions()]
-        cautions = [Content.styled(printable(f"! {words}"), "$warning") for words in problems]
+        self._show_note()
+
+    def _show_note(self) -> None:
+        """Under the form, show the last error, or else help on the selected row, or else any warnings."""
         if self._fault:
             lines = [Content.styled(printable(f"✗ {self._fault}"), "$error")]
         elif self.focused is self._rows:
             lines = [Content.styled(printable(self.setup.about(self._rows.selected or "")), "$text-muted")]
         else:
-            lines = cautions
+            problems = [*app_of(self).preferences.problems, *self.setup.cautions()]
+            lines = [Content.styled(printable(f"! {words}"), "$warning") for words in problems]
         self._note.update(Content("\n").join(lines))
         self.show_hints()
 
     def show_error(self, message: str) -> None:
-        """Under the form, where it stays until something is changed."""
+        """Show the error under the form, until something is changed."""
         self._fault = message
-        self._show()
+        self._show_note()
 
-    def on_row_list_moved(self) -> None:
-        self._show()
+    def on_option_list_option_highlighted(self) -> None:
+        self._show_note()
 
     def on_descendant_focus(self) -> None:
-        self._show()
+        self._show_note()
 
-    def on_row_list_clicked(self) -> None:
+    def on_option_list_option_selected(self) -> None:
         self.run_worker(self.perform(_CHANGE))
 
     def on_question_input_submitted(self) -> None:
-        self.run_worker(self.perform(Action("start.start", "", "", "")))
+        self.run_worker(self.perform(_START))
 
     def on_text_area_changed(self) -> None:
         if self._fault:
             self.show_error("")
 
     async def take_key(self, event: events.Key) -> bool:
-        """Words go to the question, wherever the cursor was left."""
+        """Send typed characters to the question, even while the set-up has the focus."""
         if await super().take_key(event):
             return True
         if event.is_printable and self.focused is self._rows:
@@ -264,8 +271,14 @@ class StartScreen(ActionScreen):
             await launch.start(self, self._archive, spec())
 
 
-class _Rows(RowList):
-    def action_move(self, rows: int) -> None:
-        if rows == -1 and self.index == 0:
+class _SetupRows(OptionRows):
+    """The cursor does not wrap round: above the first row is the question."""
+
+    def action_cursor_up(self) -> None:
+        if self.highlighted:
+            super().action_cursor_up()
+        else:
             self.screen.focus_previous()
-        super().action_move(rows)
+
+    def action_cursor_down(self) -> None:
+        self.highlighted = (self.highlighted or 0) + 1

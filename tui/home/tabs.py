@@ -1,4 +1,4 @@
-"""The top line of the start screen and the library: the way from one to the other."""
+"""The top line of the start screen and the library, with a tab for each."""
 
 from typing import cast
 
@@ -18,7 +18,7 @@ class HomeTabs(Canvas):
     BASE_STYLE = "bar"
 
     def __init__(self, other: Action) -> None:
-        """`other` leads to the tab that is not this screen's."""
+        """`other` is the action that opens the other screen."""
         super().__init__()
         self._other = other
         self._unfinished = 0

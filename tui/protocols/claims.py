@@ -1,4 +1,4 @@
-"""The claim graph on screen: questions by contention, each opening into its nodes."""
+"""The claim graph's view: its questions, most contested first, each of which unfolds into its nodes."""
 
 from typing import ClassVar
 
@@ -23,7 +23,7 @@ from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, dotted, seat_style
 from naysay.tui.views.list_detail import ListDetailView
 
-# Rows that are no node have ids that no node's can be, since those are stripped.
+# Ids for rows that are not nodes. A node's id never starts with a space.
 _QUEUED, _LOOSE = " queued ", " loose"
 # A question opens into its newest nodes, and a detail lists its first edges.
 _NODES_SHOWN, _EDGES_SHOWN = 300, 40

@@ -1,4 +1,4 @@
-"""The panel at a glance: its gates, its votes, and the answer with what changed in it."""
+"""The panel's view: its gates, its votes, and each version of the answer."""
 
 from collections.abc import Iterator
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""An answer in full, with the lines and words that a revision changed."""
+"""Marking the lines and words that changed between two versions of the panel's answer."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _MOST_WORDS = 1500
 
 
 def changes(before: str, after: str) -> list[Text] | None:
-    """None for texts that are too long to compare while keys wait."""
+    """Return the marked lines, or None if the texts are too long to compare quickly."""
     if not comparable(before, after):
         return None
     old, new = printable(before).splitlines(), printable(after).splitlines()

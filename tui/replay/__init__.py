@@ -1,1 +1,1 @@
-"""Playing a recording on the session screen, and what a reader does with it."""
+"""Replaying a recording: playback, the timeline, annotations, what-if and forking."""

@@ -1,4 +1,4 @@
-"""A reader's bookmarks, tags, comments and rulings. They are kept beside the record, under their name."""
+"""Adding and removing a reader's bookmarks, tags, comments and rulings. The log itself never changes."""
 
 import asyncio
 import time
@@ -47,6 +47,7 @@ class AnnotationActions(ActionOwner):
         self._player.changed()
 
     async def _in_library(self) -> bool:
+        """Pause, and offer to import a file's recording. Return whether it is in the library."""
         self._player.play(False)
         if self.session_id is None:
             about = "Annotations are kept in your library, and the file stays as it is. Export to share them."
@@ -71,14 +72,14 @@ class AnnotationActions(ActionOwner):
             self._write(annotation, remove=True)
 
     def _turn(self) -> Turn | None:
-        """The one that the reader has selected, or else the latest with anything to read."""
+        """Return the selected turn, or else the latest one that has any text."""
         grid, state = self._screen.grid, self._player.state
         if grid.picked or grid.current.top is not None:
             return grid.current.turn_in_view()
         return next((t for t in state.turns.newest_first() if t.outcome or state.streams[t.id].text), None)
 
     def _on_turn(self, kind: AnnotationKind) -> tuple[Annotation, str]:
-        """An annotation without its words, and what it is about."""
+        """Return an empty annotation on the turn in view, and a description of that turn."""
         seq = self._player.seq
         if turn := self._turn():
             about = f"turn {turn.id} of {seat_name(self._player.state, turn.seat)}"

@@ -1,4 +1,4 @@
-"""Forking on screen: say what is to differ, and go on from there."""
+"""The dialog that forks a recording, with another decision, note or model."""
 
 import asyncio
 from dataclasses import replace
@@ -21,7 +21,7 @@ class ForkDialog:
         self._screen, self._archive, self._parent = screen, archive, parent
         self._state = State()
         self._models: dict[str, str] = {}
-        self._amendments = ForkChanges()
+        self._changes = ForkChanges()
 
     async def ask(self, seq: int) -> None:
         check_forkable(self._parent)
@@ -48,7 +48,7 @@ class ForkDialog:
         self._state = history.state_at(await asyncio.to_thread(fork_point, history, seq))
 
     def _last_escalation(self) -> int | None:
-        """Where the latest decision before this point was still to be made."""
+        """Return the event that raised the last decided escalation, unless one is waiting here."""
         decided = (raised.seq for raised in self._state.escalations.newest_first() if raised.hard)
         return None if self._state.blocking else next(decided, None)
 
@@ -59,26 +59,26 @@ class ForkDialog:
         lines.append("The turns so far are copied, not paid for again, and the original stays as it is.")
         lines += [f"• You decide again: {brief(raised.title)}" for raised in state.waiting_on]
         lines += [f"• Seat {letter} becomes {brief(model)}" for letter, model in self._models.items()]
-        lines += [f"• Note: {brief(note, 70)}" for note in self._amendments.notes]
+        lines += [f"• Note: {brief(note, 70)}" for note in self._changes.notes]
         return "\n".join(lines)
 
     def _options(self) -> list[tuple[str, str]]:
         earlier = [("decision", "Go back to the last escalation, to decide otherwise")]
         return [
-            ("start", "Start the fork" + ", and decide" * bool(self._state.blocking)),
+            ("start", "Start the fork, and decide" if self._state.blocking else "Start the fork"),
             *(earlier if self._last_escalation() else []),
             ("note", "Add a note"),
             ("seat", "Seat another model"),
             ("keep", "Keep the fork in the library, to resume later"),
         ]
 
-    def _amend(self, amendments: ForkChanges) -> None:
-        """Tried on a copy, so that a mistake is shown where it was typed."""
-        amendments.events(self._state.copy())
-        self._amendments = amendments
+    def _amend(self, changes: ForkChanges) -> None:
+        """Keep the changes if they apply to a copy of the state. Otherwise raise, for the dialog to show."""
+        changes.events(self._state.copy())
+        self._changes = changes
 
     def _add_note(self, note: str) -> None:
-        self._amend(replace(self._amendments, notes=[*self._amendments.notes, note]))
+        self._amend(replace(self._changes, notes=[*self._changes.notes, note]))
 
     async def _replace_seat(self) -> None:
         state = self._state
@@ -88,14 +88,14 @@ class ForkDialog:
 
         def seat(model: str) -> None:
             models = self._models | {letter: model}
-            self._amend(replace(self._amendments, seats=[f"{key}={name}" for key, name in models.items()]))
+            self._amend(replace(self._changes, seats=[f"{key}={name}" for key, name in models.items()]))
             self._models = models
 
         await choose_model(self._screen, f"Seat {letter}", seat)
 
     async def _make(self, go_on: bool) -> None:
         database = self._archive.database(create=True)
-        id = await asyncio.to_thread(fork, database, self._parent, self._state.seq, self._amendments.events)
+        id = await asyncio.to_thread(fork, database, self._parent, self._state.seq, self._changes.events)
         kept = f"The fork is in your library. Go on with: naysay resume {id}"
         try:
             if not (go_on and await resume(self._screen, self._archive, id)):

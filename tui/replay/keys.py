@@ -1,4 +1,4 @@
-"""The replay's own actions. They take the keys that a recording leaves free."""
+"""The replay's keys. They reuse those of the actions that only a live session has."""
 
 from naysay.tui.framework.actions import Action
 from naysay.tui.replay.playback_index import MarkKind

@@ -1,4 +1,4 @@
-"""A log laid out for playing: when each event is shown, where steps end, and what can be jumped to."""
+"""An index of a log for playback: each event's time, the steps, and the timeline's marks."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ class TimelineMark(NamedTuple):
     kind: MarkKind
     words: str
     turn: str | None = None
-    # A challenge that the gate turned away.
+    # True for a challenge that the gate rejected.
     rejected: bool = False
 
 
@@ -33,7 +33,7 @@ class StepSpan(NamedTuple):
 
 
 class PlaybackIndex:
-    """Every `seq` here is the last of its commit."""
+    """Every `seq` in it is the last event of a commit."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -57,7 +57,7 @@ class PlaybackIndex:
         return bisect_right(self.times, max(0.0, time)) - 1
 
     def place_of(self, annotation: Annotation) -> int:
-        """Where what it is about can be read whole."""
+        """Return the event at which the annotated turn is complete."""
         return self.place_of_turn(annotation.target, annotation.seq)
 
     def place_of_turn(self, turn: str, otherwise: int) -> int:
@@ -78,7 +78,7 @@ class PlaybackIndex:
         self.marks = sorted([*self._logged_marks, *added], key=lambda mark: mark.seq)
 
     def catch_up(self) -> None:
-        """Take in the events that the history has gained."""
+        """Index the events that were added to the history since the last call."""
         log, times = self.history.log, self.times
         untimed = bool(self.history.state.start.imported_from)
         for seq, commit, at, event in log[len(times) - 1 :]:

@@ -1,4 +1,4 @@
-"""A feed that moves through a recording. Its state is always one that the live screen showed."""
+"""A feed that plays a recording. It stops only at states that the live screen showed."""
 
 import time
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class Player(Feed):
     def __init__(
         self, history: History, at: int | None = None, speed: float = 1, follow: bool = False
     ) -> None:
-        """It waits at the event `at`. Without one it plays: from the start, or with `follow` from the end."""
+        """Start paused at event `at`. Without `at`, play from the start, or from the end with `follow`."""
         self.history, self.playback = history, PlaybackIndex(history)
         first = at or (history.last_seq if follow else 1)
         try:
@@ -31,7 +31,7 @@ class Player(Feed):
         # Another process is writing the session now.
         self.driven = False
         self.playing = at is None and (follow or not self.at_end)
-        # Seconds along the playback.
+        # The playhead, in seconds at 1×.
         self.time = self.playback.times[self.seq]
 
     @property
@@ -43,7 +43,7 @@ class Player(Feed):
         return self.seq == self.history.last_seq
 
     def now(self) -> float:
-        """The recording's clock, which hurries through a wait that was shortened."""
+        """Return the recorded time at the playhead. It runs faster through a shortened wait."""
         if self.at_end:
             return time.time() if self.driven and self.playing else self.state.at
         shown, due = self.playback.times[self.seq : self.seq + 2]
@@ -63,7 +63,7 @@ class Player(Feed):
         self.changed(streamed_only=True)
 
     def advance(self, seconds: float) -> None:
-        """That much real time has passed."""
+        """Move on by this much real time, if playing."""
         if self.playing:
             self._move(self.playback.seq_at(later := self.time + seconds * self.speed), later)
 
@@ -72,7 +72,7 @@ class Player(Feed):
         self._move(seq, self.playback.times[seq])
 
     def extend(self, more: Sequence[Logged]) -> None:
-        """The session has gone on. A player that had caught up with it stays so."""
+        """Add a running session's new events, and jump to them if playback was at the end."""
         keeps_up = self.playing and self.at_end
         self.history.extend(more)
         self.playback.catch_up()

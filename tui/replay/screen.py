@@ -127,7 +127,7 @@ class ReplayScreen(SessionScreen):
             self.app.pop_screen()
 
     async def _latest(self) -> StoredRecording:
-        """With the events and annotations that have come since it was opened."""
+        """Pause, and return the recording with any events and annotations added since it was opened."""
         self.player.play(False)
         if self._recording.path or len(self._recording.stored) == self.player.history.last_seq:
             return replace(self._recording, annotations=self._annotator.held)

@@ -20,11 +20,11 @@ _SKIPS = 20
 class SeekActions(ActionOwner):
     def __init__(self, screen: SessionScreen, player: Player) -> None:
         self._screen, self._player, self._playback = screen, player, player.playback
-        # The seat that a move selected, as against one that the reader did.
+        # The seat that a seek selected. It is deselected again, unlike one that the reader chose.
         self._auto_selected: str | None = None
 
     def seek(self, seq: int, turn: str | None = None) -> None:
-        """Go there, and select the seat of that turn, so that it is in view on any screen."""
+        """Go to an event, and select the turn's seat so that its pane is in view."""
         grid = self._screen.grid
         self._player.seek(seq)
         self._clear_auto_selection()

@@ -37,7 +37,7 @@ def mark_line(mark: TimelineMark) -> Text:
 
 
 def bar(reading: GaugeReading | None, row: int = 0, rows: int = 1) -> tuple[str, str]:
-    """One cell of the CCH's column, and its tone. Row 0 is the lowest."""
+    """Return the character and style of one cell of a CCH bar. Row 0 is the lowest."""
     if reading is None or reading.cch is None:
         return " ", "muted"
     eighths = max(1, round(reading.cch * 8 * rows)) - 8 * row
@@ -66,7 +66,7 @@ class Timeline(Canvas):
         return min(self._cells - 1, int(time / length * self._cells)) if length else self._cells - 1
 
     def _lay_out(self) -> None:
-        """Only when the width or the playback has changed, so that a frame costs the same at any length."""
+        """Place readings and marks in cells, if the width or the marks have changed."""
         playback, cells = self._player.playback, self._cells
         if self._laid_out[0] == cells and self._laid_out[1] is playback.marks:
             return

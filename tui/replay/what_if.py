@@ -116,7 +116,7 @@ class WhatIf(PageView):
     )
 
     def __init__(self, player: Player, annotator: AnnotationActions, changes: Changes) -> None:
-        """`changes` is the caller's, so that it lasts when this is closed."""
+        """`changes` is edited in place, so that the thresholds outlast this view."""
         super().__init__(player)
         self._history, self._annotator, self._changes = player.history, annotator, changes
         self._recorded = player.history.state.settings
@@ -151,7 +151,8 @@ class WhatIf(PageView):
         if "cf" not in state.start.parts:
             del after[_SINCE], after[_LAPSE]
         rows = [
-            [name, before[name], after[name], "differs" * (before[name] != after[name])] for name in after
+            [name, before[name], after[name], "" if before[name] == after[name] else "differs"]
+            for name in after
         ]
         return [
             _Chart("recorded", recorded),

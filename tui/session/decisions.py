@@ -1,4 +1,4 @@
-"""Turning what escalations and protocols offer into keys, and keys into decisions."""
+"""The keys that answer an escalation or order a protocol's action."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
@@ -25,7 +25,7 @@ _HINTS: dict[str, str] = {
 
 
 def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], scope: str) -> list[Action]:
-    """A shared action keeps its key. A protocol's own get digits, in the order offered."""
+    """Make an action of each offer. Common ones keep their keys, and the rest get digits in order."""
     actions: dict[str, Action] = {}
     digits = iter("123456789")
     for offer in offers:
@@ -39,7 +39,7 @@ def _keyed(offers: Iterable[Offer], take: Callable[[Offer], Awaitable[None]], sc
             )
         else:
             id, keys, words = f"{scope}.{name}", next(digits, ""), ""
-            id += f".{len(actions)}" * (id in actions)
+            id += f".{len(actions)}" if id in actions else ""
         hint = words or label[:1].lower() + label[1:]
         actions[id] = Action(
             id, keys, hint, label[:1].upper() + label[1:], live=True, run=partial(take, offer)
@@ -53,7 +53,7 @@ class Decisions:
         self._notes: dict[tuple[str, ...], str] = {}
 
     def actions(self) -> list[Action]:
-        """The answers to the escalations that wait."""
+        """Return the actions that answer the waiting escalations."""
         waiting = self._feed.state.waiting_on
         if not (waiting and self._feed.live):
             return []
@@ -61,12 +61,15 @@ class Decisions:
         for offer in (offer for raised in waiting for offer in raised.offers):
             offers.setdefault(offer.choice.action, offer)
         ordered = sorted(offers.values(), key=lambda offer: offer.choice.action == CommonAction.END)
-        approve = [replace(BY_ID["approve"], run=self._approve)] * any(r.recommended for r in waiting)
+        approve = (
+            [replace(BY_ID["approve"], run=self._approve)] if any(r.recommended for r in waiting) else []
+        )
         noted = self._feed.state.blocking in self._notes
         remark = replace(BY_ID["remark"], hint="edit your note" if noted else "add a note", run=self._remark)
         return [*approve, *_keyed(ordered, self._take, "decide"), remark]
 
     def protocol_actions(self) -> list[Action]:
+        """Return the actions that the protocol offers outside an escalation."""
         feed = self._feed
         if not (feed.live and feed.protocol and feed.state.phase):
             return []

@@ -1,4 +1,4 @@
-"""What the human does to a live session, outside any escalation."""
+"""The moderator's actions on a live session, outside any escalation."""
 
 import asyncio
 
@@ -71,7 +71,7 @@ class ModeratorActions(ActionOwner):
         await SessionAsk(self._screen).further(self._feed.state, self._feed.submit)
 
     async def _seat(self, title: str, fit: list[Seat], none: str) -> str | None:
-        """The seat that the human picked, or the only one that fits, or else their answer."""
+        """Return the selected seat if it is in `fit`, or the only one in `fit`, or else ask."""
         letters = [seat.letter for seat in fit]
         if not letters:
             raise UsageError(none)

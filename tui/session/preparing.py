@@ -1,4 +1,4 @@
-"""What comes before a session's first call."""
+"""The screen and the checks that come before a session's first call."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class PreparingScreen(ActionScreen):
 
 
 async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
-    """Before anything leaves this machine, the human reads the briefing. Otherwise it is only shown."""
+    """Show the cost estimate. If any model is remote, ask first, and return the answer."""
     from naysay.providers.catalog.seat_validation import stays_here
 
     state = launch.engine.state
@@ -52,7 +52,7 @@ async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
 
 
 def check_keys(screen: ActionScreen) -> None:
-    """An id with a dot belongs to one overlay or screen, which may not be loaded."""
+    """Report unknown action names in `[keys]`, except dotted ones, whose modules may not be loaded."""
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
     for id in screen.app.key_bindings:
         if "." not in id and id not in known:

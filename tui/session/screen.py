@@ -1,4 +1,4 @@
-"""The session screen. It is a function of the feed's state, so a replay is this same screen."""
+"""The session screen. It shows only what is in its feed, so the replay reuses it."""
 
 import asyncio
 import time
@@ -27,6 +27,7 @@ from naysay.tui.framework.canvas import Canvas, LinkClicked
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import LEGEND
 from naysay.tui.session import keys
+from naysay.tui.session.alerts import Alerts
 from naysay.tui.session.decisions import Decisions
 from naysay.tui.session.keys import NOTE
 from naysay.tui.session.moderator_actions import ModeratorActions
@@ -51,7 +52,7 @@ _TYPING_SECONDS = 0.7
 
 
 class SessionScreen(ActionScreen):
-    """A subclass can put its own widgets in the composer's place, with `foot`, and add `ACTIONS`."""
+    """A subclass can replace the composer by overriding `compose_footer`."""
 
     DEFAULT_CSS = """
     /* Containers are wholly covered. Hidden, they are left out of every repaint. */
@@ -82,9 +83,7 @@ class SessionScreen(ActionScreen):
         self._stray_at = float("-inf")
         self._stale = asyncio.Event()
         self._state_changed = True
-        # What the human has been called to, so that the bell rings once for each.
-        self._alerted: set[str] = set()
-        self._was_over = feed.state.over
+        self._alerts = Alerts(self, feed)
 
     def compose(self) -> ComposeResult:
         yield self._header
@@ -128,7 +127,7 @@ class SessionScreen(ActionScreen):
             canvas.redraw()
 
     async def _draw_frames(self) -> None:
-        """One loop draws everything, in short slices with rests between, so that keys get their turn."""
+        """Redraw whenever the feed changes, in short slices with rests between, so that keys get a turn."""
         while True:
             try:
                 async with asyncio.timeout(
@@ -156,7 +155,7 @@ class SessionScreen(ActionScreen):
         return [*self.grid.in_view, *self.query("Tabs, FeedCanvas, HintLine").results(Canvas)]
 
     def show(self) -> None:
-        """More than streamed text has changed."""
+        """Update every widget and open view, after a change to more than streamed text."""
         state = self.feed.state
         self.grid.changed()
         if self._side.display:
@@ -164,23 +163,13 @@ class SessionScreen(ActionScreen):
         self._dock.show(notice(self.feed, [action.id for action in self.decisions.actions()]))
         for overlay in list(self.overlays):
             if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
-                overlay.show(state)
+                overlay.update()
         if self.feed.live:
-            self._alert_moderator()
-
-    def _alert_moderator(self) -> None:
-        state = self.feed.state
-        waiting = {*state.blocking, *(call.id for call in state.awaiting_paste), self.feed.problem or ""} - {
-            ""
-        }
-        if waiting - self._alerted:
-            self.app.bell()
-        self._alerted = waiting
-        if state.over and not self._was_over and not self.overlays and not self._composing():
-            self.run_worker(self.view_actions.action_result())
-        self._was_over = state.over
-        for row in self.query("#composing"):
-            row.display = not state.over or self._composing()
+            self._alerts.ring_if_needed()
+            if self._alerts.has_just_ended() and not self.overlays and not self._composing():
+                self.run_worker(self.view_actions.action_result())
+            for row in self.query("#composing"):
+                row.display = not state.over or self._composing()
 
     # Keys
 
@@ -262,7 +251,7 @@ class SessionScreen(ActionScreen):
 
     @handles("leave")
     def action_leave(self) -> None:
-        # The app's worker, since this screen's end with it.
+        # Run on the app, since a screen's workers are cancelled when it closes.
         self.app.run_worker(app_of(self).leave(), group="leave", exclusive=True)
 
     @handles("back")

@@ -1,4 +1,4 @@
-"""How the human looks about a session. None of it changes anything, so a replay has it all."""
+"""The actions that scroll, select and open views. They change nothing, so a replay has them too."""
 
 from collections.abc import Sequence
 
@@ -29,6 +29,7 @@ class ViewActions(ActionOwner):
         self._briefing, self._decisions = briefing, decisions
 
     async def go_to(self, kind: str, id: str) -> None:
+        """Show what a clicked link refers to: a seat, turn, claim, check, question or prompt."""
         feed, grid = self._feed, self._grid
         match kind:
             case "seat":
@@ -131,7 +132,7 @@ class ViewActions(ActionOwner):
         self._grid.current.scroll_lines(lines)
 
     def _hold(self) -> None:
-        """Keep to the pane that is being read, whoever speaks next."""
+        """Select the current pane, so that the view stops following the speaker."""
         if not self._grid.transcript.display:
             self._grid.pick(self._grid.letter)
 
@@ -161,7 +162,7 @@ class ViewActions(ActionOwner):
         self._grid.current.pin(None)
 
     def step_back(self) -> None:
-        """Out of a zoom or the transcript, and then back to following whoever speaks."""
+        """Leave the zoom or the transcript. If in neither, follow the speaker again."""
         grid = self._grid
         if grid.zoomed or grid.transcript.display:
             grid.zoomed = grid.transcript.display = False

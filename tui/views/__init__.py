@@ -1,1 +1,1 @@
-"""The overlays that show one side of a session, such as its ledger or its gauge."""
+"""The overlays that each show one aspect of a session, such as its claims or its gauge."""

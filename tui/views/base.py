@@ -13,6 +13,8 @@ from naysay.tui.framework.text_view import Page, TextView
 
 
 class View(Overlay):
+    """An overlay on a feed. A subclass defines `compose` and `show`."""
+
     def __init__(self, feed: Feed, title: str = "") -> None:
         super().__init__(title)
         self.feed = feed
@@ -22,14 +24,24 @@ class View(Overlay):
         return SessionAsk(self.host)
 
     def show(self, state: State) -> None:
-        """Called when it opens, and whenever more than streamed text has changed."""
+        """Update from the state. Called on opening, and after each change to more than streamed text."""
         raise NotImplementedError
 
     def actions(self) -> list[Action]:
         return [action for action in super().actions() if self.feed.live or not action.live]
 
     def on_mount(self) -> None:
-        self.show(self.feed.state)
+        self.update()
+
+    def update(self) -> None:
+        """Show the feed's state. A plugin's view that fails is closed, so that the session goes on."""
+        try:
+            self.show(self.feed.state)
+        except Exception as error:
+            if type(self).__module__.startswith("naysay."):
+                raise
+            self.host.show_error(f"The view {type(self).__name__} failed: {error!r}")
+            self.close()
 
 
 class PageView(View):

@@ -1,4 +1,4 @@
-"""The session's particulars: its question, its seats and what they cost, and its sources."""
+"""The view of a session's seats, costs, sources and question."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""The escalations that wait, in full."""
+"""The full view of the waiting escalations. Their summary is in `widgets/escalation_dock`."""
 
 from collections.abc import Callable, Iterator
 

@@ -1,4 +1,4 @@
-"""The gauge, opened: what is behind each number."""
+"""The view that explains each of the gauge's numbers."""
 
 from dataclasses import replace
 

@@ -183,7 +183,7 @@ def _challenge_page(challenge: Challenge) -> Iterator[Block]:
         ("Made", f"at exchange {challenge.exchange}, {challenge.origin}"),
         ("Presses", challenge.presses),
         *(
-            (f"Ruled by {who(by)}", f"{'' if counts else 'not '}substantive{': ' * bool(reason)}{reason}")
+            (f"Ruled by {who(by)}", f"{'' if counts else 'not '}substantive{': ' if reason else ''}{reason}")
             for by, counts, reason in rulings
         ),
     )

@@ -1,4 +1,4 @@
-"""A list of a session's things, with the whole of the selected one beside it."""
+"""A view with a list on one side and the selected row's details on the other."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ _DETAIL_UP = Action("detail.up", "pageup", "", "Scroll the detail up")
 
 
 class ListDetailView(View):
-    """A subclass has `rows` and `detail`. Its actions act on `selected`."""
+    """A subclass defines `rows` and `detail`. `selected` is the id of the row under the cursor."""
 
     DEFAULT_CSS = """
     ListDetailView > RowList { max-height: 45%; }

@@ -1,4 +1,4 @@
-"""A manual seat's turn: the human carries the prompt to a model, and the reply back."""
+"""The view for a manual seat: it shows the prompt to copy, and takes the reply."""
 
 from typing import ClassVar
 

@@ -1,1 +1,1 @@
-"""The parts that screens are made of."""
+"""The widgets of the session screen. They redraw while seats stream, so none may cause a layout."""

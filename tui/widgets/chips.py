@@ -1,4 +1,4 @@
-"""The facts that a turn brought, each as a chip that leads to its place."""
+"""The chips under a turn: one clickable summary for each claim, challenge, check, flag or question."""
 
 from collections.abc import Iterator
 
@@ -47,7 +47,9 @@ def _check_chip(check: Check) -> Chip:
 
 
 def _ambiguity_chip(fork: Ambiguity) -> Chip:
-    standing = f"settled on {fork.settled}" if fork.settled else "disputed" * (fork.disputed_at is not None)
+    standing = (
+        f"settled on {fork.settled}" if fork.settled else "" if fork.disputed_at is None else "disputed"
+    )
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
     return Chip(
         Text("≠", "accent"), _head(fork.id, dotted("ambiguity", standing)), brief(readings, 400), rows=3

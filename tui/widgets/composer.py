@@ -12,7 +12,7 @@ _ADDRESSED = re.compile(r"(\?)?\s*(?:@(\w+)[:,]?\s*)?(\?)?\s*(.*)", re.DOTALL)
 
 
 def read_composed(typed: str, state: State) -> AddNote | AskQuestion:
-    """`text` is a note to all, `@B text` one to a seat, and either after `?` a question for the queue."""
+    """Parse a line: `text` is a note to all, `@B text` is for one seat, and `?` makes it a question."""
     match = _ADDRESSED.fullmatch(typed.strip())
     assert match is not None
     asks, name, asks_after, text = match.groups()
@@ -32,5 +32,5 @@ class Composer(LineInput):
         super().__init__(placeholder=_PLACEHOLDER, hint="enter to send")
 
     def set_placeholder(self, key: str | None) -> None:
-        """Name the key that leads here, unless the cursor is here already."""
+        """Name the key that focuses the composer, or none while it has the focus."""
         self.placeholder = f"press {key} for a {_PLACEHOLDER}" if key else _PLACEHOLDER

@@ -1,4 +1,4 @@
-"""What waits on the human. It is docked under the panes, and leaves them readable."""
+"""The box under the panes that shows an escalation, or another notice, with the keys that answer it."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,7 +17,7 @@ class EscalationDock(FeedCanvas):
     DEFAULT_CSS = "EscalationDock { height: 3; display: none; }"
 
     def __init__(self, feed: Feed, keys: Callable[[Sequence[str]], list[Action] | str]) -> None:
-        """`keys` gives the actions with those ids, or the reason that no key acts now."""
+        """`keys` returns the actions with the given ids, or a sentence on why no key works now."""
         super().__init__(feed)
         self._keys = keys
         self._notice: Notice | None = None

@@ -1,4 +1,4 @@
-"""The side column (the gauge, the protocol's board and the queue), and the one line that it folds into."""
+"""The health gauge in the side column, and the one line that replaces that column on a small screen."""
 
 from itertools import islice
 
@@ -40,7 +40,7 @@ def _sparkline(state: State, width: int) -> Text:
 
 
 def _meter(state: State, part: GaugePart, width: int) -> Text:
-    """The value as a bar from 0 to 1, with its target between brackets."""
+    """Draw one part's value as a bar from 0 to 1, with its target between brackets."""
     value, name = getattr(state.health, part), Text(f"{part.upper():<4}", "muted")
     if value is None:
         off = part == "evr" and not state.settings.checkable

@@ -1,4 +1,4 @@
-"""The lines above and below the panes: where the session stands, and what it is about."""
+"""The two lines above the panes: the session's status, and its question."""
 
 from rich.text import Text
 
@@ -10,7 +10,7 @@ from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 
 def standing(feed: Feed) -> tuple[str, str]:
-    """The session's state in a word or two, and its tone."""
+    """Return the session's status in a word or two, and the name of its colour."""
     state = feed.state
     if feed.problem:
         return "PAUSED: cannot save", "bad"
@@ -40,8 +40,8 @@ class Header(FeedCanvas):
         feed, state = self.feed, self.feed.state
         words, tone = standing(feed)
         badges = [
-            ("SCRIPTED" * state.scripted, "caution"),
-            ("REPLAY" * (not feed.live), "accent"),
+            ("SCRIPTED" if state.scripted else "", "caution"),
+            ("" if feed.live else "REPLAY", "accent"),
             (words, tone),
         ]
         right = Text(" ").join(Text(f" {badge} ", f"badge.{tone}") for badge, tone in badges if badge)

@@ -15,8 +15,9 @@ class Notice:
     title: str
     tone: str
     detail: str = ""
-    # Shown while there is room, and always.
+    # Shown if there is room.
     positions: Sequence[Text] = ()
+    # Always shown.
     advice: Sequence[Text] = ()
     # The ids of the actions whose keys it shows.
     actions: Sequence[str] = field(default_factory=tuple)

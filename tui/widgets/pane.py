@@ -1,4 +1,4 @@
-"""A seat's pane, and the transcript of all seats in order."""
+"""The base class of a seat's pane and of the transcript."""
 
 from rich.segment import Segment
 from rich.text import Text
@@ -18,7 +18,7 @@ _HEAVY = ("┏━┓", "┃", "┗━┛")
 
 
 class Pane(ScrollingText):
-    """Turns in a frame. `changed` says that there is something to draw, and `flush` draws it."""
+    """A framed, scrolling list of turns."""
 
     MARGIN = (2, 1)
     FOLLOWS = True
@@ -34,18 +34,18 @@ class Pane(ScrollingText):
         self._edges: dict[str, tuple[Text, Strip]] = {}
 
     def changed(self) -> None:
-        """More than streamed text has changed."""
+        """Note that more than streamed text has changed, so that the next redraw rebuilds the chips."""
         self._revision += 1
 
     def turn_at(self, index: int) -> Turn | None:
         raise NotImplementedError
 
     def labels(self, width: int) -> tuple[Text, Text, str]:
-        """The title, the words under the text, and the frame's style."""
+        """Return the frame's title, footer and style."""
         raise NotImplementedError
 
     def turn_in_view(self) -> Turn | None:
-        """The latest turn, or once scrolled up, the one at the top."""
+        """Return the latest turn, or the one at the top if the pane is scrolled up."""
         start = self.top.entry if self.top else self.entry_count() - 1
         turns = (self.turn_at(index) for index in range(min(start, self.entry_count() - 1), -1, -1))
         return next((turn for turn in turns if turn), None)

@@ -1,4 +1,4 @@
-"""The seats' panes: a grid while they fit, and then pages of them under tabs."""
+"""Laying out the seats' panes: a grid if they fit, and otherwise pages under tabs."""
 
 import math
 
@@ -18,14 +18,14 @@ from naysay.tui.widgets.seat_pane import SeatPane
 from naysay.tui.widgets.transcript import TranscriptPane
 
 _NARROWEST, _LOWEST = 26, 8
-# Past this size, more of the one is not worth less of the other.
+# A pane gains nothing from being wider or taller than this.
 _IDEAL_SIZE = (40, 18)
 # Up to this many stand side by side if they can, so that an escalation does not rearrange them.
 _MAX_IN_ONE_ROW = 3
 
 
 def arrange(count: int, width: int, height: int) -> tuple[int, int]:
-    """Columns and rows for that many panes. If they do not all fit, it is the shape of one page."""
+    """Return the columns and rows for that many panes, or for one page if they do not all fit."""
     shapes = [(columns, math.ceil(count / columns)) for columns in range(1, count + 1)]
     fitting = [(c, r) for c, r in shapes if width // c >= _NARROWEST and (r == 1 or height // r >= _LOWEST)]
     if not fitting:

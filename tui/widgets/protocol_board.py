@@ -11,7 +11,7 @@ from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 
 class ProtocolBoard(FeedCanvas):
-    """What the protocol wants kept in sight."""
+    """Hidden when the protocol returns no lines, or there is no room."""
 
     DEFAULT_CSS = "ProtocolBoard { height: 3; }"
     LINK = ("action", "view")

@@ -44,7 +44,7 @@ def _open_activity(state: State, turn: Turn, now: float) -> Activity:
 
 
 def figures(state: State, seat: Seat, now: float) -> list[str]:
-    """The last turn's tokens and time, and what the seat has cost in all. Only what is known."""
+    """Return the last turn's tokens and time, and the seat's total cost, where they are known."""
     turn = state.turns.get(seat.last_turn or "")
     found = []
     if turn and turn.outcome and turn.ledger.output_tokens:

@@ -24,7 +24,7 @@ class SeatPane(Pane):
         self._session = feed.state.id
 
     def changed(self) -> None:
-        """Reads only the turns that came or went, so a long history costs nothing."""
+        """Update the list of turns. Only added or removed ones are read, so a long history costs nothing."""
         super().changed()
         turns = self.feed.state.turns
         if self._session != self.feed.state.id:

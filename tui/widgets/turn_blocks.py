@@ -1,4 +1,4 @@
-"""A turn as blocks of text, and a seat's state in a few words."""
+"""Turning one turn into blocks: its heading, reasoning, prose and chips."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _RECORD_VALUES = 12
 
 
 class TurnBlocks:
-    """One turn's blocks. What frames its prose is built again only when more than text has changed."""
+    """Caches one turn's blocks. Its heading and chips are rebuilt only when more than text has changed."""
 
     def __init__(self, named: bool) -> None:
         self._named = named
@@ -91,7 +91,7 @@ def _below(state: State, turn: Turn) -> Iterator[Block]:
 
 
 def _record_chips(turn: Turn) -> Iterator[Chip]:
-    """For a turn that is only a record, such as a vote."""
+    """Show the fields of a turn that has a record and no prose, such as a vote."""
     for key, value in list((turn.record or {}).items())[:_RECORD_VALUES]:
         if value or value is False:
             head, words = Text(brief(key.replace("_", " "))), brief(_plainly(value), 600)

@@ -1,4 +1,4 @@
-"""The dialogs by which the human corrects the matrix. Each ends in one line of correction."""
+"""The dialogs that correct the position matrix. Each submits one correction."""
 
 from naysay.commands import Act
 from naysay.errors import UsageError
@@ -48,7 +48,7 @@ class CorrectionDialogs:
             await self._complete(f"reword {position.id} {kind}", f"Reword {position.id}", text, _WORDING)
 
     async def quote(self, position: CodedPosition, seat: str) -> None:
-        """The human picks from the seat's own sentences, the likeliest first."""
+        """Ask which of the seat's sentences holds or rejects the position, most similar first."""
         texts = {p: "\n".join(turn.text for turn in replies(self._feed.state, p, seat)) for p in PHASES}
         found = sentences_by_likeness(position.text, texts)
         if not found:

@@ -32,7 +32,7 @@ _LEAST_LABEL = 24
 # What a row keeps free at its right edge.
 _MARGIN = 2
 
-_SIGHT = Action("octagon.sight", "s", "who saw what", "The barrier, and what each seat has been shown")
+_SHOWN = Action("octagon.sight", "s", "who saw what", "The barrier, and what each seat has been shown")
 _ADD = Action("octagon.add", "i", "add", "Add a position", live=True)
 _CODE = Action("octagon.code", "h", "hub codes", "Have the hub code what is not coded yet", live=True)
 _CONSENSUS = Action("octagon.consensus", "c", "", "Have a seat draft a consensus artifact", live=True)
@@ -62,7 +62,7 @@ class MatrixView(ListDetailView):
     """
     TITLE = "Position matrix"
     EMPTY = "No positions yet. A hub codes the replies after cross, and you can add your own at any time."
-    ACTIONS: ClassVar[tuple[Action, ...]] = (_SIGHT, _CODE, *_ON_A_CELL, _ADD, _CONSENSUS)
+    ACTIONS: ClassVar[tuple[Action, ...]] = (_SHOWN, _CODE, *_ON_A_CELL, _ADD, _CONSENSUS)
 
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
@@ -83,7 +83,7 @@ class MatrixView(ListDetailView):
 
     @property
     def _cell_width(self) -> int:
-        """A mark for each phase where there is room, or else the first alone."""
+        """Wide enough for one mark a phase if there is room, and otherwise for a single mark."""
         wide = len(PHASES) + 1
         return wide if self.size.width - wide * len(self._seats) >= _LEAST_LABEL else 2
 
@@ -162,7 +162,7 @@ class MatrixView(ListDetailView):
         self._select_column(self._column + 1)
 
     @handles("octagon.sight")
-    async def action_sight(self) -> None:
+    async def action_shown_material(self) -> None:
         await self.host.open(ShownMaterialView(self.feed, self._seat))
 
     @handles("octagon.jump")

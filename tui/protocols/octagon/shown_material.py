@@ -1,4 +1,4 @@
-"""The barrier, and all that each seat has been shown."""
+"""The view of what each seat was shown in each round."""
 
 from rich.text import Text
 
