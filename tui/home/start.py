@@ -63,7 +63,7 @@ class StartScreen(ActionScreen):
     StartScreen #setup { height: 1fr; border: round $border-blurred; border-title-color: $foreground; }
     StartScreen #setup:focus-within { border: round $accent; }
     StartScreen #setup, StartScreen QuestionInput { border-title-style: bold; }
-    StartScreen OptionRows:blur > .option-list--option-highlighted {
+    StartScreen #setup > OptionRows:blur > .option-list--option-highlighted {
         background: transparent; text-style: none;
     }
     StartScreen #note { height: auto; min-height: 3; max-height: 8; padding: 0 2; }
