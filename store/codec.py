@@ -116,7 +116,7 @@ def upgraded(stored: Stored) -> Stored:
     known = EVENT_TYPES.get(stored.kind)
     if known is None or stored.version > known.VERSION:
         return stored
-    has_inline_content = stored.kind in KINDS_WITH_CONTENTS and not references_in(stored.kind, stored.data)
+    has_inline_content = stored.kind in KINDS_WITH_CONTENTS and not any(references_in(stored.data, {}))
     if stored.version == known.VERSION and not has_inline_content:
         return stored
     new = with_data(stored._replace(version=known.VERSION), _current_data(stored))
@@ -125,4 +125,9 @@ def upgraded(stored: Stored) -> Stored:
 
 def contents_of(events: Iterable[Stored]) -> dict[str, str]:
     """The contents that these events refer to, and no others, in order of first use."""
-    return {hash: event.contents[hash] for event in events for hash in references_in(event.kind, event.data)}
+    return {
+        hash: event.contents[hash]
+        for event in events
+        if event.kind in KINDS_WITH_CONTENTS
+        for hash in references_in(event.data, event.contents)
+    }

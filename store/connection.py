@@ -138,6 +138,8 @@ def _in_memory(path: Path | None) -> sqlite3.Connection:
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Bring a database to this release's format in one transaction, so that a kill leaves it as it was."""
+    # This applies only to a new file. The usual row of 2 to 3 KB would leave much of a 4 KB page empty.
+    connection.execute("PRAGMA page_size = 1024")
     with transaction(connection):
         # The format is read again under the lock: another process may have got here first.
         upgrade_database(connection, format_of(connection, path))

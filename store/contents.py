@@ -1,12 +1,17 @@
 """Large content, stored once under its SHA-256 and referred to by the events that hold it.
 
-In an event's JSON, `{"$text": HASH}` stands for a long string and `{"$json": HASH}` for a schema.
+An event's JSON can hold three kinds of reference:
+
+- `{"$text": HASH}` stands for a long string. With `"tail"`, that text follows it.
+- `{"$json": HASH}` stands for a JSON value, such as a record's schema.
+- `{"$parts": HASH}`, in a message's `parts`, stands for several parts in a row. They may hold the other two.
 """
 
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from naysay.text import storable
@@ -15,65 +20,115 @@ from naysay.text import storable
 Contents = Mapping[str, str]
 
 # The kinds of event whose long strings are stored by hash, wherever in the event they stand.
-KINDS_WITH_CONTENTS = frozenset({"source_attached", "turn_requested", "call_started"})
+KINDS_WITH_CONTENTS = frozenset(
+    {"source_attached", "turn_requested", "call_started", "call_ended", "turn_ended"}
+)
 # A shorter string costs less to repeat than to refer to and index.
 MIN_CONTENT_CHARS = 256
 
-_TEXT, _JSON = "$text", "$json"
-_REFERENCE = re.compile(r'\{\s*"\$(?:text|json)"\s*:\s*"([0-9a-f]{64})"\s*\}')
+_TEXT, _JSON, _PARTS = _FORMS = "$text", "$json", "$parts"
+_REFERENCE = re.compile(r'"(\$text|\$json|\$parts)"\s*:\s*"([0-9a-f]{64})"')
+_MEAN_PARTS_IN_A_GROUP = 4
 
 
 class MissingContentError(Exception):
     """An event refers to content that the recording does not hold."""
 
 
+class _Group(list[Any]):
+    """Parts that take the place of one reference in a list."""
+
+
 def hash_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def references_in(kind: str, data: str) -> list[str]:
-    """The hashes that an event's JSON refers to."""
-    return _REFERENCE.findall(data) if kind in KINDS_WITH_CONTENTS else []
+def references_in(data: str, contents: Contents) -> Iterator[str]:
+    """The hashes that an event's JSON refers to, and those in the groups of parts that `contents` holds."""
+    for form, hash in _REFERENCE.findall(data):
+        yield hash
+        if form == _PARTS and isinstance(group := contents.get(hash), str):
+            yield from (inner for _, inner in _REFERENCE.findall(group))
 
 
-def extract(value: Any, contents: dict[str, str], key: str = "") -> Any:
+def extract(value: Any, contents: dict[str, str], key: str = "", in_group: bool = False) -> Any:
     """Return `value` with references in place of its large content, and add that content to `contents`."""
     if isinstance(value, str):
         # SQLite's JSON functions would cut a string short at a NUL.
-        by_hash = len(value) >= MIN_CONTENT_CHARS or "\0" in value
-        return _reference(_TEXT, value, contents) if by_hash else value
+        return {_TEXT: _add(value, contents)} if len(value) >= MIN_CONTENT_CHARS or "\0" in value else value
     if isinstance(value, list | tuple):
-        return [extract(item, contents) for item in value]
+        return [extract(item, contents, "", in_group) for item in value]
     if not isinstance(value, dict):
         return value
     # Data that happens to look like a reference is stored as content too, so that it is never taken for one.
-    if (key == "schema" and value) or _is_reference(value):
-        return _reference(_JSON, json.dumps(value, ensure_ascii=False, separators=(",", ":")), contents)
-    return {name: extract(item, contents, name) for name, item in value.items()}
+    if (key == "schema" and value) or not value.keys().isdisjoint(_FORMS):
+        return {_JSON: _add(_compact(value), contents)}
+    if key == "reply" and isinstance(value.get("parts"), list | tuple) and not in_group:
+        parts = [_reply_part(part, contents) for part in value["parts"]]
+        return extract(value | {"parts": []}, contents) | {"parts": parts}
+    if value.keys() == {"role", "parts"} and isinstance(value["parts"], list | tuple) and not in_group:
+        return value | {"parts": list(_grouped(extract(value["parts"], contents, "", True), contents))}
+    return {name: extract(item, contents, name, in_group) for name, item in value.items()}
 
 
-def restore(data: str, contents: Contents) -> Any:
+def _reply_part(part: Any, contents: dict[str, str]) -> Any:
+    """Keep a reply's closing record as a tail, so that its prose is the same content as the turn's text."""
+    text = part.get("text") if isinstance(part, dict) else None
+    if isinstance(text, str) and "\0" not in text and part.keys().isdisjoint(_FORMS):
+        prose = (text.rpartition("```json")[0] or text).rstrip()
+        if MIN_CONTENT_CHARS <= len(prose) < len(text):
+            reference = {_TEXT: _add(prose, contents), "tail": text[len(prose) :]}
+            return extract(part | {"text": ""}, contents, in_group=True) | {"text": reference}
+    return extract(part, contents, in_group=True)
+
+
+def _grouped(parts: list[Any], contents: dict[str, str]) -> Iterator[Any]:
+    """Store runs of parts as content, since a seat's next prompt repeats most of them.
+
+    A part's own checksum decides whether a run ends with it, so that runs stay the same as parts come and go.
+    """
+    group: list[Any] = []
+    for number, part in enumerate(parts, 1):
+        group.append(part)
+        checksum = zlib.crc32(_compact(part).encode(errors="replace"))
+        if checksum % _MEAN_PARTS_IN_A_GROUP == 0 or number == len(parts):
+            text = _compact(group)
+            yield from group if len(text) < MIN_CONTENT_CHARS else [{_PARTS: _add(text, contents)}]
+            group = []
+
+
+def restore(data: str, contents: Contents, in_group: bool = False) -> Any:
     """Parse an event's JSON, with content in place of references. Events share one copy of each text."""
 
-    def resolve(value: dict[str, Any]) -> Any:
-        if not _is_reference(value):
-            return value
-        ((form, hash),) = value.items()
+    def content(hash: object) -> str:
         if not isinstance(hash, str) or hash not in contents:
             raise MissingContentError
-        return contents[hash] if form == _TEXT else json.loads(contents[hash])
+        return contents[hash]
+
+    def resolve(value: dict[str, Any]) -> Any:
+        if _TEXT in value:
+            return content(value[_TEXT]) + value["tail"] if "tail" in value else content(value[_TEXT])
+        if _JSON in value:
+            return json.loads(content(value[_JSON]))
+        if _PARTS in value and not in_group:
+            return _Group(restore(content(value[_PARTS]), contents, in_group=True))
+        if isinstance(parts := value.get("parts"), list):
+            value["parts"] = [
+                part for item in parts for part in (item if isinstance(item, _Group) else [item])
+            ]
+        return value
 
     return json.loads(data, object_hook=resolve)
 
 
-def _is_reference(value: dict[str, Any]) -> bool:
-    return len(value) == 1 and (_TEXT in value or _JSON in value)
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def _reference(form: str, text: str, contents: dict[str, str]) -> dict[str, str]:
+def _add(text: str, contents: dict[str, str]) -> str:
     try:
         hash = hash_of(text)
     except UnicodeEncodeError:
         hash = hash_of(text := storable(text))
     contents[hash] = text
-    return {form: hash}
+    return hash

@@ -16,20 +16,19 @@ def read_stored(connection: sqlite3.Connection, session_id: str, after: int = 0)
         [session_id, after],
     )
     stored = [Stored._make((*row, contents)) for row in rows]
-    hashes = {
-        hash
-        for event in stored
-        # In a damaged file, any column can hold any type.
-        if event.kind in KINDS_WITH_CONTENTS and isinstance(event.data, str)
-        for hash in references_in(event.kind, event.data)
-    }
-    if hashes:
-        contents.update(
-            connection.execute(
-                "SELECT hash, text FROM contents WHERE hash IN (SELECT value FROM json_each(?))",
-                [json.dumps(list(hashes))],
+    # In a damaged file, any column can hold any type.
+    referring = [
+        event.data for event in stored if event.kind in KINDS_WITH_CONTENTS and isinstance(event.data, str)
+    ]
+    # The second pass finds what the groups of parts refer to.
+    for _ in range(2):
+        if hashes := {hash for data in referring for hash in references_in(data, contents)} - contents.keys():
+            contents.update(
+                connection.execute(
+                    "SELECT hash, text FROM contents WHERE hash IN (SELECT value FROM json_each(?))",
+                    [json.dumps(list(hashes))],
+                )
             )
-        )
     return stored
 
 

@@ -1,4 +1,4 @@
--- Large content, stored once for the whole library. Events refer to it as {"$text": hash} or {"$json": hash}.
+-- Large content, stored once for the whole library. store/contents.py says how events refer to it.
 CREATE TABLE contents (hash TEXT PRIMARY KEY, text TEXT NOT NULL);
 -- Which sessions use each content. It is deleted with the last of them.
 CREATE TABLE content_uses (session TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (session, hash)) WITHOUT ROWID;
@@ -19,7 +19,10 @@ SELECT session, seq, trim(
                 || coalesce((SELECT text FROM contents WHERE hash = json_extract(part.value, '$.after."$text"')),
                     json_extract(part.value, '$.after'), ''),
                 '')
-            FROM json_each(message.value, '$.parts') part
+            FROM json_each(message.value, '$.parts') item, json_each(coalesce(
+                (SELECT text FROM contents WHERE hash = json_extract(item.value, '$."$parts"')),
+                '[' || item.value || ']'
+            )) part
         ), ''), char(10, 10))
         FROM json_each(data, '$.prompt.messages') message
     ) END,
@@ -28,6 +31,13 @@ SELECT session, seq, trim(
         8200, 8201, 8202, 8232, 8233, 8239, 8287, 12288)
 ) AS prompt
 FROM events;
+
+-- The parts of the reply that an event holds, in order.
+CREATE VIEW event_reply_parts AS
+SELECT session, seq, json_extract(part.value, '$.kind') AS kind,
+    coalesce((SELECT text FROM contents WHERE hash = json_extract(part.value, '$.text."$text"')),
+        json_extract(part.value, '$.text'), '') || coalesce(json_extract(part.value, '$.text.tail'), '') AS text
+FROM events, json_each(data, '$.reply.parts') part;
 
 DROP VIEW turns;
 CREATE VIEW turns AS
@@ -43,12 +53,12 @@ SELECT c.session, c.id, c.seq, turn, seat, purpose, model, served, ending, fault
     cost_usd, seconds, first_text_seconds,
     (SELECT prompt FROM event_prompts e WHERE e.session = c.session AND e.seq = c.prompt_seq) AS prompt,
     CASE WHEN r.v = 1 THEN json_extract(r.data, '$.reply.text') WHEN r.v > 1 THEN (
-        SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '')
-        FROM json_each(r.data, '$.reply.parts') WHERE json_extract(value, '$.kind') = 'text'
+        SELECT coalesce(group_concat(text, ''), '') FROM event_reply_parts p
+        WHERE p.session = r.session AND p.seq = r.seq AND p.kind = 'text'
     ) END AS reply,
     CASE WHEN r.v = 1 THEN json_extract(r.data, '$.reply.reasoning') WHEN r.v > 1 THEN (
-        SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '')
-        FROM json_each(r.data, '$.reply.parts') WHERE json_extract(value, '$.kind') = 'reasoning'
+        SELECT coalesce(group_concat(text, ''), '') FROM event_reply_parts p
+        WHERE p.session = r.session AND p.seq = r.seq AND p.kind = 'reasoning'
     ) END AS reasoning
 FROM call_rows c
 LEFT JOIN events r ON (r.session, r.seq) = (c.session, c.reply_seq);

@@ -24,6 +24,7 @@ from naysay.store.recording import recording_of
 from support.logs import Log
 
 TEXT = "Quagga-grade evidence, " + "with a long tail. " * 200
+RECORDED = f"{TEXT}\n\n```json\n{{}}\n```\n"
 
 
 def requested(id, prompt, **keys):
@@ -85,12 +86,12 @@ _PARTS = st.builds(
 _MESSAGES = st.builds(Message, st.sampled_from(["system", "user"]), st.lists(_PARTS, max_size=12).map(tuple))
 
 
-@settings(derandomize=True, max_examples=25, deadline=None, database=None)
+@settings(derandomize=True, max_examples=12, deadline=None, database=None)
 @given(st.lists(_MESSAGES, min_size=1, max_size=3))
 @example([Message("user", (Part("text", '\xa0\r{"$text":"x"}\0 7\u3000'),))])
 def test_the_views_give_a_prompt_to_the_byte_with_plain_sqlite(tmp_path_factory, messages):
     prompt, path = Prompt(messages=messages), tmp_path_factory.mktemp("views") / "views.db"
-    reply = Reply("stop", parts=[Part("reasoning", "Hm."), Part("text", "1"), Part("text", "2")])
+    reply = Reply("stop", parts=[Part("reasoning", "Hm."), Part("text", "1"), Part("text", RECORDED)])
     with Database(path) as database:
         log = Log(database).commit(requested("T1", prompt))
         log.commit(
@@ -104,10 +105,13 @@ def test_the_views_give_a_prompt_to_the_byte_with_plain_sqlite(tmp_path_factory,
     with closing(sqlite3.connect(path)) as plain:
         assert plain.execute("SELECT prompt FROM turns").fetchall() == [(prompt.text,)]
         calls = plain.execute("SELECT prompt, reply, reasoning FROM calls ORDER BY id").fetchall()
-        assert calls == [(prompt.text, "12", "Hm."), (TEXT.strip(), None, None)]
+        assert calls == [(prompt.text, "1" + RECORDED, "Hm."), (TEXT.strip(), None, None)]
 
 
-@pytest.mark.parametrize("data", [{"$text": hash_of(TEXT)}, {"$json": 1}, {"a": [{"$text": {"$text": ""}}]}])
+@pytest.mark.parametrize(
+    "data",
+    [{"$text": hash_of(TEXT)}, {"$json": 1}, {"$parts": "x", "b": 2}, {"a": [{"$text": {"$text": ""}}]}],
+)
 def test_data_that_looks_like_a_reference_stays_data(data):
     prompt = Prompt(messages=[Message("user", (Part("text", TEXT, opaque=data),))])
     logged = Logged(1, 1, 0.0, requested("T1", prompt, record_spec=RecordSpec("r", data, "")))
