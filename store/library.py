@@ -91,7 +91,7 @@ def delete(database: Database, *session_ids: str) -> None:
                 table.delete_where("session IN (SELECT value FROM json_each(?))", [json.dumps(session_ids)])
         tables.table("contents").delete_where("hash NOT IN (SELECT hash FROM content_uses)")
         # The index only marks what is deleted, until it is built again.
-        tables.table("passages").rebuild_fts()
+        tables.table("passage_index").rebuild_fts()
     deleted = f"Deleted {', '.join(session_ids)}, but"
     try:
         database.query("VACUUM")

@@ -23,6 +23,7 @@ from naysay.session.state import (
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 from naysay.store.codec import Stored, to_json
+from naysay.store.contents import MIN_CONTENT_CHARS, hash_of
 from naysay.store.event_rows import insert_events
 from naysay.store.usage import tokens_of
 from naysay.text import storable
@@ -66,7 +67,10 @@ def _seat(seat: Seat, state: State) -> Iterator[TableRow]:
 def _turn(turn: Turn, state: State) -> Iterator[TableRow]:
     values = _fields(turn, "id seq seat model role phase round exchange origin outcome reason record")
     yield "turn_rows", values | tokens_of(state, [turn]) | {"cost_usd": turn.ledger.cost_usd}
-    yield passage("turn", turn.id, turn.seq, turn.seat, turn.text)
+    # The event that ended the turn has stored a long text as content.
+    hash = hash_of(storable(turn.text)) if len(turn.text) >= MIN_CONTENT_CHARS else None
+    table, values = passage("turn", turn.id, turn.seq, turn.seat, None if hash else turn.text)
+    yield table, values | {"hash": hash}
 
 
 def _call(call: Call, state: State) -> Iterator[TableRow]:

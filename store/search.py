@@ -55,14 +55,13 @@ def search(database: Database, text: str, *, limit: int = 50, study_runs: bool =
     if not terms:
         return []
     patterns = [re.compile(r"\s+".join(map(_pattern, words)), re.IGNORECASE) for words in terms]
-    own = "session NOT IN (SELECT session FROM session_rows WHERE study IS NOT NULL)"
-    where = None if study_runs else own
+    indexed = _index_query(terms)
+    where = "(:study_runs OR session NOT IN (SELECT session FROM session_rows WHERE study IS NOT NULL))"
+    if indexed:
+        where += " AND number IN (SELECT rowid FROM passage_index WHERE passage_index MATCH :indexed)"
     with database.tables() as tables:
-        passages = tables.table("passages")
-        if indexed := _index_query(terms):
-            rows = passages.search(indexed, where=where, order_by="passage_index.rowid DESC")
-        else:
-            rows = passages.rows_where(where, order_by="number DESC")
+        arguments = {"study_runs": study_runs, "indexed": indexed}
+        rows = tables.view("passage_texts").rows_where(where, arguments, order_by="number DESC")
         with closing(rows):
             found = list(islice((row for row in rows if all(p.search(row["text"]) for p in patterns)), limit))
     return [

@@ -21,6 +21,7 @@ from naysay.store.database import Database
 from naysay.store.forking import fork
 from naysay.store.import_export import import_recording, read_recordings
 from naysay.store.recording import recording_of
+from naysay.store.search import search
 from support.logs import Log
 
 TEXT = "Quagga-grade evidence, " + "with a long tail. " * 200
@@ -68,6 +69,22 @@ def test_a_source_is_held_once_on_disk_in_exports_and_in_memory(database, collea
             assert all(
                 turn.prompt.parts[0].text is state.sources["memo.txt"].text for turn in state.turns.values()
             )
+
+
+def test_a_reply_is_held_once_and_can_be_searched(database):
+    log = Log(database)
+    turn = log.ask()
+    log.commit(
+        e.CallEnded(id="T1.1", reply=Reply("stop", f"{TEXT}End.\n\n```json\n{{}}\n```")),
+        e.TurnEnded(id=turn, outcome="ok", text=f"{TEXT}End."),
+    ).close()
+    database.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    assert copies_in(database.path) == 1
+    assert database.load("s1") == log.state
+    assert database.query("SELECT text FROM turns")[0][0] == f"{TEXT}End."
+    assert [hit.id for hit in search(database, "quagga")] == [turn]
+    with database.transaction() as connection:
+        connection.execute("INSERT INTO passage_index (passage_index, rank) VALUES ('integrity-check', 1)")
 
 
 def test_content_is_deleted_with_the_last_session_that_uses_it(database):
