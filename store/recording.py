@@ -165,5 +165,5 @@ def write(connection: sqlite3.Connection, session_id: str, recording: StoredReco
         changes = Changes()
         changes.take(recording.history.log, fold(session_id, recording.history.log))
         changes.add(("session_rows", {"driven_at": None}))
-        changes.write(connection, session_id, recording.stored[after:])
+        changes.write(connection, session_id, list(map(upgraded, recording.stored[after:])))
     return merge(connection, session_id, recording.annotations)

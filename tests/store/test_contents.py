@@ -78,9 +78,9 @@ def test_a_reply_is_held_once_and_can_be_searched(database):
         e.CallEnded(id="T1.1", reply=Reply("stop", f"{TEXT}End.\n\n```json\n{{}}\n```")),
         e.TurnEnded(id=turn, outcome="ok", text=f"{TEXT}End."),
     ).close()
+    assert database.load("s1") == log.state
     database.query("PRAGMA wal_checkpoint(TRUNCATE)")
     assert copies_in(database.path) == 1
-    assert database.load("s1") == log.state
     assert database.query("SELECT text FROM turns")[0][0] == f"{TEXT}End."
     assert [hit.id for hit in search(database, "quagga")] == [turn]
     with database.transaction() as connection:
