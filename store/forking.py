@@ -8,6 +8,7 @@ from naysay.errors import UsageError
 from naysay.session import events as e
 from naysay.session.events import Logged
 from naysay.session.state import State, apply
+from naysay.store import provenance
 from naysay.store import recording as recordings
 from naysay.store.codec import encode
 from naysay.store.database import Database
@@ -68,6 +69,8 @@ def fork(
     branch = checked(database.new_id(), stored)
     if amend:
         branch = checked(branch.id, [*stored, *map(encode, amend(branch.state))])
+    source = provenance.FOREIGN if parent.path else provenance.read(database, parent.id)
     with database.transaction() as connection:
+        provenance.write(connection, branch.id, source.up_to(point))
         recordings.write(connection, branch.id, branch)
     return branch.id

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from naysay.errors import StoreError, UsageError
 from naysay.formats.text_file import read_bytes
 from naysay.session.events import Withheld
+from naysay.store import provenance
 from naysay.store import recording as recordings
 from naysay.store.annotations import Annotation, read_annotations
 from naysay.store.codec import Stored
@@ -144,8 +145,11 @@ class Imported:
     known: bool
 
 
-def import_recording(database: Database, recording: StoredRecording) -> Imported:
-    """Add the events and annotations that the library lacks, in one transaction."""
+def import_recording(database: Database, recording: StoredRecording, *, own: bool = False) -> Imported:
+    """Add the events and annotations that the library lacks, in one transaction.
+
+    The session is marked as someone else's, unless `own` says that the user's own run made the log.
+    """
     for number in count(1):
         id = recording.id if number == 1 else f"{recording.id[:72]}-{number}"
         held = recording_of(database, id) if database.holds(id) else None
@@ -166,6 +170,8 @@ def import_recording(database: Database, recording: StoredRecording) -> Imported
     with SessionLock(database.path, id), database.transaction() as connection:
         if len(read_stored(connection, id)) != known:
             raise UsageError(f"Session {id} changed while it was being imported. Import it again.")
+        before = provenance.read(database, id)
+        provenance.write(connection, id, provenance.OWN if own else before.extended_after(known))
         return Imported(id, missing, recordings.write(connection, id, recording, known), known=bool(known))
 
 

@@ -15,6 +15,7 @@ from naysay.engine import launch, policy
 from naysay.engine.cost_estimate import unpriced_warning
 from naysay.engine.headless_policy import Decider, PolicyName
 from naysay.errors import UsageError, suggest
+from naysay.protocols.kit import lost_templates
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
 from naysay.session.actions import CommonAction
@@ -38,6 +39,8 @@ class ResumeOptions(TypedDict, total=False):
     max_exchanges: int
     # Agrees to a download, or to a key going to a new address.
     yes: bool
+    # Lets an imported session use the paths and commands that it names.
+    trust: bool
     db: PathArgument
 
 
@@ -105,10 +108,16 @@ async def _drive(
             raise UsageError(f"{question}\nNothing was done. Pass yes=True to agree.")
         return True
 
+    async def trust(question: str, yes_agrees: bool) -> bool:
+        if not (options.get("trust") or (yes_agrees and options.get("yes"))):
+            option = "yes" if yes_agrees else "trust"
+            raise UsageError(f"{question}\nNothing was done. Pass {option}=True to agree.")
+        return True
+
     decide, models = _decider(options.get("on_escalation", "park")), Gateway()
     with Database(database_path(options.get("db"))) as database:
         try:
-            launched = await opener(database, models, Host(consent))
+            launched = await opener(database, models, Host(consent, trust=trust))
             engine = launched.engine
             _brief(launched)
             if on_event := options.get("on_event"):
@@ -125,11 +134,11 @@ async def _drive(
 
 
 def _brief(launched: launch.Launch) -> None:
-    """A budget that cannot be kept is a warning, which Python prints unless told otherwise."""
+    """Log the briefing. A budget that cannot be kept and lost templates are warnings, which Python prints."""
     state = launched.engine.state
-    urgent = state.budget_usd and unpriced_warning(state)
+    urgent = (state.budget_usd and unpriced_warning(state), lost_templates.warning(state))
     for line in launched.briefing:
-        logging.getLogger("naysay").log(logging.WARNING if line == urgent else logging.INFO, line)
+        logging.getLogger("naysay").log(logging.WARNING if line in urgent else logging.INFO, line)
 
 
 def _decider(given: PolicyName | Callback) -> Decider:

@@ -32,6 +32,9 @@ database_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree beforehand to what would be asked.")
+trust_option = click.option(
+    "--trust", is_flag=True, help="Let an imported session use the paths and commands that it names."
+)
 
 
 def complete_session(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
@@ -69,13 +72,21 @@ def tell(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def agree(question: str, yes: bool) -> bool:
+def agree(question: str, yes: bool, flag: str = "--yes") -> bool:
     """Ask the user. With nobody to ask, say what would be done and stop."""
     if yes:
         return True
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise UsageError(f"{question}\nNothing was done. Add --yes to agree.")
+        raise UsageError(f"{question}\nNothing was done. Add {flag} to agree.")
     return click.confirm(printable(question), err=True)
+
+
+def agree_to_trust(question: str, yes_agrees: bool, yes: bool, trust: bool) -> bool:
+    """Ask about what an imported log names. `--trust` agrees to anything, and `--yes` if `yes_agrees`."""
+    if trust or (yes and yes_agrees):
+        tell(f"{question} Yes, by {'--trust' if trust else '--yes'}.")
+        return True
+    return agree(question, False, "--yes" if yes_agrees else "--trust")
 
 
 class Dollars(click.ParamType[float]):

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from naysay.cli.options import agree, tell
+from naysay.cli.options import agree, agree_to_trust, tell
 from naysay.providers.base import Host
 from naysay.session import events as e
 from naysay.session.state import State
@@ -22,12 +22,15 @@ class ProgressBars:
         self._tasks: dict[str, TaskID] = {}
         self._tenths: dict[str, int] = {}
 
-    def host(self, yes: bool) -> Host:
+    def host(self, yes: bool, trusted: bool = False) -> Host:
         async def consent(question: str) -> bool:
             self.stop()
             return agree(question, yes)
 
-        return Host(consent, self._draw if sys.stderr.isatty() else self._tell)
+        async def trust(question: str, yes_agrees: bool) -> bool:
+            return agree_to_trust(question, yes_agrees, yes, trusted)
+
+        return Host(consent, self._draw if sys.stderr.isatty() else self._tell, trust)
 
     def stop(self) -> None:
         if self._progress:

@@ -35,6 +35,8 @@ class RunnerOptions:
     as_json: bool
     yes: bool
     unsafe_code: bool
+    # Only `resume` has this flag.
+    trust: bool = False
 
     @property
     def on_screen(self) -> bool:
@@ -56,7 +58,10 @@ def manner_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_manner(**flags: Any) -> None:
         command(
-            RunnerOptions(**{name: flags.pop(name) for name in RunnerOptions.__dataclass_fields__}), **flags
+            RunnerOptions(
+                **{name: flags.pop(name) for name in RunnerOptions.__dataclass_fields__ if name in flags}
+            ),
+            **flags,
         )
 
     return with_manner
@@ -101,15 +106,9 @@ class _Driven:
             self._database.close()
 
     async def _open(self, host: "Host") -> "Launch":
-        from dataclasses import replace
-
         from naysay.store.database import Database
 
-        async def agreed(question: str) -> bool:
-            return True
-
         self._database = Database(self._manner.db)
-        host = replace(host, consent=agreed) if self._manner.yes else host
         launch = await self._opener(self._database, self._models, host)
         if self._manner.unsafe_code:
             launch.engine.allow_unsafe_code()
@@ -119,7 +118,21 @@ class _Driven:
     def on_screen(self) -> None:
         from naysay.tui.launch import run_session
 
-        run_session(self._open, lambda: self._models)
+        run_session(lambda host: self._open(self._with_flags(host)), lambda: self._models)
+
+    def _with_flags(self, host: "Host") -> "Host":
+        """The screen's host, which does not ask what `--yes` or `--trust` has answered."""
+        from dataclasses import replace
+
+        flags = self._manner
+
+        async def consent(question: str) -> bool:
+            return flags.yes or await host.consent(question)
+
+        async def trust(question: str, yes_agrees: bool) -> bool:
+            return flags.trust or (flags.yes and yes_agrees) or await host.trust(question, yes_agrees)
+
+        return replace(host, consent=consent, trust=trust)
 
     def headless(self) -> None:
         import asyncio
@@ -136,7 +149,7 @@ class _Driven:
 
         bars = ProgressBars()
         try:
-            launch = await self._open(bars.host(self._manner.yes))
+            launch = await self._open(bars.host(self._manner.yes, self._manner.trust))
             bars.stop()
             engine = launch.engine
             tell("\n".join([f"Session {engine.state.id} ({engine.state.protocol})", *launch.briefing]))

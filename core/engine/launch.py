@@ -12,7 +12,7 @@ from typing import Any
 
 from naysay.commands import Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
-from naysay.engine import interventions
+from naysay.engine import interventions, trust
 from naysay.engine.arguments import written
 from naysay.engine.cost_estimate import briefing
 from naysay.engine.engine import Engine
@@ -21,7 +21,7 @@ from naysay.errors import UsageError
 from naysay.formats.toml_file import check_table
 from naysay.limits import MAX_SEATS
 from naysay.protocols import registry
-from naysay.protocols.kit import Opening, Protocol, Step
+from naysay.protocols.kit import Opening, Protocol, Step, lost_templates
 from naysay.protocols.kit.templates import Templates
 from naysay.providers.base import Host, Models
 from naysay.session import events as e
@@ -73,7 +73,10 @@ async def start(
     memory: dict[str, Any] | None = None,
     attached: Sequence[Source] = (),
 ) -> Launch:
-    """`memory` stands in for the protocol's `recall`, and `attached` adds sources that are already read."""
+    """Check a new session, prepare its seats and log its start.
+
+    `memory` stands in for the protocol's `recall`, and `attached` adds sources that are already read.
+    """
     spec, protocol, settings = checked(spec)
     sources = [
         *attached,
@@ -109,7 +112,7 @@ async def start(
                     study=study,
                 )
             )
-            _furnish(step, dict(zip(seated, prepared.seats, strict=False)), sources, spec.claims)
+            _record_setup(step, dict(zip(seated, prepared.seats, strict=False)), sources, spec.claims)
             protocol.begin(step, Opening(memory, prepared.seats[len(seated) :][: len(reserves)]))
     except BaseException:
         session.close()
@@ -118,7 +121,7 @@ async def start(
     return Launch(Engine(session, models, host), [*lines, *prepared.warnings])
 
 
-def _furnish(
+def _record_setup(
     step: Step, seats: dict[str, SeatSpec], sources: Sequence[Source], claims: Sequence[str]
 ) -> None:
     for letter in sorted(seats):
@@ -151,7 +154,7 @@ def _read_sources(spec: SessionSpec) -> list[Source]:
 async def resume(
     database: Database, session_id: str, models: Models, host: Host, commands: Sequence[Command] = ()
 ) -> Launch:
-    """`commands`, such as a raised limit, are carried out first."""
+    """Go on with a recorded session. `commands`, such as a raised limit, are carried out first."""
     session = Session(database, session_id)
     try:
         state = session.state
@@ -160,6 +163,7 @@ async def resume(
                 f"Session {state.id} was exported without its {' and '.join(state.withheld)}, so its seats "
                 "would not see what they saw. Resume a whole copy."
             )
+        await trust.confirm(database, state, host)
         for command in commands:
             session.submit(command)
         warnings: list[str] = []
@@ -168,7 +172,8 @@ async def resume(
             seats = [seat for seat in state.seats.values() if seat.active]
             embedders = [state.settings.embedder] if state.settings.embedder else []
             prepared = await models.prepare([*(seat.spec for seat in seats), *embedders], host)
-            warnings = prepared.warnings
+            with session.step() as step:
+                warnings = [*lost_templates.record(step), *prepared.warnings]
             # A seat that was replaced while parked learns its window and price here.
             for seat, spec in zip(seats, prepared.seats, strict=False):
                 if spec != seat.spec:

@@ -12,6 +12,7 @@ from naysay.protocols import registry
 from naysay.protocols.kit import Protocol, Step
 from naysay.session import events as e
 from naysay.session.state import State
+from naysay.store import provenance
 from naysay.store.database import Database
 
 Listener = Callable[[Sequence[e.Logged]], None]
@@ -22,6 +23,8 @@ class Session:
         """Claim a recorded session, or a new one if a `protocol` is given."""
         self.database = database
         self.listeners: list[Listener] = []
+        if protocol is None:
+            provenance.pin(database, session_id)
         self.writer = database.claim(session_id)
         try:
             self.state = State(id=session_id) if protocol else database.load(session_id)

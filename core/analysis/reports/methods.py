@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from naysay.config.models import SeatSpec
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Table
+from naysay.protocols.kit.lost_templates import LOST_TEMPLATES
 from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Spend, State, Turn
 from naysay.session.values import HUB
@@ -85,6 +86,11 @@ def _setting(state: State, protocol: "Protocol | None") -> str:
     day = datetime.fromtimestamp(state.started_at, UTC).date()
     budget = f" and a budget of ${state.budget_usd:g}" if state.budget_usd else ""
     prompts = " Its prompt templates were the user's own." if state.start.prompts else ""
+    if lost := LOST_TEMPLATES.get(state):
+        prompts = (
+            f" It began with prompt templates from a folder, which was found missing after event "
+            f"{lost.after:,}; built-in templates took their place."
+        )
     fork = state.forked
     branch = (
         f" It is a fork of session {fork.parent}, and shares its first {fork.seq:,} events." if fork else ""

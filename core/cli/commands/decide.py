@@ -7,12 +7,14 @@ import click
 
 from naysay.cli.options import (
     Dollars,
+    agree_to_trust,
     complete_session,
     database_option,
     json_option,
     print_json,
     read_input,
     tell,
+    trust_option,
 )
 from naysay.cli.runner import parting
 from naysay.errors import UsageError
@@ -46,6 +48,7 @@ Examples:
 @click.option(
     "--amount", "--budget", type=Dollars(), help="The new budget in dollars, or how many more to grant."
 )
+@trust_option
 @database_option
 @json_option
 def command(
@@ -54,6 +57,7 @@ def command(
     note: str,
     text: str | None,
     file: str | None,
+    trust: bool,
     db: Path,
     as_json: bool,
     **given: Any,
@@ -70,6 +74,7 @@ def command(
     )
     with Database(db, create=False) as database, Session(database, database.resolve(reference)) as session:
         state = session.state
+        _check_before_deciding(session, trust, choice.model)
         for order in _commands(session, choice, note):
             session.submit(order)
         # It finishes here unless its closing needs a model, or its last replies order a check.
@@ -83,6 +88,23 @@ def command(
 
         print_json(session_json(state))
     tell(f"Recorded: {choice.action}. {parting(state, db)}")
+
+
+def _check_before_deciding(session: "Session", trusted: bool, model: str | None) -> None:
+    """A decision calls no model, but it can write prompts from templates, and approve code."""
+    from naysay.engine import trust
+    from naysay.protocols.kit import lost_templates
+
+    database, state = session.database, session.state
+    if resources := [each for each in trust.unconfirmed(database, state) if each.offline or trusted]:
+        if not agree_to_trust(trust.question(state, resources), False, False, trusted):
+            raise trust.refusal(state)
+        trust.agree(database, state.id, resources)
+    if model:
+        trust.agree_to_model(database, state.id, model)
+    with session.step() as step:
+        for warning in lost_templates.record(step):
+            tell(warning)
 
 
 def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]":

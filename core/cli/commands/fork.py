@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import address, complete_session, database_option, json_option, print_json, tell
+from naysay.cli.options import (
+    address,
+    complete_session,
+    database_option,
+    json_option,
+    print_json,
+    tell,
+    trust_option,
+    yes_option,
+)
 
 EXAMPLES = """\b
 Examples:
@@ -36,6 +45,8 @@ Examples:
 @click.option("--budget", type=float, metavar="DOLLARS", help="The budget, with what is already spent.")
 @click.option("--max-exchanges", type=int, metavar="N", help="The limit of exchanges.")
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting of the protocol.")
+@trust_option
+@yes_option
 @database_option
 @json_option
 def command(
@@ -47,6 +58,8 @@ def command(
     budget: float | None,
     max_exchanges: int | None,
     settings: tuple[str, ...],
+    trust: bool,
+    yes: bool,
     db: Path,
     as_json: bool,
 ) -> None:
@@ -54,6 +67,7 @@ def command(
     from naysay.analysis.reports.as_json import session_json
     from naysay.cli.open_tui import recording_named
     from naysay.engine.fork_changes import ForkChanges
+    from naysay.engine.trust import agree, agree_to_changes, listing, unconfirmed
     from naysay.store.database import Database
     from naysay.store.forking import fork
 
@@ -62,11 +76,18 @@ def command(
         parent = recording_named(reference, database)
     with Database(db) as database:
         state = database.load(fork(database, parent, seq, amendments.events))
+        agree_to_changes(database, state)
+        named = unconfirmed(database, state)
+        agree(database, state.id, (each for each in named if trust or (yes and each.yes_agrees)))
+        left = unconfirmed(database, state)
     assert state.forked
     moved = f", the last point up to {seq} from which it can go on" if state.forked.seq < seq else ""
     tell(f"Forked {parent.id} as {state.id}, after event {state.forked.seq}{moved}.")
     for letter, seat in state.seats.items():
         tell(f"  {letter}  {seat.spec.model}")
+    if named:
+        tell(listing(state, named))
+        tell("None of it has been done, and resuming asks first." if left else "You have agreed to that.")
     if state.blocking:
         tell(f"It waits on a decision. See the choices with: naysay show {address(state.id, db)}")
     else:

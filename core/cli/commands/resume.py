@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.options import budget_option, complete_session, max_exchanges_option
+from naysay.cli.options import budget_option, complete_session, max_exchanges_option, trust_option
 from naysay.cli.runner import RunnerOptions, drive, manner_options
 from naysay.errors import UsageError
 
@@ -28,6 +28,7 @@ Examples:
 @budget_option
 @max_exchanges_option
 @click.option("--hub", metavar="MODEL", help="Seat this model as the hub. It codes a finished Octagon.")
+@trust_option
 @manner_options
 def command(
     manner: RunnerOptions, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
@@ -37,12 +38,15 @@ def command(
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
         from naysay.commands import Command, Extend, ReplaceSeat
         from naysay.config.session_spec import seat_spec
-        from naysay.engine import launch
+        from naysay.engine import launch, trust
 
         session_id = database.resolve(reference)
         commands: list[Command] = []
         if hub:
             state = database.load(session_id)
+            # The new hub may take a seat's address and key variable.
+            await trust.confirm(database, state, host)
+            trust.agree_to_model(database, session_id, hub)
             spec = seat_spec(hub, [seat.spec for seat in state.seats.values()])
             commands = [ReplaceSeat("hub", spec), *_work_for_hub(state, bool(budget or max_exchanges))]
             # A hub that cannot be reached must leave the session as it was.

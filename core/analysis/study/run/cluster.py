@@ -100,7 +100,7 @@ class Cluster:
             finally:
                 await self._repay(allowance)
             recording = checked(job.session, returned.log)
-            await asyncio.to_thread(import_recording, self._database, recording)
+            await asyncio.to_thread(import_recording, self._database, recording, own=True)
             if returned.paused:
                 purse.pause(returned.paused)
             if recording.state.over or purse.paused or not returned.exhausted:
@@ -145,7 +145,9 @@ class Cluster:
                     _left_in(self._client, worker_job.checkpoint_key), _PATIENCE_SECONDS
                 )
                 if log:
-                    await asyncio.to_thread(import_recording, self._database, checked(job.session, log))
+                    await asyncio.to_thread(
+                        import_recording, self._database, checked(job.session, log), own=True
+                    )
             raise NaysayError(
                 f"The cluster lost run {job.session}: {error}. Run the study again to go on."
             ) from None
@@ -207,7 +209,7 @@ async def run_errand(worker_job: WorkerJob) -> WorkerResult:
                 await client.set_metadata(worker_job.checkpoint_key, _checkpoint(so_far()))
 
         if log:
-            import_recording(database, checked(job.session, log))
+            import_recording(database, checked(job.session, log), own=True)
         models, host = _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver)
         state = await drive(database, job, models, host, purse, leave_log)
         return WorkerResult(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)
