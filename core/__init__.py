@@ -26,7 +26,7 @@ __all__ = [
     "run_async",
 ]
 
-_HOMES = {
+_MODULES = {
     "Choice": "naysay.session.values",
     "NaysayError": "naysay.errors",
     "State": "naysay.session.state",
@@ -35,11 +35,11 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """Loaded on first use, so that the command line starts without the engine."""
+    """Import a public name on first use, so that the command line starts without the engine."""
     from importlib import import_module
 
     if name not in __all__:
         raise AttributeError(f"module 'naysay' has no attribute '{name}'")
     if name == "commands":
         return import_module("naysay.commands")
-    return getattr(import_module(_HOMES.get(name, "naysay.api")), name)
+    return getattr(import_module(_MODULES.get(name, "naysay.api")), name)

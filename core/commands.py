@@ -9,7 +9,7 @@ from naysay.session.values import CheckKind, Choice, Fate, QuestionStatus, Sourc
 
 @dataclass(frozen=True)
 class Pause:
-    """Replies that are streaming finish, and nothing new is sent."""
+    """Pause the session: replies that are streaming finish, and nothing new is sent."""
 
     paused: bool = True
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class NaysayError(Exception):
-    """Something that the user can act on. The message says what happened and what to do next."""
+    """An error that the user can act on. Its message says what happened and what to do next."""
 
 
 class UsageError(NaysayError):
@@ -17,7 +17,7 @@ class StoreError(NaysayError):
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:
-    """A sentence that names the nearest valid spelling, or else the choices."""
+    """Return a sentence that names the nearest valid spelling, or else lists the choices."""
     choices = {choice.casefold(): choice for choice in valid}
     if nearest := get_close_matches(word.casefold(), choices, n=1, cutoff=0.55):
         return f"Did you mean '{choices[nearest[0]]}'?"

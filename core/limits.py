@@ -1,4 +1,4 @@
-"""The stated limits. Past one comes a quick refusal that names it."""
+"""Limits on input. Input past one is refused at once, with a message that names the limit."""
 
 MIN_SEATS = 2
 MAX_SEATS = 12

@@ -33,7 +33,7 @@ class Recording:
 
     @property
     def events(self) -> list[Logged]:
-        """Each has a `seq`, from 1, a time `at`, and the `event`."""
+        """The logged events. Each has a `seq`, from 1, a time `at`, and the `event`."""
         return list(self._held.history.log)
 
     def state_at(self, seq: int) -> State:
@@ -50,6 +50,6 @@ def database_path(db: PathArgument | None) -> Path:
 
 
 def open_recording(reference: PathArgument = "last", *, db: PathArgument | None = None) -> Recording:
-    """`reference` is an id, a unique prefix, `last`, or the path of a `jsonl` or `db` export."""
+    """Open a recording by its id, a unique prefix, `last`, or the path of a `jsonl` or `db` export."""
     with Database(database_path(db), create=False) as database:
         return Recording(import_export.open_recording(str(reference), database))

@@ -1,4 +1,4 @@
-"""What is set up on this machine, what is wrong with it, and what to do. Nothing is changed or paid for."""
+"""The checks behind `naysay doctor`. They change nothing and make no paid call."""
 
 import asyncio
 import os

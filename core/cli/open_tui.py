@@ -24,7 +24,7 @@ def has_terminal() -> bool:
 
 
 def recording_named(reference: str, database: Database) -> StoredRecording:
-    """As `open_recording`, and also `sample`, which is offered to someone with no session."""
+    """Open a recording as `open_recording` does, and also accept `sample` for the shipped one."""
     from naysay.demo.shipped import SAMPLE
     from naysay.store.import_export import open_recording
 
@@ -41,7 +41,7 @@ def recording_named(reference: str, database: Database) -> StoredRecording:
 
 
 class CliReports:
-    """Each loads what it needs when it is asked for, long after the first paint."""
+    """Reports for the screen. Each method imports what it needs late, to keep the first paint fast."""
 
     def __init__(self, db: Path) -> None:
         self._db = db

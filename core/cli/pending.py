@@ -21,7 +21,7 @@ _PLACEHOLDERS: dict[Need, str] = {
 def waiting(state: State, db: Path) -> Document:
     where = address(state.id, db)
     if state.over or state.status == "running":
-        return _afterwards(state, where) if state.over else []
+        return _actions_after_end(state, where) if state.over else []
     document: Document = []
     for escalation in state.waiting_on:
         document += _escalation(escalation)
@@ -38,8 +38,8 @@ def waiting(state: State, db: Path) -> Document:
     return [*document, Paragraph(f"{verb} on with: naysay resume {where}")]
 
 
-def _afterwards(state: State, where: str) -> Document:
-    """What its protocol can still do with a session that has ended."""
+def _actions_after_end(state: State, where: str) -> Document:
+    """List the protocol's actions that are still available in a session that has ended."""
     from naysay.protocols import registry
 
     installed = state.protocol in registry.names()

@@ -1,4 +1,4 @@
-"""The files that let a newcomer see a session with no model at hand."""
+"""Paths of the demo's session file and of the sample recording, which need no model."""
 
 from pathlib import Path
 

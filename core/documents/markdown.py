@@ -1,4 +1,4 @@
-"""A document as Markdown. Text is escaped, so that it can bring no HTML, image or link to a viewer."""
+"""A document as Markdown. Text is escaped, so that a viewer shows no HTML, image or link from it."""
 
 import re
 from collections.abc import Sequence
@@ -84,7 +84,7 @@ def _blocks(parent: SyntaxTreeNode) -> str:
 
 
 def _prose_block(node: SyntaxTreeNode) -> str:
-    """Written anew from what was parsed, so that a viewer cannot read more into it than we did."""
+    """Rewrite a parsed block as Markdown, so that a viewer finds only the markup that we allow."""
     match node.type:
         case "bullet_list" | "ordered_list":
             return "\n".join(

@@ -34,7 +34,7 @@ def parser() -> MarkdownIt:
 
 
 def parse(text: str) -> list[Token] | None:
-    """None for text that is too long or too deeply nested to parse: show that as it is."""
+    """Parse Markdown. Return None if it is too long or too deeply nested; show such text as it is."""
     if len(text) > _MAX_CHARS:
         return None
     tokens = parser().parse(printable(text))
@@ -47,7 +47,7 @@ def parse(text: str) -> list[Token] | None:
 
 
 def _keep_notation(tokens: list[Token]) -> Iterator[Token]:
-    """`2*3*4` and `__init__` are not emphasis, and would change their meaning without their marks."""
+    """Keep the marks in `2*3*4` and `__init__`, which would otherwise be parsed as emphasis."""
     literal: list[bool] = []
     before = ""
     for token in tokens:

@@ -54,7 +54,7 @@ class Code:
 
 @dataclass(frozen=True)
 class Figure:
-    """A drawing of ours, with any text in it escaped. Forms without pictures leave it out."""
+    """An SVG that naysay drew, with its text escaped. Formats without pictures leave it out."""
 
     svg: str
     caption: str

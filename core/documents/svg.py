@@ -7,7 +7,7 @@ from naysay.text import printable
 
 
 def escaped(words: str) -> str:
-    """Safe inside an element or an attribute, of a drawing or of the page around it."""
+    """Escape text for an element or an attribute, in SVG or in the HTML around it."""
     return escape(printable(words))
 
 

@@ -40,7 +40,7 @@ _PIPE_WIDTH = 120
 
 
 def show(document: Document) -> None:
-    """Print it on stdout."""
+    """Print a document on stdout."""
     print_drawn(draw(document))
 
 

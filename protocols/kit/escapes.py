@@ -28,16 +28,16 @@ _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _ABBREVIATION = re.compile(r"[.)]|-[a-z]{2}")
 
 
-class Decoded(NamedTuple):
+class DecodedString(NamedTuple):
     text: str
     # An escape that could be read either way, as it was written.
     unclear: str = ""
 
 
-def decode_string(raw: str, code: bool = False) -> Decoded:
+def decode_string(raw: str, code: bool = False) -> DecodedString:
     """Decode what stands between a JSON string's quotation marks."""
     if "\\" not in raw:
-        return Decoded(raw)
+        return DecodedString(raw)
     maths, fenced = (_covered(pattern, raw) for pattern in (_INLINE_MATHS, _FENCED))
     has_latex = any(_is_latex(found["word"]) for found in _ESCAPE.finditer(raw) if found["word"])
     unclear: list[str] = []
@@ -76,7 +76,7 @@ def decode_string(raw: str, code: bool = False) -> Decoded:
         return found["sign"] if found["sign"] in "\"\\/'" else found[0]
 
     text = _ESCAPE.sub(decode, raw)
-    return Decoded(text, unclear[0] if unclear else "")
+    return DecodedString(text, unclear[0] if unclear else "")
 
 
 def _is_latex(word: str) -> bool:

@@ -6,7 +6,14 @@ from typing import Any, TypeVar, get_args
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import Step
 from naysay.protocols.octagon import matrix
-from naysay.protocols.octagon.facts import BALLOTS, POSITIONS, CodedPosition, Holding, PositionKind, Stance
+from naysay.protocols.octagon.facts import (
+    BALLOTS,
+    POSITIONS,
+    CodedPosition,
+    Holding,
+    HoldsOrRejects,
+    PositionKind,
+)
 from naysay.protocols.octagon.parsing.ballot import CrossBallot, Nomination
 from naysay.protocols.octagon.reply_sections import candidates
 from naysay.protocols.octagon.rounds import PHASES, replies, seat_names
@@ -91,7 +98,7 @@ class _Correction:
         dispute = one_line(self._texts.pop(0), 80) if self._texts else position.dispute
         self._save(position, text=wording, kind=kind, dispute=dispute, by="human")
 
-    def _take_side(self, stance: Stance) -> None:
+    def _take_side(self, stance: HoldsOrRejects) -> None:
         position, seat = self._position(), self._seat(self._next(self._names))
         phase, quotation = _phase(self._next(self._names)), self._next(self._texts)
         reason = self._texts.pop(0) if self._texts else ""

@@ -10,7 +10,7 @@ from naysay.protocols.octagon.parsing.ballot import CrossBallot
 from naysay.protocols.octagon.parsing.registration import Registration
 
 PositionKind = Literal["view", "proposal", "concern"]
-Stance = Literal["holds", "rejects"]
+HoldsOrRejects = Literal["holds", "rejects"]
 # `words` is a match of wording, made without a model.
 Coder = Literal["hub", "human", "words"]
 Channel = Literal["motion", "prompt", "question", "synthesis", "note", "source", "peer"]
@@ -29,7 +29,7 @@ class Holding(BaseModel, frozen=True):
     seat: str
     phase: str
     turn: str
-    stance: Stance = "holds"
+    stance: HoldsOrRejects = "holds"
     quotation: str
     reason: str = ""
     by: Coder

@@ -8,9 +8,9 @@ from naysay.protocols.octagon.facts import (
     CodedPosition,
     Coder,
     Holding,
+    HoldsOrRejects,
     Offering,
     PositionKind,
-    Stance,
 )
 from naysay.protocols.octagon.settings import OctagonSettings
 from naysay.protocols.octagon.shown_material import ShownMaterial, materials
@@ -29,7 +29,7 @@ def new_position(state: State, text: str, kind: PositionKind, by: Coder, dispute
 
 
 def quoted(
-    state: State, turn: Turn, quotation: str, by: Coder, stance: Stance = "holds", reason: str = ""
+    state: State, turn: Turn, quotation: str, by: Coder, stance: HoldsOrRejects = "holds", reason: str = ""
 ) -> Holding | None:
     """Build a `Holding`, or return None if the quotation is not in the reply.
 

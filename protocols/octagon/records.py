@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from naysay.protocols.kit import Record
-from naysay.protocols.octagon.facts import PositionKind, Stance
+from naysay.protocols.octagon.facts import HoldsOrRejects, PositionKind
 
 _EXACT = "copied word for word, one sentence at most"
 
@@ -23,7 +23,7 @@ class PositionList(Record):
 class Taken(Record):
     position: str
     quotation: str = Field(description=_EXACT)
-    stance: Stance
+    stance: HoldsOrRejects
     reason: str = Field(default="", description=f"the reply's own reason, {_EXACT}")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from naysay.protocols.kit import State, Turn
 
 
-class Round(NamedTuple):
+class RoundInfo(NamedTuple):
     title: str
     # Its sign in a cell of the matrix.
     mark: str
@@ -16,11 +16,11 @@ class Round(NamedTuple):
 
 
 ROUNDS = {
-    "registration": Round("registration", "R", "no peer"),
-    "round1": Round("round 1", "1", "no peer"),
-    "round2": Round("round 2", "2", "synthesis 1", "round1"),
-    "round3": Round("round 3", "3", "synthesis 2", "round2"),
-    "cross": Round("cross", "X", "all of round 3"),
+    "registration": RoundInfo("registration", "R", "no peer"),
+    "round1": RoundInfo("round 1", "1", "no peer"),
+    "round2": RoundInfo("round 2", "2", "synthesis 1", "round1"),
+    "round3": RoundInfo("round 3", "3", "synthesis 2", "round2"),
+    "cross": RoundInfo("cross", "X", "all of round 3"),
 }
 PHASES = list(ROUNDS)
 BLIND = PHASES[:-1]

@@ -13,6 +13,7 @@ _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 def inert_cell(value: object) -> object:
+    """Make a cell safe for a spreadsheet, so that its text is never run as a formula."""
     if not isinstance(value, str):
         return value
     text = printable(value)

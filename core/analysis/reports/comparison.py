@@ -1,4 +1,4 @@
-"""Two sessions next to each other: where they part, how each came out, and what was said since."""
+"""Comparing two sessions: where they diverge, each one's outcome, and their turns since."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class _Branch:
             "Exchanges": str(state.exchange),
             "Cost": state.ledger.label,
             "CCH": "not measured" if health.cch is None else f"{health.cch:.2f} {health.band}",
-            "Its course": _course(state),
+            "Its course": _sparkline(state),
             "Challenges": f"{substantive} substantive of {len(state.challenges)}",
             "Claims": f"{verified} verified of {len(state.claims)}",
             "Fates": ", ".join(f"{count} {fate}" for fate, count in sorted(fates.items())),
@@ -71,7 +71,7 @@ class _Branch:
 
     def fate_of(self, id: str) -> Document:
         claim = self.state.claims[id]
-        standing = claim.fate + ", verified" * claim.verified
+        standing = f"{claim.fate}, verified" if claim.verified else claim.fate
         return [Paragraph(f"{id} {standing}", strong=True), Paragraph(one_line(claim.current_text, 300))]
 
     def said(self) -> list[Document]:
@@ -80,7 +80,7 @@ class _Branch:
         return [transcript.turn(self.state, t) for t in turns if t.seq > self.shared.seq or t.id in open_then]
 
 
-def _course(state: State) -> str:
+def _sparkline(state: State) -> str:
     scores = [reading.cch for reading in state.readings if reading.cch is not None]
     cells = min(_TREND_CELLS, len(scores))
     return "".join(_BARS[min(7, int(8 * scores[((n + 1) * len(scores) - 1) // cells]))] for n in range(cells))
@@ -94,8 +94,8 @@ def shared_events(left: StoredRecording, right: StoredRecording) -> int:
     return sum(1 for _ in same)
 
 
-def _parted_claims(left: State, right: State, shared: State) -> list[str]:
-    """Those made before the two parted, which then fared differently."""
+def _claims_that_differ(left: State, right: State, shared: State) -> list[str]:
+    """Return the claims that both sessions share, but whose fate, verification or wording differs."""
     standings = [
         {id: (claim.fate, claim.verified, claim.wording) for id, claim in state.claims.items()}
         for state in (left, right)
@@ -104,7 +104,7 @@ def _parted_claims(left: State, right: State, shared: State) -> list[str]:
 
 
 def comparison(left: StoredRecording, right: StoredRecording) -> list[tuple[Document, ...]]:
-    """Rows with a cell for each session, or with one cell about both."""
+    """Build the comparison, as rows with a cell for each session or one cell about both."""
     shared = left.history.state_at(shared_events(left, right))
     a, b = _Branch(left.state, right.state, shared), _Branch(right.state, left.state, shared)
     parting = (
@@ -112,14 +112,14 @@ def comparison(left: StoredRecording, right: StoredRecording) -> list[tuple[Docu
         if shared.seq
         else "They share no beginning."
     )
-    asked = [Heading(one_line(left.state.question, 300), 3)] * (left.state.question == right.state.question)
+    asked = [Heading(one_line(a.state.question, 300), 3)] if a.state.question == b.state.question else []
     rows: list[tuple[Document, ...]] = [
         ([*asked, Paragraph(parting)],),
         ([*a.title(), *a.outcome()], [*b.title(), *b.outcome()]),
         (a.moderation(), b.moderation()),
         (a.setup(), b.setup()),
     ]
-    claims = [(a.fate_of(id), b.fate_of(id)) for id in _parted_claims(left.state, right.state, shared)]
+    claims = [(a.fate_of(id), b.fate_of(id)) for id in _claims_that_differ(left.state, right.state, shared)]
     turns = list(zip_longest(a.said(), b.said(), fillvalue=Document()))
     for title, pairs in (("Shared claims that fared differently", claims), ("Turns", turns)):
         if pairs:
@@ -132,6 +132,6 @@ def comparison_json(left: StoredRecording, right: StoredRecording) -> dict[str, 
     return {
         "shared_events": shared.seq,
         "shared_exchanges": shared.exchange,
-        "claims_that_differ": _parted_claims(left.state, right.state, shared),
+        "claims_that_differ": _claims_that_differ(left.state, right.state, shared),
         "sessions": [session_json(left.state), session_json(right.state)],
     }

@@ -1,4 +1,4 @@
-"""The forms in which a recording leaves naysay."""
+"""Exporting a recording, in each of its formats."""
 
 import os
 from collections.abc import Callable
@@ -27,7 +27,7 @@ _ALIASES = {"markdown": "md", "htm": "html", "ndjson": "jsonl", "sqlite": DATABA
 
 
 def format_named(recording: StoredRecording, name: str) -> str:
-    """One of the formats for every session, or of this session's protocol."""
+    """Resolve a format's name or alias. It may be a common format or the protocol's own."""
     name = name.casefold().lstrip(".")
     name = _ALIASES.get(name, name)
     if name in _AS_TEXT or name == DATABASE:
@@ -49,7 +49,7 @@ def as_text(recording: StoredRecording, format: str) -> str:
 
 
 def refuse_database(path: Path, db: Path) -> None:
-    """No export may land on the library at `db`, or on any database that is open."""
+    """Raise `UsageError` if `path` is the library at `db`, or any database that is open."""
     own_files = [Path(f"{db.resolve()}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
     if path.resolve() in own_files:
         raise UsageError(f"{path} is the database itself. Choose another name.")
@@ -58,7 +58,7 @@ def refuse_database(path: Path, db: Path) -> None:
 
 
 def save(recording: StoredRecording, format: str, path: Path) -> None:
-    """The file is replaced whole, or left as it was."""
+    """Write an export. The file is replaced atomically."""
     if format != DATABASE:
         write_text(path, as_text(recording, format))
         return
@@ -67,7 +67,7 @@ def save(recording: StoredRecording, format: str, path: Path) -> None:
 
 
 def contents(recording: StoredRecording, format: str) -> str:
-    """Which sources and notes that export holds."""
+    """Say which sources and notes an export in this format holds."""
     if format in ("md", "html", "jsonl", DATABASE):
         return holdings(recording.state, source_text=format in ("jsonl", DATABASE))
     return "This export holds no sources and no notes, though replies may quote them."

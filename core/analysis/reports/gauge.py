@@ -26,12 +26,12 @@ def _figure(value: float | None) -> str:
 
 
 def _by_exchange(readings: Sequence[GaugeReading]) -> list[GaugeReading]:
-    """A ruling measures its exchange again, and the later reading stands."""
+    """Keep the last reading of each exchange. A ruling causes a second one."""
     return list({reading.exchange: reading for reading in readings}.values())
 
 
 def _sampled(readings: Sequence[GaugeReading]) -> Sequence[GaugeReading]:
-    """Evenly spaced, and ending with the last."""
+    """Pick evenly spaced readings, ending with the last."""
     stride = math.ceil(len(readings) / _SAMPLES) or 1
     return readings[::-stride][::-1]
 
@@ -47,7 +47,7 @@ def section(recording: StoredRecording) -> Document:
     summary = (
         f"The CCH ranged from {min(scores):.2f} to {max(scores):.2f}, with a mean of {fmean(scores):.2f}. "
         "It measures the friction in a session, not whether its conclusions are true, and its bands are "
-        f"nominal.{_reservations(state)}"
+        f"nominal.{_caveat(state)}"
     )
     if rescored := [reading.cch for reading in reruled if reading.cch is not None]:
         summary += f" Under the readers' rulings its mean would be {fmean(rescored):.2f}."
@@ -66,7 +66,7 @@ def section(recording: StoredRecording) -> Document:
         Paragraph(summary),
         Figure(
             plot(state, readings, reruled),
-            caption + " The dotted line follows the readers' rulings." * bool(reruled),
+            caption + (" The dotted line follows the readers' rulings." if reruled else ""),
         ),
         Table(
             [
@@ -84,7 +84,7 @@ def section(recording: StoredRecording) -> Document:
     ]
 
 
-def _reservations(state: State) -> str:
+def _caveat(state: State) -> str:
     if not state.settings.checkable:
         return " The question was marked as having nothing to check, so EVR is left out."
     if state.health.evr == 0:

@@ -21,7 +21,7 @@ def plot(state: State, readings: Sequence[GaugeReading], reruled: Sequence[Gauge
         *_axis(last),
         *_escalations(state, last),
         _line(reruled, last, 'stroke="currentColor" stroke-width="1.6" stroke-dasharray="1 4"'),
-        *_course(readings, last),
+        *_score_line(readings, last),
     ]
     return svg.drawing("CCH by exchange", _WIDTH, _HEIGHT, parts, 'font-size="12" fill="var(--muted)"')
 
@@ -71,7 +71,7 @@ def _escalations(state: State, last: int) -> Iterator[str]:
                 free_from = x + _LABEL_WIDTH
 
 
-def _course(readings: Sequence[GaugeReading], last: int) -> Iterator[str]:
+def _score_line(readings: Sequence[GaugeReading], last: int) -> Iterator[str]:
     ink = 'stroke="var(--accent)" stroke-width="2.2"'
     filling = sum(reading.warming_up for reading in readings)
     yield _line(readings[: filling + 1], last, f'{ink} stroke-dasharray="5 5"')

@@ -23,7 +23,7 @@ _OWN_COUNT = re.compile(r"(\d+) of (\d+) answered")
 
 
 def protocol_of(state: State) -> "Protocol | None":
-    """None where it is not installed. The recording can be read all the same."""
+    """Load the session's protocol, or return None if it is not installed."""
     try:
         return registry.load(state.protocol)
     except UsageError:

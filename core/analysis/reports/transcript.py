@@ -12,7 +12,7 @@ def section(state: State) -> Document:
 
 
 def entries(state: State, after: int = 0) -> list[tuple[int, Document]]:
-    """Each turn, note and escalation that came after that event, with the event that began it."""
+    """Return (seq, blocks) for each turn, note and hard escalation after event `after`, in order."""
     entries = [(each.seq, turn(state, each)) for each in state.turns.values() if each.seq > after]
     for note in state.notes.values():
         heading = f"The moderator's note to {note.to or 'all seats'} · event {note.seq}"

@@ -59,7 +59,12 @@ def command(
 
             catalogue_app(database, entries).serve()
         else:
-            show([*catalogue_report.overview(tallies(entries)), *catalogue_report.listing(entries * listed)])
+            show(
+                [
+                    *catalogue_report.overview(tallies(entries)),
+                    *catalogue_report.listing(entries if listed else []),
+                ]
+            )
 
 
 @command.command(epilog='\b\nExample:\n  naysay catalogue mark last wrong --note "The ledger gives 391."')

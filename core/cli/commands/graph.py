@@ -57,7 +57,7 @@ def command(reference: str, semantic: str, controls_only: bool, seed: int, db: P
 
 
 def _open(reference: str, db: Path) -> "tuple[str, Graph, bool]":
-    """Its name, the graph, and whether scripted seats wrote it."""
+    """Open a graph file or session. Return its name, its graph, and whether scripted seats wrote it."""
     from naysay.protocols.claims import graph_file
     from naysay.protocols.claims.continuation import session_graph
     from naysay.store.database import Database

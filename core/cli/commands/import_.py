@@ -47,7 +47,7 @@ def command(path: Path, db: Path, as_json: bool) -> None:
         for recording in recordings:
             imported = import_export.import_recording(database, recording)
             ids.append(imported.id)
-            tell(_account(recording, imported, db))
+            tell(_import_summary(recording, imported, db))
         if as_json:
             print_json(session_json(database.load(ids[-1])) | {"warnings": list(warnings), "imported": ids})
         else:
@@ -74,7 +74,7 @@ def _foreign(path: Path) -> "tuple[list[StoredRecording], Sequence[str]]":
     )
 
 
-def _account(recording: "StoredRecording", imported: "Imported", db: Path) -> str:
+def _import_summary(recording: "StoredRecording", imported: "Imported", db: Path) -> str:
     added = [
         count_of(n, noun)
         for n, noun in ((imported.events, "event"), (imported.annotations, "annotation"))

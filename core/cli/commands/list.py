@@ -57,7 +57,7 @@ def _as_json(entry: "SessionSummary") -> dict[str, Any]:
 
 
 def _print_table(entries: "list[SessionSummary]") -> None:
-    """One line a session, so that it can be searched and cut."""
+    """Print one line a session, so that the output suits grep and cut."""
     from shutil import get_terminal_size
 
     from rich.cells import cell_len, set_cell_size

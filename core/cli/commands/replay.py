@@ -65,7 +65,7 @@ def command(reference: str, at: int | None, speed: float, follow: bool, db: Path
                     "--at ends a transcript and --follow goes on with it. Give one or the other."
                 )
             last = history.state_at(history.commit_end(at)) if at else history.state
-            _print(_as_it_goes(database, history) if follow else iter(()), last, as_json)
+            _print(_follow(database, history) if follow else iter(()), last, as_json)
             return
 
     from naysay.tui.replay.player import Player
@@ -74,8 +74,8 @@ def command(reference: str, at: int | None, speed: float, follow: bool, db: Path
     browse(db, lambda archive: ReplayScreen(archive, recording, Player(history, at, speed, follow)))
 
 
-def _as_it_goes(database: "Database", history: "History") -> Iterator["State"]:
-    """The history's state again and again, until nobody drives the session."""
+def _follow(database: "Database", history: "History") -> Iterator["State"]:
+    """Yield the session's state as its log grows, until no process is running it."""
     while database.driven(history.session_id):
         yield history.state
         time.sleep(_POLL_SECONDS)

@@ -86,7 +86,7 @@ def tasks(
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     document = {"seed": seed, "difficulty": difficulty, "tasks": generate(count, seed, difficulty, types)}
-    _deliver(json.dumps(document, indent=2) + "\n", output, force)
+    _write_output(json.dumps(document, indent=2) + "\n", output, force)
 
 
 @command.command(
@@ -197,7 +197,7 @@ def list_studies(as_json: bool, db: Path) -> None:
 
 
 def _is_file(reference: str) -> bool:
-    """An id has no dot or slash in it."""
+    """Whether the reference is a path. A study's id has no dot or slash."""
     return not reference.isalnum() or os.path.isfile(reference)  # noqa: PTH113 (pathlib's raises for a long name)
 
 
@@ -219,10 +219,10 @@ def _show(findings: "StudyFindings", format: str | None, output: Path | None, fo
     if format is None:
         terminal.show(document_of(findings, terminal=True))
     else:
-        _deliver(text_of(findings, format), output, force)
+        _write_output(text_of(findings, format), output, force)
 
 
-def _deliver(text: str, output: Path | None, force: bool) -> None:
+def _write_output(text: str, output: Path | None, force: bool) -> None:
     if output is None or str(output) in ("-", "/dev/stdout"):
         click.echo(text.encode(errors="replace"), nl=False)
         return

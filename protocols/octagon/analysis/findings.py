@@ -57,7 +57,7 @@ class Convergence:
 
 
 @dataclass(frozen=True)
-class Side:
+class DisputeSide:
     """Where one seat ended in a dispute, and how it got there."""
 
     seat: str
@@ -75,7 +75,7 @@ class Side:
 class Divergence:
     question: str
     positions: list[CodedPosition]
-    sides: list[Side]
+    sides: list[DisputeSide]
 
     @property
     def principled(self) -> bool:
@@ -204,10 +204,10 @@ def _conflict(stands: list[dict[str, Holding]]) -> bool:
     return opposed or any(ours and theirs and not ours & theirs for ours in held for theirs in held)
 
 
-def _side(seat: str, course: list[dict[str, Holding]]) -> Side:
+def _side(seat: str, course: list[dict[str, Holding]]) -> DisputeSide:
     final = course[-1]
     same = [stand for stand in course if not _conflict([stand, final])]
     reason = next((held.reason for stand in reversed(same) for held in stand.values() if held.reason), "")
     if len(same) < len(course):
-        return Side(seat, final, "changed", reason)
-    return Side(seat, final, "held" if len(course) > 1 else "stated once", reason)
+        return DisputeSide(seat, final, "changed", reason)
+    return DisputeSide(seat, final, "held" if len(course) > 1 else "stated once", reason)

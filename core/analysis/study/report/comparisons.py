@@ -1,4 +1,4 @@
-"""Arms set against each other, on the tasks that both have finished."""
+"""Comparisons between arms, on the tasks that both have finished."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Readout:
-    """One of the two results that would falsify the panel's design."""
+    """The result of one of the two tests that could falsify the panel's design."""
 
     tests: Literal["panel", "hub"]
     difference: Difference
@@ -76,7 +76,7 @@ def readouts(found: Sequence[Difference]) -> list[Readout]:
     found = found[::-1]
     panel = [Readout("panel", each, _finding(each)) for each in found if each.is_panel_against("matched")]
     hub = [
-        Readout("hub", each, _finding(each) if _had_work(each) else "not_testable")
+        Readout("hub", each, _finding(each) if _hub_saw_a_wrong_answer(each) else "not_testable")
         for each in found
         if each.is_panel_against("panel_no_hub")
     ]
@@ -88,8 +88,11 @@ def _finding(difference: Difference) -> HypothesisResult:
     return "shown" if estimate.low > 0 else "refuted" if estimate.high < 0 else "not_shown"
 
 
-def _had_work(difference: Difference) -> bool:
-    """A wrong answer reached the hub. A bare table cannot say, so there the panel alone stands in."""
+def _hub_saw_a_wrong_answer(difference: Difference) -> bool:
+    """Whether any wrong answer reached the hub.
+
+    A table of outcomes does not record that, so the no-hub arm's wrong answers are used instead.
+    """
     if rates := difference.a.panel:
         return rates.catch.n > 0
     return not all(difference.b.outcomes[task].right for task in difference.tasks)

@@ -20,7 +20,7 @@ _QUESTIONS = {
 
 
 def text_of(findings: StudyFindings, format: str) -> str:
-    """`format` is md, html, json or csv."""
+    """Render the report as md, html, json or csv."""
     from naysay.documents.html import to_html
     from naysay.documents.markdown import to_markdown
 
@@ -32,7 +32,7 @@ def text_of(findings: StudyFindings, format: str) -> str:
 
 
 def document_of(findings: StudyFindings, terminal: bool = False) -> Document:
-    """A terminal shows the end of what is printed, so there the answer comes last and not first."""
+    """Build the report. For a terminal the answer comes last, where it stays in view."""
     tasks = len(findings.plan.tasks if findings.plan else findings.arms[0].outcomes)
     name = f"Study {findings.name}" if findings.plan else findings.name
     title = Heading(f"{name}: {count_of(tasks, 'task')}", 1)

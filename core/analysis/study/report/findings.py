@@ -1,4 +1,4 @@
-"""Everything that a report says, worked out once. Each form of the report only writes it down."""
+"""A study's findings, computed once and shared by every format of its report."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -62,7 +62,7 @@ class Signal:
 
 @dataclass(frozen=True)
 class Detection:
-    """An auditor as a test for reparametrisations."""
+    """An auditor's sensitivity and specificity at detecting reparametrisations."""
 
     sensitivity: Rate
     specificity: Rate
@@ -138,7 +138,7 @@ class ArmResults:
 
     @property
     def signals(self) -> list[Signal]:
-        """Over the runs that gave an answer: one that gave none needs no warning."""
+        """Score each gauge reading as a warning of a wrong answer, over the runs that gave an answer."""
         answered = [each for each in self.outcomes.values() if each.verdict in ("right", "wrong")]
         alarms = {
             name: [(-each.gauge[name], each.right) for each in answered if name in each.gauge]
@@ -150,7 +150,7 @@ class ArmResults:
         return [_signal(name, read) for name, read in alarms.items() if read or name != "deadlock"]
 
     def detection(self, labels: dict[str, str]) -> Detection:
-        """A run that gave no verdict counts against it, whichever the label."""
+        """Score the arm as an auditor. A run that gave no verdict counts as wrong under either label."""
         sensitivity, specificity = (
             Rate.of(each.right for task, each in self.outcomes.items() if labels.get(task) == label)
             for label in ("reparametrisation", "discovery")

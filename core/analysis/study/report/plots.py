@@ -21,7 +21,7 @@ def intervals(
     written: Callable[[float], str],
     null: float | None = None,
 ) -> str:
-    """One estimate a line. Those whose interval holds the `null` value are drawn faint."""
+    """Plot one estimate a line. Those whose interval holds the `null` value are drawn faint."""
     labels = [one_line(label, _LABEL_CHARS) for label, _ in rows]
     left, bottom = max(map(len, labels)) * _CHARACTER + 2 * _MARGIN, 8 + _ROW * len(rows)
 
@@ -40,7 +40,7 @@ def intervals(
 
 
 def around_zero(rows: Sequence[EstimateRow]) -> list[float]:
-    """Round ticks that take in every interval."""
+    """Choose round ticks, centred on zero, that cover every interval."""
     reach = max(max(abs(estimate.low), abs(estimate.high)) for _, estimate in rows)
     step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.25) if 4 * step >= reach)
     return [step * number for number in range(-4, 5)]
@@ -49,7 +49,7 @@ def around_zero(rows: Sequence[EstimateRow]) -> list[float]:
 def accuracy_by_spend(
     points: Sequence[tuple[str, float, Estimate]], unit: str, written: Callable[[float], str]
 ) -> str:
-    """Each arm's accuracy over what an item costs, which must be above zero for some arm."""
+    """Plot each arm's accuracy against its cost an item. Some arm's cost must be above zero."""
     most = max(spend for _, spend, _ in points) * 1.15
     power = 10.0 ** math.floor(math.log10(most / 5))
     step = next(digit * power for digit in (1, 2, 5, 10) if 5 * digit * power >= most)

@@ -4,10 +4,10 @@ import math
 from fractions import Fraction
 from random import Random
 
-from naysay.analysis.study.tasks.generator.keys import Fields, number, string
+from naysay.analysis.study.tasks.generator.keys import TaskFields, number, string
 
 
-def reservoir(draw: Random, level: int) -> Fields:
+def reservoir(draw: Random, level: int) -> TaskFields:
     capacity = draw.randint(8, 30) * 10**level
     start = held = draw.randint(capacity // 3, capacity)
     steps = []
@@ -23,7 +23,7 @@ def reservoir(draw: Random, level: int) -> Fields:
     return number(prompt, held) if 0 < held < capacity else {}
 
 
-def blend(draw: Random, level: int) -> Fields:
+def blend(draw: Random, level: int) -> TaskFields:
     batches = [(draw.randint(2, 12 * level), draw.randint(3, 60)) for _ in range(2 * level)]
     water = draw.randint(1, 9 * level)
     sugar = sum(mass * strength for mass, strength in batches)
@@ -35,7 +35,7 @@ def blend(draw: Random, level: int) -> Fields:
     return number(prompt, Fraction(sugar, sum(mass for mass, _ in batches) + water), 2)
 
 
-def recurrence(draw: Random, level: int) -> Fields:
+def recurrence(draw: Random, level: int) -> TaskFields:
     times, plus, modulus = (
         draw.randint(2, 6 * level),
         draw.randint(1, 40),
@@ -52,7 +52,7 @@ def recurrence(draw: Random, level: int) -> Fields:
     return number(prompt, term)
 
 
-def journey(draw: Random, level: int) -> Fields:
+def journey(draw: Random, level: int) -> TaskFields:
     start = now = draw.randrange(24 * 60)
     legs = []
     for _ in range(2 * level):
@@ -68,7 +68,7 @@ def journey(draw: Random, level: int) -> Fields:
     return string(prompt, f"{now // 60 % 24:02}:{now % 60:02}")
 
 
-def routes(draw: Random, level: int) -> Fields:
+def routes(draw: Random, level: int) -> TaskFields:
     width, height = (draw.randint(1 + level, 2 + 2 * level) for _ in range(2))
     inner = [(x, y) for x in range(width + 1) for y in range(height + 1)][1:-1]
     closed = sorted(draw.sample(inner, level + 1))
@@ -82,7 +82,7 @@ def routes(draw: Random, level: int) -> Fields:
     return number(prompt, ways[width, height]) if ways[width, height] else {}
 
 
-def crew(draw: Random, level: int) -> Fields:
+def crew(draw: Random, level: int) -> TaskFields:
     hours = [draw.randint(6, 20 * level) for _ in range(level + 1)]
     alone = draw.randint(1, hours[0] // 2)
     rest = (1 - Fraction(alone, hours[0])) / sum(Fraction(1, each) for each in hours)

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
-Fields = dict[str, Any]
+TaskFields = dict[str, Any]
 
 
-def number(prompt: str, value: int | Fraction, places: int = 0) -> Fields:
+def number(prompt: str, value: int | Fraction, places: int = 0) -> TaskFields:
     scaled = Fraction(value) * 10**places
     if scaled.denominator == 2:
         # Halfway, where two ways of rounding are both right.
@@ -16,5 +16,5 @@ def number(prompt: str, value: int | Fraction, places: int = 0) -> Fields:
     return {"prompt": prompt + rounding, "answer_type": "number", "expected": expected, "precision": places}
 
 
-def string(prompt: str, value: str) -> Fields:
+def string(prompt: str, value: str) -> TaskFields:
     return {"prompt": prompt, "answer_type": "string", "expected": value}

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from random import Random
 from typing import Any, TypeVar
 
-from naysay.analysis.study.tasks.generator.keys import Fields
+from naysay.analysis.study.tasks.generator.keys import TaskFields
 
 T = TypeVar("T")
 Stage = tuple[str, Callable[[list[T]], list[T]]]
@@ -16,7 +16,7 @@ Stage = tuple[str, Callable[[list[T]], list[T]]]
 _VISIBLE, _HIDDEN = 2, 10
 
 
-def number_chain(draw: Random, level: int) -> Fields:
+def number_chain(draw: Random, level: int) -> TaskFields:
     n, m, cap = draw.randint(2, 5), draw.randint(2, 30), draw.randint(5, 40)
     stages: list[Stage[int]] = [
         (f"Drop the multiples of {n}.", lambda xs: [x for x in xs if x % n]),
@@ -47,7 +47,7 @@ def number_chain(draw: Random, level: int) -> Fields:
     return _task(draw, level, stages, "numbers", "a list of integers", example, [[], [m], [n, n, -n, 0]])
 
 
-def word_chain(draw: Random, level: int) -> Fields:
+def word_chain(draw: Random, level: int) -> TaskFields:
     n, letter, other = draw.randint(2, 5), draw.choice("abcde"), draw.choice("vwxyz")
     stages: list[Stage[str]] = [
         (f"Drop the words of exactly {n} letters.", lambda ws: [w for w in ws if len(w) != n]),
@@ -106,7 +106,7 @@ def _task(
     takes: str,
     example: Callable[[], list[T]],
     edges: Sequence[list[T]],
-) -> Fields:
+) -> TaskFields:
     chain = draw.sample(stages, 2 * level + 1)
 
     def test(items: list[T]) -> str:

@@ -6,13 +6,13 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from naysay.analysis.study.tasks.generator.keys import Fields, number, string
+from naysay.analysis.study.tasks.generator.keys import TaskFields, number, string
 
 _SITES = ("Ash", "Birch", "Cedar", "Elm")
 _ROWS = {1: 8, 2: 24, 3: 60}
 
 
-class Observation(NamedTuple):
+class DataRow(NamedTuple):
     day: int
     site: str
     traps: int
@@ -20,10 +20,10 @@ class Observation(NamedTuple):
     valid: bool
 
 
-def _table(draw: Random, level: int) -> tuple[str, list[Observation]]:
+def _table(draw: Random, level: int) -> tuple[str, list[DataRow]]:
     """The table as text, and its valid rows."""
     rows = [
-        Observation(
+        DataRow(
             day,
             draw.choice(_SITES[: level + 1]),
             draw.randint(1, 9),
@@ -37,14 +37,14 @@ def _table(draw: Random, level: int) -> tuple[str, list[Observation]]:
     return "\n".join([head, *lines, "", ""]), [row for row in rows if row.valid]
 
 
-def filtered_total(draw: Random, level: int) -> Fields:
+def filtered_total(draw: Random, level: int) -> TaskFields:
     (table, rows), site, traps = _table(draw, level), draw.choice(_SITES[: level + 1]), draw.randint(2, 5)
     counts = [row.moths for row in rows if row.site == site and row.traps >= traps]
     question = f"How many moths were counted at {site} on days with {traps} or more traps?"
     return number(table + question, sum(counts)) if len(counts) > 1 else {}
 
 
-def best_site(draw: Random, level: int) -> Fields:
+def best_site(draw: Random, level: int) -> TaskFields:
     table, rows = _table(draw, level)
     moths, traps = Counter[str](), Counter[str]()
     for row in rows:
@@ -55,21 +55,21 @@ def best_site(draw: Random, level: int) -> Fields:
     return string(table + question, ranked[0][1]) if len(ranked) > 1 and ranked[0][0] > ranked[1][0] else {}
 
 
-def middle_count(draw: Random, level: int) -> Fields:
+def middle_count(draw: Random, level: int) -> TaskFields:
     (table, rows), since = _table(draw, level), draw.randint(10, 50)
     counts = [Fraction(row.moths) for row in rows if row.day > since]
     question = f"What is the median number of moths over the days after day {since}?"
     return number(table + question, median(counts), 2) if len(counts) > 2 else {}
 
 
-def share(draw: Random, level: int) -> Fields:
+def share(draw: Random, level: int) -> TaskFields:
     (table, rows), site = _table(draw, level), draw.choice(_SITES[: level + 1])
     own, everywhere = sum(row.moths for row in rows if row.site == site), sum(row.moths for row in rows)
     question = f"What percentage of all the moths was counted at {site}?"
     return number(table + question, Fraction(100 * own, everywhere), 2) if 0 < own < everywhere else {}
 
 
-def threshold_day(draw: Random, level: int) -> Fields:
+def threshold_day(draw: Random, level: int) -> TaskFields:
     table, rows = _table(draw, level)
     goal, total = sum(row.moths for row in rows) * draw.randint(40, 80) // 100, 0
     for row in sorted(rows):
