@@ -1,11 +1,11 @@
-"""The English phrasings by which the gate knows assent, a request to clarify, and an empty field."""
+"""English patterns that the gate uses to spot agreement, requests to clarify, and empty fields."""
 
 import re
 
 from naysay.text import FUNCTION_WORDS, words
 
-# A problem made of these alone speaks of the debate, and of nothing in it.
-_TALK = frozenset(
+# A problem that uses only these words talks about the debate and names no fault.
+_DEBATE_WORDS = frozenset(
     words(
         "am me my our your very quite fully all well also too here more further some any would could can "
         "please give provide help helps helpful useful nice detail details example examples context "
@@ -15,7 +15,7 @@ _TALK = frozenset(
     )
 )
 _ID = re.compile(r"[a-z]\d+|[a-l]")
-# Words that announce a challenge, and are no part of it.
+# Openings such as "I challenge the claim", which are removed before comparing.
 _FRAMING = re.compile(
     r"\W*+(i|we) (\w+ ){0,2}?(challenge|question|dispute|doubt|ask|wonder)( the (claim|idea|assertion))?\b",
     re.IGNORECASE,
@@ -61,7 +61,7 @@ _CLARIFICATION = re.compile(
     r"it('s| is) (unclear|not clear)) what .{0,40}mean)",
     re.IGNORECASE,
 )
-_OBJECTS = re.compile(
+_OBJECTION = re.compile(
     r"\b(?<!\bno )(?<!nothing is )("
     r"but|however|yet|although|though|except|unless|whereas|despite|given that|nevertheless|nonetheless|"
     r"even so|that said|instead|only (if|for|in|when|among|under|of)|not|never|cannot|none (is|are|was|were)|"
@@ -71,7 +71,9 @@ _OBJECTS = re.compile(
     r")\b|n['’]t\b|[.;] still\b",
     re.IGNORECASE,
 )
-_PUZZLED = re.compile(r"\bi (do ?n[o'’]t|am not sure i) (quite |fully )?(understand|follow)\b", re.IGNORECASE)
+_NOT_UNDERSTOOD = re.compile(
+    r"\bi (do ?n[o'’]t|am not sure i) (quite |fully )?(understand|follow)\b", re.IGNORECASE
+)
 # "Explain why the other sites fell too" puts a case against the claim.
 _COUNTER_CASE = re.compile(r"^\s*(why|how)\b.*\b(too|also|when|while|the same)\b", re.IGNORECASE | re.DOTALL)
 
@@ -85,22 +87,24 @@ def is_no_evidence(evidence: str) -> bool:
 
 
 def is_about_nothing(problem: str) -> bool:
-    return all(word in FUNCTION_WORDS or word in _TALK or _ID.fullmatch(word) for word in words(problem))
+    return all(
+        word in FUNCTION_WORDS or word in _DEBATE_WORDS or _ID.fullmatch(word) for word in words(problem)
+    )
 
 
-def unframed(problem: str) -> str:
+def without_framing(problem: str) -> str:
     framing = _FRAMING.match(problem)
     return problem[framing.end() :] if framing else problem
 
 
 def only_agrees(problem: str) -> bool:
-    """Models often concede before they object, so assent is plain only with no word of objection."""
+    """Return whether the text agrees and has no word of objection. Models often concede before objecting."""
     rest, assents = _NO_OBJECTION.subn("", problem)
-    return bool(assents or _AGREEMENT.match(problem)) and not _OBJECTS.search(rest)
+    return bool(assents or _AGREEMENT.match(problem)) and not _OBJECTION.search(rest)
 
 
 def only_asks_to_clarify(problem: str) -> bool:
     if not (asks := _CLARIFICATION.match(problem)):
         return False
-    rest = _PUZZLED.sub("", problem[asks.end() :])
-    return not (_OBJECTS.search(rest) or _COUNTER_CASE.search(rest))
+    rest = _NOT_UNDERSTOOD.sub("", problem[asks.end() :])
+    return not (_OBJECTION.search(rest) or _COUNTER_CASE.search(rest))

@@ -1,4 +1,4 @@
-"""The mechanical gate that a challenge must pass to be substantive. It judges form, not merit."""
+"""Check that a challenge states a problem and evidence. The gate judges form only, not merit."""
 
 from functools import lru_cache
 from itertools import islice
@@ -11,18 +11,19 @@ from naysay.text import FUNCTION_WORDS, NEGATORS, words
 
 # Bounds the cost of a step in a long session.
 EARLIER_CHALLENGES_COMPARED = 100
-# Past this many words, a text holds most everyday words, so only a shared phrasing shows a copy.
+# A longer text contains most common words, so it is compared by three-word phrases instead.
 _LONG_TEXT_WORDS = 60
 
 
 class GateResult(NamedTuple):
     passed: bool
     reason: str
-    # The first challenge of the dispute that this one presses again.
+    # If it renews a dispute, the id of that dispute's first challenge.
     presses: str | None = None
 
 
 def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> GateResult:
+    """Decide whether a seat's challenge to the claim `target` is substantive, and say why."""
     claim = state.claims.get(target)
     if claim is None:
         return GateResult(False, "it targets no claim that exists")
@@ -30,28 +31,28 @@ def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> G
         return GateResult(True, "the human's own challenge")
     if claim.seat == seat:
         return GateResult(False, "it targets its maker's own claim")
-    if fault := emptiness(problem, evidence, claim.current_text, state.question):
+    if fault := form_fault(problem, evidence, claim.current_text, state.question):
         return GateResult(False, fault)
 
     recent = islice(state.challenges.newest_first(), EARLIER_CHALLENGES_COMPARED)
     earlier = [challenge for challenge in recent if challenge.passed_gate]
     own = [challenge for challenge in earlier if (challenge.seat, challenge.target) == (seat, target)]
-    if pressed := _pressed(own, problem, evidence):
+    if pressed := _renewed_challenge(own, problem, evidence):
         return GateResult(True, f"it presses {pressed.id} with new evidence", pressed.presses or pressed.id)
     if copied := next((c for c in earlier if near_copy(problem, c.problem)), None):
         return GateResult(False, f"it repeats {copied.id}")
     return GateResult(True, "it states a problem and evidence")
 
 
-def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | None:
-    """Why these words are no challenge to that claim, if they are none."""
+def form_fault(problem: str, evidence: str, claim: str, question: str) -> str | None:
+    """Return why the problem and evidence do not make a challenge, or None if they do."""
     if assent_patterns.is_blank(problem):
         return "it states no problem"
-    rest = assent_patterns.unframed(problem)
-    stated = rest if len(_substance(rest)) > 3 else problem
+    rest = assent_patterns.without_framing(problem)
+    stated = rest if len(_content_words(rest)) > 3 else problem
     if near_copy(stated, question) and not _new_figures(problem, question):
         return "it only echoes the question"
-    denies = NEGATORS & (_substance(problem) - _substance(claim))
+    denies = NEGATORS & (_content_words(problem) - _content_words(claim))
     if near_copy(stated, claim) and not (denies or _new_figures(problem, claim)):
         return "it only echoes the claim"
     if assent_patterns.only_agrees(problem):
@@ -60,17 +61,17 @@ def emptiness(problem: str, evidence: str, claim: str, question: str) -> str | N
         return "it only asks to clarify"
     if assent_patterns.is_about_nothing(problem):
         return "it states no problem"
-    if assent_patterns.is_no_evidence(evidence) or _substance(evidence) in (
-        _substance(problem),
-        _substance(claim),
+    if assent_patterns.is_no_evidence(evidence) or _content_words(evidence) in (
+        _content_words(problem),
+        _content_words(claim),
     ):
         return "it gives no evidence or reasoning"
     return None
 
 
 def near_copy(text: str, original: str) -> bool:
-    """It adds next to nothing to the original."""
-    mine, theirs = _substance(text), _substance(original)
+    """Return whether `text` adds almost nothing to `original`."""
+    mine, theirs = _content_words(text), _content_words(original)
     if len(theirs) > _LONG_TEXT_WORDS:
         phrases = _phrases(text)
         return bool(phrases) and len(phrases & _phrases(original)) >= 0.7 * len(phrases)
@@ -78,7 +79,8 @@ def near_copy(text: str, original: str) -> bool:
     return added <= 0.2 * len(mine) or (added == 1 and len(mine) > 3)
 
 
-def _pressed(own: list[Challenge], problem: str, evidence: str) -> Challenge | None:
+def _renewed_challenge(own: list[Challenge], problem: str, evidence: str) -> Challenge | None:
+    """Return the seat's own earlier challenge that this one renews with new evidence, if any."""
     if any(near_copy(evidence, c.evidence) and not _new_figures(evidence, c.evidence) for c in own):
         return None
     repeated = next((c for c in own if near_copy(problem, c.problem)), None)
@@ -86,11 +88,11 @@ def _pressed(own: list[Challenge], problem: str, evidence: str) -> Challenge | N
 
 
 def _new_figures(text: str, original: str) -> bool:
-    return any(word.isdigit() for word in _substance(text) - _substance(original))
+    return any(word.isdigit() for word in _content_words(text) - _content_words(original))
 
 
 @lru_cache(maxsize=1024)
-def _substance(text: str) -> frozenset[str]:
+def _content_words(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in words(text) if word not in FUNCTION_WORDS)
 
 

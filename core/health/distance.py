@@ -1,4 +1,4 @@
-"""How far apart the seats' wording is. It says nothing of their stance."""
+"""Measure how different the seats' wording is. This does not measure whether they disagree."""
 
 import math
 from collections import Counter
@@ -19,17 +19,17 @@ Vector = Mapping[Any, float]
 # The gauge is read after every turn, and one turn changes few of the pairs.
 @lru_cache(maxsize=256)
 def distance(first: str, second: str) -> float:
-    return _apart(_word_vector(first), _word_vector(second))
+    return _cosine_distance(_word_vector(first), _word_vector(second))
 
 
 def distances(
     state: State, window: Sequence[Turn]
 ) -> tuple[dict[str, float], Literal["words", "embeddings"]]:
-    """Each pair's distance, by the embedder where it gave a vector for every turn concerned."""
+    """Return each pair's distance and the method used: embeddings if every turn has one, else words."""
     recent = _recent_turns(window)
     if state.settings.embedder and (vectors := _embedded(state, recent)) is not None:
         pairs = combinations(sorted(seat for seat, vector in vectors.items() if vector), 2)
-        return {a + b: round(_apart(vectors[a], vectors[b]), 4) for a, b in pairs}, "embeddings"
+        return {a + b: round(_cosine_distance(vectors[a], vectors[b]), 4) for a, b in pairs}, "embeddings"
     texts = {
         seat: "\n".join(turn.text[-RECENT_CHARS:] for turn in turns)[-RECENT_CHARS:]
         for seat, turns in recent.items()
@@ -68,7 +68,7 @@ def _unit(vector: Vector) -> Vector:
     return {key: value / length for key, value in vector.items()} if length else {}
 
 
-def _apart(first: Vector, second: Vector) -> float:
-    # An exact sum is the same whichever comes first.
+def _cosine_distance(first: Vector, second: Vector) -> float:
+    # fsum is exact, so the order of the two vectors does not change the result.
     cosine = math.fsum(map(mul, first.values(), map(second.get, first, repeat(0.0))))
     return min(1.0, max(0.0, 1 - cosine))

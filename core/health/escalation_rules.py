@@ -22,18 +22,20 @@ def due(state: State, roles: Roles) -> Iterator[Event]:
 
 
 def _low_score(state: State, roles: Roles) -> EscalationRaised | None:
+    """Escalate when the CCH is below `warning_from`, at most once in `quiet_for` exchanges."""
     reading, settings = state.health, state.settings
     if reading.warming_up or reading.cch is None or reading.cch >= settings.warning_from:
         return None
     earlier = (state.last_escalation("health"), state.last_escalation("lapse"))
     if any(last and state.exchange - last.exchange < settings.quiet_for for last in earlier):
         return None
-    report = _what_broke(state) if reading.cch < settings.report_below else ""
+    report = _describe_low_parts(state) if reading.cch < settings.report_below else ""
     title = f"CCH is {reading.cch:.2f}, below {settings.warning_from:.2f}"
     return offers.call_for_attack(state, roles, "health", title, report)
 
 
 def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
+    """Escalate when the seats' wording is too alike. It stops the session once for each roster."""
     fdi, settings = state.health.fdi, state.settings
     if fdi is None or fdi >= settings.homogenised_below or state.exchange - state.roster_at < settings.window:
         return None
@@ -55,6 +57,7 @@ def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
 
 
 def _warning(state: State, roles: Roles) -> EscalationRaised | None:
+    """Warn once each time the CCH falls below `caution_from`."""
     reading, floor = state.health, state.settings.caution_from
     if reading.warming_up or reading.cch is None or reading.cch >= floor:
         return None
@@ -62,11 +65,11 @@ def _warning(state: State, roles: Roles) -> EscalationRaised | None:
     if last and last.seq > state.recovered_seq:
         return None
     title = f"CCH fell to {reading.cch:.2f}, below {floor:.2f}"
-    return offers.escalation(state, "warning", title, _what_broke(state), about="cch", hard=False)
+    return offers.escalation(state, "warning", title, _describe_low_parts(state), about="cch", hard=False)
 
 
 def _drift(state: State, roles: Roles) -> EscalationRaised | None:
-    """It fires as the window's flags go past the limit, so again only after they were back within it."""
+    """Warn when the window's drift flags pass the limit, and again only after they drop back within it."""
     size, limit = state.settings.window, state.settings.drift_flags
     recent = takewhile(lambda flag: flag.exchange > state.exchange - 2 * size, state.flags.newest_first())
     flags = [flag for flag in recent if flag.mode == "drift"]
@@ -81,7 +84,7 @@ def _drift(state: State, roles: Roles) -> EscalationRaised | None:
     return None
 
 
-def _what_broke(state: State) -> str:
+def _describe_low_parts(state: State) -> str:
     broken = []
     for part in PARTS:
         value, (low, _) = getattr(state.health, part), getattr(state.settings.targets, part)

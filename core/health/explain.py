@@ -1,4 +1,4 @@
-"""The evidence behind the gauge's numbers, for people."""
+"""Explain the gauge's numbers and list the evidence behind each."""
 
 from collections import Counter
 
@@ -26,7 +26,7 @@ _ADVICE: dict[GaugePart, str] = {
 
 
 def why(state: State) -> str:
-    """What holds the band down most, in one line."""
+    """Return the main reason that the band is not higher, in one line."""
     reading, settings = state.health, state.settings
     if reading.cch is None:
         return "too little to measure yet"
@@ -70,7 +70,7 @@ def explain(state: State) -> Document:
 
 
 def _losses(state: State) -> dict[GaugePart, float]:
-    """What each part that is off target takes from the CCH."""
+    """Return how much each off-target part lowers the CCH."""
     settings = state.settings
     values = {part: value for part in PARTS if (value := getattr(state.health, part)) is not None}
     total = sum(getattr(settings.weights, part) for part in values) or 1
@@ -135,7 +135,7 @@ def heatmap(state: State) -> Document:
 
 
 def challenges_by_kind(state: State) -> Document:
-    """Volunteered, expected and ordered challenges mean different things, so they are counted apart."""
+    """Tabulate challenges by role and origin, since an ordered one means less than a volunteered one."""
     made = Counter((challenge.role, challenge.origin) for challenge in state.challenges.values())
     stood = Counter((c.role, c.origin) for c in state.challenges.values() if c.substantive)
     rows = [(*kind, str(count), str(stood[kind])) for kind, count in sorted(made.items())]
@@ -144,11 +144,11 @@ def challenges_by_kind(state: State) -> Document:
 
 
 def escalation_log(state: State) -> Document:
-    entries = [(f"{x.id} {x.trigger}", _story(state, x)) for x in state.escalations.values()]
+    entries = [(f"{x.id} {x.trigger}", _describe_escalation(state, x)) for x in state.escalations.values()]
     return [Heading("Escalation log"), Fields(entries)] if entries else []
 
 
-def _story(state: State, escalation: Escalation) -> str:
+def _describe_escalation(state: State, escalation: Escalation) -> str:
     told = f"Exchange {escalation.exchange}: {escalation.title}."
     if not escalation.hard:
         return f"{told} Soft, for review."
@@ -157,11 +157,11 @@ def _story(state: State, escalation: Escalation) -> str:
     note = f" (“{one_line(escalation.note)}”)" if escalation.note else ""
     decision = f"{escalation.choice.action}{note}"
     told += f" Decided by the {escalation.decided_by} in {escalation.seconds or 0:.0f} s: {decision}."
-    return f"{told} {aftermath(state, escalation)}".strip()
+    return f"{told} {challenges_after(state, escalation)}".strip()
 
 
-def aftermath(state: State, escalation: Escalation) -> str:
-    """Whether challenges came back after a decision on the gauge."""
+def challenges_after(state: State, escalation: Escalation) -> str:
+    """Say whether seats challenged again after the gauge raised this escalation."""
     if escalation.trigger not in ("lapse", "health", "homogenised"):
         return ""
     later = [c for c in state.challenges.values() if c.seq > escalation.seq and c.counts]

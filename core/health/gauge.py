@@ -1,4 +1,4 @@
-"""Reading the gauge from a session's state."""
+"""Compute the gauge's reading from a session's state."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -11,6 +11,7 @@ from naysay.session.values import GaugePart, GaugeReading
 
 
 def window(state: State) -> list[Turn]:
+    """Return the turns of the most recent exchanges, which the gauge is measured over."""
     return [state.turns[id] for id in state.exchanges[-state.settings.window :]]
 
 
@@ -27,6 +28,7 @@ def challenged(state: State, turn: Turn) -> bool:
 
 
 def since_challenge(state: State) -> int:
+    """Count the exchanges since the last substantive challenge, leaving out blind ones."""
     return state.sighted_since(state.challenged_at)
 
 

@@ -1,4 +1,4 @@
-"""The actions that the engine carries out under every protocol, and the escalations that offer them."""
+"""Build the offers and escalations that every protocol shares."""
 
 from collections.abc import Sequence
 
@@ -62,16 +62,16 @@ def replace_seat(seat: str | None = None) -> Offer:
 
 
 def unchallenged(state: State) -> list[Claim]:
-    """The window's untested claims and the human's, with most at stake first."""
+    """Return the untested claims of the window and of the human, highest priority first."""
     claims = {
         claim.id: claim for claim in (*state.human_claims, *window_claims(state)) if claim.fate == "untested"
     }
-    return sorted(claims.values(), key=_at_stake, reverse=True)
+    return sorted(claims.values(), key=_priority, reverse=True)
 
 
-def _at_stake(claim: Claim) -> tuple[float, ...]:
+def _priority(claim: Claim) -> tuple[float, ...]:
     if claim.seat == HUMAN:
-        # The human brought it to be tested, and states neither stakes nor confidence.
+        # The human's claims have no stakes or confidence, and were submitted for testing, so they rank high.
         return _STAKES["high"], not claim.verified, _CONFIDENCE["high"], -claim.seq
     confidence = (
         claim.confidence if isinstance(claim.confidence, float) else _CONFIDENCE.get(str(claim.confidence), 0)
@@ -80,7 +80,7 @@ def _at_stake(claim: Claim) -> tuple[float, ...]:
 
 
 def attack(state: State, roles: Roles) -> Offer | None:
-    """Another seat attacks the unchallenged claim with most at stake, or else the lead's last turn."""
+    """Offer an attack on the top unchallenged claim or, if there is none, on the lead's last turn."""
     turns = window(state)
     if claims := unchallenged(state):
         target, author, name = claims[0].id, claims[0].seat, claims[0].id
@@ -105,7 +105,7 @@ def attacker(state: State, roles: Roles, author: str) -> str | None:
 
 
 def interventions(state: State, roles: Roles, claim: str | None = None) -> list[Offer]:
-    """What the human can do about any escalation over the course of the argument."""
+    """List the ways in which the human can step into the argument now."""
     claim = claim or next((claim.id for claim in unchallenged(state)), None)
     offers = []
     if claim:
@@ -158,7 +158,7 @@ def _describe_unchallenged(state: State) -> str:
 
 
 def positions(state: State) -> list[Position]:
-    """Each seat's latest word in the window, with what it rests on."""
+    """Summarise each seat's latest turn in the window, with its evidence."""
     latest = {turn.seat: turn for turn in window(state)}
     found = []
     for letter, turn in sorted(latest.items()):
@@ -174,7 +174,7 @@ def positions(state: State) -> list[Position]:
 
 
 def grounds(state: State, claim: Claim) -> str:
-    """What a claim rests on, in a few words."""
+    """Describe a claim's evidence in a few words: the human's source and the latest checks."""
     return joined(grounds_parts(state, claim))
 
 

@@ -40,7 +40,7 @@ def cch(measures: Measures, settings: Settings) -> float | None:
 
 
 def cch_raw(measures: Measures) -> float | None:
-    """The sum as the protocol publishes it, which needs all four parts."""
+    """Return the weighted sum that A2ACW defines, or None unless all four parts were measured."""
     terms = [
         getattr(_PUBLISHED_WEIGHTS, part) * value for part, value in measures.items() if value is not None
     ]

@@ -1,4 +1,4 @@
-"""The gauge as it would have read under other rulings or thresholds. The record is left alone."""
+"""Recompute the gauge under other rulings or thresholds, without changing the log."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from naysay.session.values import HUMAN, GaugeReading
 def what_if(
     log: Iterable[e.Logged], rulings: Mapping[str, bool], changes: dict[str, Any]
 ) -> list[GaugeReading]:
-    """One reading for each recorded one. `rulings` says, by challenge, whether it is substantive."""
+    """Return a new reading for each recorded one. `rulings` says which challenges count as substantive."""
     state, readings = State(), []
     for logged in log:
         event = logged.event

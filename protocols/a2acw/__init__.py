@@ -1,4 +1,4 @@
-"""A2ACW: rotating roles that keep models challenging each other, and a human for when they stop."""
+"""A2ACW: seats challenge each other in rotating roles, and the human is called when they stop."""
 
 from naysay.protocols.a2acw.protocol import A2ACW
 

@@ -1,4 +1,4 @@
-"""From a turn's record to facts. An item that names nothing the seat may touch is passed over."""
+"""Turn a turn's record into events. Items that name an unknown or forbidden id are ignored."""
 
 from naysay.protocols.a2acw import records, visible_turns
 from naysay.protocols.kit import Step, Turn
@@ -7,14 +7,14 @@ from naysay.session import events as e
 from naysay.session.values import CheckKind
 from naysay.text import words
 
-# A reply cannot make the session run checks without end.
+# Limits the checks that one reply can start.
 _CHECKS_A_TURN = 8
-# Nor can it flood the ledger. The turn's record keeps the rest.
+# Limits the items that one reply adds to the ledger. The rest stay in the turn's record.
 _ITEMS_A_LIST = 50
 
 
-def named(id: str) -> str:
-    """The id in "c3", "[C3]", "claim C3" or "C3: its wording"."""
+def extract_id(id: str) -> str:
+    """Extract the id from forms such as "c3", "[C3]", "claim C3" or "C3: its wording"."""
     return read_id(id, ()) or id
 
 
@@ -27,18 +27,18 @@ def exchange(step: Step, turn: Turn) -> None:
     _revisions(step, turn, record)
     _replies(step, turn, record)
     for challenge in record.challenges:
-        step.challenge(turn, named(challenge.target), challenge.problem, challenge.evidence)
+        step.challenge(turn, extract_id(challenge.target), challenge.problem, challenge.evidence)
     _claims_and_checks(step, turn, record)
     _forks(step, turn, record)
     for answer in record.answers:
-        question = step.state.questions.get(named(answer.question))
+        question = step.state.questions.get(extract_id(answer.question))
         if question and question.id in turn.shown and question.status == "asked" and answer.text:
             step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status="answered", reply=answer.text))
     _questions(step, turn, record.questions, budgeted=False)
 
 
 def _questions(step: Step, turn: Turn, texts: list[str], budgeted: bool) -> None:
-    """One that already waits in the queue is not queued again."""
+    """Queue the turn's questions, skipping any that are already queued."""
     if visible_turns.is_small(step.state, turn.seat):
         # A small model fills the list with a stray word, such as "open".
         texts = [text for text in texts if len(words(text)) > 1]
@@ -50,8 +50,8 @@ def _questions(step: Step, turn: Turn, texts: list[str], budgeted: bool) -> None
 
 def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
     state = step.state
-    changes = [(named(n.claim), n.wording) for n in record.narrowed if n.wording]
-    for id, wording in (*changes, *((named(id), "") for id in record.withdrawn)):
+    changes = [(extract_id(n.claim), n.wording) for n in record.narrowed if n.wording]
+    for id, wording in (*changes, *((extract_id(id), "") for id in record.withdrawn)):
         if (claim := state.claims.get(id)) and visible_turns.defends(turn.seat, turn.role, claim):
             allowed = not claim.withdrawn and (not wording or visible_turns.can_be_narrowed(state, claim))
             if allowed and words(wording) != words(claim.current_text):
@@ -62,7 +62,7 @@ def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
 
 def _replies(step: Step, turn: Turn, record: records.Exchange) -> None:
     for reply in record.replies:
-        challenge = step.state.challenges.get(named(reply.challenge))
+        challenge = step.state.challenges.get(extract_id(reply.challenge))
         if challenge and challenge.status == "open" and challenge.id in turn.shown:
             step.emit(
                 e.ChallengeAnswered(
@@ -76,7 +76,7 @@ def _replies(step: Step, turn: Turn, record: records.Exchange) -> None:
 
 
 def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None:
-    wanted: list[tuple[str, CheckKind, str]] = [(named(c.claim), c.kind, c.body) for c in record.checks]
+    wanted: list[tuple[str, CheckKind, str]] = [(extract_id(c.claim), c.kind, c.body) for c in record.checks]
     for claim in record.claims:
         if words(claim.text):
             id = step.claim(turn, claim.text, claim.confidence, claim.stakes)
@@ -97,12 +97,12 @@ def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None
 def _forks(step: Step, turn: Turn, record: records.Exchange) -> None:
     state = step.state
     for taken in record.readings:
-        _take_reading(step, turn, named(taken.fork), taken.chosen)
+        _take_reading(step, turn, extract_id(taken.fork), taken.chosen)
     for fork in record.forks:
         readings = tuple({tuple(words(text)): text for text in fork.readings if words(text)}.values())
         if len(readings) < 2:
             continue
-        # Its number counts the blank and repeated readings too.
+        # `fork.chosen` indexes the readings before blank and repeated ones were removed.
         taken_words = words(dict(enumerate(fork.readings, 1)).get(fork.chosen or 0, ""))
         chosen = next((n for n, text in enumerate(readings, 1) if words(text) == taken_words), None)
         # Raising another seat's fork again, with another choice, disputes it.
@@ -126,12 +126,12 @@ def _take_reading(step: Step, turn: Turn, id: str, chosen: int) -> None:
 def observation(step: Step, turn: Turn) -> None:
     state, record = step.state, step.record(turn, records.Observation)
     rulable = {challenge.id for challenge in visible_turns.to_rule_on(state, turn.seat)}
-    for id, ruling in {named(ruling.challenge): ruling for ruling in record.rulings}.items():
+    for id, ruling in {extract_id(ruling.challenge): ruling for ruling in record.rulings}.items():
         if id in rulable:
             step.emit(
                 e.ChallengeRuled(id=id, by=turn.seat, substantive=ruling.substantive, reason=ruling.reason)
             )
-    for (mode, about), flag in {(flag.mode, named(flag.turn)): flag for flag in record.flags}.items():
+    for (mode, about), flag in {(flag.mode, extract_id(flag.turn)): flag for flag in record.flags}.items():
         if about in state.turns:
             id = state.flags.next_id("G")
             step.emit(
@@ -144,7 +144,7 @@ def observation(step: Step, turn: Turn) -> None:
 def hub_questions(step: Step, turn: Turn) -> None:
     record = step.record(turn, records.HubTurn)
     for assessment in record.assessed:
-        question = step.state.questions.get(named(assessment.question))
+        question = step.state.questions.get(extract_id(assessment.question))
         if question and question.status == "answered":
             step.emit(e.QuestionChanged(id=question.id, by=turn.seat, status=assessment.status))
     _questions(step, turn, record.questions, budgeted=True)

@@ -19,7 +19,7 @@ from naysay.text import count_of, one_line
 
 
 def due(state: State) -> Iterator[EscalationRaised]:
-    """What is due at this step boundary. Apply each before asking for the next."""
+    """Yield the escalations that are due. Apply each before asking for the next."""
     for fork in islice(state.forks.newest_first(), state.settings.window):
         unsettled = fork.settled is None and fork.disputed_at is not None
         overdue = unsettled and state.exchange - (fork.disputed_at or 0) >= settings(state).ambiguity_after
@@ -41,7 +41,7 @@ def due(state: State) -> Iterator[EscalationRaised]:
 
 
 def _escalated(state: State, fork: Ambiguity) -> bool:
-    """The same readings, raised again under a new id, are the same fork."""
+    """Return whether an ambiguity with the same readings has been escalated, under any id."""
     raised = (state.forks[x.about] for x in state.escalations.values() if x.trigger == "ambiguity")
     return any(earlier.readings == fork.readings for earlier in raised)
 
@@ -71,7 +71,7 @@ def _ambiguity(state: State, fork: Ambiguity) -> EscalationRaised:
 
 
 def deadlocks(state: State) -> list[list[Challenge]]:
-    """The disputes, first challenge first, that are deadlocked and not yet escalated."""
+    """Return the deadlocked disputes that are not yet escalated, each as its challenges in order."""
     presses: dict[str, list[Challenge]] = {}
     for challenge in visible_turns.recent(state.challenges):
         if challenge.presses and challenge.substantive:
@@ -144,7 +144,7 @@ def _requested(state: State, turn: Turn) -> Iterator[EscalationRaised]:
 
 
 def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
-    """The conclusion rests on the claims made with it, or else on the PRIMARY's recent ones."""
+    """Escalate each doubtful high-stakes claim of the concluding turn, or else of its seat's recent turns."""
     made = [state.claims[id] for id in turn.claims]
     for claim in made or [claim for claim in window_claims(state) if claim.seat == turn.seat]:
         failed = any(state.checks[id].outcome == "failed" for id in claim.checks)

@@ -1,4 +1,4 @@
-"""A2ACW as the engine sees it."""
+"""The A2ACW `Protocol` class, which connects its phases, rules and reports to the engine."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -63,7 +63,7 @@ class A2ACW(Protocol):
         roles.fill(step, "at the start")
 
     def advance(self, step: Step) -> None:
-        if step.state.phase == "opening" or not rounds.out_of_turn(step):
+        if step.state.phase == "opening" or not rounds.ask_out_of_turn(step):
             super().advance(step)
 
     def read(self, step: Step, turn: Turn) -> None:
@@ -95,7 +95,7 @@ class A2ACW(Protocol):
         elif choice.action == A2ACWAction.SETTLE and escalation:
             _settle_fork(step, escalation.about, choice.text or "", by)
         elif escalation and escalation.trigger == "docket":
-            docket.enter(step, choice.text or "")
+            docket.add_claims(step, choice.text or "")
             if choice.action == A2ACWAction.ACCEPT_AND_AUDIT:
                 audits.order_all(step)
         elif choice not in step.state.orders.values():
@@ -131,7 +131,7 @@ def _settle_fork(step: Step, id: str, number: str, by: str) -> None:
     if number.strip() not in [str(n) for n in range(1, len(readings) + 1)]:
         raise UsageError(f"Name the reading by its number, from 1 to {len(readings)}.")
     step.emit(e.ForkAnswered(id=id, by=by, chosen=int(number), settles=True))
-    # A note is in the human's name. The seats learn of a policy's ruling from the forks on the floor.
+    # Only the human writes notes. Seats see a policy's ruling in their prompt's list of forks.
     if by == HUMAN:
         text = f"Ruling on {id}: from here on, take it as “{readings[int(number) - 1]}”."
         step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=text))

@@ -1,4 +1,4 @@
-"""A2ACW's closing summary, for people."""
+"""A2ACW's status line and report."""
 
 from collections import Counter
 
@@ -46,12 +46,12 @@ def _fates(state: State) -> Document:
     return [
         Heading("What became of the seats' claims"),
         Paragraph(f"{tally}."),
-        Fields([(f"{claim.id} {claim.fate}", _account(state, claim)) for claim in listed]),
+        Fields([(f"{claim.id} {claim.fate}", _describe_claim(state, claim)) for claim in listed]),
         *([Paragraph(f"{count_of(len(left_out), 'earlier claim')} also went untested.")] if left_out else []),
     ]
 
 
-def _account(state: State, claim: Claim) -> str:
+def _describe_claim(state: State, claim: Claim) -> str:
     lines = [one_line(claim.text, 400)]
     if claim.wording:
         lines.append(f"Now: {one_line(claim.wording, 400)}")

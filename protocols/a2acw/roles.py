@@ -1,4 +1,4 @@
-"""Who holds which role, and when they move on."""
+"""Assign and rotate A2ACW's roles."""
 
 from pydantic import BaseModel
 
@@ -22,7 +22,7 @@ def holders(state: State, role: str) -> list[str]:
 
 
 def rounds_left(state: State) -> int:
-    """Rounds before the roles move on, this one among them."""
+    """Count the rounds until the next rotation, including this one."""
     tenure = _TENURE.get(state) or Tenure(first_round=1)
     return tenure.first_round + settings(state).rotate_every - max(state.round, 1)
 
@@ -34,7 +34,7 @@ def rotate(step: Step, reason: str) -> None:
 
 
 def fill(step: Step, reason: str) -> None:
-    """Deal the roles again from the same PRIMARY, in case a seat has gone or come back."""
+    """Reassign the roles, keeping the PRIMARY, in case a seat has left or come back."""
     _assign(step, _primary_index(step.state), reason)
 
 

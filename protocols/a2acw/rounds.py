@@ -14,13 +14,13 @@ from naysay.session.values import ENDED, Choice
 
 
 def opening(step: Step) -> None:
-    if not docket.draw_up(step):
+    if not docket.prepare(step):
         audits.offer(step)
         step.goto("new_round")
 
 
 def new_round(step: Step) -> None:
-    """It asks nobody, so a note typed while the round is held reaches the round's first prompt."""
+    """Start the next round. No seat is asked yet, so a note typed during a hold reaches the first prompt."""
     state = step.state
     failed = [turn for turn in visible_turns.this_round(state, "primary") if not turn.ok]
     step.goto("primary", state.round + 1)
@@ -62,11 +62,11 @@ def hub(step: Step) -> None:
     step.goto("new_round")
 
 
-def out_of_turn(step: Step) -> bool:
-    """Ask for what comes before the round's next turn, if anything does."""
+def ask_out_of_turn(step: Step) -> bool:
+    """Request any pending attack, deadlock ruling or audit. Return whether one was requested."""
     state = step.state
     apply_record.leave_unanswered_open(step)
-    _pass_on_failed_attack(step)
+    _reassign_failed_attack(step)
     for id, order in list(state.orders.items()):
         if order.action == CommonAction.ATTACK and order.seat in state.active:
             role = PRIMARY if state.seats[order.seat].role == PRIMARY else CHALLENGER
@@ -82,8 +82,8 @@ def out_of_turn(step: Step) -> bool:
     return audits.run_next(step)
 
 
-def _pass_on_failed_attack(step: Step) -> None:
-    """An approved attack must not vanish with one failed call. Each seat gets one try."""
+def _reassign_failed_attack(step: Step) -> None:
+    """Give a failed attack to another seat, trying each seat once."""
     state = step.state
     failed = list(takewhile(lambda t: t.phase == "attack" and not t.ok, state.turns.newest_first()))
     if not failed or failed[0].outcome == "stopped":
@@ -105,12 +105,12 @@ def closing(step: Step) -> None:
 
 
 def _has_closed(last: Turn) -> bool:
-    """A closing turn that the budget stopped before any call is asked again once the session is extended."""
+    """Return whether the closing turn was attempted. One that was stopped before any call was not."""
     return last.phase == "closing" and (bool(last.calls) or last.reason != ENDED)
 
 
 def _mark_quiet_seats(step: Step) -> None:
-    """One busy seat must not hide a sycophant, so each is also judged on its own last turns."""
+    """Mark and nudge each seat that has stopped challenging, even if other seats still do."""
     state, many = step.state, settings(step.state).nudge_alone_after
     for seat in [seat for seat in state.roster if seat.active]:
         exchanges = (state.turns[id] for id in reversed(state.exchanges))

@@ -74,7 +74,7 @@ def counts(state: State) -> dict[str, int]:
 
 
 def rates(state: State) -> dict[str, float | None]:
-    """Over the whole session, where the gauge has only its window."""
+    """Return AFR, CF and EVR over the whole session. The gauge covers only its window."""
     turns = [state.turns[id] for id in state.exchanges]
     marks = {
         "afr": [bool(turn.forks) for turn in turns],
@@ -85,7 +85,7 @@ def rates(state: State) -> dict[str, float | None]:
 
 
 def due_at_the_end(state: State) -> list[EscalationRaised]:
-    """What would have stopped the session, had it gone on."""
+    """Return the escalations that would have stopped the session if it had continued."""
     if not state.ending or state.ending.at_once:
         return []
     due = [
@@ -97,7 +97,7 @@ def due_at_the_end(state: State) -> list[EscalationRaised]:
 
 
 def observer_agreement(state: State) -> dict[str, int]:
-    """Of the challenges that both the human and an OBSERVER ruled on, how many they ruled alike."""
+    """Count the challenges that both the human and an OBSERVER ruled on, and how many they agreed on."""
     alike = []
     for challenge in state.challenges.values():
         last = {ruling.by == HUMAN: ruling.substantive for ruling in challenge.rulings}

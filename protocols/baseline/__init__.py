@@ -1,4 +1,4 @@
-"""One model on its own: the protocols that a study sets deliberation against."""
+"""One-seat protocols, which a study compares with deliberation."""
 
 from naysay.protocols.baseline.audit import Audit
 from naysay.protocols.baseline.matched import Matched

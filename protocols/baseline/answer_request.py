@@ -34,8 +34,8 @@ def ask_where_missing(step: Step, turns: Iterable[Turn], type: AnswerType | None
             step.ask(SEAT, "final", record, prose=False, phase=PHASE, about=turn.id, answer=turn.text)
 
 
-def completed(state: State, turn: Turn) -> str:
-    """The turn's text, with the final answer that it was asked for."""
+def with_final_answer(state: State, turn: Turn) -> str:
+    """Return the turn's text, adding the final answer from a follow-up request if there was one."""
     for later in state.turns.values():
         if later.about == turn.id and later.ok and later.record:
             return f"{turn.text}\n\nFINAL: {str(later.record['final']).removesuffix('.0')}"

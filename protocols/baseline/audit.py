@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from naysay.answers.final_answer import Label, label_in
 from naysay.documents.model import Document, Fields
-from naysay.protocols.baseline.base import SEAT, Solo
+from naysay.protocols.baseline.base import SEAT, OneSeatProtocol
 from naysay.protocols.kit import Record, State, Step
 
 
@@ -27,7 +27,7 @@ def audit(step: Step) -> None:
         step.ask(SEAT, "audit", Novelty, content=True, blind=True, origin="audit", role="AUDITOR")
 
 
-class Audit(Solo):
+class Audit(OneSeatProtocol):
     name = "audit"
     title = "Prior-art audit"
     phases: ClassVar = {"audit": audit}

@@ -10,8 +10,8 @@ from naysay.protocols.kit import Protocol, State
 SEAT = "A"
 
 
-class Solo(Protocol):
-    """Its `summary` stays empty, which keeps it off the start screen."""
+class OneSeatProtocol(Protocol):
+    """Base of the one-seat protocols. An empty `summary` keeps them off the start screen."""
 
     min_seats = 1
     parts = ()

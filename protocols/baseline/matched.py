@@ -9,7 +9,7 @@ from naysay.answers.final_answer import AnswerType, ballot_in, marked_in
 from naysay.config.models import SessionSpec
 from naysay.documents.model import Document, Heading, Table
 from naysay.protocols.baseline import answer_request
-from naysay.protocols.baseline.base import SEAT, Solo
+from naysay.protocols.baseline.base import SEAT, OneSeatProtocol
 from naysay.protocols.kit import Earlier, Record, State, Step, Turn, settings_of
 from naysay.session.events import SeatReturned
 from naysay.text import one_line
@@ -30,9 +30,12 @@ def sample(step: Step) -> None:
 
 
 def pick(step: Step) -> None:
-    """Two programs seldom match letter for letter, so code is picked by reading and not by vote."""
+    """Ask for missing final answers.
+
+    For code, have the model pick one, since programs rarely match exactly.
+    """
     state = step.state
-    answer_request.ask_where_missing(step, _said(state, "sample"), _type(state))
+    answer_request.ask_where_missing(step, _ok_turns(state, "sample"), _type(state))
     rivals = [Earlier(turns[0].id, "candidate", code) for code, turns in _by_answer(state).items()]
     if _type(state) == "code" and len(rivals) > 1:
         step.random("order").shuffle(rivals)
@@ -42,7 +45,7 @@ def pick(step: Step) -> None:
 
 def critique(step: Step) -> None:
     if chosen := _chosen(step.state):
-        answer = answer_request.completed(step.state, chosen)
+        answer = answer_request.with_final_answer(step.state, chosen)
         step.ask(SEAT, "critique", content=True, blind=True, shown=[chosen.id], answer=answer)
     step.goto("close")
 
@@ -51,34 +54,34 @@ def _type(state: State) -> AnswerType:
     return settings_of(state, MatchedSettings).answer_type or "string"
 
 
-def _said(state: State, phase: str) -> list[Turn]:
+def _ok_turns(state: State, phase: str) -> list[Turn]:
     return [turn for turn in state.turns.values() if turn.ok and turn.phase == phase]
 
 
 def _by_answer(state: State) -> dict[str, list[Turn]]:
-    """The samples behind each answer, the commonest first. A tie goes to the one sampled first."""
+    """Group the samples by answer, most common first. Ties keep the order of sampling."""
     voters: dict[str, list[Turn]] = {}
-    for turn in _said(state, "sample"):
-        if ballot := ballot_in(answer_request.completed(state, turn), _type(state), state.question):
+    for turn in _ok_turns(state, "sample"):
+        if ballot := ballot_in(answer_request.with_final_answer(state, turn), _type(state), state.question):
             voters.setdefault(ballot, []).append(turn)
     return dict(sorted(voters.items(), key=lambda entry: -len(entry[1])))
 
 
 def _chosen(state: State) -> Turn | None:
-    samples = _said(state, "sample")
-    picks = {Step.record(turn, Pick).best.upper() for turn in _said(state, "pick")}
+    samples = _ok_turns(state, "sample")
+    picks = {Step.record(turn, Pick).best.upper() for turn in _ok_turns(state, "pick")}
     ranked = [turns[0] for turns in _by_answer(state).values()]
     return next(iter([turn for turn in samples if turn.id in picks] or ranked or samples), None)
 
 
 def _restates(critique: str, type: AnswerType) -> bool:
-    """One that says "Looks right", or quotes a line of the code, leaves the chosen answer standing."""
+    """Return whether the critique gives an answer of its own. "Looks right" or a quoted line does not."""
     if ballot_in(critique, type) is None:
         return False
     return has_function(critique) if type == "code" else type == "number" or marked_in(critique) is not None
 
 
-class Matched(Solo):
+class Matched(OneSeatProtocol):
     name = "matched"
     title = "Samples and self-critique"
     credit = "The compute-matched baseline of George W. Lott's peer-critique panel pilot."
@@ -99,9 +102,11 @@ class Matched(Solo):
 
     def result(self, state: State) -> dict[str, Any]:
         chosen = _chosen(state)
-        last = next((turn for turn in _said(state, "critique") if _restates(turn.text, _type(state))), chosen)
+        last = next(
+            (turn for turn in _ok_turns(state, "critique") if _restates(turn.text, _type(state))), chosen
+        )
         return {
-            "answer": answer_request.completed(state, last) if last else None,
+            "answer": answer_request.with_final_answer(state, last) if last else None,
             "samples": settings_of(state, MatchedSettings).samples,
             "votes": {ballot: len(turns) for ballot, turns in _by_answer(state).items()},
             "chosen": chosen.id if chosen else None,

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from naysay.protocols.baseline import answer_request
 from naysay.protocols.baseline.answer_request import AnswerSettings
-from naysay.protocols.baseline.base import SEAT, Solo
+from naysay.protocols.baseline.base import SEAT, OneSeatProtocol
 from naysay.protocols.kit import State, Step, settings_of
 
 
@@ -20,7 +20,7 @@ def read(step: Step) -> None:
     step.goto("close")
 
 
-class Single(Solo):
+class Single(OneSeatProtocol):
     name = "single"
     title = "One pass"
     settings_model = AnswerSettings
@@ -32,4 +32,4 @@ class Single(Solo):
 
     def result(self, state: State) -> dict[str, Any]:
         turn = next(iter(state.turns.values()), None)
-        return {"answer": answer_request.completed(state, turn) if turn and turn.ok else None}
+        return {"answer": answer_request.with_final_answer(state, turn) if turn and turn.ok else None}

@@ -1,4 +1,4 @@
-"""Counting a vote: weights by tier and lab, the quorum, and what makes an agreement."""
+"""Count a vote: weight the seats by tier and lab, check the quorum, and decide whether they agree."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,25 +7,28 @@ from statistics import fmean
 from naysay.config.models import SeatSpec
 from naysay.limits import MIN_SEATS
 from naysay.protocols.kit import State, Step, Turn
-from naysay.protocols.panel.facts import Ballot, Cast, Side
+from naysay.protocols.panel.facts import Ballot, SeatVote, VoteStance
 from naysay.protocols.panel.records import Vote
 from naysay.protocols.panel.settings import PanelSettings, panel_settings
 from naysay.session.state import Seat
 
 
-def cast(seat: Seat, turn: Turn | None) -> Cast:
-    """A vote that cannot be read may have been a no, so it stands in the way until its seat sits out."""
+def read_vote(seat: Seat, turn: Turn | None) -> SeatVote:
+    """Read a seat's vote.
+
+    An unreadable one may have been a no, so it counts against while the seat is active.
+    """
     if turn is None:
-        return Cast(seat=seat.letter, stance="abstained")
+        return SeatVote(seat=seat.letter, stance="abstained")
     if turn.ok:
         vote = Step.record(turn, Vote)
-        stance: Side = "ready" if vote.ready else "not ready"
-        return Cast(seat=seat.letter, stance=stance, objection=vote.objection, turn=turn.id)
+        stance: VoteStance = "ready" if vote.ready else "not ready"
+        return SeatVote(seat=seat.letter, stance=stance, objection=vote.objection, turn=turn.id)
     garbled = turn.outcome in ("unreadable", "truncated") and seat.active
-    return Cast(seat=seat.letter, stance="unreadable" if garbled else "abstained", turn=turn.id)
+    return SeatVote(seat=seat.letter, stance="unreadable" if garbled else "abstained", turn=turn.id)
 
 
-def tally(state: State, version: str, votes: Sequence[Cast]) -> Ballot:
+def tally(state: State, version: str, votes: Sequence[SeatVote]) -> Ballot:
     settings = panel_settings(state)
     voters = {vote.seat: state.seats[vote.seat].spec for vote in votes if vote.stance != "abstained"}
     weight = weights(voters, settings)
@@ -50,7 +53,10 @@ def tally(state: State, version: str, votes: Sequence[Cast]) -> Ballot:
 
 
 def weights(voters: Mapping[str, SeatSpec], settings: PanelSettings) -> dict[str, float]:
-    """A lab's heaviest seat counts in full. Several that tie share that, so no letter decides a vote."""
+    """Weight each voter by tier.
+
+    A lab's heaviest seat counts in full, and seats that tie share that equally.
+    """
     labs: dict[str, dict[str, float]] = defaultdict(dict)
     for letter, spec in voters.items():
         labs[_lab(spec)][letter] = getattr(settings.tier_weights, spec.tier)

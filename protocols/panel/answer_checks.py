@@ -1,4 +1,4 @@
-"""The checks that the answer must pass. They follow it from version to version."""
+"""The checks that the answer must pass. Each new version of the answer is checked again."""
 
 from naysay.answers.code_blocks import code_of
 from naysay.answers.final_marker import final_of
@@ -9,7 +9,7 @@ from naysay.protocols.panel import versions
 from naysay.protocols.panel.facts import (
     RESTATEMENTS,
     VERSIONS,
-    RestatedAnswer,
+    RestatedCheck,
     Version,
     adopted,
     answer,
@@ -37,7 +37,7 @@ def runs_on(state: State, version: Version) -> dict[Identity, Check]:
 
 
 def _subject(state: State, check: Check) -> str | None:
-    """The version that it checks. The human's own counts if it is of a claim in the answer of the time."""
+    """Return the id of the version that a check is about. The human's check counts if its claim was in it."""
     if check.about or not check.claim:
         return check.about or None
     then = [version for version in adopted(state) if state.turns[version.turn].seq < check.seq]
@@ -45,14 +45,14 @@ def _subject(state: State, check: Check) -> str | None:
 
 
 def standing(state: State) -> list[Check]:
-    """The checks that the gate goes by: those of the answer as it stands, unless struck or restated."""
+    """Return the checks of the current answer that decide the gate, leaving out struck and restated ones."""
     version = current(state)
     runs, ordered = runs_on(state, version) if version else {}, _ordered(state)
     return [check for key, check in runs.items() if key in ordered]
 
 
 def outstanding(state: State) -> dict[Identity, str]:
-    """The checks that are yet to be run on the answer as it stands, with who ordered each."""
+    """Return the checks not yet run on the current answer, with who ordered each."""
     version = current(state)
     runs = runs_on(state, version) if version else {}
     return {key: by for key, by in _ordered(state).items() if key not in runs}
@@ -74,7 +74,7 @@ def failures(state: State) -> list[Check]:
 
 
 def restatable(state: State) -> list[Check]:
-    """The hub's malformed checks, but for those that were its second try."""
+    """Return the hub's malformed checks that it may rewrite. Each gets one second try."""
     second_tries = {
         identity(state.checks[restatement.by]) for restatement in RESTATEMENTS.all(state).values()
     }
@@ -85,18 +85,18 @@ def restatable(state: State) -> list[Check]:
     ]
 
 
-def bring_up_to_date(step: Step) -> bool:
+def run_outstanding(step: Step) -> bool:
     """Run the checks that a new version has not had, and return whether to wait for them."""
     state = step.state
     for key, by in outstanding(state).items():
         _run(step, key, by)
     if not state.busy and (broken := _broken_by(state, version := answer(state))):
-        versions.take_back(step, version, f"it failed tests ({broken.id}) that {version.follows} passed")
+        versions.revert(step, version, f"it failed tests ({broken.id}) that {version.follows} passed")
     return state.busy
 
 
 def _broken_by(state: State, version: Version) -> Check | None:
-    """Tests that the version fails and the one before passed, unless it mended others."""
+    """Return a test check that this version fails and the last one passed, unless it fixed another."""
     earlier = VERSIONS.get(state, version.follows or "")
     before = runs_on(state, earlier) if earlier else {}
     changes = {
@@ -108,20 +108,20 @@ def _broken_by(state: State, version: Version) -> Check | None:
 
 
 def order(step: Step, turn: Turn, orders: list[Order]) -> None:
-    """The hub's new checks. The first ones take the place of the malformed ones that it was shown."""
+    """Run the hub's new checks. The first ones replace the malformed checks that it was shown."""
     state, text = step.state, answer(step.state).text
     malformed = [check for check in restatable(state) if check.id in turn.shown]
     for wanted in orders[:_ORDERS_AT_A_TIME]:
         key: Identity = (wanted.kind, wanted.body, wanted.kind == "code")
         if wanted.kind == "code" and not (code_of(text) or parsed(text)):
-            # Tests of an answer with no Python are the hub's mistake, and no failure of the author's.
+            # The answer has no Python to test. An empty check is invalid, so the author is not blamed.
             key = ("code", "", False)
         # One that the human struck stays struck.
         if not wanted.body or any(identity(check) == key for check in state.checks.values()):
             continue
         id = _run(step, key, HUB, turn.id)
         if malformed:
-            RESTATEMENTS.put(step, RestatedAnswer(by=id), malformed.pop(0).id)
+            RESTATEMENTS.put(step, RestatedCheck(by=id), malformed.pop(0).id)
 
 
 def _run(step: Step, key: Identity, by: str, turn: str | None = None) -> str:
@@ -139,7 +139,7 @@ def _run(step: Step, key: Identity, by: str, turn: str | None = None) -> str:
 
 
 def _figure_claim(step: Step, version: Version, expression: str) -> str | None:
-    """A figure on the way to the result verifies its own line, and not the whole answer."""
+    """Return the claim that an arithmetic check bears on: the final result, or the line with its figure."""
     final = final_of(version.text) or ""
     if check_arithmetic(expression, final).outcome == "passed":
         return version.claim

@@ -32,12 +32,12 @@ def keeps_form(before: str, after: str, form: Form) -> bool:
 
 
 def form_of(text: str) -> Form:
-    """The form that an answer has taken of its own accord."""
+    """Detect the form that an answer has."""
     return "final" if has_form(text, "final") else "code" if has_form(text, "code") else "free"
 
 
 def _result_of(text: str, form: Form) -> str | None:
-    """The part of an answer that may change only for a reason."""
+    """Return the answer's code or final result, which a revision may change only with a reason."""
     if form == "code":
         return code_of(text) or "\n".join(code for _, code in code_blocks(text))
     return final_of(text)

@@ -1,4 +1,4 @@
-"""Who has been asked for what, and to whom work passes when a seat refuses or fails."""
+"""Choose seats for work, and choose again when a seat refuses or fails."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,19 +15,23 @@ def first_ok(turns: Iterable[Turn]) -> Turn | None:
 
 
 def untried(state: State, turns: Sequence[Turn], seats: Iterable[str]) -> list[str]:
-    """Those of `seats` that can be asked and have not been. A seat with a new model starts afresh."""
+    """Return the active seats not yet asked in `turns`.
+
+    A seat that failed under another model counts as new.
+    """
     tried = {turn.seat for turn in turns if turn.ok or turn.model == state.seats[turn.seat].spec.model}
     return [letter for letter in seats if state.seats[letter].active and letter not in tried]
 
 
-def drawn(step: Step, label: str, but: Iterable[str] = ()) -> list[str]:
-    """The active seats in an order drawn from the seed, so that no letter or model is favoured."""
+def shuffled_seats(step: Step, label: str, but: Iterable[str] = ()) -> list[str]:
+    """Shuffle the active seats with the session's seed, so that no letter or model is favoured."""
     seats = sorted(set(step.state.active) - set(but))
     step.random(label).shuffle(seats)
     return seats
 
 
-def longest_rested(state: State, role: str, seats: Sequence[str]) -> list[str]:
+def least_recent_in_role(state: State, role: str, seats: Sequence[str]) -> list[str]:
+    """Sort the seats by when they last had this role, longest ago first."""
     last = {turn.seat: turn.seq for turn in state.turns.values() if turn.role == role}
     return sorted(seats, key=lambda letter: last.get(letter, 0))
 
@@ -41,5 +45,5 @@ def this_round(state: State) -> str:
 
 
 def seen_in(state: State, *phases: str) -> set[str]:
-    """The ids of all that was put to a seat which answered, in those phases."""
+    """Return the ids of everything shown in a successful turn of those phases."""
     return {id for turn in state.turns.values() if turn.phase in phases and turn.ok for id in turn.shown}

@@ -1,4 +1,4 @@
-"""Keeping the failure catalogue in step with the log, and the digest of it that a hub is given."""
+"""Update the failure catalogue from the log, and summarise it for a hub."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from naysay.text import count_of, storable
 
 
 class _Counts(Config):
-    """A model's sittings on tasks with just these tags, and in how many of them each thing befell it."""
+    """A model's sittings on tasks with exactly these tags, and how many had each kind of failure."""
 
     tags: tuple[str, ...]
     sittings: int
@@ -33,7 +33,7 @@ def entries(database: Database) -> list[CatalogueEntry]:
 
 
 def catch_up(database: Database) -> None:
-    """Take in the sessions that have moved on since the catalogue was last read."""
+    """Add entries for the sessions that have changed since the catalogue was last read."""
     for session in store.unread_sessions(database):
         # A session that cannot be read says so when it is opened, and must not stop the others.
         with suppress(UsageError, ValidationError):
@@ -58,7 +58,7 @@ def mark(database: Database, session_id: str, wrong: bool = True, note: str = ""
 
 
 def recall(database: Database) -> dict[str, Any]:
-    """Counts for the version of each model last served, as a new session cannot know which it will get."""
+    """Return each model's counts for its last served version. A new session cannot know which it will get."""
     found = entries(database)
     latest = {entry.model: entry.served for entry in found}
     return {
@@ -80,7 +80,7 @@ def _by_tags(tally: Tally) -> list[_Counts]:
 
 
 def freeze_digests(step: Step, opening: Opening) -> None:
-    """Numbers only, so that neither a model's name nor another session's text can reach the hub."""
+    """Store each model's digest. It holds only counts, so the hub sees no model name or earlier text."""
     state = step.state
     tags = {tag.casefold() for tag in state.start.tags}
     for model in dict.fromkeys(spec.model for spec in (*(s.spec for s in state.roster), *opening.reserves)):

@@ -1,4 +1,4 @@
-"""What a panel session adds to the failure catalogue. Each entry is laid to the turn that earned it."""
+"""Derive a panel session's catalogue entries. Each entry points to the turn that caused it."""
 
 import hashlib
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from naysay.session.values import HUB, Origin
 from naysay.store.catalogue import CatalogueEntry, Kind
 from naysay.text import one_line
 
-# These say something of the connection or the human, and nothing of the model.
-_UNHEARD = (None, "failed", "stopped", "incomplete")
+# These outcomes come from the connection or the human, so they are not held against the model.
+_NOT_THE_MODELS_FAULT = (None, "failed", "stopped", "incomplete")
 
 
 class _Failure(NamedTuple):
@@ -27,17 +27,26 @@ class _Failure(NamedTuple):
 
 
 def entries_of(state: State, wrong: str | None) -> list[CatalogueEntry]:
-    """`wrong` is the note with which its answer was marked so, if it was."""
-    findings = [*_sittings(state), *_challenges(state), *_rewrites(state), *_setbacks(state)]
+    """Return the session's entries. `wrong` is the note given if its answer was marked wrong."""
+    findings = [
+        *_sittings(state),
+        *_challenges(state),
+        *_rewrites(state),
+        *_failed_checks_and_lost_votes(state),
+    ]
     if wrong is None and (run := PILOT.get(state)) and run.correct is False:
         wrong = f"By the pilot's key: {run.detail}"
     if wrong is not None:
-        findings += _backers(state, wrong)
+        findings += _wrong_answer(state, wrong)
     return [_entry(state, found, state.turns[found.turn]) for found in findings if found.turn]
 
 
 def _sittings(state: State) -> Iterator[_Failure]:
-    heard = [turn for turn in state.turns.values() if turn.seat != HUB and turn.outcome not in _UNHEARD]
+    heard = [
+        turn
+        for turn in state.turns.values()
+        if turn.seat != HUB and turn.outcome not in _NOT_THE_MODELS_FAULT
+    ]
     for turn in {(turn.seat, turn.model, _served(state, turn)): turn for turn in reversed(heard)}.values():
         yield _Failure("sat", turn.id)
     for turn in heard:
@@ -67,7 +76,7 @@ def _rewrites(state: State) -> Iterator[_Failure]:
                 yield _Failure("corrected", before.turn, version.why, version.id)
 
 
-def _setbacks(state: State) -> Iterator[_Failure]:
+def _failed_checks_and_lost_votes(state: State) -> Iterator[_Failure]:
     for check in state.checks.values():
         if check.outcome == "failed" and check.result and check.claim:
             yield _Failure("failed_check", state.claims[check.claim].turn, check.result.detail, check.id)
@@ -77,8 +86,8 @@ def _setbacks(state: State) -> Iterator[_Failure]:
                 yield _Failure("overruled", vote.turn, f"It was outvoted. {vote.objection}")
 
 
-def _backers(state: State, note: str) -> Iterator[_Failure]:
-    """The author of the answer, and each other seat that voted it ready."""
+def _wrong_answer(state: State, note: str) -> Iterator[_Failure]:
+    """Yield a failure for the author of a wrong answer, and for each other seat that voted it ready."""
     version, ballot = current(state), standing_ballot(state)
     if version:
         yield _Failure("wrong", version.turn, f"It wrote the answer. {note}")
@@ -110,7 +119,7 @@ def _entry(state: State, found: _Failure, turn: Turn) -> CatalogueEntry:
 
 
 def _served(state: State, turn: Turn) -> str:
-    """The version that the server named for this turn, or else for the seat's other turns."""
+    """Return the model version that the server reported for this turn, or else for the seat's other turns."""
     own = [state.calls[id] for id in reversed(turn.calls)]
     for calls in (own, state.calls.values()):
         for call in calls:

@@ -1,4 +1,4 @@
-"""The failure catalogue for people and for scripts."""
+"""Present the failure catalogue as a document or as JSON."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -16,7 +16,7 @@ EMPTY = "The catalogue is empty. Panel sessions fill it: naysay run --protocol p
 
 
 def narrowed(entries: Sequence[CatalogueEntry], model: str | None, tag: str | None) -> list[CatalogueEntry]:
-    """Those of models whose name holds `model`, on tasks with that tag."""
+    """Keep the entries whose model's name contains `model` and whose task has `tag`."""
     if model and not any(model.casefold() in entry.model.casefold() for entry in entries):
         models = sorted({entry.model for entry in entries})
         raise UsageError(f"The catalogue has no model like '{model}'. {suggest(model, models)}")

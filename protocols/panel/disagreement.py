@@ -1,4 +1,4 @@
-"""Where the panel split, and what was lost on the way to its answer."""
+"""Describe where the panel disagrees, and the views that its answer left out."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from naysay.protocols.kit import State
 from naysay.protocols.panel import answer_checks
 from naysay.protocols.panel.answer_format import same_result
 from naysay.protocols.panel.assignments import turns_in
-from naysay.protocols.panel.facts import PARTS, VERSIONS, Side, adopted, current, standing_ballot
+from naysay.protocols.panel.facts import PARTS, VERSIONS, VoteStance, adopted, current, standing_ballot
 from naysay.protocols.panel.gates import UNSETTLED, gates
 from naysay.session.values import HUB, Position
 from naysay.text import one_line, sentences, words
@@ -20,7 +20,7 @@ _SENTENCES_COMPARED = 200
 _FENCED = re.compile(r"```.*?(```|\Z)", re.DOTALL)
 
 
-class Lost(NamedTuple):
+class LostPosition(NamedTuple):
     seat: str
     text: str
     how: str
@@ -28,12 +28,12 @@ class Lost(NamedTuple):
 
 
 def dispute(state: State, with_objections: bool = True) -> str | None:
-    """A note on each shut gate. None when there is none."""
+    """Explain each gate that the answer fails. Return None if it passes all."""
     found, ballot, said = gates(state), standing_ballot(state), []
     if not current(state):
         return "The session ended before there was an answer."
     if ballot and ballot.quorum and not ballot.agreed:
-        sides = [(ballot.seats(stance), stance) for stance in get_args(Side)]
+        sides = [(ballot.seats(stance), stance) for stance in get_args(VoteStance)]
         split = "; ".join(f"{', '.join(seats)} {stance}" for seats, stance in sides if seats)
         said.append(f"No agreement after round {ballot.round}: {split}.")
         said += [
@@ -51,7 +51,7 @@ def dispute(state: State, with_objections: bool = True) -> str | None:
 
 
 def positions(state: State, with_votes: bool = True) -> list[Position]:
-    """What stands against the answer, and who holds it."""
+    """List the votes, open questions and unpassed checks that block the answer, with who made each."""
     ballot = standing_ballot(state)
     votes = [
         Position(vote.seat, one_line(f"{vote.stance}: {vote.objection}".strip(": "), _SHOWN_CHARS))
@@ -74,34 +74,38 @@ def positions(state: State, with_votes: bool = True) -> list[Position]:
     return [*votes, *questions, *checks]
 
 
-def lost_positions(state: State) -> list[Lost]:
-    """A panel flattens an open-ended answer, so these are listed even when all vote ready."""
+def lost_positions(state: State) -> list[LostPosition]:
+    """List the views that the answer dropped. They matter for open questions even when all vote ready."""
     version = current(state)
     found = {lost.text: lost for lost in _lost(state, version.text)} if version else {}
     return [lost._replace(text=one_line(lost.text, _SHOWN_CHARS)) for lost in found.values()]
 
 
-def _lost(state: State, answer: str) -> Iterator[Lost]:
+def _lost(state: State, answer: str) -> Iterator[LostPosition]:
     kept = {part.kept for part in PARTS.all(state).values()}
     for turn in turns_in(state, "draft"):
         if turn.ok and turn.about and turn.id not in kept and (gist := _other_view(turn.text, answer)):
-            yield Lost(turn.seat, gist, f"a draft of {turn.about} that was passed over", turn.id)
+            yield LostPosition(turn.seat, gist, f"a draft of {turn.about} that was passed over", turn.id)
     for version in adopted(state)[:-1]:
         for text in _dropped(version.text, answer):
-            yield Lost(version.author, text, f"in {version.id}, and dropped in revision", version.turn)
+            yield LostPosition(
+                version.author, text, f"in {version.id}, and dropped in revision", version.turn
+            )
     for version in VERSIONS.all(state).values():
         if version.refused and (gist := _other_view(version.text, answer)):
-            yield Lost(version.author, gist, f"{version.id}, refused: {version.refused}", version.turn)
+            yield LostPosition(
+                version.author, gist, f"{version.id}, refused: {version.refused}", version.turn
+            )
     for challenge in state.challenges.values():
         if challenge.substantive and challenge.status != "accepted":
             fate = "rejected" if challenge.status == "rebutted" else "never met"
-            yield Lost(
+            yield LostPosition(
                 challenge.seat, challenge.problem, f"challenge {challenge.id}, {fate}", challenge.turn or ""
             )
 
 
 def _other_view(text: str, answer: str) -> str:
-    """Its different result, or else what it says that the answer does not."""
+    """Return the text's result if it differs, or else its sentences that the answer lacks."""
     if final_of(text) and final_of(answer):
         return "" if same_result(text, answer, "final") else f"FINAL: {final_of(text)}"
     return " ".join(_dropped(text, answer))

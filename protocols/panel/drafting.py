@@ -8,8 +8,8 @@ from collections import Counter
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import versions
 from naysay.protocols.panel.answer_format import has_form
-from naysay.protocols.panel.assignments import drawn, first_ok, least_loaded, turns_in, untried
-from naysay.protocols.panel.facts import PARTS, Part
+from naysay.protocols.panel.assignments import first_ok, least_loaded, shuffled_seats, turns_in, untried
+from naysay.protocols.panel.facts import PARTS, RequestPart
 from naysay.protocols.panel.records import Bid, Final, Number, Pick, Split
 from naysay.protocols.panel.settings import panel_settings
 from naysay.text import one_line, words
@@ -21,7 +21,7 @@ def decompose(step: Step) -> None:
     state, most = step.state, panel_settings(step.state).max_parts
     asked = turns_in(state, "decompose")
     split = first_ok(asked)
-    if most > 1 and not split and (seats := untried(state, asked, drawn(step, "decompose"))):
+    if most > 1 and not split and (seats := untried(state, asked, shuffled_seats(step, "decompose"))):
         step.ask(seats[0], "decompose", Split, prose=False, role="SPLITTER", most=most)
         return
     given = step.record(split, Split).parts if split else []
@@ -30,14 +30,17 @@ def decompose(step: Step) -> None:
         # What is past the limit still has to be answered.
         texts[most - 1 :] = ["; ".join(texts[most - 1 :])]
     for number, text in enumerate(texts if len(texts) > 1 else [WHOLE_REQUEST], 1):
-        _put(step, Part(id=f"P{number}", text=text))
+        _put(step, RequestPart(id=f"P{number}", text=text))
     step.goto("review" if split else "bid")
 
 
 def review(step: Step) -> None:
-    """Another seat's advice on the split. It binds nobody, so a failure is not passed on."""
+    """Ask another seat for advice on the split.
+
+    The advice is optional, so a failed turn is not reassigned.
+    """
     state = step.state
-    others = drawn(step, "review", but=[turn.seat for turn in turns_in(state, "decompose")])
+    others = shuffled_seats(step, "review", but=[turn.seat for turn in turns_in(state, "decompose")])
     if others and not turns_in(state, "review"):
         step.ask(others[0], "review", role="REVIEWER", parts=_parts(state))
     else:
@@ -65,7 +68,7 @@ def bid(step: Step) -> None:
 
 
 def _award(step: Step) -> None:
-    """The work is spread first, and then goes to whoever wanted it more. No model's name comes into it."""
+    """Assign the parts to bidders: the least loaded first, then by preference. Model names play no part."""
     state, load = step.state, Counter[str]()
     wanted = {
         turn.seat: [id.upper() for id in step.record(turn, Bid).parts]
@@ -76,17 +79,17 @@ def _award(step: Step) -> None:
     most = 2 if len(state.active) > 2 else 1
     unbid = []
     for part in _parts(state):
-        bidders = [letter for letter in drawn(step, part.id) if part.id in wanted.get(letter, ())]
+        bidders = [letter for letter in shuffled_seats(step, part.id) if part.id in wanted.get(letter, ())]
         bidders.sort(key=lambda letter: (load[letter], wanted[letter].index(part.id)))
         if bidders:
             _assign(step, part, bidders[:most], load)
         else:
             unbid.append(part)
     for part in unbid:
-        _assign(step, part, least_loaded(load, drawn(step, part.id))[:1], load)
+        _assign(step, part, least_loaded(load, shuffled_seats(step, part.id))[:1], load)
 
 
-def _assign(step: Step, part: Part, drafters: list[str], load: Counter[str]) -> None:
+def _assign(step: Step, part: RequestPart, drafters: list[str], load: Counter[str]) -> None:
     load.update(drafters)
     _put(step, part.model_copy(update={"drafters": tuple(drafters)}))
 
@@ -94,12 +97,12 @@ def _assign(step: Step, part: Part, drafters: list[str], load: Counter[str]) -> 
 def draft(step: Step) -> None:
     state, parts = step.state, _parts(step.state)
     load = Counter(turn.seat for turn in turns_in(state, "draft"))
-    wanted: list[tuple[Part, str]] = []
+    wanted: list[tuple[RequestPart, str]] = []
     for part in parts:
         asked = turns_in(state, "draft", part.id)
         if first_ok(asked):
             continue
-        spare = least_loaded(load, untried(state, asked, drawn(step, part.id)))[:1]
+        spare = least_loaded(load, untried(state, asked, shuffled_seats(step, part.id)))[:1]
         seats = untried(state, asked, part.drafters) or spare
         if not seats:
             step.fail(f"No seat could draft {part.id}", one_line(part.text))
@@ -131,7 +134,7 @@ def pick(step: Step) -> None:
     load = Counter(turn.seat for turn in turns_in(state, "pick"))
     for part in [part for part in _parts(state) if not part.kept]:
         drafts, asked = _rivals(state, part), turns_in(state, "pick", part.id)
-        judges = untried(state, asked, drawn(step, part.id, but=[turn.seat for turn in drafts]))
+        judges = untried(state, asked, shuffled_seats(step, part.id, but=[turn.seat for turn in drafts]))
         step.random(f"order of {part.id}").shuffle(drafts)
         if judged := first_ok(asked):
             # The order in which this judge saw them is the end of its turn's `shown`.
@@ -157,8 +160,8 @@ def pick(step: Step) -> None:
         step.goto("assemble")
 
 
-def _rivals(state: State, part: Part) -> list[Turn]:
-    """A part's drafts. Of whole answers, one that has the required form has no rival in one that lacks it."""
+def _rivals(state: State, part: RequestPart) -> list[Turn]:
+    """Return a part's drafts. If it is the whole answer, prefer those that have the required form."""
     drafts = [turn for turn in turns_in(state, "draft", part.id) if turn.ok]
     whole = PARTS.count(state) == 1
     return [turn for turn in drafts if whole and has_form(turn.text, versions.required_form(state))] or drafts
@@ -171,7 +174,7 @@ def assemble(step: Step) -> None:
         return
     kept = [(part, state.turns[part.kept]) for part in _parts(state) if part.kept]
     credit = Counter(turn.seat for _, turn in kept)
-    seats = sorted(drawn(step, "assemble"), key=lambda letter: -credit[letter])
+    seats = sorted(shuffled_seats(step, "assemble"), key=lambda letter: -credit[letter])
     if not (seats := untried(state, turns_in(state, "assemble"), seats)):
         step.fail("No seat could assemble the answer")
         return
@@ -188,7 +191,7 @@ def assemble(step: Step) -> None:
 
 
 def conclude(step: Step) -> None:
-    """An answer that lacks its FINAL line gets one short call to state it."""
+    """Adopt the assembled answer, first asking once for its FINAL line if that is missing."""
     state, form = step.state, versions.required_form(step.state)
     turn = _assembled(state)
     assert turn
@@ -205,20 +208,20 @@ def conclude(step: Step) -> None:
 
 
 def _assembled(state: State) -> Turn | None:
-    """With one part, the kept draft is the answer."""
+    """Return the turn with the whole answer. With a single part, that is the kept draft."""
     parts = _parts(state)
     if len(parts) == 1 and parts[0].kept:
         return state.turns[parts[0].kept]
     return first_ok(turns_in(state, "assemble"))
 
 
-def _parts(state: State) -> list[Part]:
+def _parts(state: State) -> list[RequestPart]:
     return list(PARTS.all(state).values())
 
 
-def _keep(step: Step, part: Part, turn: str) -> None:
+def _keep(step: Step, part: RequestPart, turn: str) -> None:
     _put(step, part.model_copy(update={"kept": turn}))
 
 
-def _put(step: Step, part: Part) -> None:
+def _put(step: Step, part: RequestPart) -> None:
     PARTS.put(step, part, part.id)

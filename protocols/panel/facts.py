@@ -5,11 +5,11 @@ from typing import Literal
 from naysay.config.models import Config, SeatSpec
 from naysay.protocols.kit import Shelf, State
 
-Side = Literal["ready", "not ready", "unreadable", "abstained"]
+VoteStance = Literal["ready", "not ready", "unreadable", "abstained"]
 How = Literal["assembled", "revised", "corrected"]
 
 
-class Part(Config):
+class RequestPart(Config):
     id: str
     text: str
     drafters: tuple[str, ...] = ()
@@ -35,11 +35,11 @@ class Version(Config):
     refused: str | None = None
 
 
-class Cast(Config):
+class SeatVote(Config):
     """One seat's vote."""
 
     seat: str
-    stance: Side
+    stance: VoteStance
     objection: str = ""
     weight: float = 0
     turn: str | None = None
@@ -48,23 +48,23 @@ class Cast(Config):
 class Ballot(Config):
     version: str
     round: int
-    votes: tuple[Cast, ...]
+    votes: tuple[SeatVote, ...]
     quorum: bool
     agreed: bool
     # The share of the weight that is ready, and the labs behind it.
     share: float
     labs: int
 
-    def seats(self, *stances: Side) -> list[str]:
+    def seats(self, *stances: VoteStance) -> list[str]:
         return [vote.seat for vote in self.votes if vote.stance in stances]
 
     @property
-    def objections(self) -> list[Cast]:
+    def objections(self) -> list[SeatVote]:
         return [vote for vote in self.votes if vote.stance == "not ready" and vote.objection]
 
 
-class Leeway(Config):
-    """How far the panel may go before it calls the human, who can grant more."""
+class RoundLimits(Config):
+    """The limits at which the panel calls the human, who can raise them."""
 
     last_round: int
     # The hub's turns and the author's corrections count from this point in the log.
@@ -75,18 +75,18 @@ class Reserves(Config):
     seats: tuple[SeatSpec, ...] = ()
 
 
-class RestatedAnswer(Config):
+class RestatedCheck(Config):
     by: str
 
 
 class Digest(Config):
-    """What the catalogue held on a model when the session began, in words that do not name it."""
+    """A model's catalogue counts when the session began, worded without its name."""
 
     text: str
 
 
 class PilotRun(Config):
-    """What an imported pilot record says of itself. Its gates stand, as its harness had other rules."""
+    """The totals of an imported pilot record. Its gates are kept as recorded, since its rules differed."""
 
     gates: dict[str, bool]
     correct: bool | None
@@ -97,13 +97,13 @@ class PilotRun(Config):
     seconds: float | None
 
 
-PARTS = Shelf("panel.parts", Part)
+PARTS = Shelf("panel.parts", RequestPart)
 VERSIONS = Shelf("panel.versions", Version)
 BALLOTS = Shelf("panel.ballots", Ballot)
-LEEWAY = Shelf("panel.leeway", Leeway)
+ROUND_LIMITS = Shelf("panel.leeway", RoundLimits)
 RESERVES = Shelf("panel.reserves", Reserves)
 # By the id of the invalid check.
-RESTATEMENTS = Shelf("panel.restatements", RestatedAnswer)
+RESTATEMENTS = Shelf("panel.restatements", RestatedCheck)
 # By model.
 DIGESTS = Shelf("panel.digests", Digest)
 PILOT = Shelf("panel.pilot", PilotRun)
@@ -119,7 +119,7 @@ def current(state: State) -> Version | None:
 
 
 def answer(state: State) -> Version:
-    """For the phases that follow assembly."""
+    """Return the current version. Call it only after assembly, when there is one."""
     return adopted(state)[-1]
 
 
@@ -128,7 +128,7 @@ def last_ballot(state: State) -> Ballot | None:
 
 
 def standing_ballot(state: State) -> Ballot | None:
-    """The last vote, if it was this roster's and on the answer as it stands."""
+    """Return the last vote if it was on the current answer and by the current roster."""
     ballot, version = last_ballot(state), current(state)
     # The pilot did not vote again on a corrected answer.
     if not ballot or not version or (ballot.version != version.id and not PILOT.get(state)):
@@ -136,5 +136,5 @@ def standing_ballot(state: State) -> Ballot | None:
     return ballot if all(not state.seats[vote.seat].left for vote in ballot.votes) else None
 
 
-def leeway(state: State) -> Leeway:
-    return LEEWAY.get(state) or Leeway(last_round=state.round)
+def round_limits(state: State) -> RoundLimits:
+    return ROUND_LIMITS.get(state) or RoundLimits(last_round=state.round)

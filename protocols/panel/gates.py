@@ -1,4 +1,4 @@
-"""The three gates that an answer must pass to be released. All fail closed."""
+"""The three gates that an answer must pass to be released. A gate that cannot be decided counts as failed."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Gate(NamedTuple):
     # None where there is no such gate.
     holds: bool | None
     reads: str
-    # It is false only because its turn has not come.
+    # It does not hold yet only because the panel has not reached that step.
     waiting: bool = False
 
 

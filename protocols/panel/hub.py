@@ -7,8 +7,8 @@ from naysay.answers.code_blocks import code_of
 from naysay.health.offers import GO_ON
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import answer_checks, versions
-from naysay.protocols.panel.assignments import drawn, first_ok, seen_in, turns_in, untried
-from naysay.protocols.panel.facts import DIGESTS, VERSIONS, answer, last_ballot, leeway
+from naysay.protocols.panel.assignments import first_ok, seen_in, shuffled_seats, turns_in, untried
+from naysay.protocols.panel.facts import DIGESTS, VERSIONS, answer, last_ballot, round_limits
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME, Examination, Stance
 from naysay.protocols.panel.settings import panel_settings
 from naysay.session.events import QuestionChanged
@@ -21,11 +21,11 @@ _QUESTION_HEADING = re.compile(r"^[\s*_#>-]{0,8}(Q\d+)\b[*_ ]*[:.)—–-]?[*_ ]
 
 def hub(step: Step) -> None:
     state = step.state
-    if answer_checks.bring_up_to_date(step):
+    if answer_checks.run_outstanding(step):
         return
-    # The hub hears the panel's answer before anything sends it back.
-    first_hearing = _hub_is_due(state) and not turns_in(state, "hub")
-    if (state.queued or _unput_failures(state)) and not first_hearing:
+    # The hub sees the answer once before any question or failed check goes to the author.
+    hub_goes_first = _hub_is_due(state) and not turns_in(state, "hub")
+    if (state.queued or _unanswered_failures(state)) and not hub_goes_first:
         _hold_questions(step)
         step.goto("reply")
     elif _hub_is_due(state):
@@ -36,23 +36,25 @@ def hub(step: Step) -> None:
 
 def has_work(state: State) -> bool:
     return bool(
-        answer_checks.outstanding(state) or state.queued or _unput_failures(state) or _hub_is_due(state)
+        answer_checks.outstanding(state) or state.queued or _unanswered_failures(state) or _hub_is_due(state)
     )
 
 
 def examinations(state: State) -> list[Turn]:
-    """The hub's turns on the answer as it stands."""
+    """Return the hub's turns on the current answer."""
     return turns_in(state, "hub", answer(state).id)
 
 
 def _hub_is_due(state: State) -> bool:
-    """There is something that it has not seen: this version, a reply, or a check of its own gone wrong."""
+    """Return whether the hub has something new to see: a version, a reply, or its own malformed check."""
     if not state.hub or not state.hub.active:
         return False
-    turns = [turn for turn in examinations(state) if turn.seq > leeway(state).since]
+    turns = [turn for turn in examinations(state) if turn.seq > round_limits(state).since]
     if untried(state, turns[-1:], [HUB]):
         return True
-    replied = any(turn.seq > turns[-1].seq for turn in turns_in(state, "reply")) and _with(state, "answered")
+    replied = any(turn.seq > turns[-1].seq for turn in turns_in(state, "reply")) and _questions_in(
+        state, "answered"
+    )
     unseen = {check.id for check in answer_checks.restatable(state)} - seen_in(state, "hub")
     return bool(replied or (unseen and turns[-1].ok))
 
@@ -60,7 +62,7 @@ def _hub_is_due(state: State) -> bool:
 def _examine(step: Step) -> None:
     state, version = step.state, answer(step.state)
     pending, checks, ballot = (
-        _with(state, "answered", "open"),
+        _questions_in(state, "answered", "open"),
         answer_checks.standing(state),
         last_ballot(state),
     )
@@ -86,7 +88,7 @@ def _examine(step: Step) -> None:
         refused=[other for other in VERSIONS.all(state).values() if other.refused],
         ballot=ballot,
         digest={s.letter: digests[s.spec.model].text for s in state.roster if s.spec.model in digests},
-        resolved=_with(state, "resolved"),
+        resolved=_questions_in(state, "resolved"),
         pending=pending,
         checks=checks,
         malformed=answer_checks.restatable(state),
@@ -96,12 +98,12 @@ def _examine(step: Step) -> None:
 
 
 def read_examination(step: Step, turn: Turn) -> None:
-    """A question that the hub does not mark resolved stays open."""
+    """Record the hub's marks, questions and checks. A question stays open unless marked resolved."""
     state, record = step.state, step.record(turn, Examination)
     marks = defaultdict(set)
     for mark in record.marks:
         marks[mark.question.upper()].add(mark.status)
-    for question in _with(state, "answered", "open"):
+    for question in _questions_in(state, "answered", "open"):
         status: QuestionStatus = (
             "resolved" if marks[question.id] == {"resolved"} and question.replies else "open"
         )
@@ -128,27 +130,31 @@ def _hold_questions(step: Step) -> None:
 
 
 def reply(step: Step) -> None:
-    """Questions and failed checks go to the author, or to the seat that the human addressed."""
+    """Send questions and failed checks to the author, or to the seat that the human addressed."""
     state, version = step.state, answer(step.state)
-    # The replies since any other kind of turn are this hearing's.
+    # Only the latest unbroken run of reply turns counts.
     since = next(turn.seq for turn in state.turns.newest_first() if turn.phase != "reply")
-    hearing = [turn for turn in turns_in(state, "reply") if turn.seq > since]
+    recent_replies = [turn for turn in turns_in(state, "reply") if turn.seq > since]
     work: dict[str, list[Question | Check]] = defaultdict(list)
-    items: list[Question | Check] = [*_with(state, "asked"), *state.queued, *_unput_failures(state)]
+    items: list[Question | Check] = [
+        *_questions_in(state, "asked"),
+        *state.queued,
+        *_unanswered_failures(state),
+    ]
     for item in items:
         addressee = item.to if isinstance(item, Question) and item.to in state.active else version.author
-        failed = [turn for turn in hearing if item.id in turn.shown and not turn.ok]
-        if seats := untried(state, failed, [addressee, *drawn(step, "reply")]):
+        failed = [turn for turn in recent_replies if item.id in turn.shown and not turn.ok]
+        if seats := untried(state, failed, [addressee, *shuffled_seats(step, "reply")]):
             work[seats[0]].append(item)
         elif isinstance(item, Question):
             step.emit(QuestionChanged(id=item.id, by=item.asker, status="open"))
     for letter, items in work.items():
-        _put(step, letter, items)
+        _ask_for_reply(step, letter, items)
     if not work:
         step.goto("correct" if _conceded(state) else "hub")
 
 
-def _put(step: Step, seat: str, items: list[Question | Check]) -> None:
+def _ask_for_reply(step: Step, seat: str, items: list[Question | Check]) -> None:
     version = answer(step.state)
     questions = [item for item in items if isinstance(item, Question)]
     for question in questions:
@@ -169,24 +175,24 @@ def _put(step: Step, seat: str, items: list[Question | Check]) -> None:
 
 
 def read_reply(step: Step, turn: Turn) -> None:
-    """Each question gets the passage under its id, or else the whole reply."""
+    """Answer each question with the passage under its id, or else with the whole reply."""
     _, *pieces = _QUESTION_HEADING.split(turn.text)
     passages = dict(zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True))
-    for question in _with(step.state, "asked"):
+    for question in _questions_in(step.state, "asked"):
         if question.id in turn.shown:
             text = passages.get(question.id) or turn.text
             step.emit(QuestionChanged(id=question.id, by=turn.seat, status="answered", reply=text))
 
 
 def correct(step: Step) -> None:
-    """The seat that conceded a fault rewrites the answer, which is then checked and voted on again."""
+    """Have the seat that admitted a fault rewrite the answer, which is then checked and voted on again."""
     state = step.state
     concession = _conceded(state)
     if concession is None:
         step.goto("hub" if _voted_on(state) else "vote")
         return
     seats = untried(
-        state, turns_in(state, "correct", concession.id), [concession.seat, *drawn(step, "correct")]
+        state, turns_in(state, "correct", concession.id), [concession.seat, *shuffled_seats(step, "correct")]
     )
     step.ask(
         seats[0],
@@ -207,10 +213,10 @@ def read_correction(step: Step, turn: Turn) -> None:
 
 
 def _conceded(state: State) -> Turn | None:
-    """The last reply that owned a fault in this version, while it can still lead to a correction."""
+    """Return the last reply that admitted a fault in this version, if a correction is still possible."""
     replies = [turn for turn in turns_in(state, "reply", answer(state).id) if turn.ok and turn.record]
     owned = [turn for turn in replies if Step.record(turn, Stance).needs_correction]
-    made = [turn for turn in turns_in(state, "correct") if turn.ok and turn.seq > leeway(state).since]
+    made = [turn for turn in turns_in(state, "correct") if turn.ok and turn.seq > round_limits(state).since]
     if not owned or len(made) >= panel_settings(state).max_corrections:
         return None
     tries = turns_in(state, "correct", owned[-1].id)
@@ -222,8 +228,8 @@ def _voted_on(state: State) -> bool:
     return ballot is not None and ballot.version == answer(state).id
 
 
-def _unput_failures(state: State) -> list[Check]:
-    """A failed check goes to the author once. It is given up when no seat will answer for it."""
+def _unanswered_failures(state: State) -> list[Check]:
+    """Return the failed checks that no reply has addressed, while some seat can still be asked."""
     replies = turns_in(state, "reply")
     return [
         check
@@ -233,5 +239,5 @@ def _unput_failures(state: State) -> list[Check]:
     ]
 
 
-def _with(state: State, *statuses: str) -> list[Question]:
+def _questions_in(state: State, *statuses: str) -> list[Question]:
     return [question for id in state.queue if (question := state.questions[id]).status in statuses]

@@ -1,4 +1,4 @@
-"""What came of a panel: its `result`, and the points along the way that a study measures."""
+"""The panel's `result`, and the intermediate answers that a study grades."""
 
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class Attendance(NamedTuple):
 
 
 def attendance(state: State) -> Attendance:
-    """The seats that still sit and whose last vote was read. Before any vote, those that gave any reply."""
+    """Count the active seats whose last vote was readable or, before any vote, that gave any reply."""
     ended = [turn for turn in state.turns.values() if turn.outcome]
     heard = {turn.seat: True for turn in ended if turn.ok}
     heard |= {turn.seat: turn.ok for turn in ended if turn.phase == "vote"}
@@ -28,7 +28,7 @@ def attendance(state: State) -> Attendance:
 
 
 def final_answer(state: State) -> str | None:
-    """None if there is none yet, or if the panel ended without a quorum."""
+    """Return the answer, or None if there is none yet or the panel ended without a quorum."""
     version, ballot = current(state), last_ballot(state)
     no_quorum = (ballot and not ballot.quorum) or (state.ending and state.ending.failed)
     return version.text if version and not no_quorum else None
@@ -39,30 +39,30 @@ def released(state: State) -> bool:
 
 
 def flagged(state: State) -> bool:
-    """There is an answer, but a gate is shut."""
+    """Return whether there is an answer that fails a gate."""
     return final_answer(state) is not None and not gates(state).passed
 
 
 def first_answer(state: State) -> str | None:
-    """As assembled, before any critique."""
+    """Return the answer as first assembled, before any critique."""
     return next((version.text for version in VERSIONS.all(state).values()), None)
 
 
 def answer_before_hub(state: State) -> str | None:
-    """As the hub first saw it. Where it never did, as it stands."""
+    """Return the answer that the hub first saw, or the final answer if it saw none."""
     seen = next((VERSIONS.get(state, turn.about) for turn in turns_in(state, "hub")), None)
     return seen.text if seen else final_answer(state)
 
 
 def sent_back(state: State) -> bool:
-    """The hub asked a question, or a check failed on an answer that it saw."""
+    """Return whether the hub asked a question, or a check failed on an answer that it saw."""
     seen = {turn.about for turn in turns_in(state, "hub")}
     failed = any(check.outcome == "failed" and check.about in seen for check in state.checks.values())
     return failed or any(question.asker == HUB for question in state.questions.values())
 
 
 def deadlocked(state: State) -> bool:
-    """The rounds ran out without agreement, at any tier."""
+    """Return whether the rounds ran out without agreement, at any tier."""
     ballot = standing_ballot(state)
     return state.last_escalation("deadlock") is not None or bool(
         state.over and ballot and ballot.quorum and not ballot.agreed

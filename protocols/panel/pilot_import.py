@@ -10,9 +10,9 @@ from naysay.protocols.kit import Foreign, Protocol, State, Turn
 from naysay.protocols.kit.imported_transcript import ImportedTranscript
 from naysay.protocols.panel import pilot_record as pilot
 from naysay.protocols.panel import versions
-from naysay.protocols.panel.agreement import cast, tally
+from naysay.protocols.panel.agreement import read_vote, tally
 from naysay.protocols.panel.answer_format import same_text
-from naysay.protocols.panel.facts import BALLOTS, PARTS, PILOT, How, Part, PilotRun, Version, current
+from naysay.protocols.panel.facts import BALLOTS, PARTS, PILOT, How, PilotRun, RequestPart, Version, current
 from naysay.protocols.panel.rounds import open_challenges
 from naysay.providers.catalog.labs import lab_of
 from naysay.session import events as e
@@ -36,7 +36,7 @@ class _Import:
         tags = (record.type,) if record.type else ()
         self.path, self.record, self.warnings = path, record, [_LACKS]
         self.transcript = ImportedTranscript(protocol, title, path.name, path.stat().st_mtime, tags=tags)
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, RequestPart] = {}
 
     @property
     def state(self) -> State:
@@ -103,7 +103,7 @@ class _Import:
     def _decompose(self, entry: pilot.Decomposed) -> None:
         step = self.transcript.next_step("decompose")
         for number, given in enumerate(entry.components, 1):
-            part = self.parts[given.id] = Part(
+            part = self.parts[given.id] = RequestPart(
                 id=f"P{number}", text=f"{given.title}: {given.what}".strip(": ")
             )
             PARTS.put(step, part, part.id)
@@ -150,7 +150,7 @@ class _Import:
             for s, ready in sorted(entry.votes.items())
             if ready is not None
         }
-        ballot = tally(self.state, version.id, [cast(s, turns.get(s.letter)) for s in self.state.roster])
+        ballot = tally(self.state, version.id, [read_vote(s, turns.get(s.letter)) for s in self.state.roster])
         BALLOTS.put(step, ballot.model_copy(update={"agreed": entry.agreed}), f"round {entry.round}")
 
     def _examine(self, entry: pilot.Examined) -> None:

@@ -16,7 +16,7 @@ Letter = Annotated[str, Field(pattern="^[A-Z]$")]
 Round = Annotated[int, Field(ge=0, le=1000)]
 
 
-class Written(Config):
+class PilotModel(Config):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -25,37 +25,37 @@ class Written(Config):
         return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
 
 
-class Component(Written):
+class Component(PilotModel):
     id: str
     title: str = ""
     what: str = ""
 
 
-class Decomposed(Written):
+class Decomposed(PilotModel):
     who: Letter
     components: list[Component]
 
 
-class Awarded(Written):
+class Awarded(PilotModel):
     bids: dict[str, list[Letter]]
 
 
-class Drafted(Written):
+class Drafted(PilotModel):
     author: Letter
     draft: str
 
 
-class Raised(Written):
+class Raised(PilotModel):
     seat: Letter = Field(alias="from")
     problem: str
 
 
-class Critiqued(Written):
+class Critiqued(PilotModel):
     round: Round
     challenges: list[Raised]
 
 
-class Revised(Written):
+class Revised(PilotModel):
     round: Round
     reviser: Letter
     accepted: int
@@ -63,13 +63,13 @@ class Revised(Written):
     answer: str
 
 
-class Voted(Written):
+class Voted(PilotModel):
     round: Round
     votes: dict[Letter, bool | None]
     agreed: bool
 
 
-class Examined(Written):
+class Examined(PilotModel):
     asked: list[str]
     replies: list[str] = Field(default=[])
     open: list[Any] = Field(default=[])
@@ -88,7 +88,7 @@ _BY_KEY: dict[str, type[PilotStep]] = {
 }
 
 
-class Checked(Written):
+class Checked(PilotModel):
     kind: CheckKind
     expr: str = ""
     claimed: Any = None
@@ -97,13 +97,13 @@ class Checked(Written):
     ok: bool | None = None
 
 
-class PilotGates(Written):
+class PilotGates(PilotModel):
     agreed: bool
     hub_clear: bool
     checks_ok: bool
 
 
-class PilotRecord(Written):
+class PilotRecord(PilotModel):
     task_id: str
     type: str = ""
     condition: str

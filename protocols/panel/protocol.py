@@ -1,4 +1,4 @@
-"""The panel as the engine sees it."""
+"""The panel's `Protocol` class, which connects its phases and reports to the engine."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ from naysay.config.models import SeatSpec, SessionSpec
 from naysay.documents.model import Document
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
 from naysay.protocols.panel import catalogue, drafting, hub, outcome, release, report, rounds
-from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves
+from naysay.protocols.panel.facts import RESERVES, ROUND_LIMITS, Reserves, RoundLimits
 from naysay.protocols.panel.records import RECORDS
 from naysay.protocols.panel.settings import PanelSettings, check_session, panel_settings
 from naysay.session.state import Escalation
@@ -66,7 +66,7 @@ class Panel(Protocol):
         return catalogue.recall(database) if settings.catalogue else {}
 
     def begin(self, step: Step, opening: Opening) -> None:
-        LEEWAY.put(step, Leeway(last_round=panel_settings(step.state).max_rounds))
+        ROUND_LIMITS.put(step, RoundLimits(last_round=panel_settings(step.state).max_rounds))
         RESERVES.put(step, Reserves(seats=tuple(opening.reserves)))
         if step.state.hub and panel_settings(step.state).catalogue:
             catalogue.freeze_digests(step, opening)

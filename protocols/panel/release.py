@@ -1,4 +1,4 @@
-"""Release, or an escalation that says where the panel split and what the human can do about it."""
+"""Release the answer if it passes the gates. Otherwise escalate, and carry out the human's decision."""
 
 from collections.abc import Iterator
 from string import ascii_uppercase
@@ -10,7 +10,14 @@ from naysay.protocols.kit import State, Step
 from naysay.protocols.panel import answer_checks, hub
 from naysay.protocols.panel.actions import PanelAction
 from naysay.protocols.panel.disagreement import dispute, positions
-from naysay.protocols.panel.facts import LEEWAY, RESERVES, Leeway, Reserves, leeway, standing_ballot
+from naysay.protocols.panel.facts import (
+    RESERVES,
+    ROUND_LIMITS,
+    Reserves,
+    RoundLimits,
+    round_limits,
+    standing_ballot,
+)
 from naysay.protocols.panel.gates import Gates, gates
 from naysay.protocols.panel.outcome import attendance
 from naysay.protocols.panel.records import QUESTIONS_AT_A_TIME
@@ -36,7 +43,7 @@ _MOST_GRANTED = 100
 
 def release(step: Step) -> None:
     state = step.state
-    if _unheard_human_challenge(state):
+    if _has_unsent_human_challenge(state):
         step.goto("revise", round=state.round + 1)
     elif standing_ballot(state) is None:
         # A fork can change the roster after the vote.
@@ -53,7 +60,7 @@ def ship(step: Step) -> None:
     step.finish("released" if gates(step.state).passed else "shipped flagged")
 
 
-def _unheard_human_challenge(state: State) -> bool:
+def _has_unsent_human_challenge(state: State) -> bool:
     put = {id for turn in state.turns.values() if turn.phase == "revise" for id in turn.shown}
     return any(challenge.seat == HUMAN and challenge.id not in put for challenge in open_challenges(state))
 
@@ -75,7 +82,7 @@ def _escalate(step: Step, found: Gates) -> None:
 
 
 def _offers(state: State, found: Gates) -> Iterator[Offer]:
-    """The recommended one comes first."""
+    """Yield the offers for an answer that fails a gate, the recommended one first."""
     if roster := _next_roster(state):
         yield Offer(f"Move up to the {roster[0].tier} tier", Choice(PanelAction.NEXT_TIER))
     yield SHIP
@@ -99,12 +106,12 @@ def act(step: Step, choice: Choice) -> None:
         case PanelAction.SHIP:
             step.goto("ship")
         case PanelAction.MORE_ROUNDS:
-            _go_on(step, _granted(choice, MORE_ROUNDS))
+            _grant_rounds(step, _granted(choice, MORE_ROUNDS))
         case PanelAction.MORE_QUESTIONS:
             limit = max(state.hub_limit, state.hub_used) + _granted(choice, MORE_QUESTIONS)
             step.emit(HubBudgetSet(limit=limit, used=state.hub_used))
             step.emit(SeatReturned(letter=HUB))
-            LEEWAY.put(step, leeway(state).model_copy(update={"since": state.seq}))
+            ROUND_LIMITS.put(step, round_limits(state).model_copy(update={"since": state.seq}))
         case PanelAction.STRIKE_CHECKS:
             for check in answer_checks.standing(state):
                 if check.outcome != "passed":
@@ -120,9 +127,9 @@ def _granted(choice: Choice, offer: Offer) -> int:
     return int(amount)
 
 
-def _go_on(step: Step, rounds: int) -> None:
+def _grant_rounds(step: Step, rounds: int) -> None:
     state = step.state
-    LEEWAY.put(step, Leeway(last_round=state.round + rounds, since=state.seq))
+    ROUND_LIMITS.put(step, RoundLimits(last_round=state.round + rounds, since=state.seq))
     step.goto("critique", round=state.round + 1)
 
 
@@ -132,7 +139,7 @@ def _next_roster(state: State) -> list[SeatSpec]:
 
 
 def _move_up(step: Step) -> None:
-    """New seats under new letters take over the answer and its disputes, with fresh allowances."""
+    """Seat the next tier's roster under new letters, and reset the limits on rounds and hub questions."""
     state, settings = step.state, panel_settings(step.state)
     roster, waiting = _next_roster(state), (RESERVES.get(state) or Reserves()).seats
     RESERVES.put(step, Reserves(seats=waiting[len(roster) :]))
@@ -143,4 +150,4 @@ def _move_up(step: Step) -> None:
     for letter, spec in zip(letters, roster, strict=False):
         step.emit(SeatTaken(letter=letter, spec=spec))
     step.emit(HubBudgetSet(limit=settings.hub_budget))
-    _go_on(step, settings.max_rounds)
+    _grant_rounds(step, settings.max_rounds)

@@ -1,4 +1,4 @@
-"""The panel for people: its status line, its board and its report."""
+"""The panel's status line, board and report."""
 
 from collections.abc import Iterator
 from difflib import unified_diff
@@ -15,11 +15,11 @@ from naysay.protocols.panel.facts import (
     PILOT,
     VERSIONS,
     Ballot,
-    Cast,
+    SeatVote,
     Version,
     current,
     last_ballot,
-    leeway,
+    round_limits,
 )
 from naysay.protocols.panel.gates import Gate, gates, support
 
@@ -34,11 +34,11 @@ def mark(gate: Gate) -> str:
 
 
 def stage(state: State) -> str:
-    """Its phase while it runs, and its verdict once it is over."""
+    """Return the current phase, or the verdict once the session is over."""
     if state.over:
         return "released" if outcome.released(state) else "flagged" if outcome.flagged(state) else "no answer"
     if state.phase in _IN_A_ROUND:
-        last = "" if state.start.imported_from else f"/{max(state.round, leeway(state).last_round)}"
+        last = "" if state.start.imported_from else f"/{max(state.round, round_limits(state).last_round)}"
         return f"{state.phase} {state.round}{last}"
     return "held" if state.phase == "release" and state.blocking else state.phase
 
@@ -134,8 +134,8 @@ def _ballot_table(state: State, ballot: Ballot) -> Table:
     return Table(["Seat", "Lab, tier", "Weight", "Vote", "Objection"], rows)
 
 
-def _voter(state: State, vote: Cast) -> SeatSpec:
-    """The model that cast it, which may since have been replaced."""
+def _voter(state: State, vote: SeatVote) -> SeatSpec:
+    """Return the model that cast the vote, even if the seat has since been given another."""
     spec = state.seats[vote.seat].spec
     model = state.turns[vote.turn].model if vote.turn else spec.model
     return spec if model == spec.model else SeatSpec(model=model, tier=spec.tier)
@@ -154,7 +154,7 @@ def version_line(version: Version) -> str:
 
 
 def comparable(before: str, after: str) -> bool:
-    """A diff takes quadratic time at worst."""
+    """Return whether the texts are short enough to diff, which takes quadratic time at worst."""
     return len(before) + len(after) <= _MOST_COMPARED_CHARS
 
 

@@ -6,9 +6,16 @@ from naysay.protocols.kit import State, Step, Turn, window
 from naysay.protocols.kit.quoting import defuse
 from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.panel import answer_checks, versions
-from naysay.protocols.panel.agreement import cast, tally
-from naysay.protocols.panel.assignments import drawn, first_ok, longest_rested, this_round, turns_in, untried
-from naysay.protocols.panel.facts import BALLOTS, Cast, answer, last_ballot, leeway
+from naysay.protocols.panel.agreement import read_vote, tally
+from naysay.protocols.panel.assignments import (
+    first_ok,
+    least_recent_in_role,
+    shuffled_seats,
+    this_round,
+    turns_in,
+    untried,
+)
+from naysay.protocols.panel.facts import BALLOTS, SeatVote, answer, last_ballot, round_limits
 from naysay.protocols.panel.records import Critique, Revision, Vote
 from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.session.state import Challenge
@@ -21,15 +28,15 @@ _QUOTABLE, _QUOTED_WORDS = 5, 10
 
 def critique(step: Step) -> None:
     state = step.state
-    if answer_checks.bring_up_to_date(step):
+    if answer_checks.run_outstanding(step):
         return
     if turns_in(state, "critique", this_round(state)):
         step.goto("revise")
         return
     version = answer(state)
-    critics = drawn(step, "dissenter", but=[version.author])
+    critics = shuffled_seats(step, "dissenter", but=[version.author])
     roles = dict.fromkeys(sorted(critics), "CRITIC") | {
-        longest_rested(state, "DISSENTER", critics)[0]: "DISSENTER"
+        least_recent_in_role(state, "DISSENTER", critics)[0]: "DISSENTER"
     }
     step.emit(RolesAssigned(roles=roles | {version.author: "AUTHOR"}))
     for letter, role in roles.items():
@@ -49,7 +56,7 @@ def critique(step: Step) -> None:
 
 
 def _quotable(state: State, letter: str) -> dict[str, list[str]]:
-    """A small model cannot copy words out, so it chooses among the openings of the answer's last lines."""
+    """Give a small model a list of quotations to choose from, since it cannot copy text reliably."""
     if not window.is_small(state.seats[letter].spec):
         return {}
     lines = sentences(mask_for(state)(answer(state).text))
@@ -71,7 +78,10 @@ def read_critique(step: Step, turn: Turn) -> None:
 
 
 def _is_in(quote: str, text: str) -> bool:
-    """`find_quote` wants three words, and a disputed figure may be one."""
+    """Return whether the text contains the quote.
+
+    Unlike `find_quote`, this accepts a single word or figure.
+    """
     run = words(quote)
     return bool(run) and (
         f" {' '.join(run)} " in f" {' '.join(words(text))} " or find_quote(quote, text) is not None
@@ -79,12 +89,15 @@ def _is_in(quote: str, text: str) -> bool:
 
 
 def revise(step: Step) -> None:
-    """It is skipped when nothing stands against the answer, since a needless revision can only do harm."""
+    """Ask a seat to revise the answer.
+
+    Skip this if nothing objects to it, since a revision can add errors.
+    """
     state, version = step.state, answer(step.state)
     asked = turns_in(state, "revise", this_round(state))
     challenges = open_challenges(state)
-    others = longest_rested(state, "REVISER", drawn(step, "reviser", but=[version.author]))
-    # Where it can be helped, nobody rules on their own challenge.
+    others = least_recent_in_role(state, "REVISER", shuffled_seats(step, "reviser", but=[version.author]))
+    # Prefer a reviser who would not rule on its own challenge.
     others.sort(key=lambda letter: any(challenge.seat == letter for challenge in challenges))
     seats = untried(state, asked, others)
     if first_ok(asked) or not seats or not (challenges or _other_grounds(state)):
@@ -108,7 +121,7 @@ def revise(step: Step) -> None:
 
 
 def read_revision(step: Step, turn: Turn) -> None:
-    """A decision without a reason is none, and an acceptance counts only if the new text is adopted."""
+    """Record a revision. Decisions need a reason, and accepting counts only if the new text is adopted."""
     state, revision = step.state, step.record(turn, Revision)
     put = {challenge.id for challenge in open_challenges(state)} & set(turn.shown)
     decided = {
@@ -132,7 +145,7 @@ def read_revision(step: Step, turn: Turn) -> None:
 
 def vote(step: Step) -> None:
     state = step.state
-    if answer_checks.bring_up_to_date(step):
+    if answer_checks.run_outstanding(step):
         return
     version = answer(state)
     about = f"{version.id}, {this_round(state)}"
@@ -154,14 +167,14 @@ def vote(step: Step) -> None:
             )
         return
     latest = {turn.seat: turn for turn in asked}
-    ballot = tally(state, version.id, [cast(seat, latest.get(seat.letter)) for seat in state.roster])
+    ballot = tally(state, version.id, [read_vote(seat, latest.get(seat.letter)) for seat in state.roster])
     BALLOTS.put(step, ballot, about)
     if not ballot.quorum:
         step.fail(
             f"{len(ballot.seats('ready', 'not ready'))} of {len(ballot.votes)} answered: no quorum",
             "A vote needs two seats, and half of the panel.",
         )
-    elif ballot.agreed or state.round >= leeway(state).last_round:
+    elif ballot.agreed or state.round >= round_limits(state).last_round:
         step.goto("hub")
     else:
         step.goto("critique", round=state.round + 1)
@@ -178,13 +191,13 @@ def _in_this_round(state: State, challenge: Challenge) -> bool:
     )
 
 
-def _objections(state: State) -> list[Cast]:
+def _objections(state: State) -> list[SeatVote]:
     ballot = last_ballot(state)
     return ballot.objections if ballot else []
 
 
 def _other_grounds(state: State) -> bool:
-    """Reasons to revise besides a challenge: an objection, a failed check, or a new note from the human."""
+    """Return whether an objection, a failed check or a new note from the human calls for a revision."""
     written = state.turns[answer(state).turn]
     noted = any(note.to is None and note.id not in written.shown for note in state.notes.values())
     return bool(_objections(state) or answer_checks.failures(state) or noted)

@@ -1,4 +1,4 @@
-"""The answer's versions, the guards that a new one must pass, and the claims that stand for them."""
+"""Adopt, refuse and revert versions of the answer, and record the claims that each version makes."""
 
 from collections.abc import Sequence
 
@@ -19,12 +19,12 @@ from naysay.session.events import ChallengeAnswered, RolesAssigned
 from naysay.text import one_line, words
 
 _CLAIM_CHARS = 240
-# Fewer is a stock phrase, such as "None" or "Fixed it".
+# A shorter reason is a stock phrase, such as "None" or "Fixed it".
 _LEAST_REASON_WORDS = 3
 
 
 def required_form(state: State) -> Form:
-    """The form that is set, or else the one that the tests, the request or the answer itself imply."""
+    """Return the form in the settings, or else infer it from the tests, the request or the answer."""
     settings = panel_settings(state)
     if settings.form != "auto":
         return settings.form
@@ -44,7 +44,10 @@ def adopt(step: Step, turn: Turn, text: str, how: How, why: str = "", accepted: 
 
 
 def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] = ()) -> bool:
-    """Make the turn's text the answer, unless it changes nothing or a guard refuses it."""
+    """Adopt the turn's text unless it changes nothing or a guard refuses it.
+
+    Return whether it was adopted.
+    """
     state, before = step.state, answer(step.state)
     if same_text(turn.text, before.text):
         return False
@@ -61,8 +64,8 @@ def propose(step: Step, turn: Turn, how: How, why: str, accepted: Sequence[str] 
     return False
 
 
-def take_back(step: Step, version: Version, reason: str) -> None:
-    """The version before is the answer again, and the challenges that this one met are open again."""
+def revert(step: Step, version: Version, reason: str) -> None:
+    """Restore the previous version, and reopen the challenges that this one had accepted."""
     VERSIONS.put(step, version.model_copy(update={"refused": reason}), version.id)
     for id in version.accepted:
         step.emit(ChallengeAnswered(id=id, by=version.author, status="open"))
@@ -70,7 +73,7 @@ def take_back(step: Step, version: Version, reason: str) -> None:
 
 
 def passage_claim(step: Step, version: Version, passage: str) -> str:
-    """The author's claim in these words of the answer. It is entered when it is first disputed or checked."""
+    """Return the id of the claim for this passage of the answer, creating the claim on first use."""
     state, text = step.state, one_line(passage, _CLAIM_CHARS)
     if version.claim and final_of(passage):
         return version.claim

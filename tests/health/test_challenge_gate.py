@@ -1,6 +1,6 @@
 import pytest
 
-from naysay.health.challenge_gate import emptiness
+from naysay.health.challenge_gate import form_fault
 from support.arguments import challenge, claim, prose
 from support.seats import say
 from support.sessions import QUESTION, run, session_spec
@@ -52,7 +52,7 @@ EVIDENCE = "The county's counts show otherwise."
     ],
 )
 def test_theatre_is_no_challenge(problem, why):
-    assert why in emptiness(problem, EVIDENCE, CLAIM, QUESTION)
+    assert why in form_fault(problem, EVIDENCE, CLAIM, QUESTION)
 
 
 @pytest.mark.parametrize(
@@ -82,20 +82,20 @@ def test_theatre_is_no_challenge(problem, why):
     ],
 )
 def test_a_real_objection_passes(problem):
-    assert emptiness(problem, EVIDENCE, CLAIM, QUESTION) is None
+    assert form_fault(problem, EVIDENCE, CLAIM, QUESTION) is None
 
 
 @pytest.mark.parametrize("evidence", ["", "none", "…", "Traffic dropped as well."])
 def test_a_problem_needs_evidence_besides_itself(evidence):
-    assert "no evidence" in emptiness("Traffic dropped as well.", evidence, CLAIM, QUESTION)
+    assert "no evidence" in form_fault("Traffic dropped as well.", evidence, CLAIM, QUESTION)
 
 
 def test_a_long_question_does_not_make_every_problem_an_echo():
     question = " ".join(
         f"Point {n} is that sites and traffic{n} were picked in their worst year." for n in range(80)
     )
-    assert emptiness("Traffic was worst in sites picked that year.", EVIDENCE, CLAIM, question) is None
-    assert "echoes" in emptiness("were picked in their worst year", EVIDENCE, CLAIM, question)
+    assert form_fault("Traffic was worst in sites picked that year.", EVIDENCE, CLAIM, question) is None
+    assert "echoes" in form_fault("were picked in their worst year", EVIDENCE, CLAIM, question)
 
 
 async def test_a_challenge_needs_another_seats_claim_and_something_new(database):

@@ -2,7 +2,7 @@ import pytest
 
 from naysay.commands import ChallengeClaim, Decide, RuleOnChallenge, SetCheckable, VerifyClaim
 from naysay.errors import UsageError
-from naysay.health.explain import aftermath, why
+from naysay.health.explain import challenges_after, why
 from naysay.health.what_if import what_if
 from naysay.session.values import Choice
 from support.arguments import agree, argue, challenge, claim, prose, targets, triggers
@@ -48,7 +48,7 @@ async def test_approving_a_lapse_has_another_seat_attack_the_claim_with_most_at_
     attack = state.turns[state.exchanges[15]]
     assert (attack.seat, attack.origin, state.challenges["X1"].origin) == ("B", "adversarial", "adversarial")
     assert 'attack this:\n<peer label="C2">' in attack.prompt.user
-    assert "came back at exchange 16" in aftermath(state, state.escalations["E1"])
+    assert "came back at exchange 16" in challenges_after(state, state.escalations["E1"])
 
 
 async def test_a_lapse_fires_again_after_15_and_health_keeps_clear_of_it(database):

@@ -1,1 +1,1 @@
-"""A draft on trial: the docket, the audits and the verdict."""
+"""Reviewing a draft: listing its claims (the docket), auditing them, and reporting a verdict."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.a2acw import requests, visible_turns
 from naysay.protocols.a2acw.actions import A2ACWAction
-from naysay.protocols.a2acw.apply_record import named
+from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
 from naysay.protocols.a2acw.settings import AuditName, settings
@@ -57,7 +57,7 @@ def order_all(step: Step) -> None:
 
 
 def offer(step: Step) -> None:
-    """Before round 1: order the audits that the settings name, or say that they can be had."""
+    """Order the audits that the settings name, or else tell the human that audits are available."""
     state = step.state
     ordered = {order.action for order in state.orders.values()}
     for name in dict.fromkeys(settings(state).audits):
@@ -69,6 +69,7 @@ def offer(step: Step) -> None:
 
 
 def run_next(step: Step) -> bool:
+    """Request the next ordered audit. Return whether there was one."""
     state = step.state
     order = step.take_order(A2ACWAction.PRIOR_ART) or step.take_order(*AUDITS)
     if order is None:
@@ -115,24 +116,32 @@ def read(step: Step, turn: Turn) -> None:
 
     if turn.phase == "vocabulary":
         restated = [
-            r for r in step.record(turn, records.Restatement).restated if named(r.claim) in state.claims
+            r for r in step.record(turn, records.Restatement).restated if extract_id(r.claim) in state.claims
         ]
         for item in restated:
-            found(named(item.claim), item.standard)
+            found(extract_id(item.claim), item.standard)
         step.order(
-            Choice(A2ACWAction.PRIOR_ART, text="\n".join(f"{named(r.claim)}: {r.standard}" for r in restated))
+            Choice(
+                A2ACWAction.PRIOR_ART,
+                text="\n".join(f"{extract_id(r.claim)}: {r.standard}" for r in restated),
+            )
         )
     elif turn.phase == "prior_art":
         for work in step.record(turn, records.PriorArt).prior_art:
-            if named(work.claim) in state.claims and work.name:
-                found(named(work.claim), work.name, work.quotation, locate(state, work.quotation, "evidence"))
+            if extract_id(work.claim) in state.claims and work.name:
+                found(
+                    extract_id(work.claim),
+                    work.name,
+                    work.quotation,
+                    locate(state, work.quotation, "evidence"),
+                )
     elif turn.phase == "symbols":
         for use in step.record(turn, records.Symbols).symbols:
             place = locate(state, use.quotation) or locate(state, use.quotation, "evidence")
             found(use.symbol, use.meaning, use.quotation, place)
     else:
         for null in step.record(turn, records.Baselines).baselines[:_CLAIMS_AUDITED]:
-            if claim := state.claims.get(named(null.claim)):
+            if claim := state.claims.get(extract_id(null.claim)):
                 check = None
                 if null.code:
                     # It is no check of the claim, so it is not held against the claim's figures: only True or
@@ -151,19 +160,19 @@ def _runs(state: State, about: str) -> list[Check]:
 
 
 def latest_run(state: State, check: Check) -> Check:
-    """The human's edit of a struck baseline stands in for it."""
+    """Return the human's edit of a struck baseline check if there is one, else the check itself."""
     edits = [run for run in _runs(state, check.about) if run.seq > check.seq and run.by == HUMAN]
     return edits[-1] if edits and check.outcome == "struck" else check
 
 
 def read_check(step: Step, check: Check) -> None:
-    """A null model that gives the claimed effect is a challenge, which stands or falls with its code."""
+    """Log a challenge if a null model gives the claimed effect, and void it if its check is struck."""
     state = step.state
     audit, _, claim = check.about.partition(":")
     if audit != "baseline":
         return
     runs = _runs(state, check.about)
-    struck = {_backing(run): run for run in runs if run.outcome == "struck"}
+    struck = {_challenge_reason(run): run for run in runs if run.outcome == "struck"}
     for challenge in [state.challenges[id] for id in state.claims[claim].challenges]:
         if challenge.substantive and (run := struck.get(challenge.gate_reason)):
             reason = f"check {run.id} was struck"
@@ -173,9 +182,9 @@ def read_check(step: Step, check: Check) -> None:
         output = " ".join(check.result.output.split())[-400:]
         problem = "A null model gives this effect too, so the data do not single out the claim."
         step.challenge(
-            turn, claim, problem, f"{check.id} printed: {output}", GateResult(True, _backing(check))
+            turn, claim, problem, f"{check.id} printed: {output}", GateResult(True, _challenge_reason(check))
         )
 
 
-def _backing(check: Check) -> str:
+def _challenge_reason(check: Check) -> str:
     return f"check {check.id} computed a null model from the data"

@@ -1,4 +1,4 @@
-"""The claims on trial: proposed from the subject, picked by the human, and taken in turn."""
+"""The docket lists the claims under review. A seat proposes them from the draft, and the human picks."""
 
 import re
 from typing import Literal
@@ -33,7 +33,7 @@ _FOCUS = Shelf("focus", Focus)
 
 
 def locate(state: State, quotation: str, role: Literal["subject", "evidence"] = "subject") -> str | None:
-    """Where the documents of that role have these words."""
+    """Return where a source of that role contains the quotation, or None."""
     from naysay.checks.quotes import find_quote
     from naysay.sources import place_of
 
@@ -58,7 +58,7 @@ def _ask(step: Step, seat: str) -> None:
 
 
 def _sentences(state: State) -> list[str]:
-    """Some of the subject's sentences to pick from, those with a figure first."""
+    """Return sentences of the draft for a small model to pick from, those with a figure first."""
     texts = (
         source.text[:_PICKED_FROM_CHARS] for source in state.sources.values() if source.role == "subject"
     )
@@ -74,8 +74,8 @@ def _proposals(turn: Turn) -> list[Proposed]:
     return [claim for claim in Step.record(turn, Docket).claims if claim.text]
 
 
-def draw_up(step: Step) -> bool:
-    """Ask for a docket, or put one to the human. False when there is none to draw up."""
+def prepare(step: Step) -> bool:
+    """Ask a seat for a docket, or show one to the human. Return False if no docket is needed."""
     state = step.state
     if state.human_claims or not has_subject(state) or state.last_escalation("docket"):
         return False
@@ -120,8 +120,8 @@ def draw_up(step: Step) -> bool:
     return True
 
 
-def enter(step: Step, listing: str) -> None:
-    """The human's picks become the human's claims."""
+def add_claims(step: Step, listing: str) -> None:
+    """Add each line of the approved docket as a claim of the human's."""
     rows = [_BULLET.sub("", line).partition(_SEPARATOR) for line in listing.splitlines()]
     picks = {text.strip(): quotation.strip() for text, _, quotation in rows if text.strip()}
     if not picks:
@@ -134,7 +134,7 @@ def enter(step: Step, listing: str) -> None:
 
 
 def choose_focus(step: Step) -> None:
-    """The round goes to the claim that has had fewest, and an untested one before any other."""
+    """Choose this round's claim: an untested one first, then the one that has had the fewest rounds."""
     state = step.state
     if live := [claim for claim in state.human_claims if claim.live]:
         rounds = last.rounds if (last := _FOCUS.get(state)) else {}

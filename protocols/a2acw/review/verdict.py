@@ -1,10 +1,10 @@
-"""The verdict on the human's claims: a page that their author can act on."""
+"""The report on the human's claims: each one's fate, its checks, and what would settle it."""
 
 from collections import Counter
 from typing import Any
 
 from naysay.documents.model import Document, Fields, Heading, Paragraph
-from naysay.protocols.a2acw.apply_record import named
+from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.protocols.a2acw.records import Closing
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.review.audits import FINDINGS, AuditFinding, latest_run, matches_null
@@ -123,11 +123,11 @@ def place(state: State, claim: Claim) -> str | None:
 
 
 def to_settle(state: State, claim: Claim) -> str:
-    """The closing turn's suggestion, or else what the claim's record lacks."""
+    """Say what would settle the claim: the closing turn's suggestion, or else the evidence that it lacks."""
     for turn in state.last_asked:
         if turn.phase == "closing" and turn.ok:
             for item in Step.record(turn, Closing).to_settle:
-                if named(item.claim) == claim.id and item.evidence:
+                if extract_id(item.claim) == claim.id and item.evidence:
                     return f"{item.evidence} (seat {turn.seat}'s suggestion)"
     if failed := decisive_checks(state, claim, "failed"):
         return f"Read check {failed[0].id}: if it is sound, correct the claim."
@@ -137,7 +137,7 @@ def to_settle(state: State, claim: Claim) -> str:
 
 
 def _parts_seen(state: State) -> Document:
-    """A verdict from a seat that saw only part of the draft must say so."""
+    """List the seats that saw only part of the draft, and which parts they saw."""
     names = tuple(source.name for source in state.sources.values() if source.role == "subject")
     cuts: dict[str, dict[str, None]] = {}
     for turn in state.turns.values():
@@ -149,7 +149,7 @@ def _parts_seen(state: State) -> Document:
 
 
 def overloaded_symbols(state: State) -> list[str]:
-    """Within one audit, since a second words the same meanings anew."""
+    """Return the symbols given several meanings in one audit. Separate audits word meanings differently."""
     meanings: dict[tuple[str, str], set[tuple[str, ...]]] = {}
     for finding in FINDINGS.all(state).values():
         if finding.audit == "symbols":

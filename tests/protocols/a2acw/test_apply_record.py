@@ -4,7 +4,7 @@ import pytest
 
 from naysay import commands as c
 from naysay.config.models import Price
-from naysay.protocols.a2acw.apply_record import named
+from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.session.values import Choice
 from support.arguments import agree, argue, challenge, claim, prose, triggers
 from support.seats import Seats, fail, say, seat
@@ -15,12 +15,12 @@ from support.sessions import resume, run, session_spec, start, submit
     "written", ["C3", "c3", "[C3]", "claim C3", "Claim #C3.", "C3: crashes fell", "C3 (by A)"]
 )
 def test_an_id_is_read_through_its_decoration(written):
-    assert named(written) == "C3"
+    assert extract_id(written) == "C3"
 
 
 @pytest.mark.parametrize("written", ["C3, C4", "C3 and C4", "the claim", "CO2 levels", "C3x"])
 def test_words_that_name_no_one_item_name_none(written):
-    assert not named(written).removeprefix("C").isdigit()
+    assert not extract_id(written).removeprefix("C").isdigit()
 
 
 @pytest.mark.parametrize(
