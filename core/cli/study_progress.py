@@ -33,25 +33,29 @@ async def sit(database: Database, plan: Plan, scheduler: str | None, unsafe_code
     async with AsyncExitStack() as stack:
         models = Gateway()
         stack.push_async_callback(models.aclose)
-        sitting = StudyRun(database, plan, models, Host(consent, _announcer()), unsafe_code)
-        if not sitting.left:
+        study_run = StudyRun(database, plan, models, Host(consent, _announcer()), unsafe_code)
+        if not study_run.left:
             return True
         cluster = None
         if scheduler:
             from naysay.analysis.study.run.cluster import Cluster
 
-            cluster = await stack.enter_async_context(Cluster(scheduler, database, sitting))
-        warnings = await sitting.prepare()
-        for line in (*_briefing(sitting), *warnings):
+            cluster = await stack.enter_async_context(Cluster(scheduler, database, study_run))
+        warnings = await study_run.prepare()
+        for line in (*_briefing(study_run), *warnings):
             tell(line)
-        if not await consent(f"Start {count_of(len(sitting.left), 'run')}?"):
+        if not await consent(f"Start {count_of(len(study_run.left), 'run')}?"):
             tell("Nothing was run.")
             return False
-        with _pausing_on_interrupt(sitting), _progress(sitting) as finished, suppress(asyncio.CancelledError):
-            await sitting.run(finished, cluster)
-    if sitting.left:
-        tell(_why_paused(sitting))
-    return not sitting.left
+        with (
+            _pausing_on_interrupt(study_run),
+            _progress(study_run) as finished,
+            suppress(asyncio.CancelledError),
+        ):
+            await study_run.run(finished, cluster)
+    if study_run.left:
+        tell(_why_paused(study_run))
+    return not study_run.left
 
 
 def _announcer() -> Callable[[str, int, int | None], None]:
@@ -65,9 +69,9 @@ def _announcer() -> Callable[[str, int, int | None], None]:
     return announce
 
 
-def _briefing(sitting: StudyRun) -> list[str]:
-    plan, estimates, done = sitting.plan, sitting.estimates, len(sitting.outcomes)
-    so_far = f"; {count_of(done, 'run')} done, {dollars(sitting.purse.spent)} spent" if done else ""
+def _briefing(study_run: StudyRun) -> list[str]:
+    plan, estimates, done = study_run.plan, study_run.estimates, len(study_run.outcomes)
+    so_far = f"; {count_of(done, 'run')} done, {dollars(study_run.budget.spent)} spent" if done else ""
     lines = [f"Study {plan.id}: {count_of(len(plan.tasks), 'task')}{so_far}."]
     width = max(map(len, estimates))
     for arm in plan.arms:
@@ -84,11 +88,11 @@ def _briefing(sitting: StudyRun) -> list[str]:
     if any(estimate.runs and estimate.usd is None for estimate in estimates.values()):
         cost = f"{cost}, and an unknown amount besides" if total else "unknown"
     budget = f"The budget is ${plan.budget_usd:g}" if plan.budget_usd else "There is no budget"
-    short = plan.budget_usd and sitting.purse.spent + total > plan.budget_usd
+    short = plan.budget_usd and study_run.budget.spent + total > plan.budget_usd
     lines.append(
         f"Estimated cost: {cost}. {budget}{', so the study may pause before its end' if short else ''}."
     )
-    if receivers := dict.fromkeys(destination(s) for s in sitting.ready.values() if not s.backend.scripted):
+    if receivers := dict.fromkeys(destination(s) for s in study_run.ready.values() if not s.backend.scripted):
         lines.append(f"The tasks go to: {', '.join(receivers)}.")
     if plan.scripted:
         lines.append("Scripted seats: their replies come from a file, not from a model.")
@@ -107,27 +111,27 @@ def _on_interrupt(handler: Callable[[int, FrameType | None], object]) -> Iterato
         signal.signal(signal.SIGINT, before)
 
 
-def _pausing_on_interrupt(sitting: StudyRun) -> AbstractContextManager[None]:
+def _pausing_on_interrupt(study_run: StudyRun) -> AbstractContextManager[None]:
     loop, whole = asyncio.get_running_loop(), asyncio.current_task()
 
     def pause() -> None:
-        if sitting.purse.paused and whole:
+        if study_run.budget.paused and whole:
             whole.cancel()
         else:
             # Through sys.stderr, which the bar watches so as to keep its own line.
             print("Pausing once the replies under way are in. Ctrl-C again gives them up.", file=sys.stderr)
-            sitting.purse.pause("Interrupted.")
+            study_run.budget.pause("Interrupted.")
 
     return _on_interrupt(lambda number, frame: loop.call_soon_threadsafe(pause))
 
 
 @contextmanager
-def _progress(sitting: StudyRun) -> Iterator[Callable[[Outcome], None]]:
+def _progress(study_run: StudyRun) -> Iterator[Callable[[Outcome], None]]:
     """A bar on a terminal, and otherwise lines for a log."""
     if not sys.stderr.isatty():
 
         def log(outcome: Outcome) -> None:
-            now = sitting.progress
+            now = study_run.progress
             if now.done % -(-now.total // _LINES_AT_MOST) == 0 or now.done == now.total:
                 run = f"{outcome.arm}, task {one_line(outcome.task, 30)}: {VERDICTS[outcome.verdict]}"
                 tell(f"{now.done}/{now.total}  {run}  {_standing(now)}")
@@ -147,10 +151,10 @@ def _progress(sitting: StudyRun) -> Iterator[Callable[[Outcome], None]]:
         TextColumn("{task.description}"),
     )
     with Bar(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
-        now = sitting.progress
+        now = study_run.progress
         task = bar.add_task(_standing(now), total=now.total, completed=now.done)
         yield lambda _: bar.update(
-            task, completed=sitting.progress.done, description=_standing(sitting.progress)
+            task, completed=study_run.progress.done, description=_standing(study_run.progress)
         )
 
 
@@ -159,13 +163,13 @@ def _standing(now: StudyProgress) -> str:
     return f"{spent}, about {duration(now.seconds_left)} left" if now.seconds_left else spent
 
 
-def _why_paused(sitting: StudyRun) -> str:
-    purse, plan = sitting.purse, sitting.plan
-    cause, flag = purse.paused, ""
+def _why_paused(study_run: StudyRun) -> str:
+    budget, plan = study_run.budget, study_run.plan
+    cause, flag = budget.paused, ""
     if cause is None:
-        cause = f"The next call could pass the budget of ${purse.limit:g}; {dollars(purse.spent)} is spent."
+        cause = f"The next call could pass the budget of ${budget.limit:g}; {dollars(budget.spent)} is spent."
         flag = " --budget DOLLARS"
     return (
-        f"{cause}\nStudy {plan.id} is paused with {count_of(len(sitting.left), 'run')} left, "
+        f"{cause}\nStudy {plan.id} is paused with {count_of(len(study_run.left), 'run')} left, "
         f"and no task is lost.\nTo go on: naysay study run {plan.id}{flag}"
     )

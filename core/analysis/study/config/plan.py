@@ -21,7 +21,7 @@ ONE_SEAT = ("single", "matched", "audit")
 STANDARD_CONDITIONS = (*ONE_SEAT, "panel", "panel_no_hub", "a2acw")
 # The arm that a task file's column of people's verdicts makes.
 PEOPLE = "people"
-# How a seat is reached and paced. These leave its answers alone, and may change from one sitting to the next.
+# How a seat is reached and paced. These leave its answers alone, and may change when the study is resumed.
 OPERATIONAL = {"api_key_env", "requests_per_minute", "retries", "timeout"}
 
 
@@ -81,7 +81,7 @@ class Plan(Config):
     max_samples: int
     sandbox: Sandbox = Sandbox()
     resamples: int = RESAMPLES
-    # These two may change from one sitting to the next.
+    # These two may change when the study is resumed.
     budget_usd: float | None = None
     parallel: int | None = None
 

@@ -1,4 +1,4 @@
-"""A plan is written once, before the first call, and every later sitting works from that copy."""
+"""Save a plan once, before the first call. A resumed study works from that copy."""
 
 from naysay.analysis.study.config.plan import Arm, Plan
 from naysay.protocols import registry
@@ -7,7 +7,7 @@ from naysay.store.database import Database
 
 
 def settled(database: Database, asked: Plan) -> Plan:
-    """The plan as it was frozen, or as it will be. Only the budget and the pace come from `asked` again."""
+    """Return the saved plan, or the one to save. Only the budget and the pace come from `asked` again."""
     if asked.id not in studies.ids(database):
         return asked.model_copy(update={"arms": tuple(_pinned(database, arm) for arm in asked.arms)})
     frozen = Plan.load(database, asked.id)
@@ -21,7 +21,7 @@ def settled(database: Database, asked: Plan) -> Plan:
 
 
 def _pinned(database: Database, arm: Arm) -> Arm:
-    """With the catalogue as it stands, and every default written out so that no upgrade moves one."""
+    """Add the current catalogue to the arm, and write out every default so that an upgrade changes none."""
     protocol = registry.load(arm.spec.protocol)
     settings = protocol.settings_model.model_validate(arm.spec.settings)
     spec = arm.spec.model_copy(update={"settings": settings.model_dump(mode="json")})

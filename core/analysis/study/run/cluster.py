@@ -54,8 +54,8 @@ class WorkerResult:
 
 
 class Cluster:
-    def __init__(self, address: str, database: Database, sitting: StudyRun) -> None:
-        self._address, self._database, self._sitting = address, database, sitting
+    def __init__(self, address: str, database: Database, study_run: StudyRun) -> None:
+        self._address, self._database, self._study_run = address, database, study_run
         self._lent: list[float] = []
         self._repaid = asyncio.Condition()
         self._release = version("naysay")
@@ -90,32 +90,34 @@ class Cluster:
 
     async def run(self, job: Job) -> State:
         """Each run is lent a share of the budget, and a larger one if that proves too small."""
-        purse = self._sitting.purse
-        share = purse.limit and (purse.limit - purse.spent) / (self._sitting.plan.parallel or self.places)
+        study_budget = self._study_run.budget
+        share = study_budget.limit and (study_budget.limit - study_budget.spent) / (
+            self._study_run.plan.parallel or self.places
+        )
         while True:
             allowance = None if share is None else await self._lend(share)
             try:
                 returned = await self._send(job, allowance)
-                purse.spent += returned.spent_usd
+                study_budget.spent += returned.spent_usd
             finally:
                 await self._repay(allowance)
             recording = checked(job.session, returned.log)
             await asyncio.to_thread(import_recording, self._database, recording, own=True)
             if returned.paused:
-                purse.pause(returned.paused)
-            if recording.state.over or purse.paused or not returned.exhausted:
+                study_budget.pause(returned.paused)
+            if recording.state.over or study_budget.paused or not returned.exhausted:
                 return recording.state
             if not share or allowance is None or allowance < share or allowance <= 0:
-                purse.exhausted = True
+                study_budget.exhausted = True
                 return recording.state
             share *= 2
 
     async def _lend(self, share: float) -> float:
-        """Less than `share` only when that is all there is."""
-        purse = self._sitting.purse
+        """Reserve `share` of the budget for a run, or all that is left if that is less."""
+        study_budget = self._study_run.budget
 
         def free() -> float:
-            return (purse.limit or 0) - purse.spent - sum(self._lent)
+            return (study_budget.limit or 0) - study_budget.spent - sum(self._lent)
 
         async with self._repaid:
             await self._repaid.wait_for(lambda: not self._lent or free() >= share)
@@ -136,10 +138,10 @@ class Cluster:
             replace(job, spec=spec.model_copy(update=paced)), log, allowance, self._release
         )
         try:
-            # Dask gives the worker_job to another worker if its first one dies.
-            returned: WorkerResult = await self._client.submit(run_errand, worker_job, pure=False)
+            # Dask gives the job to another worker if its first one dies.
+            returned: WorkerResult = await self._client.submit(run_on_worker, worker_job, pure=False)
         except (self._lost, OSError, CancelledError) as error:
-            # The next sitting goes on from what it had bought.
+            # A resumed study continues from the calls already paid for.
             with suppress(OSError):
                 log = await asyncio.wait_for(
                     _left_in(self._client, worker_job.checkpoint_key), _PATIENCE_SECONDS
@@ -187,8 +189,8 @@ def _committed(session: str, log: Sequence[Stored]) -> float:
     return budget.spent(state) + budget.in_flight(state)
 
 
-async def run_errand(worker_job: WorkerJob) -> WorkerResult:
-    """On a worker, in a database that lasts as long as the run."""
+async def run_on_worker(worker_job: WorkerJob) -> WorkerResult:
+    """Run one job on a worker, in a temporary database."""
     import distributed
 
     if version("naysay") != worker_job.release:
@@ -197,7 +199,7 @@ async def run_errand(worker_job: WorkerJob) -> WorkerResult:
     job, client, in_order = worker_job.job, dask.get_client(), asyncio.Lock()
     log = await _left_in(client, worker_job.checkpoint_key) or worker_job.log
     before = _committed(job.session, worker_job.log)
-    purse = StudyBudget(worker_job.allowance_usd, _committed(job.session, log) - before)
+    study_budget = StudyBudget(worker_job.allowance_usd, _committed(job.session, log) - before)
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "run.db") as database:
 
         def so_far() -> Sequence[Stored]:
@@ -211,5 +213,7 @@ async def run_errand(worker_job: WorkerJob) -> WorkerResult:
         if log:
             import_recording(database, checked(job.session, log), own=True)
         models, host = _gateway(asyncio.get_running_loop()), Host(_agreed_on_the_driver)
-        state = await drive(database, job, models, host, purse, leave_log)
-        return WorkerResult(so_far(), budget.spent(state) - before, purse.paused, purse.exhausted)
+        state = await drive(database, job, models, host, study_budget, leave_log)
+        return WorkerResult(
+            so_far(), budget.spent(state) - before, study_budget.paused, study_budget.exhausted
+        )

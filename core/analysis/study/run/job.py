@@ -59,8 +59,8 @@ class StudyBudget(SharedBudget):
 class _Watched:
     """One run's models. A call that meets an outage is logged as interrupted, so its turn stays open."""
 
-    def __init__(self, models: Models, purse: StudyBudget, before_call: BeforeCall | None) -> None:
-        self._models, self._purse, self._before_call = models, purse, before_call
+    def __init__(self, models: Models, study_budget: StudyBudget, before_call: BeforeCall | None) -> None:
+        self._models, self._budget, self._before_call = models, study_budget, before_call
         self.state = State()
         # For a run that is resumed, the seats as the study has them now.
         self.planned: list[SeatSpec] = []
@@ -70,7 +70,7 @@ class _Watched:
             await self._before_call()
         reply = await self._models.call(request, on_text)
         if reply.fault and reply.ending == "error" and self._is_outage(request, reply.fault):
-            self._purse.pause(f"{request.seat.model}: {reply.fault.message}")
+            self._budget.pause(f"{request.seat.model}: {reply.fault.message}")
             return replace(reply, ending="interrupted")
         return reply
 
@@ -112,11 +112,11 @@ async def drive(
     job: Job,
     models: Models,
     host: Host,
-    purse: StudyBudget,
+    study_budget: StudyBudget,
     before_call: BeforeCall | None = None,
 ) -> State:
-    """Start the run or resume it. It is over afterwards, unless the purse is paused or empty."""
-    watched = _Watched(models, purse, before_call)
+    """Start the run or resume it. It is over afterwards, unless the budget is paused or spent."""
+    watched = _Watched(models, study_budget, before_call)
     if database.holds(job.session):
         watched.planned = [complete(seat) for seat in (*job.spec.seats, job.spec.hub) if seat]
         launched = await launch.resume(database, job.session, watched, host)
@@ -127,7 +127,7 @@ async def drive(
     watched.state = launched.engine.state
     if job.unsafe_code:
         launched.engine.allow_unsafe_code()
-    return await launched.engine.run(decide=_decide, shared_budget=purse)
+    return await launched.engine.run(decide=_decide, shared_budget=study_budget)
 
 
 async def _decide(state: State) -> Command:

@@ -1,4 +1,4 @@
-"""One sitting of a study: the runs that are left, many at once, within one budget."""
+"""Run a study's remaining runs, many at once, within one budget."""
 
 import asyncio
 import time
@@ -69,7 +69,7 @@ class StudyRun:
             database.load, studies.runs_of(database, self.plan.id).keys() - self.outcomes.keys()
         ):
             spent += budget.spent(state) + budget.in_flight(state)
-        self.purse = StudyBudget(self.plan.budget_usd, spent)
+        self.budget = StudyBudget(self.plan.budget_usd, spent)
 
     @property
     def left(self) -> list[Run]:
@@ -79,7 +79,7 @@ class StudyRun:
     def progress(self) -> StudyProgress:
         pace = (time.monotonic() - self._began) / self._turns_done if self._turns_done else None
         left = pace and pace * self._turns_left
-        return StudyProgress(len(self.outcomes), len(self._runs), self.purse.spent, self._unpriced, left)
+        return StudyProgress(len(self.outcomes), len(self._runs), self.budget.spent, self._unpriced, left)
 
     async def prepare(self) -> list[str]:
         """Check keys, models and the sandbox, with no paid call. Returns warnings."""
@@ -117,24 +117,26 @@ class StudyRun:
             warnings.append("There is no [hub], so 'panel' runs without one.")
         return warnings
 
-    async def run(self, finished: Callable[[Outcome], None], venue: RunEnvironment | None = None) -> None:
-        """Returns when no run is `left`, or when the purse is paused or empty."""
+    async def run(
+        self, finished: Callable[[Outcome], None], environment: RunEnvironment | None = None
+    ) -> None:
+        """Returns when no run is `left`, or when the budget is paused or spent."""
         local = any(seat.backend.built_in for seat in self.plan.seats)
-        at_once = self.plan.parallel or (venue.places if venue else 1 if local else _AT_ONCE)
-        with self._alone():
+        at_once = self.plan.parallel or (environment.places if environment else 1 if local else _AT_ONCE)
+        with self._locked():
             studies.save_plan(self._database, self.plan.id, self.plan.model_dump_json())
             self._began = time.monotonic()
             self._turns_left = sum(self.estimates[run.arm.name].turns_a_run for run in self.left)
             # The matched arms come last, since their budget is what the panel spent.
             for matched in (False, True):
                 queue = iter([run for run in self.left if (run.arm.condition == "matched") == matched])
-                workers = [self._work(queue, venue, finished) for _ in range(at_once)]
+                workers = [self._work(queue, environment, finished) for _ in range(at_once)]
                 for result in await asyncio.gather(*workers, return_exceptions=True):
                     if isinstance(result, BaseException):
                         raise result
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         lock = SessionLock(self._database.path, self.plan.id)
         try:
             lock.acquire()
@@ -151,24 +153,24 @@ class StudyRun:
             lock.release()
 
     async def _work(
-        self, queue: Iterator[Run], venue: RunEnvironment | None, finished: Callable[[Outcome], None]
+        self, queue: Iterator[Run], environment: RunEnvironment | None, finished: Callable[[Outcome], None]
     ) -> None:
         try:
-            while not (self.purse.paused or self.purse.exhausted) and (run := next(queue, None)):
+            while not (self.budget.paused or self.budget.exhausted) and (run := next(queue, None)):
                 samples = self._samples_for(run) if run.arm.condition == "matched" else None
                 spec = self.plan.session_spec(run, samples)
                 job = Job(self.plan.id, run.session, spec, run.arm.memory, self.unsafe_code)
-                if venue:
-                    state = await venue.run(job)
+                if environment:
+                    state = await environment.run(job)
                 else:
-                    state = await drive(self._database, job, self._models, self._host, self.purse)
+                    state = await drive(self._database, job, self._models, self._host, self.budget)
                 if state.over:
                     finished(await self._grade(run, state))
-                elif not self.purse.exhausted:
-                    self.purse.pause(f"Run {run.session} is parked: {state.status_reason}.")
+                elif not self.budget.exhausted:
+                    self.budget.pause(f"Run {run.session} is parked: {state.status_reason}.")
         except Exception as error:
             # The other runs finish the calls that are paid for, and then park.
-            self.purse.pause(str(error))
+            self.budget.pause(str(error))
             raise
 
     async def _grade(self, run: Run, state: State) -> Outcome:
