@@ -102,7 +102,7 @@ class Palette:
 
 
 def load_palettes() -> tuple[dict[str, Palette], list[str]]:
-    """Every theme by name, and what is wrong with those of the user's that cannot be used."""
+    """Return every theme by name, and an error message for each of the user's that is invalid."""
     # Our own files are UTF-8, and detecting that would hold up the first frame.
     own = sorted(Path(__file__).parent.glob("*.toml"))
     built_in = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in own}

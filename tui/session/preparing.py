@@ -38,12 +38,14 @@ class PreparingScreen(ActionScreen):
 
 
 async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
-    """Show the cost estimate. If any model is remote, ask first, and return the answer."""
+    """Show the cost estimate, and return whether to start. Ask if a model is remote or a source has notes."""
     from naysay.providers.catalog.seat_validation import stays_here
 
     state = launch.engine.state
     specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
-    if all(stays_here(spec) for spec in specs if spec) or state.over or not launch.briefing:
+    has_new_notes = not state.calls and any(source.notes for source in state.sources.values())
+    needs_reading = has_new_notes or not all(stays_here(spec) for spec in specs if spec)
+    if not needs_reading or state.over or not launch.briefing:
         if launch.briefing:
             screen.show_message("\n".join(launch.briefing))
         return True
