@@ -9,7 +9,8 @@ import sqlite3
 from dataclasses import dataclass
 from itertools import takewhile
 
-from naysay.store.database import Database, read_stored
+from naysay.store.database import Database
+from naysay.store.event_rows import read_stored
 
 _TABLE = "CREATE TABLE IF NOT EXISTS provenance (session TEXT PRIMARY KEY, own_events INTEGER, agreed TEXT)"
 
