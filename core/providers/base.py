@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
-from naysay.session.values import Prompt, Purpose, Reply
+from naysay.session.values import Prompt, Purpose, Reply, ToolSpec
 
 # Gets each new piece of prose and of reasoning; either may be empty.
 OnText = Callable[[str, str], None]
@@ -34,6 +34,9 @@ class Request:
     # The reply must be JSON of this form. The schema is flat, closed and has no references; it may
     # have bounds and optional keys, which a dialect removes where its provider rejects them.
     schema: dict[str, Any] | None = None
+    tools: tuple[ToolSpec, ...] = ()
+    # No more tool calls are wanted. The tools are still sent, since a signature may be bound to them.
+    must_answer: bool = False
 
 
 async def _decline(question: str, *details: object) -> bool:

@@ -94,6 +94,16 @@ class RecordSpec:
 
 
 @dataclass(frozen=True)
+class ToolSpec:
+    """A tool as a model is told of it."""
+
+    name: str
+    description: str
+    # A JSON Schema for the object that holds its arguments.
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class Usage:
     """Cached tokens are among the input tokens, and reasoning tokens among the output tokens."""
 
