@@ -163,7 +163,7 @@ async def resume(
                 f"Session {state.id} was exported without its {' and '.join(state.withheld)}, so its seats "
                 "would not see what they saw. Resume a whole copy."
             )
-        await trust.confirm(database, state, host)
+        host = await trust.confirm(database, state, host)
         for command in commands:
             session.submit(command)
         warnings: list[str] = []

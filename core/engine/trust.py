@@ -21,12 +21,13 @@ def unconfirmed(database: Database, state: State) -> list[Resource]:
     return [each for each in named_by(state) if each not in own and each.key not in known.agreed]
 
 
-async def confirm(database: Database, state: State, host: Host) -> None:
-    """Ask about all that is unconfirmed, and remember a yes. Raises `UsageError` for a no."""
+async def confirm(database: Database, state: State, host: Host) -> Host:
+    """Ask about all that is unconfirmed, and return a host that knows the yes. A no raises `UsageError`."""
     if resources := unconfirmed(database, state):
         if not await host.trust(question(state, resources), yes_agrees(resources)):
             raise refusal(state)
         agree(database, state.id, resources)
+    return replace(host, trusted=frozenset(provenance.read(database, state.id).agreed))
 
 
 def yes_agrees(resources: Iterable[Resource]) -> bool:
