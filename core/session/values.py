@@ -180,6 +180,32 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Region:
+    """A stretch of a source's text that is cited in its own way. It runs to the next region's start."""
+
+    start: int
+    # Such as "section “Results”" or "cell 4".
+    label: str = ""
+    # The file that it came from, where that is not the source's name.
+    file: str = ""
+    # The line of that file, or the row of that sheet, at which it starts. With 0, none is cited.
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class SourceImage:
+    """A figure, alone or inside a draft."""
+
+    # What the source's text calls it, such as "image 2".
+    name: str
+    media_type: str
+    # In base64.
+    data: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
 class Source:
     """A document or table, as text. A table is always UTF-8 CSV with commas and one header row."""
 
@@ -187,7 +213,7 @@ class Source:
     text: str
     sha256: str
     role: Literal["evidence", "subject"] = "evidence"
-    form: Literal["text", "table", "pdf"] = "text"
+    form: Literal["text", "table", "pdf", "image"] = "text"
     # Stands for a large table in prompts: its columns, its size and a sample.
     digest: str = ""
     # Where each page of a PDF starts in `text`.
@@ -195,6 +221,9 @@ class Source:
     withheld: bool = False
     # What was decided or left out in reading the file, a sentence each. They may quote it.
     notes: tuple[str, ...] = ()
+    # In order. Without any, a place is a page or a line of `text`.
+    regions: tuple[Region, ...] = ()
+    images: tuple[SourceImage, ...] = ()
 
     @property
     def separator(self) -> str:

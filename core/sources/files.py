@@ -47,6 +47,13 @@ def read_source(
     )
 
 
+def read_sources(
+    path: Path, role: Literal["evidence", "subject"] = "evidence", options: ReadOptions | None = None
+) -> list[Source]:
+    """Read all the sources that a path holds. Raises `UsageError`."""
+    return [read_source(path, role, options)]
+
+
 def _reader_for(file: SourceFile) -> Reader:
     suffix = ".pdf" if file.data.lstrip().startswith(b"%PDF-") else file.path.suffix.lower()
     reader = BY_SUFFIX.get(suffix)

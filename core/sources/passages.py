@@ -55,14 +55,6 @@ def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, .
     return Excerpt(text, name_ranges("line", lines), spans)
 
 
-def place_of(source: Source, offset: int) -> str:
-    """Name the place of an offset, such as "draft.pdf, page 3" or "notes.md, line 12"."""
-    if source.pages:
-        return f"{source.name}, page {bisect_right(source.pages, offset)}"
-    line = source.text.count("\n", 0, offset) + 1
-    return f"{source.name}, line {line}"
-
-
 class _Index:
     def __init__(self, text: str, pages: tuple[int, ...]) -> None:
         self._text = text

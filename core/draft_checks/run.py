@@ -1,0 +1,20 @@
+"""Running every check of a draft. Both functions block, so call them in a thread from async code."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from naysay.config.models import ReadOptions
+from naysay.draft_checks.findings import DraftResult
+from naysay.session.values import Source
+from naysay.sources import read_sources
+
+
+def check_files(paths: Iterable[Path], options: ReadOptions | None = None) -> DraftResult:
+    """Read files or folders and check them. Raises `UsageError` for one that cannot be read."""
+    return check_sources(
+        source for path in dict.fromkeys(paths) for source in read_sources(path, "subject", options)
+    )
+
+
+def check_sources(sources: Iterable[Source]) -> DraftResult:
+    return DraftResult(list(sources))
