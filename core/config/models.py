@@ -55,6 +55,8 @@ class SeatSpec(Config):
     timeout: float | None = Field(default=None, gt=0)
     retries: int = Field(default=4, ge=0, le=10)
     requests_per_minute: float | None = Field(default=None, gt=0)
+    # The tools that it is offered, in place of the session's.
+    tools: tuple[str, ...] | None = None
     extra: dict[str, Any] = {}
 
     @property
@@ -126,6 +128,9 @@ class Settings(Config):
     drift_flags: int = Field(default=3, ge=0)
     embedder: SeatSpec | None = None
     sandbox: Sandbox = Sandbox()
+    # The tools that seats are offered. Unset, they get all that apply.
+    tools: tuple[str, ...] | None = None
+    max_tool_rounds: int = Field(default=8, ge=1)
 
 
 class ReadOptions(Config):

@@ -53,6 +53,8 @@ class Host:
     progress: Callable[[str, int, int | None], None] = lambda label, done, total: None
     # Asked before using what someone else's log names. The flag says that `--yes` is enough to agree.
     trust: Callable[[str, bool], Awaitable[bool]] = _decline
+    # A moderator is at the screen, and can approve code that has no sandbox.
+    attended: bool = False
     # The keys of what the user has let this imported session use. A command among them needs no consent.
     trusted: frozenset[str] = frozenset()
 

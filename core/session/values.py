@@ -22,6 +22,8 @@ QuestionStatus = Literal["queued", "asked", "answered", "resolved", "open", "dro
 ChallengeStatus = Literal["open", "accepted", "rebutted", "withdrawn", "contested"]
 CheckKind = Literal["arithmetic", "quote", "code"]
 CheckOutcome = Literal["passed", "failed", "invalid", "not_run"]
+# `declined` by the moderator, or `stopped` with its turn.
+ToolStatus = Literal["ok", "error", "declined", "stopped"]
 Band = Literal["healthy", "caution", "warning", "critical"]
 GaugePart = Literal["afr", "cf", "evr", "fdi"]
 Need = Literal["seat", "claim", "text", "model", "amount"]
@@ -101,6 +103,17 @@ class ToolSpec:
     description: str
     # A JSON Schema for the object that holds its arguments.
     parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """What a tool call gave. `ok` says that it ran, and nothing about any claim."""
+
+    status: ToolStatus
+    # All that the seat reads.
+    output: str
+    # The SHA-256 of each source that it read, by name.
+    data: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

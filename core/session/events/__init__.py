@@ -55,6 +55,14 @@ from naysay.session.events.session import (
     WindowLearned,
     Withheld,
 )
+from naysay.session.events.tools import (
+    ToolCallApproved,
+    ToolCallEnded,
+    ToolCallRequested,
+    ToolCallShared,
+    ToolCallStarted,
+    ToolsListed,
+)
 from naysay.session.events.turns import (
     CallEnded,
     CallStarted,
@@ -121,6 +129,12 @@ __all__ = [
     "StatusChanged",
     "StepTaken",
     "TextStreamed",
+    "ToolCallApproved",
+    "ToolCallEnded",
+    "ToolCallRequested",
+    "ToolCallShared",
+    "ToolCallStarted",
+    "ToolsListed",
     "TurnEnded",
     "TurnReopened",
     "TurnRequested",

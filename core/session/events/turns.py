@@ -26,6 +26,8 @@ class TurnRequested(Event):
     # What the prompt holds, by id or name, and in words what did not fit.
     shown: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
+    # The tools that the seat is offered, by name.
+    tools: tuple[str, ...] = ()
 
 
 @event("call_started", version=2)

@@ -16,6 +16,7 @@ from naysay.session.state.items import (
     Seat,
     Spend,
     Stream,
+    ToolCall,
     Turn,
 )
 from naysay.session.state.state import State
@@ -36,6 +37,7 @@ __all__ = [
     "Spend",
     "State",
     "Stream",
+    "ToolCall",
     "Turn",
     "apply",
     "fold",

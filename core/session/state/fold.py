@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from naysay.session.events import Logged
-from naysay.session.state import fold_claims, fold_session, fold_turns
+from naysay.session.state import fold_claims, fold_session, fold_tools, fold_turns
 from naysay.session.state.state import State
 
-_RULES = fold_session.RULES | fold_turns.RULES | fold_claims.RULES
+_RULES = fold_session.RULES | fold_turns.RULES | fold_tools.RULES | fold_claims.RULES
 
 
 def apply(state: State, logged: Logged) -> None:

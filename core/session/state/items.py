@@ -17,6 +17,7 @@ from naysay.session.values import (
     Outcome,
     QuestionStatus,
     Reply,
+    ToolResult,
 )
 
 
@@ -104,6 +105,7 @@ class Turn(events.TurnRequested):
     flags: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
+    tool_calls: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -123,6 +125,32 @@ class Call(events.CallStarted):
     @property
     def manual(self) -> bool:
         return self.model.partition("/")[0] == "manual"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolCall(events.ToolCallRequested):
+    seq: int
+    at: float
+    # None while it is open.
+    result: ToolResult | None = None
+    seconds: float | None = None
+    from_sources: bool = False
+    # The moderator has allowed its next start.
+    approved: bool = False
+    # More than one if a kill interrupted it.
+    starts: int = 0
+    # The moderator's own run, which the seats are shown.
+    shared: bool = False
+
+    @property
+    def status(self) -> str:
+        if self.result:
+            return self.result.status
+        return "running" if self.starts else "waiting"
+
+    @property
+    def output(self) -> str:
+        return self.result.output if self.result else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from naysay.config.models import Settings
-from naysay.session.events import EndOrdered, Forked, SessionStarted
+from naysay.session.events import EndOrdered, Forked, SessionStarted, ToolsListed
 from naysay.session.state.items import (
     Ambiguity,
     Call,
@@ -21,6 +21,7 @@ from naysay.session.state.items import (
     Seat,
     Spend,
     Stream,
+    ToolCall,
     Turn,
 )
 from naysay.session.values import HUB, Choice, GaugeReading, Source, Status
@@ -71,6 +72,7 @@ class State:
     # The protocol's whole table, and the part of it that every protocol has.
     table: dict[str, Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
+    toolbox: ToolsListed = field(default_factory=lambda: ToolsListed(tools=()))
     budget_usd: float | None = None
     ledger: Spend = field(default_factory=Spend)
     ending: EndOrdered | None = None
@@ -86,6 +88,7 @@ class State:
     streams: dict[str, Stream] = field(default_factory=dict)
     open_calls: tuple[str, ...] = ()
     open_checks: tuple[str, ...] = ()
+    open_tool_calls: tuple[str, ...] = ()
     # Turns and checks that have ended and that the protocol has not been handed.
     unread: tuple[str, ...] = ()
     # Hard escalations that wait for a decision.
@@ -117,6 +120,7 @@ class State:
     notes: Items[Note] = field(default_factory=Items)
     turns: Items[Turn] = field(default_factory=Items)
     calls: Items[Call] = field(default_factory=Items)
+    tool_calls: Items[ToolCall] = field(default_factory=Items)
     claims: Items[Claim] = field(default_factory=Items)
     challenges: Items[Challenge] = field(default_factory=Items)
     checks: Items[Check] = field(default_factory=Items)

@@ -1,0 +1,1 @@
+"""Tools that a seat can call inside a turn. `base` has the interface, and `toolbox` the registry."""
