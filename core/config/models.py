@@ -114,6 +114,8 @@ class Settings(Config):
     hub_budget: int = Field(default=6, ge=0)
     health: Literal["advise", "enforce"] = "advise"
     checkable: bool = True
+    # None is decided when a session starts (`engine/defaults.py`), and is off in a recording that lacks it.
+    second_reader: bool | None = None
     window: int = Field(default=20, ge=2)
     weights: Parts = Parts()
     targets: Targets = Targets()

@@ -15,7 +15,16 @@ from naysay.formats.toml_file import TomlFile
 from naysay.formats.toml_lines import spelling
 
 # Settings of every protocol, which may also stand at the top of the file.
-_SHARED = ("health", "checkable", "embedder", "sandbox", "max_exchanges", "tools", "max_tool_rounds")
+_SHARED = (
+    "health",
+    "checkable",
+    "second_reader",
+    "embedder",
+    "sandbox",
+    "max_exchanges",
+    "tools",
+    "max_tool_rounds",
+)
 # Fields of a `SessionSpec` that are made from other keys of the file.
 _DERIVED = ("settings", "read_options")
 

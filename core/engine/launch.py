@@ -12,7 +12,7 @@ from typing import Any
 
 from naysay.commands import Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
-from naysay.engine import interventions, trust
+from naysay.engine import defaults, interventions, trust
 from naysay.engine.arguments import written
 from naysay.engine.cost_estimate import briefing
 from naysay.engine.engine import Engine
@@ -94,6 +94,7 @@ async def start(
     prepared = await models.prepare([*seated.values(), *reserves, *embedders], host)
     if embedders:
         settings = settings.model_copy(update={"embedder": prepared.seats[-1]})
+    settings = defaults.decided(settings, protocol, prepared.seats[: len(seated)], host.attended)
 
     session = Session(database, session_id or database.new_id(), protocol)
     try:

@@ -9,6 +9,8 @@ from naysay.session.parts import Message, Part, joined
 
 HUB = "hub"
 HUMAN = "human"
+# Who else rules on a challenge: the gate on its form, and the patterns, provisionally, on its words.
+GATE, PATTERNS = "gate", "patterns"
 # Why a turn that was open at the end was stopped.
 ENDED = "the session was ended"
 
@@ -24,6 +26,9 @@ CheckKind = Literal["arithmetic", "quote", "code"]
 CheckOutcome = Literal["passed", "failed", "invalid", "not_run"]
 # `declined` by the moderator, or `stopped` with its turn.
 ToolStatus = Literal["ok", "error", "declined", "stopped"]
+# What a reader says that a check does to a claim, and that a new wording does to the old one.
+Bearing = Literal["supports", "contradicts", "neither"]
+Rewording = Literal["narrows", "gives_up"]
 Band = Literal["healthy", "caution", "warning", "critical"]
 GaugePart = Literal["afr", "cf", "evr", "fdi"]
 Need = Literal["seat", "claim", "text", "model", "amount"]
@@ -259,11 +264,13 @@ class CheckResult:
     outcome: CheckOutcome
     # One line for a chip, such as "90/120 = 0.75".
     detail: str
-    # Whether it bears on the claim: a pass verifies it, and a failure refutes it.
+    # Whether the patterns say that it bears on the claim. It decides only where `second_reader` is off.
     decisive: bool = False
     output: str = ""
     # The SHA-256 of each data file that the code read, by name.
     data: dict[str, str] = field(default_factory=dict)
+    # It shows nothing from outside the seats, as with a misquotation or a printed constant.
+    no_evidence: bool = False
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]])
         consent=lambda question: Ask(screen).confirm("Your consent", question, "agree"),
         progress=advance,
         trust=lambda question, yes_agrees: Ask(screen).confirm("An imported session", question, "allow it"),
+        attended=True,
     )
     working, closed = asyncio.ensure_future(work(host)), asyncio.ensure_future(progress.closed.wait())
     try:

@@ -12,6 +12,7 @@ from naysay.session.events.claims import (
     CheckApproved,
     CheckEnded,
     CheckRequested,
+    CheckRuled,
     CheckStruck,
     ClaimMade,
     ClaimRevised,
@@ -24,6 +25,7 @@ from naysay.session.events.claims import (
     QuestionChanged,
     QuestionQueued,
     QueueReordered,
+    RewordingRuled,
 )
 from naysay.session.events.session import (
     BudgetChanged,
@@ -86,6 +88,7 @@ __all__ = [
     "CheckApproved",
     "CheckEnded",
     "CheckRequested",
+    "CheckRuled",
     "CheckStruck",
     "ClaimMade",
     "ClaimRevised",
@@ -117,6 +120,7 @@ __all__ = [
     "ResultRecorded",
     "ResultsRead",
     "RetryScheduled",
+    "RewordingRuled",
     "RolesAssigned",
     "SeatBenched",
     "SeatLeft",

@@ -2,6 +2,7 @@
 
 from naysay.session.events.base import Event, event
 from naysay.session.values import (
+    Bearing,
     ChallengeStatus,
     CheckKind,
     CheckResult,
@@ -9,6 +10,7 @@ from naysay.session.values import (
     Fate,
     Origin,
     QuestionStatus,
+    Rewording,
     Stakes,
 )
 
@@ -35,6 +37,19 @@ class ClaimRevised(Event):
     by: str
     wording: str | None = None
     turn: str | None = None
+
+
+@event("rewording_ruled")
+class RewordingRuled(Event):
+    """A reader or the human says what a claim's present wording does to its original words."""
+
+    id: str
+    by: str
+    ruling: Rewording
+    reason: str = ""
+    turn: str | None = None
+    # False for a ruling that favours the reader's own side.
+    counts: bool = True
 
 
 @event("claim_verified")
@@ -66,6 +81,8 @@ class ChallengeMade(Event):
     turn: str | None = None
     # The first challenge of the dispute that this one presses again.
     presses: str | None = None
+    # Its form is sound, and `passed_gate` is only the patterns' reading, which a reader may reverse.
+    provisional: bool = False
 
 
 @event("challenge_ruled")
@@ -141,6 +158,19 @@ class CheckApproved(Event):
 class CheckEnded(Event):
     id: str
     result: CheckResult
+
+
+@event("check_ruled")
+class CheckRuled(Event):
+    """A reader or the human says what a check does to the wording that it was made against."""
+
+    id: str
+    by: str
+    ruling: Bearing
+    reason: str = ""
+    turn: str | None = None
+    # False for a ruling that favours the reader's own side.
+    counts: bool = True
 
 
 @event("check_struck")

@@ -35,9 +35,16 @@ def _claim_revised(state: State, event: e.ClaimRevised) -> None:
     claim = state.claims[event.id]
     if event.wording:
         claim = replace(claim, wording=event.wording, revised_seq=state.seq, ruled=None, source=None)
+        claim = replace(claim, reworded_by=(*claim.reworded_by, event.by), rewording_rulings=())
     else:
         claim = replace(claim, withdrawn=True)
     reassess(state, claim, event.by)
+
+
+@rule
+def _rewording_ruled(state: State, event: e.RewordingRuled) -> None:
+    claim = state.claims[event.id]
+    reassess(state, replace(claim, rewording_rulings=(*claim.rewording_rulings, event)), event.by)
 
 
 @rule
@@ -130,6 +137,14 @@ def _check_ended(state: State, event: e.CheckEnded) -> None:
     state.unread += (event.id,)
     if check.claim:
         reassess(state, state.claims[check.claim], check.by)
+
+
+@rule
+def _check_ruled(state: State, event: e.CheckRuled) -> None:
+    check = state.checks[event.id]
+    state.checks[event.id] = replace(check, rulings=(*check.rulings, event))
+    if check.claim:
+        reassess(state, state.claims[check.claim], event.by)
 
 
 @rule

@@ -4,12 +4,14 @@ All are frozen, so a copy of the state shares them.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from naysay.config.models import SeatSpec
 from naysay.session import events
 from naysay.session.values import (
+    GATE,
     HUMAN,
+    PATTERNS,
     ChallengeStatus,
     CheckResult,
     Choice,
@@ -19,6 +21,14 @@ from naysay.session.values import (
     Reply,
     ToolResult,
 )
+
+Ruled = TypeVar("Ruled", events.CheckRuled, events.RewordingRuled)
+
+
+def _in_force(rulings: tuple[Ruled, ...]) -> Ruled | None:
+    """The human's last ruling, or else the last one that counts."""
+    counted = [ruling for ruling in rulings if ruling.counts]
+    return next(reversed([ruling for ruling in counted if ruling.by == HUMAN] or counted), None)
 
 
 @dataclass(frozen=True)
@@ -165,6 +175,9 @@ class Claim(events.ClaimMade):
     withdrawn: bool = False
     # Checks and challenges from before this point were about an earlier wording.
     revised_seq: int = 0
+    # Everyone who has reworded it, and the rulings on its present wording.
+    reworded_by: tuple[str, ...] = ()
+    rewording_rulings: tuple[events.RewordingRuled, ...] = ()
     ruled: Fate | None = None
     # The human, or a headless run's policy.
     ruled_by: str = ""
@@ -174,6 +187,11 @@ class Claim(events.ClaimMade):
     @property
     def current_text(self) -> str:
         return self.wording or self.text
+
+    @property
+    def rewording(self) -> events.RewordingRuled | None:
+        """The ruling in force on whether its present wording narrows it or gives it up."""
+        return _in_force(self.rewording_rulings)
 
     @property
     def live(self) -> bool:
@@ -197,11 +215,20 @@ class Challenge(events.ChallengeMade):
 
     @property
     def ruling(self) -> ChallengeRuling:
-        """The ruling in force: the human's, else the gate's refusal, else a seat's, else the gate's."""
-        gate = ChallengeRuling("gate", self.passed_gate, self.gate_reason)
+        """The ruling in force: the human's, else the gate's refusal, else a seat's, else `first_ruling`."""
         if human := [ruling for ruling in self.rulings if ruling.by == HUMAN]:
             return human[-1]
-        return self.rulings[-1] if self.rulings and self.passed_gate else gate
+        return self.rulings[-1] if self.rulings and self.well_formed else self.first_ruling
+
+    @property
+    def first_ruling(self) -> ChallengeRuling:
+        """What the gate said of its form, or what the patterns made of its words."""
+        return ChallengeRuling(PATTERNS if self.provisional else GATE, self.passed_gate, self.gate_reason)
+
+    @property
+    def well_formed(self) -> bool:
+        """Whether a reader may rule on it."""
+        return self.passed_gate or self.provisional
 
     @property
     def substantive(self) -> bool:
@@ -220,12 +247,30 @@ class Check(events.CheckRequested):
     approved: bool = False
     # Why the human struck it.
     struck: str | None = None
+    rulings: tuple[events.CheckRuled, ...] = ()
 
     @property
     def outcome(self) -> str:
         if self.struck is not None:
             return "struck"
         return self.result.outcome if self.result else "running"
+
+    @property
+    def readable(self) -> bool:
+        """Whether it shows a fact about a claim, for a reader to rule on."""
+        shows_a_fact = self.result is not None and not self.result.no_evidence
+        return bool(self.claim) and shows_a_fact and self.outcome in ("passed", "failed")
+
+    @property
+    def ruling(self) -> events.CheckRuled | None:
+        """The ruling in force, or None while it is unread."""
+        return _in_force(self.rulings) if self.readable else None
+
+    @property
+    def upheld(self) -> bool:
+        """Whether a reader or the human ruled that it bears out its claim, or that it contradicts it."""
+        said = self.ruling and self.ruling.ruling
+        return said == "contradicts" or (said == "supports" and self.outcome == "passed")
 
 
 @dataclass(frozen=True, kw_only=True)
