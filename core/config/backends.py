@@ -36,6 +36,7 @@ HTTP = Backend(
 BUILT_IN = Backend(
     "local",
     "naysay.providers.local.backend:LocalDriver",
+    tools=True,
     schemas=True,
     free=True,
     built_in=True,

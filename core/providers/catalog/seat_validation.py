@@ -76,11 +76,12 @@ def _local_defaults(spec: SeatSpec) -> dict[str, Any]:
     if spec.model_id not in pinned_models.SIZES:
         advice = suggest(spec.model, (f"local/{name}" for name in pinned_models.SIZES))
         raise UsageError(f"There is no built-in model '{spec.model}'. {advice}")
+    pinned = pinned_models.SIZES[spec.model_id]
     return {
         "lab": pinned_models.LAB,
         "record": "followup",
-        "max_tokens": min(pinned_models.MAX_TOKENS, reply_room(spec.context)),
-        "context": max(pinned_models.CONTEXT, 2 * (spec.max_tokens or 0)),
+        "max_tokens": min(pinned.max_tokens, reply_room(spec.context)),
+        "context": max(pinned.context, 2 * (spec.max_tokens or 0)),
         "price": FREE,
     }
 

@@ -63,7 +63,7 @@ async def _fetch(
                 "mirror, and run again: what has arrived is kept."
             )
         await asyncio.sleep(_PAUSE_SECONDS * failures)
-    if await asyncio.to_thread(_sha256, path) != file.sha256:
+    if await asyncio.to_thread(sha256_of, path) != file.sha256:
         path.unlink()
         raise UsageError(f"{url} arrived damaged: its checksum is wrong. It was removed; run again.")
 
@@ -91,6 +91,6 @@ def _length(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _sha256(path: Path) -> str:
+def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

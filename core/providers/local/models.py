@@ -2,8 +2,9 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import filelock
 
@@ -12,14 +13,18 @@ from naysay.errors import UsageError
 from naysay.providers.base import Host
 from naysay.providers.catalog.seat_validation import FREE, complete
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.download import download
-from naysay.providers.local.pinned_models import SIZES, PinnedModel
+from naysay.providers.local.download import download, sha256_of
+from naysay.providers.local.pinned_models import QUANTISATION, SIZES, File, PinnedModel
 from naysay.providers.local.runtime import install_runtime
 from naysay.providers.local.server import Server
 from naysay.providers.local.threads import thread_count
 
 # An import holds the download, a converted copy, that copy's draft and the quantised model at once.
 _ROOM_TIMES = 3.2
+# Our own conversion holds the download, the quantised model and Ollama's copy of that.
+_ROOM_TIMES_CONVERTED = 2.2
+# What SmolLM3's makers recommend.
+_SAMPLING = {"temperature": 0.6, "top_p": 0.95, "stop": ["<|im_end|>"]}
 
 
 class LocalModels:
@@ -61,7 +66,8 @@ class LocalModels:
                 "base_url": self._server.url,
                 "api_key_env": None,
                 "price": FREE,
-                "extra": {**seat.extra, "options": options},
+                # Reasoning aloud takes minutes on a CPU, so it is off unless the seat asks for it.
+                "extra": {"think": False, **seat.extra, "options": options},
             }
         )
 
@@ -103,13 +109,29 @@ class LocalModels:
         for size in sizes:
             if not self._cache.has(size):
                 await self._fetch(size, host)
-                host.progress(f"Importing local/{size.name}", 0, None)
-                await server.import_model(size)
+                await self._import(size, server, host)
                 await asyncio.to_thread(self._cache.tidy, size)
+
+    async def _import(self, size: PinnedModel, server: Server, host: Host) -> None:
+        label, folder = f"Importing local/{size.name}", self._cache.downloads(size)
+        host.progress(label, 0, None)
+        if not size.needs_conversion:
+            await server.import_model(size, size.files, quantize=QUANTISATION)
+            return
+        from naysay.providers.local.chat_template import ollama_template
+
+        converted = folder / "model.gguf"
+        steps = await asyncio.to_thread(_conversion, folder, converted)
+        while step := await asyncio.to_thread(next, steps, None):
+            host.progress(label, size.download_bytes * step[0] // step[1], size.download_bytes)
+        file = File(converted.name, converted.stat().st_size, await asyncio.to_thread(sha256_of, converted))
+        template = ollama_template(folder / "chat_template.jinja")
+        await server.import_model(size, [file], template=template, parameters=_SAMPLING)
 
     async def _fetch(self, size: PinnedModel, host: Host) -> None:
         folder, label = self._cache.downloads(size), f"Downloading local/{size.name}"
-        needed = size.download_bytes * _ROOM_TIMES - sum(file.stat().st_size for file in folder.glob("*"))
+        room = size.download_bytes * (_ROOM_TIMES_CONVERTED if size.needs_conversion else _ROOM_TIMES)
+        needed = room - sum(file.stat().st_size for file in folder.glob("*"))
         if (free := shutil.disk_usage(self._cache.root).free) < needed:
             raise OSError(
                 f"local/{size.name} needs {needed / 1e9:.1f} GB to install, and {free / 1e9:.1f} GB is free"
@@ -121,6 +143,12 @@ class LocalModels:
             await self.aclose()
             self._server = await Server.start(self._cache)
         return self._server
+
+
+def _conversion(folder: Path, target: Path) -> Iterator[tuple[int, int]]:
+    from naysay.providers.local.conversion import convert
+
+    return convert(folder, target)
 
 
 def _size_of(seat: SeatSpec) -> PinnedModel:

@@ -6,13 +6,14 @@ import os
 import shutil
 import socket
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import httpx
 
 from naysay.errors import UsageError
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.pinned_models import QUANTISATION, PinnedModel
+from naysay.providers.local.pinned_models import File, PinnedModel
 from naysay.providers.local.subprocess_guard import GuardedProcess
 from naysay.text import one_line
 
@@ -53,10 +54,11 @@ class Server:
             raise
         return server
 
-    async def import_model(self, size: PinnedModel) -> None:
-        await asyncio.to_thread(self._offer_files, size)
-        files = {file.name: f"sha256:{file.sha256}" for file in size.files}
-        body = {"model": size.served_as, "files": files, "quantize": QUANTISATION, "stream": False}
+    async def import_model(self, size: PinnedModel, files: Sequence[File], **options: object) -> None:
+        """Have Ollama make the model from these files in its download folder. `options` go in the request."""
+        await asyncio.to_thread(self._offer_files, size, files)
+        digests = {file.name: f"sha256:{file.sha256}" for file in files}
+        body = {"model": size.served_as, "files": digests, "stream": False, **options}
         try:
             async with self._client() as client:
                 cause = (await client.post("/api/create", json=body, timeout=None)).text
@@ -68,9 +70,9 @@ class Server:
                 f"and the space in {self.cache.root}, and run again: the download is kept."
             )
 
-    def _offer_files(self, size: PinnedModel) -> None:
+    def _offer_files(self, size: PinnedModel, files: Sequence[File]) -> None:
         """Ollama imports from its own store. A link there saves it a copy of the weights."""
-        for file in size.files:
+        for file in files:
             blob, downloaded = self.cache.blob(file.sha256), self.cache.downloads(size) / file.name
             blob.parent.mkdir(parents=True, exist_ok=True)
             blob.unlink(missing_ok=True)
