@@ -1,7 +1,10 @@
 import os
+import socket
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from naysay.literature import addresses
 
 settings.register_profile(
     "seeded",
@@ -19,13 +22,26 @@ def pytest_runtest_setup(item):
         pytest.skip("downloads a model; set NAYSAY_TEST_LOCAL=1")
 
 
+@pytest.fixture(scope="session")
+def closed_address():
+    """An address that refuses connections: its port is ours, and nothing listens on it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def apart_from_the_user(request, tmp_path, monkeypatch):
-    """No test sees the user's keys, config or sessions, or looks for the user's servers."""
+def apart_from_the_user(request, tmp_path, monkeypatch, closed_address):
+    """No test sees the user's keys, config or sessions, or reaches their servers or a literature service."""
     for name in [
         name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL")) or name == "OLLAMA_HOST"
     ]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("CROSSREF_MAILTO", raising=False)
+    for service in addresses.ADDRESSES:
+        # The variable is for child processes, and the default for a test that clears the variable.
+        monkeypatch.setenv(addresses.variable_of(service), closed_address)
+        monkeypatch.setitem(addresses.ADDRESSES, service, closed_address)
     monkeypatch.setenv("NAYSAY_DB", str(tmp_path / "naysay.db"))
     monkeypatch.setenv("NAYSAY_CONFIG", str(tmp_path / "config"))
     monkeypatch.setenv("NAYSAY_DISCOVER", "0")
@@ -48,3 +64,11 @@ def database(tmp_path):
 @pytest.fixture
 def quick_retries(monkeypatch):
     monkeypatch.setattr("naysay.engine.retries.FIRST_BACKOFF_SECONDS", 0.001)
+
+
+@pytest.fixture
+def literature_services(monkeypatch):
+    from support.literature import serving
+
+    with serving(monkeypatch) as services:
+        yield services

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypedDict, Unpack, get_args
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
 from naysay.api.recordings import PathArgument, Recording, database_path
 from naysay.commands import Command, Decide, End, Extend
@@ -37,7 +37,7 @@ class ResumeOptions(TypedDict, total=False):
     on_event: Callable[[Logged, State], object]
     budget_usd: float
     max_exchanges: int
-    # Agrees to a download, or to a key going to a new address.
+    # Agrees to a download, to a command that the session names, or to a key going to a new address.
     yes: bool
     # Lets an imported session use the paths and commands that it names.
     trust: bool
@@ -55,6 +55,8 @@ class RunOptions(ResumeOptions, total=False):
     encoding: str
     claims: Sequence[str]
     seed: int
+    # Lets seats query OpenAlex, Crossref and arXiv. With "unasked", no search waits for approval.
+    literature: bool | Literal["unasked"]
     # The protocol's table in a session file.
     settings: dict[str, Any]
 
@@ -78,7 +80,11 @@ async def run_async(file: PathArgument | None = None, **options: Unpack[RunOptio
     for key in {"seats", "sources", "subject", "claims"} & given.keys():
         given[key] = [given[key]] if isinstance(given[key], str | Path | dict) else list(given[key])
     limit = {"max_exchanges": options["max_exchanges"]} if "max_exchanges" in options else {}
-    given |= {"budget_usd": options.get("budget_usd"), "settings": given.get("settings", {}) | limit}
+    literature = {"literature": given.pop("literature")} if "literature" in given else {}
+    given |= {
+        "budget_usd": options.get("budget_usd"),
+        "settings": given.get("settings", {}) | limit | literature,
+    }
     spec = build_spec(Path(file) if file else None, **given)
     return await _drive(lambda database, models, host: launch.start(database, spec, models, host), options)
 

@@ -4,7 +4,9 @@ import json
 import math
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -103,6 +105,23 @@ budget_option = click.option("--budget", type=Dollars(), help="The most to spend
 max_exchanges_option = click.option(
     "--max-exchanges", type=click.IntRange(min=1), metavar="N", help="End after this many exchanges."
 )
+
+
+def literature_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags that give a command its `literature` argument, which is None if neither is used."""
+
+    @click.option(
+        "--literature/--no-literature",
+        default=None,
+        help="Let seats query OpenAlex, Crossref and arXiv. With a file attached, you approve each search.",
+    )
+    @click.option("--literature-unasked", is_flag=True, help="The same, and no search waits for you.")
+    @wraps(command)
+    def with_literature(*given: Any, literature: bool | None, literature_unasked: bool, **flags: Any) -> None:
+        unasked = literature_unasked and literature is not False
+        command(*given, literature="unasked" if unasked else literature, **flags)
+
+    return with_literature
 
 
 def read_input(path: str, limit: int) -> str:

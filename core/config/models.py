@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from naysay.config.backends import Backend, backend_of
+from naysay.config.mcp_servers import McpServer, distinct
 from naysay.formats.text_file import checked_encoding
 
 Tier = Literal["light", "mid", "frontier"]
@@ -107,6 +108,13 @@ class Targets(Config):
         return target
 
 
+def _literature_choice(written: Any) -> Any:
+    choices = {"true": True, "false": False, "unasked": "unasked"}
+    if (choice := choices.get(str(written).strip().casefold())) is None:
+        raise ValueError('must be true, false or "unasked"')
+    return choice
+
+
 class Settings(Config):
     """What every protocol's table takes. A protocol's own settings extend it."""
 
@@ -133,6 +141,9 @@ class Settings(Config):
     # The tools that seats are offered. Unset, they get all that apply.
     tools: tuple[str, ...] | None = None
     max_tool_rounds: int = Field(default=8, ge=1)
+    # Whether seats may use the literature services. With "unasked", no search waits for the moderator.
+    literature: Annotated[bool | Literal["unasked"], BeforeValidator(_literature_choice)] = False
+    mcp: Annotated[tuple[McpServer, ...], AfterValidator(distinct)] = ()
 
 
 class ReadOptions(Config):

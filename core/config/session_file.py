@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
+from naysay.config.mcp_servers import with_full_paths
 from naysay.config.models import SessionSpec, Settings, SourceSpec
 from naysay.config.seats import place_seats
 from naysay.config.sources import split_sources
@@ -24,6 +25,8 @@ _SHARED = (
     "max_exchanges",
     "tools",
     "max_tool_rounds",
+    "literature",
+    "mcp",
 )
 # Fields of a `SessionSpec` that are made from other keys of the file.
 _DERIVED = ("settings", "read_options")
@@ -101,6 +104,8 @@ def _settings(
         beside = file.beside(python)
         if Path(python).name != python or Path(beside).exists():
             settings["sandbox"]["python"] = beside
+    if "mcp" in settings:
+        settings["mcp"] = [with_full_paths(server, file.beside) for server in settings["mcp"]]
     # The claim graph goes on from a session's id, or from a file.
     if (earlier := settings.get("continues")) and Path(file.beside(earlier)).is_file():
         settings["continues"] = file.beside(earlier)

@@ -1,5 +1,6 @@
 """What the user is told before the first paid call."""
 
+from naysay.literature.addresses import recipients
 from naysay.protocols.kit import window
 from naysay.providers.catalog.seat_validation import destination
 from naysay.session.state import Seat, State
@@ -35,6 +36,16 @@ def briefing(state: State, turns: int | None) -> list[str]:
     if receivers := dict.fromkeys(destination(spec) for spec in specs if not spec.backend.scripted):
         sent = f"The question and {', '.join(state.sources)} go" if state.sources else "The question goes"
         lines.append(f"{sent} to: {', '.join(receivers)}.")
+    return lines + _tool_recipients(state)
+
+
+def _tool_recipients(state: State) -> list[str]:
+    lines = []
+    if literature := state.settings.literature:
+        asked = " You approve each search first." if state.sources and literature != "unasked" else ""
+        lines.append(f"The seats' literature searches and look-ups go to: {recipients()}.{asked}")
+    if servers := [f"{each.name} ({each.url or 'on this machine'})" for each in state.settings.mcp]:
+        lines.append(f"The seats' MCP calls go to: {', '.join(servers)}.")
     return lines
 
 

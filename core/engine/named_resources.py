@@ -16,7 +16,9 @@ from pydantic import BaseModel, ValidationError
 
 from naysay.config.models import SeatSpec
 from naysay.engine.code_permission import request_approval
+from naysay.literature.addresses import recipients
 from naysay.protocols import registry
+from naysay.providers.auth.command_consent import command_line
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.scripted import ships_with_naysay
 from naysay.session.state import State
@@ -120,6 +122,31 @@ def _settings(state: State) -> Iterator[Resource]:
                 yield _path(str(value), f"for a setting of {state.protocol}", offline=True)
 
 
+def _literature(state: State) -> Iterator[Resource]:
+    if choice := state.settings.literature:
+        how = ", without asking you" if choice == "unasked" else ""
+        yield Resource(
+            "permission", f"literature {choice}", f"send the seats' queries to {recipients()}{how}"
+        )
+
+
+def _mcp_servers(state: State) -> Iterator[Resource]:
+    for server in state.settings.mcp:
+        who = f"the MCP server '{server.name}'"
+        if server.command:
+            line = command_line(server.argv, server.shown_env)
+            yield Resource("command", line, f"run {line} as {who}")
+        else:
+            yield Resource("address", f"mcp {server.url}", f"connect to {server.url} as {who}")
+        for variable in server.variables:
+            use = f"send the value of {variable} to {server.place}"
+            yield Resource("variable", f"{variable} {server.place}", use)
+        for tool in server.allow:
+            yield Resource(
+                "permission", f"{tool!r} {server.place}", f"let seats call {tool} on {who} unasked"
+            )
+
+
 def _unsandboxed_code(state: State) -> Iterator[Resource]:
     """Offers to run code with no sandbox, unless they are the plain question that naysay itself asks.
 
@@ -149,6 +176,8 @@ FINDERS: list[Callable[[State], Iterable[Resource]]] = [
     _reserves,
     _replacements,
     _settings,
+    _literature,
+    _mcp_servers,
     _unsandboxed_code,
     _automatic_spending,
 ]

@@ -9,7 +9,10 @@ from naysay.errors import UsageError, suggest
 from naysay.tools.base import Tool, ToolContext
 
 # Each `Toolset`, as "module:Class". Seats are offered the tools in this order.
-TOOLSETS: list[str] = []
+TOOLSETS: list[str] = [
+    "naysay.tools.literature:LiteratureTools",
+    "naysay.tools.mcp.toolset:McpTools",
+]
 
 
 class Toolbox:

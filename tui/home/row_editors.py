@@ -41,6 +41,8 @@ class RowEditors:
                 await self._review()
             case ["sources", *_]:
                 await self._attach("evidence", "Attach a source", "Text, Markdown, PDF or CSV, up to 20 MB.")
+            case ["literature"]:
+                setup.literature = not setup.literature
             case ["budget"]:
                 amount = await self._screen.ask.amount(
                     "Budget", setup.budget_usd, "The most to spend, in dollars"

@@ -29,6 +29,8 @@ _ABOUT = {
     "subject": "Put a draft on trial under a2acw: its claims are listed, then tested against the sources. "
     "Quoting the draft verifies nothing. The question may stay empty.",
     "sources": "Evidence that seats can quote, and data that checks can compute on: text, PDF or CSV.",
+    "literature": "Let seats search OpenAlex, Crossref and arXiv, and check for retractions. Their queries "
+    "leave this machine, so with a file attached you see and approve each search.",
     "budget": "The most to spend. The session pauses for you before a call that could pass it.",
     "start": "Before any call that may cost money, you see an estimate and who receives your files.",
 }
@@ -43,6 +45,7 @@ class Setup:
     # Each file, with its size in words.
     subject: dict[Path, str] = field(default_factory=dict)
     sources: dict[Path, str] = field(default_factory=dict)
+    literature: bool = False
     budget_usd: float | None = None
     # These come after the first paint, as do the first protocol and seats.
     summaries: dict[str, str] = field(default_factory=dict)
@@ -59,6 +62,7 @@ class Setup:
             subject=list(map(str, self.subject)),
             sources=list(map(str, self.sources)),
             budget_usd=self.budget_usd,
+            settings={"literature": True} if self.literature else {},
         )
 
     def rows(self) -> list[Row]:
@@ -81,14 +85,21 @@ class Setup:
             "Hub": [("hub", self._model(self.hub) if self.hub else _muted("none"))],
             "Draft": _files("subject", self.subject) or [("subject", _muted("+ review a draft"))],
             "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
+            "Literature": [("literature", self._literature())],
             "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
             "": [("start", Text(" Start ", "badge.accent"))],
         }
         return [
-            Row(id, Text.assemble((f"{'' if number else label:<10}", "bold"), text))
+            Row(id, Text.assemble((f"{'' if number else label:<12}", "bold"), text))
             for label, rows in groups.items()
             for number, (id, text) in enumerate(rows)
         ]
+
+    def _literature(self) -> Text:
+        if not self.literature:
+            return _muted("off")
+        asked = ", and you approve each search" if self.subject or self.sources else ""
+        return Text.assemble("on  ", _muted(f"OpenAlex, Crossref, arXiv{asked}"))
 
     def _protocol(self, name: str, summary: str) -> Text:
         chosen = name == self.protocol

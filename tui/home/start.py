@@ -42,8 +42,15 @@ _START = Action("start.start", "ctrl+s", "start", "Start the session")
 _QUESTION_ROWS = 7
 # The set-up's frame, and the note under it.
 _MARGIN_ROWS = 2 + 5
-_LEAST_ROWS = 13
-_VERBS = {"protocol": "choose", "add": "add", "roster": "choose", "sources": "attach", "start": "start"}
+_LEAST_ROWS = 14
+_VERBS = {
+    "protocol": "choose",
+    "add": "add",
+    "roster": "choose",
+    "sources": "attach",
+    "literature": "switch",
+    "start": "start",
+}
 
 
 def _summaries() -> dict[str, str]:
@@ -104,7 +111,7 @@ class StartScreen(ActionScreen):
         self.run_worker(self._load())
 
     def on_resize(self, event: events.Resize) -> None:
-        self._question.styles.height = max(3, min(_QUESTION_ROWS, event.size.height - 20))
+        self._question.styles.height = max(3, min(_QUESTION_ROWS, event.size.height - 21))
         self.set_class(event.size.height >= 30, "-tall")
 
     async def _load(self) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.cli.options import budget_option, max_exchanges_option, read_input
+from naysay.cli.options import budget_option, literature_options, max_exchanges_option, read_input
 from naysay.cli.runner import RunnerOptions, drive, manner_options
 from naysay.limits import MAX_QUESTION_CHARS
 
@@ -53,6 +53,7 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 @click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
 @budget_option
 @max_exchanges_option
+@literature_options
 @manner_options
 def command(
     manner: RunnerOptions,
@@ -61,6 +62,7 @@ def command(
     claims: tuple[str, ...],
     budget: float | None,
     max_exchanges: int | None,
+    literature: bool | str | None,
     **flags: Any,
 ) -> None:
     """Start a session, from a session file or from flags, which override it."""
@@ -71,9 +73,9 @@ def command(
         from naysay.config.session_spec import build_spec
         from naysay.engine import launch
 
-        limit = {"max_exchanges": max_exchanges}
+        settings = {"max_exchanges": max_exchanges, "literature": literature}
         spec = build_spec(
-            file, question=question, claims=list(claims), budget_usd=budget, settings=limit, **flags
+            file, question=question, claims=list(claims), budget_usd=budget, settings=settings, **flags
         )
         return await launch.start(database, spec, models, host)
 

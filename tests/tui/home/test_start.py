@@ -188,3 +188,12 @@ def test_nothing_slow_is_imported_before_the_first_paint():
         "naysay.session.state",
     )
     assert [name for name in modules.split() if name.startswith(slow)] == []
+
+
+async def test_literature_is_off_until_its_row_is_switched(database):
+    async with starting(database) as ui:
+        await ui.see("C local/small")
+        assert "Literature  off" in ui.text and not ui.app.screen.setup.spec("Why?").settings
+        await ui.press("tab", "end", "up", "up", "enter")
+        await ui.see("Literature  on  OpenAlex, Crossref, arXiv")
+        assert ui.app.screen.setup.spec("Why?").settings == {"literature": True}

@@ -1,0 +1,1 @@
+"""Looking up published works in OpenAlex, Crossref and arXiv."""
