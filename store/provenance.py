@@ -77,7 +77,8 @@ def _inferred(database: Database, session_id: str, children: tuple[str, ...]) ->
         return OWN if ran_here else FOREIGN
     with database.reading() as connection:
         pairs = zip(read_stored(connection, session_id), read_stored(connection, parent), strict=False)
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    same = ((ours.kind, ours.data) == (theirs.kind, theirs.data) for ours, theirs in pairs)
+    shared = sum(takewhile(bool, same))
     inherited = read(database, parent, (*children, session_id)).up_to(shared)
     return inherited if ran_here else inherited.extended_after(shared)
 

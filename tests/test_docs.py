@@ -48,7 +48,7 @@ def test_a_script_example_loads(text, tmp_path):
 def test_a_python_example_runs(text, capsys, monkeypatch):
     without_delay(monkeypatch)
     exec(text, {})
-    assert capsys.readouterr().out
+    assert bool(capsys.readouterr().out) == ("print(" in text)
 
 
 @pytest.mark.parametrize("text", examples("sql"))

@@ -34,8 +34,13 @@ async def run(database, spec, seats, on_escalation="park"):
     return await engine.run(decide=policy(on_escalation))
 
 
+async def _trust(question, yes_agrees):
+    return True
+
+
 async def resume(database, session_id, seats, *commands, on_escalation="park"):
-    engine = (await launch.resume(database, session_id, _models(seats), Host(), commands)).engine
+    """As with `--trust`, since a copied or imported log names its seats' addresses."""
+    engine = (await launch.resume(database, session_id, _models(seats), Host(trust=_trust), commands)).engine
     return await engine.run(decide=policy(on_escalation))
 
 

@@ -55,7 +55,8 @@ class AvailableModels:
         listed = {model: "your key" if by.hosted else "your server" for model, by in self._listed.items()}
         cache = Cache()
         built_in = {
-            f"local/{name}": f"built in, {'ready' if cache.has(size) else f'{size.download} to download'}"
+            f"local/{name}": f"built in, {'ready' if cache.has(size) else f'{size.download} to download'}, "
+            f"{size.likely_speed}"
             for name, size in sorted(SIZES.items(), key=lambda item: f"local/{item[0]}" != FALLBACK)
         }
         return own | listed | built_in | {"manual/me": "you paste its replies"}

@@ -69,7 +69,7 @@ def test_an_import_names_what_it_skipped_and_missed(folder):
     (folder / "ash_r2.txt").unlink()
     (folder / "ash_round2.txt").write_text("Misnamed.")
     (folder / "ash_r1.txt").write_text("A second file.")
-    (folder / "ash_xp.txt").write_bytes(b"\x89PNG\x00\x01\x02\x00\x00\x03")
+    (folder / "ash_xp.txt").write_bytes(b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
     (folder / "big_elm_xp.txt").write_text("\n")
     (folder / "big_elm_r3.txt").rename(folder / "Big_Elm_R3.MD")
     (folder / "Big_Elm_R3.MD").write_text(

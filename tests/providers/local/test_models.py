@@ -109,7 +109,8 @@ async def test_a_second_run_asks_nothing_and_needs_no_network(hub, cache, monkey
     monkeypatch.setenv("NAYSAY_LOCAL_THREADS", "3")
     route = await prepared(Host())
     assert hub.starts == [0]
-    assert (route.model, route.extra) == ("ollama/SmolLM2-135M-Instruct:q8_0", {"options": {"num_thread": 3}})
+    assert route.model == "ollama/SmolLM2-135M-Instruct:q8_0"
+    assert route.extra == {"think": False, "options": {"num_thread": 3}}
     wait_until_closed(route.base_url)
 
 
