@@ -13,7 +13,7 @@ from support.screen import live
 from support.sessions import run
 
 for module in pkgutil.walk_packages(naysay.__path__, "naysay."):
-    if not module.name.endswith(("__main__", ".harness")):
+    if not module.name.endswith(("__main__", ".conversion", ".harness")):
         importlib.import_module(module.name)
 
 async def main():
