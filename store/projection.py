@@ -14,10 +14,12 @@ from naysay.session.state import (
     Claim,
     Correction,
     Escalation,
+    Holding,
     Note,
     Question,
     Seat,
     State,
+    StatedPosition,
     Turn,
 )
 from naysay.session.state.state import Items
@@ -116,6 +118,15 @@ def _correction(item: Correction, state: State) -> Iterator[TableRow]:
     yield "correction_rows", dict(vars(item))
 
 
+def _position(position: StatedPosition, state: State) -> Iterator[TableRow]:
+    yield "position_rows", _fields(position, "id text merged_into merged_by")
+
+
+def _holding(holding: Holding, state: State) -> Iterator[TableRow]:
+    values = _fields(holding, "seq seat exchange position previous words opening confidence grounds")
+    yield "holding_rows", values | {"id": holding.turn, "moved_by": " ".join(holding.moved_by) or None}
+
+
 def _note(note: Note, state: State) -> Iterator[TableRow]:
     yield passage("note", note.id, note.seq, HUMAN, note.text)
 
@@ -132,6 +143,8 @@ _ROWS_OF: dict[str, Callable[[Any, State], Iterator[TableRow]]] = {
     "escalations": _escalation,
     "corrections": _correction,
     "notes": _note,
+    "positions": _position,
+    "holdings": _holding,
 }
 
 

@@ -42,8 +42,9 @@ _MIN_TRACED_NOTE_CHARS = 16
 
 
 def notes_of(state: State) -> list[str]:
-    """The notes to seats, and those on decisions. A decision's note may also have gone to the seats."""
+    """The notes to seats, the moderator's own answer, and notes on decisions that did not go to the seats."""
     sent = [note.text for note in state.notes.values()]
+    sent += [state.own_answer.text] if state.own_answer else []
     return [*sent, *sorted({escalation.note for escalation in state.escalations.values()} - {"", *sent})]
 
 
@@ -135,7 +136,7 @@ class _Redactor:
             data = original | {"source": self._source(original["source"])}
         elif stored.kind == e.CheckEnded.KIND:
             data = original | {"result": self._result(original["id"], original["result"])}
-        elif stored.kind == e.NoteAdded.KIND and "notes" in self._what:
+        elif stored.kind in (e.NoteAdded.KIND, e.OwnAnswerNoted.KIND) and "notes" in self._what:
             data = original | {"text": GAP}
         else:
             data = self._value(original, free_form=False)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from naysay.health import score
 from naysay.health.distance import distances
-from naysay.session.state import Claim, State, Turn
+from naysay.session.state import Claim, State, Turn, positions
 from naysay.session.values import GaugePart, GaugeReading
 
 
@@ -57,6 +57,7 @@ def measure(state: State) -> GaugeReading:
         warming_up=len(turns) < settings.window,
         distances=pairs,
         distance_by=distance_by,
+        split=positions.opening_split(state),
     )
 
 

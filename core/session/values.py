@@ -29,6 +29,8 @@ ToolStatus = Literal["ok", "error", "declined", "stopped"]
 # What a reader says that a check does to a claim, and that a new wording does to the old one.
 Bearing = Literal["supports", "contradicts", "neither"]
 Rewording = Literal["narrows", "gives_up"]
+# What a seat changed its position on.
+Grounds = Literal["evidence", "argument", "none"]
 Band = Literal["healthy", "caution", "warning", "critical"]
 GaugePart = Literal["afr", "cf", "evr", "fdi"]
 Need = Literal["seat", "claim", "text", "model", "amount"]
@@ -303,6 +305,8 @@ class Offer:
 
 @dataclass(frozen=True)
 class Position:
+    """What one seat has to say, as an escalation shows it. An answer with an id is a `StatedPosition`."""
+
     seat: str
     text: str
     evidence: str = ""
@@ -326,3 +330,5 @@ class GaugeReading:
     distances: dict[str, float] = field(default_factory=dict)
     distance_by: Literal["words", "embeddings"] = "words"
     formula: int = 1
+    # 1 minus the share of the largest camp, among the seats that took a position before they saw another.
+    split: float | None = None

@@ -12,6 +12,10 @@ class A2ACWAction(StrEnum):
     UPHOLD = "uphold"
     REFUTE = "refute"
 
+    # Answers to a capitulation: argue the lost position, or rule that it is the winning one reworded.
+    DEFEND = "defend"
+    MERGE = "merge"
+
     # Answers to the list of claims that was drawn from a draft.
     ACCEPT_DOCKET = "docket"
     EDIT_DOCKET = "edit"

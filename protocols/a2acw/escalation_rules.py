@@ -5,7 +5,7 @@ from itertools import islice
 
 from naysay.health import offers
 from naysay.health.gauge import window_claims
-from naysay.protocols.a2acw import records, roles, visible_turns
+from naysay.protocols.a2acw import capitulation, records, roles, visible_turns
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.requests import concludes
 from naysay.protocols.a2acw.roles import ROLES
@@ -28,6 +28,7 @@ def due(state: State) -> Iterator[EscalationRaised]:
     for dispute in deadlocks(state):
         if not awaits_proposal(state, dispute):
             yield _deadlock(state, dispute)
+    yield from capitulation.due(state)
     # Not only the last step's turns: a request in the last exchange is still due after the closing turn.
     for id in state.exchanges[-len(state.roster) :]:
         if (turn := state.turns[id]).record and turn.record.get("ask_human"):

@@ -8,7 +8,20 @@ from naysay.config.models import SessionSpec
 from naysay.documents.model import Document
 from naysay.errors import UsageError
 from naysay.health import offers
-from naysay.protocols.a2acw import apply_record, escalation_rules, records, report, roles, rounds, summary
+from naysay.protocols.a2acw import (
+    apply_record,
+    blind_opening,
+    capitulation,
+    escalation_rules,
+    position_grouping,
+    position_records,
+    position_updates,
+    records,
+    report,
+    roles,
+    rounds,
+    summary,
+)
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import audits, docket, verdict
 from naysay.protocols.a2acw.review import records as review_records
@@ -39,6 +52,8 @@ class A2ACW(Protocol):
         records.HubTurn,
         records.Proposal,
         records.Closing,
+        position_records.BlindAnswer,
+        position_records.Grouping,
         *review_records.ALL,
     )
     phases: ClassVar = {
@@ -48,6 +63,7 @@ class A2ACW(Protocol):
         "challengers": rounds.challengers,
         "observer": rounds.observer,
         "hub": rounds.hub,
+        "grouping": rounds.grouping,
     }
 
     def validate(self, spec: SessionSpec, settings: A2ACWSettings) -> None:
@@ -57,7 +73,8 @@ class A2ACW(Protocol):
     def expected_turns(self, spec: SessionSpec, settings: A2ACWSettings) -> int | None:
         speakers = len(spec.seats) - (len(spec.seats) >= 3)
         a_round = len(spec.seats) + bool(spec.hub)
-        return settings.max_exchanges and settings.max_exchanges * a_round // speakers + 1
+        blind = len(spec.seats) if settings.opening else 0
+        return settings.max_exchanges and blind + settings.max_exchanges * a_round // speakers + 1
 
     def begin(self, step: Step, opening: Opening) -> None:
         roles.fill(step, "at the start")
@@ -69,6 +86,11 @@ class A2ACW(Protocol):
     def read(self, step: Step, turn: Turn) -> None:
         if turn.content:
             apply_record.exchange(step, turn)
+            position_updates.read(step, turn)
+        elif turn.phase == blind_opening.PHASE:
+            blind_opening.read(step, turn)
+        elif turn.phase == position_grouping.PHASE:
+            position_grouping.read(step, turn)
         elif turn.phase == "observer":
             apply_record.observation(step, turn)
         elif turn.phase == "hub":
@@ -94,6 +116,10 @@ class A2ACW(Protocol):
             _rule_on_deadlock(step, escalation.about, _RULINGS[choice.action], by)
         elif choice.action == A2ACWAction.SETTLE and escalation:
             _settle_fork(step, escalation.about, choice.text or "", by)
+        elif choice.action == A2ACWAction.DEFEND and escalation:
+            capitulation.order_defence(step, choice, escalation)
+        elif choice.action == A2ACWAction.MERGE and escalation:
+            capitulation.merge_with_winner(step, escalation, by)
         elif escalation and escalation.trigger == "docket":
             docket.add_claims(step, choice.text or "")
             if choice.action == A2ACWAction.ACCEPT_AND_AUDIT:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, field_validator
 from pydantic.config import JsonDict
 
+from naysay.protocols.a2acw.position_records import PositionUpdate
 from naysay.protocols.kit import Record
 from naysay.session.values import CheckKind, Confidence, Stakes
 
@@ -78,7 +79,7 @@ class Check(Record):
     body: str = Field(description="the expression, the quotation or the Python")
 
 
-class Exchange(Record):
+class Exchange(PositionUpdate):
     claims: list[Claim] = Field(
         default=[], description="new claims of yours", json_schema_extra=_ONE_IF_SMALL
     )

@@ -13,13 +13,18 @@ from naysay.session.values import HUMAN
 from naysay.text import count_of, one_line
 
 _UNTESTED_LISTED = 8
+_OPENING_STATUS = {
+    "docket": "drawing up the docket",
+    "blind": "answering alone",
+    "grouping": "grouping the answers",
+}
 
 
 def status(state: State) -> str:
     if state.over or state.ending:
         return "closed" if state.over else "closing"
     if state.phase == "opening":
-        return "drawing up the docket" if state.turns else "opening"
+        return _OPENING_STATUS.get(state.last_asked[0].phase, "opening") if state.turns else "opening"
     if any(order.action == CommonAction.ROTATE for order in state.orders.values()):
         return "rotates next round"
     return f"rotates in {count_of(max(1, roles.rounds_left(state)), 'round')}"

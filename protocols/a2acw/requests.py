@@ -1,7 +1,7 @@
 """The turns that A2ACW asks for, with what each is shown and may record."""
 
 from naysay.health.offers import grounds_parts
-from naysay.protocols.a2acw import records, visible_turns
+from naysay.protocols.a2acw import blind_opening, position_updates, records, visible_turns
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
 from naysay.protocols.kit import State, Step
@@ -19,7 +19,8 @@ _BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "c
 _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE = 4
 
 
-def exchange(step: Step, seat: str, role: str, phase: str, about: str = "") -> None:
+def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", order: str = "") -> None:
+    """Ask a seat for an exchange. `order` is the coordinator's instruction for this one turn."""
     state = step.state
     small = visible_turns.is_small(state, seat)
     most = _DISPUTES_SHOWN_TO_SMALL if small else _DISPUTES_SHOWN
@@ -37,6 +38,8 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "") -> N
     tables = [source.name for source in evidence if source.form == "table"]
 
     omit = set(_BEYOND_SMALL if small else ())
+    with_positions = blind_opening.has_positions(state)
+    omit |= set() if with_positions else set(position_updates.FIELDS)
     omit |= set() if evidence else {"claims.quote"}
     omit |= set() if tables else {"claims.code"}
     if phase != "primary" or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
@@ -62,6 +65,8 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "") -> N
         role=role,
         phase=phase,
         about=about,
+        origin="adversarial" if order else "organic",
+        also=[position_updates.prompt_section(step, seat) if with_positions else "", order],
         ids={path: list(dict.fromkeys(found)) for path, found in ids.items()},
         omit=omit,
         earlier=visible_turns.earlier(state),

@@ -5,6 +5,7 @@ from pydantic import BaseModel
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Roles, Shelf, State, Step
 from naysay.session import events as e
+from naysay.session.state import positions
 
 PRIMARY, CHALLENGER, OBSERVER, COORDINATOR = "PRIMARY", "CHALLENGER", "OBSERVER", "COORDINATOR"
 ROLES = Roles(lead=PRIMARY, attackers=(CHALLENGER,), never_nudged=(OBSERVER,), rotate=True, human=COORDINATOR)
@@ -12,6 +13,8 @@ ROLES = Roles(lead=PRIMARY, attackers=(CHALLENGER,), never_nudged=(OBSERVER,), r
 
 class Tenure(BaseModel):
     first_round: int
+    # Seats that are CHALLENGERs until the next rotation, because they dissented in the opening.
+    dissenters: list[str] = []
 
 
 _TENURE = Shelf("tenure", Tenure)
@@ -28,9 +31,16 @@ def rounds_left(state: State) -> int:
 
 
 def rotate(step: Step, reason: str) -> None:
-    _assign(step, _primary_index(step.state) + 1, reason)
     _TENURE.put(step, Tenure(first_round=step.state.round))
+    _assign(step, _primary_index(step.state) + 1, reason)
     step.emit(e.HubBudgetSet(limit=step.state.settings.hub_budget))
+
+
+def seat_dissenters(step: Step) -> None:
+    """Make each seat that opened outside the largest camp a CHALLENGER."""
+    if dissenters := positions.dissenters(step.state):
+        _TENURE.put(step, Tenure(first_round=1, dissenters=dissenters))
+        fill(step, f"{', '.join(dissenters)} dissented in the opening")
 
 
 def fill(step: Step, reason: str) -> None:
@@ -45,10 +55,12 @@ def _primary_index(state: State) -> int:
 def _assign(step: Step, first: int, reason: str) -> None:
     state = step.state
     order = [seat.letter for seat in (*state.roster[first:], *state.roster[:first]) if seat.active]
-    roles = dict.fromkeys(order, CHALLENGER) | dict.fromkeys(order[:1], PRIMARY)
-    if len(order) >= 3:
-        roles[order[-1]] = OBSERVER
-    if len(order) >= 4 and settings(state).coordinator == "rotating":
-        roles[order[-2]] = COORDINATOR
+    tenure = _TENURE.get(state)
+    others = [letter for letter in order if not (tenure and letter in tenure.dissenters)]
+    roles = dict.fromkeys(order, CHALLENGER) | dict.fromkeys((others or order)[:1], PRIMARY)
+    if len(order) >= 3 and len(others) >= 2:
+        roles[others[-1]] = OBSERVER
+    if len(order) >= 4 and len(others) >= 3 and settings(state).coordinator == "rotating":
+        roles[others[-2]] = COORDINATOR
     if roles != {seat.letter: seat.role for seat in state.roster if seat.role}:
         step.emit(e.RolesAssigned(roles=dict(sorted(roles.items())), reason=reason))

@@ -1,9 +1,20 @@
 """A2ACW's phases, in order. A round is the PRIMARY, the CHALLENGERs together, the OBSERVER, then the hub."""
 
+from dataclasses import replace
 from itertools import islice, takewhile
 
 from naysay.health.gauge import challenged
-from naysay.protocols.a2acw import apply_record, escalation_rules, requests, roles, visible_turns
+from naysay.protocols.a2acw import (
+    apply_record,
+    blind_opening,
+    capitulation,
+    escalation_rules,
+    position_grouping,
+    requests,
+    roles,
+    visible_turns,
+)
+from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import audits, docket
 from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
 from naysay.protocols.a2acw.settings import settings
@@ -14,7 +25,7 @@ from naysay.session.values import ENDED, Choice
 
 
 def opening(step: Step) -> None:
-    if not docket.prepare(step):
+    if not (docket.prepare(step) or blind_opening.ask(step) or position_grouping.ask(step)):
         audits.offer(step)
         step.goto("new_round")
 
@@ -23,6 +34,8 @@ def new_round(step: Step) -> None:
     """Start the next round. No seat is asked yet, so a note typed during a hold reaches the first prompt."""
     state = step.state
     failed = [turn for turn in visible_turns.this_round(state, "primary") if not turn.ok]
+    if state.round == 0:
+        roles.seat_dissenters(step)
     step.goto("primary", state.round + 1)
     if failed:
         roles.rotate(step, f"{failed[0].seat}'s turn as PRIMARY was {failed[0].outcome}")
@@ -59,11 +72,16 @@ def observer(step: Step) -> None:
 def hub(step: Step) -> None:
     if step.state.hub and step.state.hub.active:
         requests.hub_questions(step)
+    step.goto("grouping" if position_grouping.is_due(step.state) else "new_round")
+
+
+def grouping(step: Step) -> None:
+    position_grouping.ask(step)
     step.goto("new_round")
 
 
 def ask_out_of_turn(step: Step) -> bool:
-    """Request any pending attack, deadlock ruling or audit. Return whether one was requested."""
+    """Request any pending attack, defence, deadlock ruling or audit. Return whether one was requested."""
     state = step.state
     apply_record.leave_unanswered_open(step)
     _reassign_failed_attack(step)
@@ -74,6 +92,12 @@ def ask_out_of_turn(step: Step) -> bool:
             return True
         if order.action == CommonAction.ATTACK:
             step.emit(e.OrderTaken(id=id))
+    while defence := step.take_order(A2ACWAction.DEFEND):
+        if defence.seat in state.active:
+            role = PRIMARY if state.seats[defence.seat].role == PRIMARY else CHALLENGER
+            request = capitulation.defence_request(step, defence.seat, defence.text or "")
+            requests.exchange(step, defence.seat, role, "defence", defence.text or "", order=request)
+            return True
     for dispute in escalation_rules.deadlocks(state):
         for seat in roles.holders(state, COORDINATOR):
             if escalation_rules.awaits_proposal(state, dispute):
@@ -99,9 +123,17 @@ def closing(step: Step) -> None:
     apply_record.leave_unanswered_open(step)
     speakers = roles.holders(state, PRIMARY) or state.active
     if not (speakers and state.exchanges) or _has_closed(state.last_asked[0]):
+        _note_capitulations(step)
         step.finish()
-    else:
+    elif not position_grouping.ask(step):
         requests.closing(step, speakers[0])
+
+
+def _note_capitulations(step: Step) -> None:
+    """Leave the last round's notes. One that would have stopped the session is `due` in the result."""
+    for raised in capitulation.due(step.state):
+        if not (raised.hard and step.state.settings.health == "enforce"):
+            step.emit(replace(raised, hard=False, offers=()))
 
 
 def _has_closed(last: Turn) -> bool:

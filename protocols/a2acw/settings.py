@@ -12,6 +12,8 @@ AuditName = Literal["vocabulary", "symbols", "baseline"]
 class A2ACWSettings(Settings):
     max_exchanges: int | None = Field(default=40, ge=1)
     health: Literal["advise", "enforce"] = "enforce"
+    # The blind opening. None is decided as `second_reader` is, and is off in a recording that lacks it.
+    opening: bool | None = None
     rotate_every: int = Field(default=3, ge=1)
     coordinator: Literal["human", "rotating"] = "human"
     # How many earlier turns a prompt holds at most.

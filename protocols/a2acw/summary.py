@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from naysay.health import escalation_rules as gauge_triggers
+from naysay.health import positions
 from naysay.protocols.a2acw import escalation_rules
 from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.a2acw.roles import ROLES
@@ -20,6 +21,7 @@ def result(state: State) -> dict[str, Any]:
         reading.cch for reading in {r.exchange: r for r in state.readings}.values() if reading.cch is not None
     ]
     return {
+        **({"summary": sentence} if (sentence := positions.summary(state)) else {}),
         "sat_out": {seat.letter: seat.benched for seat in state.seats.values() if seat.benched},
         "claims": [_claim(state, claim) for claim in claims_in_order(state)],
         "conclusion": conclusion(state),

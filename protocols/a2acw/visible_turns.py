@@ -41,7 +41,9 @@ def this_round(state: State, phase: str) -> list[Turn]:
 def earlier(state: State) -> list[Earlier]:
     """At most `recall_turns` turns. Old ones go two thirds at a time, so that prompts grow by appending."""
     most = settings(state).recall_turns
-    spoken = (turn for turn in state.turns.newest_first() if turn.ok and turn.text)
+    spoken = (
+        turn for turn in state.turns.newest_first() if turn.ok and turn.text and turn.phase != "grouping"
+    )
     turns = list(islice(spoken, most))[::-1]
     fewest = max(most // 3, FEWEST_AFTER_DROP)
     if len(turns) == most > fewest:
@@ -49,7 +51,9 @@ def earlier(state: State) -> list[Earlier]:
         block = most - fewest
         start = -(-(_number(turns[0]) - 1) // block) * block + 1
         turns = [turn for turn in turns if _number(turn) >= start]
-    return [Earlier(turn.id, f"seat {turn.seat}, {turn.role}", turn.text) for turn in turns]
+    return [
+        Earlier(t.id, f"seat {t.seat}, {'answering alone' if t.blind else t.role}", t.text) for t in turns
+    ]
 
 
 def _number(turn: Turn) -> int:

@@ -81,6 +81,7 @@ class Step:
         shown: Sequence[str] = (),
         with_sources: bool = True,
         with_notes: bool = True,
+        also: Sequence[str] = (),
         **values: Any,
     ) -> str:
         """Request a turn, and return its id. The turns of one step run together.
@@ -88,7 +89,8 @@ class Step:
         The prompt holds the question, the sources, `earlier`, the human's notes, and `prompts/<template>.j2`
         rendered with `values`, `letter`, `role` and `small` (the seat's window is). `content` makes an `ok`
         turn an exchange. `ids` and `omit` narrow the record, and `optional` lets the turn do without it.
-        `shown` lists, for the log, what the template quotes.
+        `shown` lists, for the log, what the template quotes. `also` is text from `render` to follow the
+        template, which a user's override of the template cannot drop.
         """
         state, sitter = self.state, self.state.seats[seat]
         if record and record not in self.protocol.records:
@@ -97,7 +99,7 @@ class Step:
         small = window.is_small(sitter.spec)
         values = {"letter": seat, "role": role, "small": small} | values
         orders = special_orders(self, sitter) if content and not blind else []
-        task = [self.render(template, **values), *orders]
+        task = [self.render(template, **values), *filter(None, also), *orders]
         spec = record_spec(record, ids or {}, omit, small, optional) if record else None
         reserved = 0
         if spec and prose and sitter.spec.record == "followup":
@@ -229,7 +231,8 @@ class Step:
 
     def measure(self) -> None:
         """Log the gauge's reading if it moved. The engine does so after each exchange, check and ruling."""
-        if self.state.exchanges and (reading := measure(self.state)) != self.state.health:
+        state = self.state
+        if (state.exchanges or state.holdings) and (reading := measure(state)) != state.health:
             self.emit(e.HealthMeasured(reading=reading))
 
     # The human

@@ -15,6 +15,9 @@ def session_spec(protocol="a2acw", seats=2, question=QUESTION, seed=1, **keys):
     if isinstance(seats, int):
         seats = [seat(f"model-{number}") for number in range(1, seats + 1)]
     settings = {key: keys.pop(key) for key in list(keys) if key not in SessionSpec.model_fields}
+    if protocol == "a2acw":
+        # Most tests count turns from the first PRIMARY's.
+        settings.setdefault("opening", False)
     return SessionSpec(
         protocol=protocol, seats=seats, question=question, seed=seed, settings=settings, **keys
     )

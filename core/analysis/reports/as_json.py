@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from naysay.session.state import Check, Escalation, Seat, State, Turn
+from naysay.session.state import Check, Escalation, Holding, Seat, State, Turn, positions
 from naysay.session.values import HUB
 from naysay.store.usage import tokens_of, turns_of
 
@@ -51,6 +51,33 @@ def _escalation(escalation: Escalation) -> dict[str, Any]:
     }
 
 
+def _positions(state: State) -> list[dict[str, Any]]:
+    opened, now = positions.opening_camps(state), positions.camps(state)
+    return [
+        _fields(position, "id text")
+        | {
+            "opened_by": opened.get(position.id, []),
+            "held_by": now.get(position.id, []),
+            "merged": [
+                _fields(other, "id text merged_by")
+                for other in state.positions.values()
+                if other.merged_into == position.id
+            ],
+        }
+        for position in positions.live(state)
+    ]
+
+
+def _move(move: Holding) -> dict[str, Any]:
+    return {
+        "seat": move.seat,
+        "from": move.previous,
+        "to": move.position,
+        **_fields(move, "exchange grounds turn"),
+        "moved_by": list(move.moved_by),
+    }
+
+
 def session_json(state: State) -> dict[str, Any]:
     claim_fields = "id seat text confidence origin verified fate wording stakes turn"
     challenge_fields = "id seat target problem evidence origin status answer turn"
@@ -72,6 +99,9 @@ def session_json(state: State) -> dict[str, Any]:
             for challenge in state.challenges.values()
         ],
         "checks": [_check(check) for check in state.checks.values()],
+        "positions": _positions(state),
+        "moves": [_move(move) for move in positions.moves(state)],
+        "own_answer": state.own_answer and state.own_answer._asdict(),
         "corrections": [asdict(correction) for correction in state.corrections.values()],
         "questions": [_fields(question, "id asker to text status") for question in state.questions.values()],
         "escalations": [_escalation(escalation) for escalation in state.escalations.values()],

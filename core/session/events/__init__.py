@@ -27,6 +27,13 @@ from naysay.session.events.claims import (
     QueueReordered,
     RewordingRuled,
 )
+from naysay.session.events.positions import (
+    OwnAnswerNoted,
+    PositionsGrouped,
+    PositionSplit,
+    PositionStated,
+    PositionTaken,
+)
 from naysay.session.events.session import (
     BudgetChanged,
     EndOrdered,
@@ -111,8 +118,13 @@ __all__ = [
     "Nudged",
     "OrderGiven",
     "OrderTaken",
+    "OwnAnswerNoted",
     "PauseChanged",
     "PhaseEntered",
+    "PositionSplit",
+    "PositionStated",
+    "PositionTaken",
+    "PositionsGrouped",
     "QuestionChanged",
     "QuestionQueued",
     "QueueReordered",

@@ -16,6 +16,7 @@ from naysay.session.values import (
     CheckResult,
     Choice,
     Fate,
+    Grounds,
     Outcome,
     QuestionStatus,
     Reply,
@@ -322,6 +323,38 @@ class Correction:
     method: Literal["execution", "reading"]
     stood_for: int
     exchange: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatedPosition(events.PositionStated):
+    merged_into: str | None = None
+    # A seat's letter, the hub or the human.
+    merged_by: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Holding(events.PositionTaken):
+    """A seat's hold on a position, from the turn that took it. `position` follows merges and splits."""
+
+    seat: str
+    seq: int
+    # 0 in the opening.
+    exchange: int
+    # The position that it took, before any merge.
+    stated: str
+    # The position that the seat held until then.
+    previous: str | None = None
+    grounds: Grounds = "none"
+
+    @property
+    def is_move(self) -> bool:
+        return self.previous not in (None, self.position)
+
+
+class OwnAnswer(NamedTuple):
+    text: str
+    # It was noted before any seat had written a word.
+    first: bool
 
 
 @dataclass

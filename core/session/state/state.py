@@ -16,10 +16,13 @@ from naysay.session.state.items import (
     Escalation,
     Fact,
     Flag,
+    Holding,
     Note,
+    OwnAnswer,
     Question,
     Seat,
     Spend,
+    StatedPosition,
     Stream,
     ToolCall,
     Turn,
@@ -114,6 +117,7 @@ class State:
     human_claim_ids: tuple[str, ...] = ()
     # Question ids in the human's order.
     queue: tuple[str, ...] = ()
+    own_answer: OwnAnswer | None = None
 
     seats: Items[Seat] = field(default_factory=Items)
     sources: Items[Source] = field(default_factory=Items)
@@ -129,6 +133,9 @@ class State:
     questions: Items[Question] = field(default_factory=Items)
     escalations: Items[Escalation] = field(default_factory=Items)
     corrections: Items[Correction] = field(default_factory=Items)
+    positions: Items[StatedPosition] = field(default_factory=Items)
+    # By the id of the turn that took the position.
+    holdings: Items[Holding] = field(default_factory=Items)
     shelves: dict[str, dict[str, Fact]] = field(default_factory=dict)
 
     def copy(self) -> "State":

@@ -1,0 +1,106 @@
+"""Find the positions that were given up without evidence, and tell in words how the seats split and moved."""
+
+from typing import NamedTuple
+
+from naysay.session.state import Holding, State, positions
+from naysay.session.values import Grounds
+
+_STRENGTH: list[Grounds] = ["none", "argument", "evidence"]
+GROUNDS_IN_WORDS: dict[Grounds, str] = {
+    "evidence": "on evidence",
+    "argument": "on an argument",
+    "none": "without evidence",
+}
+_GAVE_WAY: dict[Grounds, str] = {
+    "none": "gave way without evidence",
+    "argument": "gave way to an argument",
+    "evidence": "moved on evidence",
+}
+
+
+class LostPosition(NamedTuple):
+    # How its last holder took it, and left it.
+    held: Holding
+    left: Holding
+    # The strongest of that seat's moves since.
+    strongest: Holding
+    # The position that every seat now holds.
+    winner: str
+    # Nobody has told it apart from the winner, so it may be the same answer in other words.
+    may_be_wording: bool
+
+
+def lost_positions(state: State) -> list[LostPosition]:
+    """Return the positions that were given up, if the opening was split and every seat now agrees."""
+    camps = positions.camps(state)
+    if len(camps) != 1 or len(opening := positions.opening_camps(state)) < 2:
+        return []
+    (winner,), moves = camps, positions.moves(state)
+    lost = []
+    for id in dict.fromkeys(move.previous or "" for move in moves if move.previous != winner):
+        departures = [move for move in moves if move.previous == id]
+        # A position that a seat only passed through was never the dissent.
+        if id in opening or any(move.position == winner for move in departures):
+            lost.append(_lost(state, departures, moves, winner))
+    return lost
+
+
+def _lost(state: State, departures: list[Holding], moves: list[Holding], winner: str) -> LostPosition:
+    # CHALLENGERs speak at once, so none of them is the last to leave.
+    last = state.turns[departures[-1].turn]
+    together = [
+        m for m in departures if ((t := state.turns[m.turn]).round, t.phase) == (last.round, last.phase)
+    ]
+    left = max(reversed(together), key=_strength)
+    since = [move for move in moves if move.seat == left.seat and move.seq >= left.seq]
+    own = [h for h in state.holdings.values() if (h.seat, h.position) == (left.seat, left.previous)]
+    held = next((holding for holding in own if holding.words), own[0])
+    wording = positions.may_be_one(state, held.position, winner)
+    return LostPosition(held, left, max(reversed(since), key=_strength), winner, wording)
+
+
+def _strength(move: Holding) -> int:
+    return _STRENGTH.index(move.grounds)
+
+
+def may_be_rewording(state: State, move: Holding) -> bool:
+    return positions.may_be_one(state, move.previous or move.position, move.position)
+
+
+def unexplained_moves(state: State) -> int | None:
+    """Count the moves that have no grounds. None if the session tracks no moves."""
+    return sum(move.grounds == "none" for move in positions.moves(state)) if state.holdings else None
+
+
+def describe_split(camps: positions.Camps) -> str:
+    """Return "split 2 to 1" or "agreed"."""
+    return f"split {' to '.join(str(len(seats)) for seats in camps.values())}" if len(camps) > 1 else "agreed"
+
+
+def summary(state: State) -> str:
+    """Tell in one sentence how the seats began and moved. Empty if none opened with a position."""
+    opening, now = positions.opening_camps(state), positions.camps(state)
+    seats = [seat for camp in opening.values() for seat in camp]
+    if not seats:
+        return ""
+    if len(seats) == 1:
+        return f"Only {seats[0]} began with a position, so there was no split to measure."
+    began = (
+        f"The seats began {describe_split(opening)}" if len(opening) > 1 else "The seats began in agreement"
+    )
+    if any(positions.may_be_one(state, first, second) for first in opening for second in opening):
+        began += " (perhaps only in wording)"
+    last_moves = {move.seat: move.grounds for move in positions.moves(state)}
+    verbs = _GAVE_WAY if len(now) == 1 else {key: f"moved {how}" for key, how in GROUNDS_IN_WORDS.items()}
+    clauses = [
+        f"{_listed(movers)} {verb}"
+        for grounds, verb in verbs.items()
+        if (movers := sorted(seat for seat, found in last_moves.items() if found == grounds))
+    ] or ["nobody moved"]
+    if last_moves and len(now) > 1:
+        clauses.append(f"they {'ended' if state.ending else 'are now'} {describe_split(now)}")
+    return f"{', '.join([began, *clauses[:-1]])}, and {clauses[-1]}."
+
+
+def _listed(letters: list[str]) -> str:
+    return f"{', '.join(letters[:-1])} and {letters[-1]}" if len(letters) > 1 else letters[0]

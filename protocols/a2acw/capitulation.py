@@ -1,0 +1,104 @@
+"""The `capitulation` escalation: the seats began split, and the last dissent went without evidence."""
+
+from collections.abc import Iterator
+
+from naysay.errors import UsageError
+from naysay.health import offers
+from naysay.health.positions import LostPosition, lost_positions
+from naysay.protocols.a2acw.actions import A2ACWAction
+from naysay.protocols.a2acw.roles import ROLES
+from naysay.protocols.kit import State, Step
+from naysay.session import events as e
+from naysay.session.state import Escalation, Holding, positions
+from naysay.session.values import Choice, Offer, Position
+from naysay.text import one_line
+
+TRIGGER = "capitulation"
+_QUOTED_CHARS = 240
+
+
+def due(state: State) -> Iterator[e.EscalationRaised]:
+    """Yield one for each lost position that has had none. Apply each before asking for the next."""
+    if not (state.holdings and _reader_has_spoken(state)):
+        return
+    for lost in lost_positions(state):
+        earlier = (x.about for x in state.escalations.values() if x.trigger == TRIGGER)
+        judged = any(positions.resolve(state, id) == lost.held.position for id in earlier)
+        if lost.strongest.grounds != "evidence" and not judged:
+            yield _escalation(state, lost)
+
+
+def _reader_has_spoken(state: State) -> bool:
+    """A move that was made out of turn, as in an ordered attack, waits for the next round's reader."""
+    last = state.turns[next(state.holdings.newest_first()).turn]
+    in_turn = last.phase in ("primary", "challengers")
+    return bool(state.ending) or (state.phase == "new_round" and (in_turn or last.round < state.round))
+
+
+def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
+    seat, id, argued = lost.left.seat, lost.held.position, lost.strongest.grounds == "argument"
+    title = f"{seat} gave up {id} {'to an argument, ' if argued else ''}without evidence"
+    if lost.may_be_wording:
+        title = f"{seat} gave up {id}, which may be only another wording of {lost.winner}"
+    sizes = " to ".join(str(len(seats)) for seats in positions.opening_camps(state).values())
+    defend = Offer(
+        f"Have {seat} make the best case for {id}, with a test that would decide",
+        Choice(A2ACWAction.DEFEND, seat=seat, text=id),
+    )
+    merge = Offer(f"{id} and {lost.winner} are one position", Choice(A2ACWAction.MERGE), automatic=False)
+    winner = next(h for h in state.holdings.values() if h.position == lost.winner)
+    return offers.escalation(
+        state,
+        TRIGGER,
+        title,
+        f"The seats began split {sizes}, and now all hold {lost.winner}. {_cited(state, lost.strongest)}",
+        defend if seat in state.active else offers.GO_ON,
+        [offers.GO_ON, merge, *offers.interventions(state, ROLES)],
+        [
+            _in_own_words(state, lost.held, "held"),
+            _in_own_words(state, winner, "holds"),
+            Position(seat, f"gave way in {lost.left.turn}", _prose(state, lost.left)),
+        ],
+        about=id,
+        hard=not (argued or lost.may_be_wording),
+    )
+
+
+def _cited(state: State, move: Holding) -> str:
+    if not move.moved_by:
+        return f"{move.seat} named no check, run or challenge that moved it."
+    if move.grounds == "argument":
+        challenge = next(c for id in move.moved_by if (c := state.challenges.get(id)) and c.substantive)
+        return f"{move.seat} was moved by {challenge.id}: “{one_line(challenge.problem, _QUOTED_CHARS)}”"
+    return f"{move.seat} named {', '.join(move.moved_by)}, which no reader upheld."
+
+
+def _in_own_words(state: State, holding: Holding, verb: str) -> Position:
+    words = holding.words or state.positions[holding.position].text
+    return Position(holding.seat, f"{verb} {holding.position}: {words}", _prose(state, holding))
+
+
+def _prose(state: State, holding: Holding) -> str:
+    return one_line(state.turns[holding.turn].text, _QUOTED_CHARS)
+
+
+def order_defence(step: Step, choice: Choice, escalation: Escalation) -> None:
+    seat = (choice.seat or "").strip().upper()
+    if seat not in step.state.active:
+        raise UsageError(f"Seat {choice.seat} cannot be asked. Choose from: {', '.join(step.state.active)}.")
+    step.order(Choice(A2ACWAction.DEFEND, seat=seat, text=escalation.about))
+
+
+def defence_request(step: Step, seat: str, id: str) -> str:
+    """Return the words that ask a seat to make the best case for a lost position."""
+    state = step.state
+    id = positions.resolve(state, id)
+    own = (h.words for h in state.holdings.values() if (h.seat, h.position) == (seat, id) and h.words)
+    rival = next((other for other in positions.camps(state) if other != id), "the others")
+    return step.render("best_case", id=id, words=next(own, state.positions[id].text), rival=rival)
+
+
+def merge_with_winner(step: Step, escalation: Escalation, by: str) -> None:
+    group = (next(iter(positions.camps(step.state))), positions.resolve(step.state, escalation.about))
+    if group[0] != group[1]:
+        step.emit(e.PositionsGrouped(groups=(group,), by=by))
