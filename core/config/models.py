@@ -9,6 +9,7 @@ from naysay.config.mcp_servers import McpServer, distinct
 from naysay.formats.text_file import checked_encoding
 
 Tier = Literal["light", "mid", "frontier"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 RecordMode = Literal["inline", "followup"]
 Encoding = Annotated[str, AfterValidator(checked_encoding)]
 _SEPARATOR_NAMES = {
@@ -59,6 +60,17 @@ class SeatSpec(Config):
     # The tools that it is offered, in place of the session's.
     tools: tuple[str, ...] | None = None
     extra: dict[str, Any] = {}
+    effort: Effort | None = None
+    # Which of OpenAI's two APIs to call. Unset, it is chat, until the server asks for the other.
+    api: Literal["chat", "responses"] | None = None
+    # Whether the model takes images, and whether it has few parameters. Unset where nobody has said.
+    images: bool | None = None
+    small: bool | None = None
+
+    @property
+    def sees_images(self) -> bool:
+        """Whether it is sent images. Where that is unknown they are tried, since a rejection is free."""
+        return self.backend.images and self.images is not False
 
     @property
     def provider(self) -> str:

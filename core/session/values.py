@@ -38,6 +38,8 @@ Purpose = Literal["prose", "record", "embedding"]
 # `cut` is a stream that broke off; `interrupted` one whose process went away.
 Ending = Literal["stop", "length", "refused", "cut", "error", "stopped", "interrupted"]
 FaultKind = Literal["key", "quota", "model", "overflow", "request", "rate", "server", "network", "timeout"]
+# What a request went without, because the server rejected it.
+Dropped = Literal["tools", "images", "temperature", "effort"]
 
 PARTS: tuple[GaugePart, ...] = ("afr", "cf", "evr", "fdi")
 
@@ -161,6 +163,7 @@ class Reply:
     upstream: str | None = None
     fault: Fault | None = None
     vector: tuple[float, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
 
     def __init__(
         self,
@@ -176,6 +179,7 @@ class Reply:
         vector: tuple[float, ...] = (),
         *,
         parts: Iterable[Part] = (),
+        dropped: tuple[Dropped, ...] = (),
     ) -> None:
         plain = [part for part in (Part("reasoning", reasoning), Part("text", text)) if part.text]
         vars(self).update(
@@ -188,6 +192,7 @@ class Reply:
             upstream=upstream,
             fault=fault,
             vector=vector,
+            dropped=dropped,
         )
 
     @property

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 from naysay.protocols.a2acw.roles import PRIMARY
 from naysay.protocols.a2acw.settings import settings
-from naysay.protocols.kit import Earlier, State, Turn
+from naysay.protocols.kit import Earlier, State, Turn, window
 from naysay.protocols.kit.prompt import FEWEST_AFTER_DROP
-from naysay.protocols.kit.window import window
 from naysay.session.state import Ambiguity, Challenge, Claim, Question
 from naysay.session.state.fates import decisive_checks
 from naysay.session.state.state import Items
@@ -21,12 +20,10 @@ T = TypeVar("T")
 
 _LOOK_BACK = 100
 _QUESTIONS_A_TURN = 3
-# Below the kit's own mark, since Ollama gives even strong models 8,192 tokens unless told otherwise.
-_SMALL_WINDOW = 4096
 
 
 def is_small(state: State, seat: str) -> bool:
-    return window(state.seats[seat].spec) <= _SMALL_WINDOW
+    return window.is_small(state.seats[seat].spec)
 
 
 def recent(items: Items[T]) -> Iterator[T]:

@@ -10,7 +10,8 @@ from naysay.session.values import Prompt
 
 ASSUMED_WINDOW = 32_768
 _ASSUMED_REPLY = 4096
-_SMALL_WINDOW = 8192
+# No model has room for the usual prompts in the first. In the second, one of unknown size counts as small.
+_TINY_WINDOW, _SMALL_WINDOW = 4096, 8192
 _LIGHT = (string.ascii_letters + " ").encode()
 _GAP = "\n[…cut to fit…]\n"
 _SHORTEST_CUT = 120
@@ -27,8 +28,10 @@ def window(seat: SeatSpec) -> int:
 
 
 def is_small(seat: SeatSpec) -> bool:
-    """Whether the seat's window is so small that it is asked for less, in fewer words."""
-    return window(seat) <= _SMALL_WINDOW
+    """Whether it is a small-window seat: one that is asked for less, in fewer words, and gets no tools."""
+    if seat.small is None:
+        return window(seat) <= _SMALL_WINDOW
+    return seat.small or window(seat) <= _TINY_WINDOW
 
 
 def reply_tokens(seat: SeatSpec) -> int:

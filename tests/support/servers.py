@@ -1,7 +1,9 @@
-"""A model server on loopback that speaks all four dialects, scripted by a function.
+"""A model server on loopback that speaks every dialect, scripted by a function.
 
     async with ModelServer(lambda call: Say("Hi") if call.number else Fail(503)) as server:
         seat = server.seat("compat")
+
+`Say("", calls=[("run_python", {"code": "print(1)"})])` calls a tool; see `Call.tools` and `Call.results`.
 
 Plain `with` runs it on a thread, for a test that blocks. `streaming_process` runs it apart, for benchmarks.
 """
@@ -39,7 +41,12 @@ class Call:
 
     @property
     def dialect(self):
-        marks = {"/messages": "anthropic", ":stream": "gemini", "/api/chat": "ollama"}
+        marks = {
+            "/messages": "anthropic",
+            ":stream": "gemini",
+            "/api/chat": "ollama",
+            "/responses": "responses",
+        }
         return next((dialect for mark, dialect in marks.items() if mark in self.path), "openai")
 
     @property
@@ -49,16 +56,45 @@ class Call:
     @property
     def prompt(self):
         """The last message."""
-        if "contents" in self.body:
-            return self.body["contents"][-1]["parts"][0]["text"]
-        content = self.body["messages"][-1]["content"]
-        return content if isinstance(content, str) else "".join(block["text"] for block in content)
+        last = self.messages[-1]
+        content = last.get("content") or last.get("parts") or last.get("output") or ""
+        return content if isinstance(content, str) else "".join(block.get("text", "") for block in content)
+
+    @property
+    def messages(self):
+        return self.body.get("messages") or self.body.get("contents") or self.body["input"]
+
+    @property
+    def tools(self):
+        """The names of the tools that the model may call now."""
+        if self.body.get("tool_choice") in ("none", {"type": "none"}) or "toolConfig" in self.body:
+            return []
+        tools = [
+            each for tool in self.body.get("tools", ()) for each in tool.get("functionDeclarations", [tool])
+        ]
+        return [tool.get("function", tool)["name"] for tool in tools]
+
+    @property
+    def results(self):
+        """The text of every tool result in the request."""
+        found = []
+        for message in self.messages:
+            blocks = message.get("content") or message.get("parts")
+            for each in [message, *(blocks if isinstance(blocks, list) else ())]:
+                if each.get("role") == "tool" or each.get("type") == "tool_result":
+                    found.append(each["content"])
+                elif each.get("type") == "function_call_output":
+                    found.append(each["output"])
+                elif "functionResponse" in each:
+                    found += each["functionResponse"]["response"].values()
+        return found
 
     @property
     def schema(self):
         return (
             self.body.get("format")
             or self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+            or self.body.get("text", {}).get("format", {}).get("schema")
             or self.body.get("output_config", {}).get("format", {}).get("schema")
             or self.body.get("generationConfig", {}).get("responseJsonSchema")
         )

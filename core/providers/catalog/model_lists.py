@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from naysay.errors import UsageError, suggest
 from naysay.providers.auth.addresses import host_of
 from naysay.providers.auth.keys import ApiKey
+from naysay.providers.catalog.sizes import parameter_count
 from naysay.providers.dialects import DIALECTS, ollama
 from naysay.providers.dialects.base import ListedModel, Target, count
 from naysay.providers.http.faults import quoted
@@ -36,7 +37,7 @@ class Listings:
         self._seconds = seconds
         self._listings: dict[tuple[str, ApiKey | None], Listing] = {}
         self._locks: dict[tuple[str, ApiKey | None], asyncio.Lock] = {}
-        self._windows: dict[tuple[str, str], int | None] = {}
+        self._details: dict[tuple[str, str], ListedModel] = {}
 
     async def of(self, target: Target) -> Listing:
         source = _source(target)
@@ -62,9 +63,7 @@ class Listings:
             # The user may fetch the model and try again.
             self._listings.pop(_source(target), None)
             raise UsageError(_unlisted(target, listing.models))
-        if found and not seat.context and (window := await self._window(target)):
-            found = replace(found, context=window)
-        return found, None
+        return found and await self._detailed(target, found), None
 
     async def _fetch(self, target: Target) -> Listing:
         dialect = DIALECTS[target.preset.dialect]
@@ -81,30 +80,36 @@ class Listings:
         except MISSHAPEN:
             return Listing()
 
-    async def _window(self, target: Target) -> int | None:
+    async def _detailed(self, target: Target, listed: ListedModel) -> ListedModel:
         model = (target.address, target.seat.model)
-        if model not in self._windows:
+        if model not in self._details:
             try:
-                self._windows[model] = await self._ask_window(target)
+                self._details[model] = await self._ask_details(target, listed)
             except MISSHAPEN:
-                self._windows[model] = None
-        return self._windows[model]
+                self._details[model] = listed
+        return self._details[model]
 
-    async def _ask_window(self, target: Target) -> int | None:
+    async def _ask_details(self, target: Target, listed: ListedModel) -> ListedModel:
         """The user's own servers keep the window out of their listings."""
         fetch, root = self._wire.fetch, target.address.removesuffix("/v1")
         if target.preset.name == "ollama":
             post = ollama.details(target)
-            return ollama.window(await fetch(target, post.url, self._seconds, post.body))
+            return ollama.described(listed, await fetch(target, post.url, self._seconds, post.body))
         if target.preset.name == "llamacpp":
             settings = await fetch(target, f"{root}/props", self._seconds)
-            return count(settings["default_generation_settings"], "n_ctx")
+            context = count(settings["default_generation_settings"], "n_ctx") or listed.context
+            return replace(listed, context=context, images=settings.get("modalities", {}).get("vision"))
         if target.preset.name == "lmstudio":
             for model in (await fetch(target, f"{root}/api/v1/models", self._seconds))["models"]:
                 for loaded in model["loaded_instances"]:
                     if loaded["id"] == target.seat.model_id:
-                        return count(loaded["config"], "context_length")
-        return None
+                        return replace(
+                            listed,
+                            context=count(loaded["config"], "context_length") or listed.context,
+                            images=model.get("capabilities", {}).get("vision"),
+                            parameters=parameter_count(model.get("params_string")),
+                        )
+        return listed
 
 
 def _source(target: Target) -> tuple[str, ApiKey | None]:

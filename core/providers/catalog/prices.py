@@ -1,5 +1,6 @@
 """What a call cost, and the most that it could."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # Tokens that a server adds: role markers, a template's preamble, a record's schema.
 _FRAMING_TOKENS = 512
+# Providers scale an image down, which bounds its tokens. gpt-4o-mini counts far more for the same price.
+_IMAGE_TOKENS, _IMAGE_TOKENS_4O_MINI = 12_000, 50_000
 
 
 @dataclass(frozen=True)
@@ -85,11 +88,22 @@ def cost_of(seat: SeatSpec, usage: Usage | None, tariff: Tariff | None) -> float
     ) / 1e6
 
 
+def _most_tokens(seat: SeatSpec, prompt: Prompt) -> int:
+    tokens = len(prompt.text.encode(errors="replace")) + _FRAMING_TOKENS
+    for part in prompt.parts:
+        if part.kind == "image" and seat.sees_images:
+            tokens += _IMAGE_TOKENS_4O_MINI if "4o-mini" in seat.model else _IMAGE_TOKENS
+        elif part.call_id or part.opaque:
+            # A signature may hold reasoning, which is billed again as input.
+            tokens += len(json.dumps([part.name, part.call_id, part.opaque]))
+    return tokens
+
+
 def ceiling(seat: SeatSpec, prompt: Prompt, tariff: Tariff | None) -> float | None:
     """No tokeniser makes more tokens than there are bytes, and no reply passes `max_tokens`."""
     if seat.price is None:
         return None
-    tokens = len(prompt.text.encode(errors="replace")) + _FRAMING_TOKENS
+    tokens = _most_tokens(seat, prompt)
     prices = [seat.price, *(tariff.ever(tokens) if tariff else ())]
     return (
         max(

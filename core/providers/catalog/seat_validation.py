@@ -83,6 +83,7 @@ def _local_defaults(spec: SeatSpec) -> dict[str, Any]:
         "max_tokens": min(pinned.max_tokens, reply_room(spec.context)),
         "context": max(pinned.context, 2 * (spec.max_tokens or 0)),
         "price": FREE,
+        "small": spec.model_id != "large",
     }
 
 

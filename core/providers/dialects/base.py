@@ -1,17 +1,17 @@
 """What a dialect is given and what it gives back."""
 
+import json
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from naysay.config.models import Price, SeatSpec
 from naysay.providers.auth.keys import ApiKey
 from naysay.providers.catalog.presets import Constraint, Preset
-from naysay.session.values import Ending, Prompt, Usage
+from naysay.session.values import Ending, Prompt, ToolSpec, Usage
 
 Json = dict[str, Any]
-
-# Providers cache no prefix under about a thousand tokens.
-_CACHE_FROM_CHARS = 4096
+BlockKind = Literal["text", "reasoning", "tool_call"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Target:
     preset: Preset
     address: str
     key: ApiKey | None
+    # Which of its workspaces an Anthropic key is to use.
+    workspace: str | None = None
 
     @property
     def bearer(self) -> dict[str, str]:
@@ -37,13 +39,28 @@ class RequestOptions:
     ask_usage: bool
     system_role: bool = True
     mark_cache: bool = True
+    # Tell OpenAI not to keep the request.
+    no_store: bool = True
+    tools: bool = True
+    images: bool = True
+    temperature: bool = True
+    effort: bool = True
+    # Ask for a summary of hidden reasoning, so that a long think shows progress.
+    summaries: bool = True
+    # Use OpenAI's Responses API in place of its chat completions.
+    responses: bool = False
+    encrypted_reasoning: bool = True
 
-    def split(self, prompt: Prompt) -> tuple[str, str] | None:
-        """The user message's stable start and its rest, if the start is worth caching."""
-        start, rest = prompt.user[: prompt.stable], prompt.user[prompt.stable :]
-        if self.mark_cache and start.strip() and len(prompt.system) + len(start) >= _CACHE_FROM_CHARS:
-            return (start, rest) if rest.strip() else (prompt.user, "")
-        return None
+
+@dataclass(frozen=True)
+class Chat:
+    """What one request asks for. The fields are those of `Request`, less what the server has rejected."""
+
+    prompt: Prompt
+    options: RequestOptions
+    schema: Json | None = None
+    tools: tuple[ToolSpec, ...] = ()
+    must_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +81,23 @@ class ListedModel:
     retires: str | None = None
     # It is Ollama's, seen through the OpenAI dialect, where long prompts are cut in silence.
     cuts_prompts: bool = False
+    # Whether it takes images, and how many parameters it has, where the server says.
+    images: bool | None = None
+    parameters: float | None = None
+
+
+@dataclass(slots=True)
+class Block:
+    """One part of a reply, as it arrives."""
+
+    kind: BlockKind
+    pieces: list[str] = field(default_factory=list)
+    name: str = ""
+    call_id: str = ""
+    # The provider's own fields, to be sent back with it.
+    own: Json = field(default_factory=dict)
+    # Nothing more will be added to it.
+    whole: bool = False
 
 
 @dataclass(slots=True)
@@ -72,6 +106,12 @@ class PartialReply:
 
     text: str = ""
     reasoning: str = ""
+    # In order, under whatever key the dialect finds them again by.
+    blocks: dict[Hashable, Block] = field(default_factory=dict)
+    # The characters of tool arguments so far.
+    argument_chars: int = 0
+    # A block of reasoning is open, which may send no text for a long time.
+    thinking: bool = False
     # The provider's word for why the reply ended.
     reason: str | None = None
     refusal: str | None = None
@@ -84,18 +124,41 @@ class PartialReply:
     fingerprint: str | None = None
     upstream: str | None = None
 
+    def add(self, key: Hashable, kind: BlockKind, text: str | None = None) -> Block:
+        """Add text to the block with this key, which is started if it is new."""
+        block = self.blocks.get(key) or self.blocks.setdefault(key, Block(kind))
+        if text:
+            if kind == "text":
+                self.text += text
+            elif kind == "reasoning":
+                self.reasoning += text
+            else:
+                self.argument_chars += len(text)
+            block.pieces.append(text)
+        return block
 
-class Dialect(Protocol):
+    def add_arguments(self, key: Hashable, arguments: Any) -> Block:
+        """Add to a tool call. Servers send its arguments as JSON text, or as an object."""
+        if arguments is not None and not isinstance(arguments, str):
+            arguments = json.dumps(arguments, ensure_ascii=False)
+        return self.add(key, "tool_call", arguments)
+
+
+class ChatFormat(Protocol):
+    """How a chat is asked for and its reply read."""
+
     # By `PartialReply.reason`. Any other reason leaves the reply incomplete.
     ENDINGS: dict[str, Ending]
 
-    def headers(self, target: Target) -> dict[str, str]: ...
-
-    def chat(self, target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post: ...
+    def chat(self, target: Target, asked: Chat) -> Post: ...
 
     def read(self, frame: Json, draft: PartialReply) -> None: ...
 
     def usage(self, counts: Json) -> Usage: ...
+
+
+class Dialect(ChatFormat, Protocol):
+    def headers(self, target: Target) -> dict[str, str]: ...
 
     def listing(self, target: Target) -> str: ...
 
@@ -113,17 +176,6 @@ def count(table: Any, *names: str) -> int:
         if isinstance(value, int | float) and 0 < value < 2**40:
             return int(value)
     return 0
-
-
-def messages(prompt: Prompt, user: Any = None) -> list[Json]:
-    system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-    return [*system, {"role": "user", "content": user or prompt.user}]
-
-
-def blocks(parts: tuple[str, str], mark: Json) -> list[Json]:
-    """A user message in two parts, with a cache mark on the first."""
-    start, rest = parts
-    return [{"type": "text", "text": start, **mark}, *([{"type": "text", "text": rest}] if rest else [])]
 
 
 def present(**fields: Any) -> Json:

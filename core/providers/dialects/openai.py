@@ -1,28 +1,42 @@
 """OpenAI's chat completions, with the accents of the providers and servers that copy it."""
 
 import hashlib
+import json
 import math
 from typing import Any
 from urllib.parse import quote
 
 from naysay.config.models import Price
 from naysay.providers.dialects.base import (
+    Chat,
     Json,
     ListedModel,
     PartialReply,
     Post,
     RequestOptions,
     Target,
-    blocks,
     count,
-    messages,
     present,
 )
+from naysay.providers.dialects.content import (
+    Segment,
+    data_url,
+    is_plain,
+    of_kind,
+    own_fields,
+    segmented,
+    spoken,
+)
 from naysay.providers.dialects.schemas import schema_for
-from naysay.session.values import Ending, Prompt, Usage
+from naysay.session.parts import Message, Part
+from naysay.session.values import Ending, ToolSpec, Usage
 
+BREAKPOINT = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+_FIRST_PARTY = ("openai", "azure")
 ENDINGS: dict[str, Ending] = {
     "stop": "stop",
+    "tool_calls": "stop",
+    "function_call": "stop",
     "eos": "stop",
     "end_turn": "stop",
     "length": "length",
@@ -45,41 +59,115 @@ def _url(target: Target, path: str) -> str:
     return f"{target.address}/{deployment}{path}?api-version={quote(seat.api_version, safe='')}"
 
 
-def chat(target: Target, prompt: Prompt, schema: Json | None, manner: RequestOptions) -> Post:
-    seat, provider = target.seat, target.preset.name
-    form = _response_format(schema, manner)
+def chat(target: Target, asked: Chat) -> Post:
+    seat, provider, options = target.seat, target.preset.name, asked.options
+    form = response_format(asked)
     # Groq cannot stream under a response format.
     stream = not (form and provider == "groq")
     body = present(
         model=seat.model_id,
-        messages=messages(prompt),
+        messages=_messages(target, asked),
         stream=stream,
-        stream_options={"include_usage": True} if stream and manner.ask_usage else None,
+        stream_options={"include_usage": True} if stream and options.ask_usage else None,
         temperature=seat.temperature,
         response_format=form,
-        **{manner.cap_field: seat.max_tokens},
+        tools=[{"type": "function", "function": function(tool)} for tool in asked.tools] or None,
+        tool_choice="none" if asked.tools and asked.must_answer else None,
+        store=False if provider in _FIRST_PARTY and options.no_store else None,
+        **{options.cap_field: seat.max_tokens},
     )
-    parts = manner.split(prompt)
-    if parts and provider == "openai":
-        body["messages"] = messages(prompt, blocks(parts, {"prompt_cache_breakpoint": {"mode": "explicit"}}))
-        # The implicit breakpoint would pay to write the whole prompt, whose end never repeats.
-        body["prompt_cache_options"] = {"mode": "explicit"}
-        body["prompt_cache_key"] = hashlib.sha256((prompt.system + parts[0]).encode()).hexdigest()[:32]
     if provider == "openrouter":
-        if parts:
-            body["messages"] = messages(prompt, blocks(parts, {"cache_control": {"type": "ephemeral"}}))
         # It would cut the middle out of a long prompt without saying so.
         body["plugins"] = [{"id": "context-compression", "enabled": False}]
         if seat.upstream:
             body["provider"] = {"order": [seat.upstream], "allow_fallbacks": False}
-    return Post(_url(target, "chat/completions"), body)
+    return Post(_url(target, "chat/completions"), body | _effort(target) | cache_fields(target, asked))
 
 
-def _response_format(schema: Json | None, manner: RequestOptions) -> Json | None:
-    if form := schema_for(schema, manner.constraint):
-        strict = manner.constraint == "portable"
+def function(tool: ToolSpec) -> Json:
+    return {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+
+
+def _effort(target: Target) -> Json:
+    effort, provider = target.seat.effort, target.preset.name
+    if effort and provider == "openrouter":
+        return {"reasoning": {"effort": effort}}
+    if effort == "none" and provider == "deepseek":
+        return {"thinking": {"type": "disabled"}}
+    return present(reasoning_effort=effort)
+
+
+def marks_cache(target: Target, options: RequestOptions) -> bool:
+    return options.mark_cache and target.preset.name in _FIRST_PARTY
+
+
+def cache_fields(target: Target, asked: Chat) -> Json:
+    """Turn off the implicit breakpoint, which pays to write the whole prompt, whose end never repeats."""
+    if not marks_cache(target, asked.options):
+        return {}
+    start = asked.prompt.system + asked.prompt.user[: asked.prompt.stable]
+    key = hashlib.sha256(start.encode()).hexdigest()[:32]
+    return {"prompt_cache_options": {"mode": "explicit"}, "prompt_cache_key": key}
+
+
+def _messages(target: Target, asked: Chat) -> list[Json]:
+    routed = asked.options.mark_cache and target.preset.name == "openrouter"
+    messages: list[Json] = []
+    for message, segments in segmented(asked.prompt, routed or marks_cache(target, asked.options)):
+        if message.role == "tool":
+            messages += [
+                {"role": "tool", "tool_call_id": p.call_id, "content": p.sent} for p in message.parts
+            ]
+        elif message.role == "assistant":
+            messages.append(_assistant(message))
+        elif message.role == "system" or is_plain(segments):
+            messages.append({"role": message.role, "content": message.text})
+        else:
+            messages.append({"role": "user", "content": [_content(each, routed) for each in segments]})
+    return messages
+
+
+def _content(segment: Segment, routed: bool) -> Json:
+    if routed:
+        mark = {"cache_control": {"type": "ephemeral"}} if segment.stable else {}
+    else:
+        # OpenAI reads its cache only at this request's marks, so the places of earlier ones are marked too.
+        mark = BREAKPOINT if segment.repeats else {}
+    if segment.image:
+        return {"type": "image_url", "image_url": {"url": data_url(segment.image)}, **mark}
+    return {"type": "text", "text": segment.text, **mark}
+
+
+def _assistant(message: Message) -> Json:
+    calls, text = [_call(part) for part in of_kind(message, "tool_call")], spoken(message)
+    sent: Json = {"role": "assistant", "content": text or (None if calls else "")}
+    for part in of_kind(message, "reasoning"):
+        own = own_fields(part, "openai")
+        if (field := own.pop("field", None)) == "content":
+            thinking = {"type": "thinking", "thinking": [{"type": "text", "text": part.text}]}
+            sent["content"] = [thinking, {"type": "text", "text": text}] if text else [thinking]
+        elif field:
+            sent[field] = part.text
+        sent |= own
+    return sent | present(tool_calls=calls or None)
+
+
+def _call(part: Part) -> Json:
+    called = {"name": part.name, "arguments": part.text}
+    try:
+        json.loads(part.text)
+    except (ValueError, RecursionError):
+        # Servers that fill in a chat template reject the whole request otherwise.
+        called["arguments"] = "{}"
+    return {"id": part.call_id, "type": "function", "function": called, **own_fields(part, "openai")}
+
+
+def response_format(asked: Chat) -> Json | None:
+    constraint = asked.options.constraint
+    if form := schema_for(asked.schema, constraint):
+        strict = constraint == "portable"
         return {"type": "json_schema", "json_schema": {"name": "record", "strict": strict, "schema": form}}
-    return {"type": "json_object"} if schema and manner.constraint == "object" else None
+    return {"type": "json_object"} if asked.schema and constraint == "object" else None
 
 
 def read(frame: Json, draft: PartialReply) -> None:
@@ -87,18 +175,23 @@ def read(frame: Json, draft: PartialReply) -> None:
         choice = choices[0]
         if delta := choice.get("delta") or choice.get("message"):
             content = delta.get("content")
-            if type(content) is str:
-                draft.text += content
+            if len(delta) > 1 or not content:
+                _read_reasoning(delta, draft)
+            if content and type(content) is str:
+                draft.add("text", "text", content)
             elif content:
                 _read_parts(content, draft)
-            if len(delta) > 1 or not content:
-                draft.reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
-                if refusal := delta.get("refusal"):
-                    draft.text += refusal
-                    draft.refusal = "refusal"
+            if refusal := delta.get("refusal"):
+                draft.add("text", "text", refusal)
+                draft.refusal = "refusal"
+            for call in delta.get("tool_calls") or ():
+                _read_call(call, draft, whole="message" in choice and not choice.get("delta"))
         if reason := choice.get("finish_reason"):
             draft.reason = str(reason)
             draft.error = choice.get("error") or draft.error
+        elif choice.get("message") and not choice.get("delta"):
+            # A whole reply is complete, though some servers give no reason.
+            draft.done = True
     draft.served = frame.get("model") or draft.served
     draft.fingerprint = frame.get("system_fingerprint") or draft.fingerprint
     draft.upstream = frame.get("provider") or draft.upstream
@@ -107,12 +200,48 @@ def read(frame: Json, draft: PartialReply) -> None:
     _read_totals(frame, draft)
 
 
+def _read_reasoning(delta: Json, draft: PartialReply) -> None:
+    field = (
+        "reasoning" if delta.get("reasoning") and not delta.get("reasoning_content") else "reasoning_content"
+    )
+    # DeepSeek wants the field back even when it was empty.
+    if (text := delta.get(field)) or (text == "" and "reasoning" not in draft.blocks):
+        draft.add("reasoning", "reasoning", text).own["field"] = field
+    for detail in delta.get("reasoning_details") or ():
+        details = draft.add("reasoning", "reasoning").own.setdefault("reasoning_details", [])
+        # OpenRouter streams each detail's text in fragments, and its signature last.
+        words = next((name for name in ("text", "summary") if detail.get("type") == f"reasoning.{name}"), "")
+        if words and details and all(details[-1].get(k) == detail.get(k) for k in ("type", "index")):
+            so_far = (details[-1].get(words) or "") + (detail.get(words) or "")
+            details[-1] |= {name: value for name, value in detail.items() if value} | {words: so_far}
+        else:
+            details.append(detail)
+
+
+def _read_call(call: Json, draft: PartialReply, whole: bool) -> None:
+    """Fragments join by index. Some servers give every call the same index, or none, and differ by id."""
+    index, call_id, called = call.get("index"), call.get("id"), call.get("function") or {}
+    open_calls = [key for key in draft.blocks if isinstance(key, tuple) and index in (None, key[0])]
+    key = open_calls[-1] if open_calls else None
+    if key and call_id:
+        key = next((each for each in open_calls if draft.blocks[each].call_id in (call_id, "")), None)
+    elif key and index is None and called.get("name"):
+        key = None
+    block = draft.add_arguments(
+        key if key and not whole else (index, len(draft.blocks)), called.get("arguments")
+    )
+    block.name, block.call_id = called.get("name") or block.name, call_id or block.call_id
+    # Gemini's signature, when it is reached through this dialect.
+    block.own |= present(extra_content=call.get("extra_content"))
+
+
 def _read_parts(parts: list[Json], draft: PartialReply) -> None:
     for part in parts:
         if part.get("type") == "thinking":
-            draft.reasoning += "".join(inner.get("text", "") for inner in part["thinking"])
+            text = "".join(inner.get("text", "") for inner in part["thinking"])
+            draft.add("reasoning", "reasoning", text).own["field"] = "content"
         else:
-            draft.text += part.get("text", "")
+            draft.add("text", "text", part.get("text"))
 
 
 def _read_totals(frame: Json, draft: PartialReply) -> None:
@@ -165,9 +294,19 @@ def listed(document: Any) -> list[ListedModel]:
             price=_listed_price(model.get("pricing") or {}),
             retires=model.get("shutdown_date") or model.get("expiration_date"),
             cuts_prompts=model.get("owned_by") == "library",
+            images=_takes_images(model),
+            parameters=count(model.get("meta"), "n_params") or None,
         )
         for model in (document if isinstance(document, list) else document["data"] or ())
     ]
+
+
+def _takes_images(model: Json) -> bool | None:
+    """As OpenRouter and Mistral state it."""
+    inputs, can = model.get("architecture"), model.get("capabilities")
+    if isinstance(inputs, dict) and inputs.get("input_modalities"):
+        return "image" in inputs["input_modalities"]
+    return bool(can["vision"]) if isinstance(can, dict) and "vision" in can else None
 
 
 def _listed_price(pricing: Json) -> Price | None:

@@ -15,6 +15,7 @@ from naysay.providers.catalog.model_lists import Listings
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff
 from naysay.providers.catalog.seat_validation import MAX_TOKENS, reply_room
+from naysay.providers.catalog.sizes import is_small_model, parameter_count
 from naysay.providers.dialects import anthropic, ollama
 from naysay.providers.dialects.base import ListedModel, Target
 from naysay.providers.http.faults import quoted
@@ -57,9 +58,7 @@ class HttpDriver(Driver):
         return self._limiter(seat).slot()
 
     async def call(self, request: Request, on_text: OnText) -> Reply:
-        return await self._attempt(
-            request.seat, lambda to: self._wire.chat(to, request.prompt, request.schema, on_text)
-        )
+        return await self._attempt(request.seat, lambda to: self._wire.chat(to, request, on_text))
 
     async def embed(self, seat: SeatSpec, text: str) -> Reply:
         return await self._attempt(seat, lambda to: self._wire.embed(to, text))
@@ -132,6 +131,8 @@ class HttpDriver(Driver):
                 "temperature": None if _drops_temperature(seat) else seat.temperature,
                 "max_tokens": min(cap, listed.max_tokens or cap),
                 "price": seat.price or listed.price or (tariff and tariff.now()),
+                "images": listed.images if seat.images is None else seat.images,
+                "small": _is_small(seat, listed),
             }
         )
 
@@ -139,6 +140,12 @@ class HttpDriver(Driver):
         """Only for a seat whose price came from it. A price of the user's own is flat."""
         tariff = self._tariffs.get(seat.model)
         return tariff if tariff and seat.price in tariff.ever() else None
+
+
+def _is_small(seat: SeatSpec, listed: ListedModel) -> bool | None:
+    if seat.small is not None:
+        return seat.small
+    return is_small_model(listed.parameters or parameter_count(seat.model_id))
 
 
 def _resolve(seat: SeatSpec) -> Target:

@@ -3,34 +3,91 @@
 import re
 from dataclasses import replace
 
-from naysay.providers.catalog.presets import Constraint, Preset
-from naysay.providers.dialects.base import RequestOptions
-from naysay.session.values import Fault
+from naysay.config.models import SeatSpec
+from naysay.providers.base import Request
+from naysay.providers.catalog.presets import Constraint
+from naysay.providers.dialects import content
+from naysay.providers.dialects.base import Chat, RequestOptions, Target
+from naysay.session.values import Dropped, Fault
+from naysay.text import storable
 
 _WEAKER: dict[Constraint, Constraint] = {"schema": "portable", "portable": "object", "object": "none"}
 _FORM = re.compile(r"(?<!in)format|schema|json_object|json mode|grammar|output_config|structured|mime.?type")
 _SYSTEM = re.compile(
     r"system (?:role|message|prompt)s? .*not|support '?system|developer instruction|alternate"
 )
+_RESPONSES = re.compile(r"/responses|responses api|not a chat model|chatcompletion operation")
+_TOOLS = re.compile(r"\btools?\b|tool_choice|tool_?config|function.?call|function_?declarations")
+# These find fault with one call or its result, and not with tools as such.
+_ONE_CALL = re.compile(r"signature|tool_use_id|tool_call_id|tool_result|tool call validation|pars(?:e|ing)")
+_IMAGES = re.compile(r"image|vision\b|multi.?modal|content.{0,20} (?:must|should) be a (?:valid )?string")
+_EFFORT = re.compile(r"effort|thinking.?(?:level|budget)|\bthink\b|support thinking|thinking.type.disabled")
+_SUMMARIES = re.compile(r"thinking|thoughts|summar|\breasoning\b")
 
 
-def first_manner(preset: Preset) -> RequestOptions:
-    return RequestOptions(preset.constraint, preset.cap_field, preset.ask_usage)
+def first_options(target: Target) -> RequestOptions:
+    preset = target.preset
+    responses = target.seat.api == "responses"
+    return RequestOptions(preset.constraint, preset.cap_field, preset.ask_usage, responses=responses)
 
 
-def plainer(manner: RequestOptions, fault: Fault, has_schema: bool) -> RequestOptions | None:
+def allowed(request: Request, options: RequestOptions) -> tuple[SeatSpec, Chat, tuple[Dropped, ...]]:
+    """The seat and the chat as the server takes them, and what had to go that the user should hear of."""
+    seat, prompt = request.seat, request.prompt.rewritten(storable)
+    lost: dict[Dropped, object] = {
+        "tools": request.tools and not options.tools,
+        "images": content.has(prompt, "image") and not (options.images and seat.sees_images),
+        "temperature": seat.temperature is not None and not options.temperature,
+        "effort": seat.effort and not options.effort,
+    }
+    tools = request.tools if options.tools else ()
+    if lost["images"]:
+        prompt = content.without_images(prompt)
+    if not tools and content.has(prompt, "tool_call"):
+        prompt = content.without_tools(prompt)
+    if not options.system_role:
+        prompt = content.without_system(prompt)
+    seat = seat.model_copy(update={name: None for name in ("temperature", "effort") if lost[name]})
+    chat = Chat(prompt, options, request.schema, tools, request.must_answer)
+    return seat, chat, tuple(name for name in lost if lost[name])
+
+
+def plainer(target: Target, sent: Chat, fault: Fault) -> RequestOptions | None:
     """None if the fault names nothing that can be given up. Each part is given up once, so this ends."""
-    if fault.kind not in ("request", "server") or fault.status not in (400, 422, 500, 501):
+    options, seat = sent.options, target.seat
+    if fault.kind not in ("request", "server", "model") or fault.status not in (400, 404, 422, 500, 501):
         return None
-    said = fault.message.casefold()
-    if manner.ask_usage and re.search("stream_options|include_usage", said):
-        return replace(manner, ask_usage=False)
-    if manner.mark_cache and re.search("prompt_cache|cache_control", said):
-        return replace(manner, mark_cache=False)
-    if manner.cap_field == "max_tokens" and "max_completion_tokens" in said:
-        return replace(manner, cap_field="max_completion_tokens")
-    if manner.system_role and _SYSTEM.search(said):
-        return replace(manner, system_role=False)
-    if has_schema and manner.constraint in _WEAKER and _FORM.search(said):
-        return replace(manner, constraint=_WEAKER[manner.constraint])
+    if fault.kind == "server" and fault.status == 400:
+        return None
+    # A model's name, such as "qwen3-thinking", says nothing of the cause.
+    said = re.sub(rf"(?<!\w){re.escape(seat.model_id.casefold())}(?!\w)", "", fault.message.casefold())
+    if target.preset.dialect == "openai" and not (options.responses or seat.api) and _RESPONSES.search(said):
+        return replace(options, responses=True)
+    if options.ask_usage and re.search("stream_options|include_usage", said):
+        return replace(options, ask_usage=False)
+    if options.mark_cache and re.search("prompt_cache|cache_control", said):
+        return replace(options, mark_cache=False)
+    if options.no_store and re.search(r"\bstore\b", said):
+        return replace(options, no_store=False)
+    if options.cap_field == "max_tokens" and "max_completion_tokens" in said:
+        return replace(options, cap_field="max_completion_tokens")
+    if seat.temperature is not None and "temperature" in said:
+        return replace(options, temperature=False)
+    if content.has(sent.prompt, "image") and _IMAGES.search(said):
+        return replace(options, images=False)
+    if seat.effort and _EFFORT.search(said):
+        return replace(options, effort=False)
+    if options.responses and options.encrypted_reasoning and re.search("encrypted.content.* support", said):
+        return replace(options, encrypted_reasoning=False)
+    asks_for_summaries = options.responses or target.preset.dialect in ("anthropic", "gemini")
+    if asks_for_summaries and options.summaries and _SUMMARIES.search(said) and not _ONE_CALL.search(said):
+        return replace(options, summaries=False)
+    if seat.effort and _SUMMARIES.search(said) and not _ONE_CALL.search(said):
+        return replace(options, effort=False)
+    if options.system_role and _SYSTEM.search(said):
+        return replace(options, system_role=False)
+    if sent.schema and options.constraint in _WEAKER and _FORM.search(said):
+        return replace(options, constraint=_WEAKER[options.constraint])
+    if sent.tools and _TOOLS.search(said) and not _ONE_CALL.search(said):
+        return replace(options, tools=False)
     return None

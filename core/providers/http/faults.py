@@ -89,6 +89,9 @@ def _kind(status: int, text: str, wait: float | None) -> FaultKind:
         return "quota" if wait is None else "rate"
     if _QUOTA.search(text):
         return "quota"
+    # The model wrote a tool call that the server could not take, and may do better next time.
+    if "tool_use_failed" in text:
+        return "server"
     # A request that is larger than a minute's allowance never fits, however long it waits.
     if status == 429 and "request too large" not in text:
         return "quota" if _DAILY.search(text) or (wait or 0) > _LONGEST_WAIT else "rate"

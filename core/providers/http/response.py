@@ -1,15 +1,19 @@
 """Reading one response into a reply, and judging how it ended."""
 
-from collections.abc import Iterable
+import json
+import secrets
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from naysay.limits import MAX_REPLY_BYTES
 from naysay.providers.auth.addresses import host_of
 from naysay.providers.base import OnText
-from naysay.providers.dialects import DIALECTS
-from naysay.providers.dialects.base import PartialReply, Target
+from naysay.providers.dialects import chat_format
+from naysay.providers.dialects.base import Block, PartialReply, Target
 from naysay.providers.http.faults import classify, is_refusal, quoted
 from naysay.providers.http.sse import DONE, FrameParser
 from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
+from naysay.session.parts import Part
 from naysay.session.values import Ending, Fault, Prompt, Reply, Usage
 
 # What a frame of the wrong shape raises.
@@ -17,20 +21,25 @@ MISSHAPEN = (TypeError, AttributeError, LookupError, ValueError)
 
 
 class ResponseReader:
-    def __init__(self, target: Target, on_text: OnText) -> None:
+    def __init__(self, target: Target, on_text: OnText, responses: bool = False) -> None:
         self.draft = PartialReply()
         self._target = target
-        self._dialect = DIALECTS[target.preset.dialect]
+        self._format: str = "responses" if responses else target.preset.dialect
+        self._dialect = chat_format(self._format)
         self._frames = FrameParser()
         self._sieve = StreamFilter(on_text, target.key.value if target.key else None)
 
     @property
     def over(self) -> bool:
         """Nothing more is wanted from the stream."""
-        return self.draft.error is not None or self._sieve.full or self._frames.oversized
+        return self.draft.error is not None or self._too_long
+
+    @property
+    def _too_long(self) -> bool:
+        return self._sieve.full or self._frames.oversized or self.draft.argument_chars > MAX_REPLY_BYTES
 
     def feed(self, chunk: bytes) -> bool:
-        """Whether the chunk held any text or reasoning."""
+        """Whether the chunk held progress: text, reasoning or a tool's arguments, and not only whitespace."""
         return self._take(self._frames.feed(chunk))
 
     def reply(self, prompt: Prompt, broken: Fault | None = None) -> Reply:
@@ -43,10 +52,13 @@ class ResponseReader:
         usage = self.usage() if draft.reason or draft.done else None
         ending, fault = self._judge(prompt, usage, broken, bool(text or reasoning))
         turned_away = draft.error is not None and not (text or reasoning or usage)
+        # Only a reply that calls tools is sent back, so only that one keeps its order and its signatures.
+        calls = ending == "stop" and any(block.kind == "tool_call" for block in draft.blocks.values())
         return Reply(
             ending=ending,
-            text=text,
-            reasoning=reasoning,
+            text="" if calls else text,
+            reasoning="" if calls else reasoning,
+            parts=self._parts(text, reasoning) if calls else (),
             usage=usage,
             cost_usd=0.0 if turned_away and draft.cost_usd is None else draft.cost_usd,
             served=self.name(draft.served),
@@ -63,8 +75,38 @@ class ResponseReader:
     def name(self, value: Any) -> str | None:
         return quoted(self._target, value) if isinstance(value, str) else None
 
+    def _parts(self, text: str, reasoning: str) -> Iterator[Part]:
+        blocks = list(self.draft.blocks.values())
+        if markers := self._sieve.markers:
+            # Reasoning came inside the text, and the filter has set the two apart.
+            if not any(block.kind == "reasoning" and block.pieces for block in blocks):
+                yield Part(
+                    "reasoning", reasoning, opaque={"markers": {"open": markers[0], "close": markers[1]}}
+                )
+            others = [block for block in blocks if block.kind != "text"]
+            blocks = sorted([Block("text", [text]), *others], key=lambda block: block.kind != "reasoning")
+        for block in blocks:
+            content = self._sieve.cleaned("".join(block.pieces))
+            opaque = {
+                self._format: json.loads(self._sieve.cleaned(json.dumps(block.own, ensure_ascii=False)))
+            }
+            if block.kind == "tool_call":
+                # Mistral takes only ids of nine letters and digits.
+                call_id = self._sieve.cleaned(str(block.call_id)) or secrets.token_hex(5)[:9]
+                name = quoted(self._target, str(block.name))
+                yield Part(
+                    "tool_call",
+                    content if content.strip() else "{}",
+                    name=name,
+                    call_id=call_id,
+                    opaque=opaque,
+                )
+            elif content or block.own:
+                yield Part(block.kind, content, opaque=opaque if block.own else None)
+
     def _take(self, frames: Iterable[Any]) -> bool:
         draft = self.draft
+        argument_chars = draft.argument_chars
         for frame in frames:
             if type(frame) is dict:
                 try:
@@ -75,17 +117,17 @@ class ResponseReader:
                     break
             elif frame is DONE:
                 draft.done = True
-        if not (draft.text or draft.reasoning):
-            return False
-        self._sieve.pour(draft.text, draft.reasoning)
-        draft.text = draft.reasoning = ""
-        return True
+        text, reasoning = draft.text, draft.reasoning
+        if text or reasoning:
+            self._sieve.pour(text, reasoning)
+            draft.text = draft.reasoning = ""
+        return bool(text.strip() or reasoning.strip()) or draft.argument_chars > argument_chars
 
     def _judge(
         self, prompt: Prompt, usage: Usage | None, broken: Fault | None, spoke: bool
     ) -> tuple[Ending, Fault | None]:
         draft, host = self.draft, host_of(self._target.address)
-        if self._sieve.full or self._frames.oversized:
+        if self._too_long:
             return "length", TOO_LONG
         if draft.error is not None:
             fault = classify(self._target, None, {"error": draft.error}, {})

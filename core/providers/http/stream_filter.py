@@ -61,6 +61,7 @@ class StreamFilter:
         # Servers that need no key are often given a word in its place, and replies may use that word.
         secret = key if key and len(key) >= (16 if key.isalpha() else 8) else ""
         self.full = False
+        self._secret = secret
         self._on_text = on_text
         self._prose = _Channel(secret)
         self._reasoning = _Channel(secret)
@@ -69,6 +70,8 @@ class StreamFilter:
         self._closer: str | None = None
         self._undecided = ""
         self._tagged = False
+        # The markers that reasoning came between, if it came in the text.
+        self.markers: tuple[str, str] | None = None
         self._reasoned_apart = False
 
     def pour(self, text: str, reasoning: str) -> None:
@@ -89,8 +92,14 @@ class StreamFilter:
         if not self._tagged and not reasoning and "</think>" in text:
             closer = _LONE_CLOSER.search(text)
             if closer and "<think>" not in text[: closer.start()]:
+                self.markers = ("", "</think>")
                 return text[closer.end() :].lstrip(), text[: closer.start()]
         return text, reasoning
+
+    def cleaned(self, text: str) -> str:
+        """Text that did not stream through the filter, fit to be stored."""
+        text = storable(text).replace("\x00", "\ufffd")
+        return text.replace(self._secret, HIDDEN) if self._secret else text
 
     def _untag(self, text: str) -> tuple[str, str]:
         """Only a tag that opens the reply counts; later on it is something that the model talks about."""
@@ -100,6 +109,7 @@ class StreamFilter:
             start = text.lstrip()
             if opener := next((tag for tag in _OPENERS if start.startswith(tag)), None):
                 self._tagged, self._closer, text = True, f"</{opener[1:]}", start[len(opener) :]
+                self.markers = (opener, self._closer)
             elif len(text) < 256 and any(tag.startswith(start) for tag in _OPENERS):
                 self._undecided = text
                 return "", ""

@@ -12,19 +12,21 @@ from typing import Any
 import httpx
 
 from naysay.providers.auth.addresses import host_of, on_this_machine
-from naysay.providers.base import OnText
-from naysay.providers.dialects import DIALECTS
-from naysay.providers.dialects.base import Json, Post, RequestOptions, Target
+from naysay.providers.base import OnText, Request
+from naysay.providers.dialects import DIALECTS, chat_format
+from naysay.providers.dialects.base import Chat, Json, Post, RequestOptions, Target
 from naysay.providers.http.connections import Connections, proxy_for
-from naysay.providers.http.fallbacks import first_manner, plainer
+from naysay.providers.http.fallbacks import allowed, first_options, plainer
 from naysay.providers.http.faults import classify, is_refusal, quoted
 from naysay.providers.http.response import MISSHAPEN, ResponseReader
 from naysay.providers.http.sse import parse
-from naysay.session.values import Fault, Prompt, Reply
+from naysay.session.values import Fault, Reply
 from naysay.text import storable
 
 # Seconds without progress. Hosted models reason in silence, and a CPU reads a long prompt slowly.
 _HOSTED_PATIENCE, _OWN_PATIENCE = 300, 600
+# The same while a block of hidden reasoning is open. Giving up on one means paying for it twice.
+_THINKING_PATIENCE = 1800
 # Seconds to wait for the body to end after the last frame, so that the connection can be used again.
 _GRACE = 1
 _MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
@@ -36,24 +38,23 @@ _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx
 class Transport:
     def __init__(self) -> None:
         self._connections = Connections()
-        self._manners: dict[tuple[str, str], RequestOptions] = {}
+        self._learned: dict[tuple[str, str, str | None, str | None], RequestOptions] = {}
 
-    async def chat(self, target: Target, prompt: Prompt, schema: Json | None, on_text: OnText) -> Reply:
+    async def chat(self, target: Target, request: Request, on_text: OnText) -> Reply:
         """A request that is rejected for an optional part costs nothing, and is sent again without it."""
-        model = (target.address, target.seat.model)
-        manner = self._manners.get(model) or first_manner(target.preset)
-        prompt = prompt.rewritten(storable)
+        model = (target.address, target.seat.model, target.seat.api, target.seat.effort)
+        options = known = self._learned.get(model) or first_options(target)
         while True:
-            sent = prompt if manner.system_role else Prompt("", prompt.text)
-            post = DIALECTS[target.preset.dialect].chat(target, sent, schema, manner)
-            post = Post(post.url, _merged(post.body, target.seat.extra))
-            reply = await self._stream(target, post, prompt, on_text)
+            seat, chat, dropped = allowed(request, options)
+            to = replace(target, seat=seat)
+            reply = await self._stream(to, chat, on_text)
             if reply.ending != "error" or reply.cost_usd != 0 or reply.text or not reply.fault:
-                self._manners[model] = manner
+                if options != known:
+                    self._learned[model] = options
+                return replace(reply, dropped=dropped)
+            if (simpler := plainer(to, chat, reply.fault)) is None:
                 return reply
-            if (simpler := plainer(manner, reply.fault, schema is not None)) is None:
-                return reply
-            manner = simpler
+            options = simpler
 
     async def embed(self, target: Target, text: str) -> Reply:
         dialect = DIALECTS[target.preset.dialect]
@@ -102,15 +103,20 @@ class Transport:
         ) as reply:
             yield reply
 
-    async def _stream(self, target: Target, post: Post, prompt: Prompt, on_text: OnText) -> Reply:
-        reading, patience = ResponseReader(target, on_text), _patience(target)
+    async def _stream(self, target: Target, chat: Chat, on_text: OnText) -> Reply:
+        prompt, responses = chat.prompt, chat.options.responses
+        post = chat_format("responses" if responses else target.preset.dialect).chat(target, chat)
+        post = Post(post.url, _merged(post.body, target.seat.extra))
+        reading, patience = ResponseReader(target, on_text, responses), _patience(target)
         try:
             async with _deadline(patience) as deadline, self._open(target, post.url, post.body) as response:
                 if not response.is_success:
                     return await _turned_away(target, response)
                 async for chunk in response.aiter_bytes():
-                    if reading.feed(chunk):
+                    was_thinking = reading.draft.thinking
+                    if reading.feed(chunk) or was_thinking != reading.draft.thinking:
                         deadline.progressed = time.monotonic()
+                    deadline.thinking = reading.draft.thinking
                     if reading.over:
                         break
                     if reading.draft.done:
@@ -126,6 +132,7 @@ class _Deadline:
 
     def __init__(self, timeout: asyncio.Timeout, patience: float) -> None:
         self.progressed = time.monotonic()
+        self.thinking = False
         self._timeout = timeout
         self._patience = patience
         self.timer = asyncio.get_running_loop().call_later(patience, self._look)
@@ -135,9 +142,10 @@ class _Deadline:
             self._timeout.reschedule(asyncio.get_running_loop().time() + seconds)
 
     def _look(self) -> None:
-        left = self.progressed + self._patience - time.monotonic()
+        patience = max(self._patience, _THINKING_PATIENCE) if self.thinking else self._patience
+        left = self.progressed + patience - time.monotonic()
         if left > 0:
-            self.timer = asyncio.get_running_loop().call_later(left, self._look)
+            self.timer = asyncio.get_running_loop().call_later(min(left, self._patience), self._look)
         else:
             self.end_within(0)
 
