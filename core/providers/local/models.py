@@ -67,7 +67,7 @@ class LocalModels:
                 "api_key_env": None,
                 "price": FREE,
                 # Reasoning aloud takes minutes on a CPU, so it is off unless the seat asks for it.
-                "extra": {"think": False, **seat.extra, "options": options},
+                "extra": {**({} if seat.effort else {"think": False}), **seat.extra, "options": options},
             }
         )
 

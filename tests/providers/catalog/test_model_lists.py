@@ -102,7 +102,7 @@ def about(window, **more):
     ("provider", "path", "page", "window"),
     [
         ("ollama", "/api/show", about(2048), 2048),
-        ("ollama", "/api/show", about(131072), 8192),
+        ("ollama", "/api/show", about(131072), 16384),
         ("ollama", "/api/show", about(131072, capabilities=["thinking"]), 16384),
         ("ollama", "/api/show", about(131072, parameters='stop "x"\nnum_ctx   32768'), 32768),
         ("llamacpp", "/props", {"default_generation_settings": {"n_ctx": 1024}}, 1024),

@@ -1,5 +1,7 @@
 """The providers' own SDKs read our test streams as we do, and ask as we do."""
 
+import hashlib
+import json
 import random
 
 import pytest
@@ -34,6 +36,9 @@ async def with_openai(url):
             stream=True,
             stream_options={"include_usage": True},
             max_completion_tokens=4096,
+            store=False,
+            prompt_cache_options={"mode": "explicit"},
+            prompt_cache_key=hashlib.sha256(PROMPT.system.encode()).hexdigest()[:32],
             response_format={
                 "type": "json_schema",
                 "json_schema": {"name": "record", "strict": True, "schema": FORM},
@@ -60,6 +65,7 @@ async def with_anthropic(
             model="m",
             max_tokens=4096,
             system=PROMPT.system,
+            thinking={"type": "adaptive", "display": "summarized"},
             messages=[{"role": "user", "content": PROMPT.user}],
             output_config={"format": {"type": "json_schema", "schema": FORM}},
         ) as stream,
@@ -84,6 +90,7 @@ async def with_gemini(url):
     config = {
         "system_instruction": PROMPT.system,
         "max_output_tokens": 4096,
+        "thinking_config": {"include_thoughts": True},
         "response_mime_type": "application/json",
         "response_json_schema": FORM,
     }
@@ -108,7 +115,9 @@ SDKS = {"openai": with_openai, "anthropic": with_anthropic, "gemini": with_gemin
 
 def essentials(call):
     names = ("authorization", "x-api-key", "api-key", "x-goog-api-key", "anthropic-version", "content-type")
-    return call.method, call.path, call.body, [call.headers.get(name) for name in names]
+    # Google's API takes a field's name in either case, and its SDK mixes them.
+    body = json.dumps(call.body).replace("include_thoughts", "includeThoughts")
+    return call.method, call.path, json.loads(body), [call.headers.get(name) for name in names]
 
 
 @pytest.mark.parametrize("provider", SDKS)
@@ -117,7 +126,7 @@ async def test_the_sdk_asks_the_same_and_reads_the_same(gateway, server, provide
     for say in SAYS:
         server.respond = lambda call, say=say: say
         theirs = await SDKS[provider](server.url)
-        ours = await ask(gateway, server.seat(provider), schema=SCHEMA)
+        ours = await ask(gateway, server.seat(provider, max_tokens=4096), schema=SCHEMA)
         usage = (ours.usage.input_tokens, ours.usage.output_tokens, ours.usage.cache_read_tokens)
         assert (ours.text, ours.ending, usage, ours.served) == theirs
         assert essentials(server.calls[-1]) == essentials(server.calls[-2])
