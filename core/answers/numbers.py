@@ -8,7 +8,8 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from naysay.checks.figures import SCALES, SHORT_SCALES, SMALL_NUMBERS, untypeset
+from naysay.checks.figures import untypeset
+from naysay.checks.number_words import SCALES, SHORT_SCALES, SMALL_NUMBERS
 
 _MOST_CHARS = 500
 _SCALES = SCALES | SHORT_SCALES | {"hundred": 100}

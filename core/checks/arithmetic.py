@@ -1,11 +1,13 @@
 """Recomputing a figure that a claim states."""
 
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from naysay.checks.expressions import MAX_CHARS, Expression, Unreadable, parse
-from naysay.checks.figures import StatedFigure, figures_in
+from naysay.checks.expressions import MAX_CHARS, Expression, Unreadable, expression_readings, parse
+from naysay.checks.figures import StatedFigure, figure_readings, figures_in, unread_scale
+from naysay.checks.notation import GROUP_MARK
 from naysay.session.values import CheckResult
 from naysay.text import one_line
 
@@ -13,14 +15,37 @@ from naysay.text import one_line
 _FREE_OPERANDS = (1, 100)
 
 
+@dataclass(frozen=True)
+class _Computation:
+    written: str
+    expression: Expression
+    value: Fraction
+    # The result that the check itself gives, as in "90/120 = 75%".
+    stated: StatedFigure | None
+
+
 def check_arithmetic(body: str, claim: str) -> CheckResult:
+    """Compare what `body` computes with the claim's figures. It fails only if it fails in every notation."""
     try:
-        written, expression, stated = _read(body)
-        value = expression.value()
+        computations = _computations(body)
     except Unreadable as why:
         return CheckResult("invalid", f"“{one_line(body, 60)}” cannot be checked: {why}.")
-    shown = f"{one_line(written, 80)} = {_show(value)}"
-    figures = figures_in(claim)
+    pairs = [(computation, figures) for figures in figure_readings(claim) for computation in computations]
+    # The check's operands show which notation the claim is in.
+    pairs.sort(key=lambda pair: -_operands_stated(*pair))
+    likeliest, *others = (_judge(*pair) for pair in pairs)
+    if likeliest.outcome != "passed" and (other := next((r for r in others if r.outcome == "passed"), None)):
+        return CheckResult("passed", f"{other.detail}, if the numbers' separators are read the other way")
+    return likeliest
+
+
+def _operands_stated(computation: _Computation, figures: list[StatedFigure]) -> int:
+    return sum(any(one.is_operand(operand) for one in figures) for operand in computation.expression.operands)
+
+
+def _judge(computation: _Computation, figures: list[StatedFigure]) -> CheckResult:
+    expression, value, stated = computation.expression, computation.value, computation.stated
+    shown = f"{one_line(computation.written, 80)} = {_show(value)}"
     if not figures:
         return CheckResult("invalid", f"{shown}, but the claim states no figure")
 
@@ -36,6 +61,11 @@ def check_arithmetic(body: str, claim: str) -> CheckResult:
         return CheckResult("passed", shown, decisive=True)
     if not results:
         return CheckResult("invalid", f"{shown}, but the claim states no result to compare it with")
+    if doubt := unread_scale(results, [value]):
+        return CheckResult("invalid", f"{shown}, {doubt}")
+    unsigned = [one for one in results if one.percent and one.value > 0 and not one.rising]
+    if size := next((one for one in unsigned if not one.bound and one.matches(-value, as_percent)), None):
+        return CheckResult("invalid", f"{shown}, which is {size.text} if the claim speaks of a fall")
 
     meant = [figure for figure in results if stated and figure.matches(stated.value, stated.percent)]
     if not meant and from_claim:
@@ -46,10 +76,23 @@ def check_arithmetic(body: str, claim: str) -> CheckResult:
     return CheckResult("failed", f"{shown}, which the claim does not state")
 
 
-def _read(body: str) -> tuple[str, Expression, StatedFigure | None]:
-    """The computation in "rate = 90/120 = 75%", as written and as parsed, and the result given for it."""
+def _computations(body: str) -> list[_Computation]:
+    """Return what `body` computes in each notation that can read it, or raise the likeliest one's error."""
     if len(body) > MAX_CHARS:
         raise Unreadable(f"it is longer than {MAX_CHARS:,} characters")
+    found, errors = [], []
+    for reading in expression_readings(body):
+        try:
+            found.append(_read(reading))
+        except Unreadable as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    return found
+
+
+def _read(body: str) -> _Computation:
+    """Find the computation in a text such as "rate = 90/120 = 75%"."""
     sides = [side.strip() for side in re.split(r"[=≈<>≤≥→\n]+|\\approx|(?<!\d):", body) if side.strip()]
     why = Unreadable("it computes nothing")
     for side in sides:
@@ -60,7 +103,8 @@ def _read(body: str) -> tuple[str, Expression, StatedFigure | None]:
             continue
         if expression.computes and expression.operands:
             others = [figures_in(other) for other in sides if other is not side]
-            return side, expression, next((found[0] for found in reversed(others) if len(found) == 1), None)
+            stated = next((found[0] for found in reversed(others) if len(found) == 1), None)
+            return _Computation(side.replace(GROUP_MARK, ""), expression, expression.value(), stated)
     raise why
 
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
-from naysay.checks.figures import StatedFigure, compare, figures_in
+from naysay.checks.figures import StatedFigure, compare, figures_in, unread_scale
 from naysay.checks.sandbox import Execution, run_code
 from naysay.config.models import Sandbox
 from naysay.session.state.items import Check
@@ -75,6 +75,8 @@ def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     if comparison.confirmed and comparison.doubted:
         return CheckResult("passed", f"{shown}, which leaves {comparison.doubted[-1].text} unconfirmed")
     if not comparison.confirmed:
+        if doubt := unread_scale(stated, [figure.value for figure in printed]):
+            return CheckResult("invalid", f"{shown}, {doubt}")
         if _ROUNDS.search(code) and any(_rounds_to(one, other) for one in stated for other in printed):
             return CheckResult("invalid", f"{shown}, which is rounded further than the claim's figure")
         return CheckResult("failed", f"{shown}, not {' or '.join(f.text for f in stated[:3])}", decisive=True)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from naysay.checks.figures import SCALES
+from naysay.checks.notation import plain_digits, readings
+from naysay.checks.number_words import ALL_SCALES
 
 MAX_CHARS = 1000
 _MAX_BITS = 3000
@@ -75,6 +76,7 @@ _SYMBOLS = str.maketrans(
         "³": "**3",
         "^": "**",
         "π": " pi",
+        ";": ",",
     }
     | dict.fromkeys("[{", "(")
     | dict.fromkeys("]}", ")")
@@ -83,14 +85,13 @@ _SYMBOLS = str.maketrans(
 _ARGUMENT = r"\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\d)"
 _FRACTION = re.compile(rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}")
 _LATEX = (
-    (r"\{,\}", ","),
     (r"\\(times|cdot)", "*"),
     (r"\\div", "/"),
     (r"\\(left|right|[,;()\[\]])|\\text\{[^{}]*\}|\b(math|np)\.", ""),
 )
 _WORDED = (
     (r"^([a-z]+,? )*(is|are|gives|equals|so|compute|calculate) (?=[\d(])|^print(?=\()", ""),
-    (r"(?<=[\d)%])\s*(?:x|times|of)\s*(?=[\d(.])", "*"),
+    (r"(?<=[\d)%])\s*(?:x|times|of|von)\s*(?=[\d(.])", "*"),
     (r"\bdivided by\b", "/"),
     (r"\bplus\b", "+"),
     (r"\bminus\b", "-"),
@@ -100,8 +101,10 @@ _WORDED = (
     (r"√", "sqrt"),
     (r"(\d+)!", r"factorial(\1)"),
 )
+_SCALE = "|".join(sorted(ALL_SCALES, key=len, reverse=True))
+_CALL_WITH_LIST = re.compile(r"(?:min|max|sum|mean|pow|comb|perm|round|log)\s*\(", re.IGNORECASE)
 _NUMBER = re.compile(
-    rf"(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{{1,3}})?)(?:\s*({'|'.join(SCALES)}))?(\s?%(?!\s*[\d(]))?"
+    rf"(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{{1,3}})?)(?:\s*({_SCALE}))?(\s?%(?!\s*[\d(]))?"
     # A unit, as in "16 eggs - 3 eggs".
     r"(?: (?!pi\b)[a-z]{2,}\b(?!\s*\())?"
 )
@@ -133,6 +136,20 @@ class Expression:
             raise Unreadable("a function in it has no value there") from None
 
 
+def expression_readings(text: str) -> list[str]:
+    """Return each way to read an expression's numbers, the likeliest first, ready for `parse`."""
+    # Here a raised dot multiplies, and a per cent sign between numbers is a remainder.
+    text = "%".join(map(plain_digits, text.replace("·", "*").split("%")))
+    text = re.sub(r"(?<=\d)\\,(?=\d{3})", "", text)
+    found = readings(text)
+    calls = _CALL_WITH_LIST.search(text)
+    if calls and ";" not in text:
+        # A comma most likely separates the function's arguments.
+        return list(dict.fromkeys([text, *found]))
+    # Outside a function's brackets, "(1,5)" can only be a number.
+    return found if calls else list(dict.fromkeys(re.sub(r"(?<=\d);(?=\d)", ".", one) for one in found))
+
+
 def parse(text: str) -> Expression:
     while _FRACTION.search(text):
         text = _FRACTION.sub(r"(\1/\2)", text)
@@ -141,12 +158,10 @@ def parse(text: str) -> Expression:
     text = " ".join(text.lower().translate(_SYMBOLS).split()).rstrip(".")
     for pattern, replacement in _WORDED:
         text = re.sub(pattern, replacement, text)
-    if not re.search(r"min|max|sum|mean|pow|comb|perm", text):
-        text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
     operands: list[Fraction] = []
 
     def name(number: re.Match[str]) -> str:
-        operands.append(Fraction(number[1]) * SCALES.get(number[2], 1) / (100 if number[3] else 1))
+        operands.append(Fraction(number[1]) * ALL_SCALES.get(number[2], 1) / (100 if number[3] else 1))
         return f"_{len(operands) - 1} "
 
     text = re.sub(r"(_\d+ |\))\s*(?=[(a-z])", r"\1*", _NUMBER.sub(name, text))

@@ -1,32 +1,32 @@
 """The figures that a text states, each with the precision to which it states it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-SHORT_SCALES = {"k": 10**3, "M": 10**6, "bn": 10**9}
-SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SPELLED = {
-    **{word: Fraction(value) for value, word in enumerate(SMALL_NUMBERS.split()) if value > 1},
-    "half": Fraction(1, 2),
-    "a third": Fraction(1, 3),
-    "two thirds": Fraction(2, 3),
-    "a quarter": Fraction(1, 4),
-    "three quarters": Fraction(3, 4),
-}
+from naysay.checks import number_words as known
+from naysay.checks.notation import GROUP_MARK, plain_digits, readings
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """A pattern for these words, the longest first. A word in the Latin alphabet must be whole."""
+    ordered = sorted(names, key=len, reverse=True)
+    return "|".join(name.replace(" ", "[ -]") + ("(?![a-zß-ÿ])" if name < "ÿ" else "") for name in ordered)
+
+
 _FIGURE = re.compile(
     rf"""
-    (?:(?P<below><=?|≤|\b(?:under|below|(?:less|fewer)\ than|at\ most|no\ more\ than|up\ to))\s*
-      |(?P<above>(?<![-=])>=?|≥|\b(?:over|above|(?:more|greater)\ than|at\ least))\s*
-      |(?P<rough>[~≈]|\b(?:about|around|roughly|approximately|nearly|almost|some))\s*)?
-    (?:(?P<minus>(?<![\w%)])[-−])?[$€£¥]?(?<![0-9A-Za-z_.])
-       (?P<digits>\d{{1,3}}(?:[,\u202f\u2009\xa0]\d{{3}}|\ 0\d\d)+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)
-       (?:(?:e|\s?[×x*]\s?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
-       (?:/(?P<over>[1-9]\d{{0,2}})(?![\d/]|\.\d))?
-      |\b(?P<spelled>{"|".join(sorted(_SPELLED, key=len, reverse=True)).replace(" ", "[ -]")})\b)
-    (?:\s?(?P<scale>{"|".join(SCALES)})\b|(?-i:(?P<short>{"|".join(SHORT_SCALES)}))\b)?
-    (?P<percent>\s?(?:\\?%|per\ ?cent|pp\b))?
+    (?:(?P<below>{known.BELOW})\s*|(?P<above>{known.ABOVE})\s*|(?P<rough>{known.ROUGH})\s*)?
+    (?:(?P<minus>(?<![0-9A-Za-zÀ-ӿ_%)])[-−]|负)?[$€£¥]?(?<![0-9A-Za-z_.])
+       (?P<digits>\d+(?:{GROUP_MARK}\d{{2,3}}(?!\d))*(?:\.\d+)?|\.\d+)
+       (?:(?:e|\s?[×x*·]\s?10\^)(?P<power>[-+]?\d{{1,3}})(?!\d))?
+       (?:/(?P<over>[1-9]\d{{0,2}})(?![\d/]|[.{GROUP_MARK}]\d))?
+      |(?<![0-9A-Za-zÀ-ÿ_])(?P<spelled>{_any_of(known.SPELLED)}))
+    (?:\s?(?P<scale>{_any_of(known.ALL_SCALES)})(?![米克瓦卡])|(?-i:(?P<short>{"|".join(known.SHORT_SCALES)}))\b)?
+    (?P<percent>\s?(?:{known.PERCENT}))?
+    (?:(?P<below_after>{known.BELOW_AFTER})|(?P<above_after>{known.ABOVE_AFTER})
+      |(?P<rough_after>{known.ROUGH_AFTER}))?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -40,12 +40,11 @@ _TYPESET = (
     (r"\\\$", "$"),
     (r"(?<![^\s(=:$*])–(?=[$€£¥]?\d)", "-"),
 )
-_FALL = re.compile(
-    r"\b(fell|fall|drop|declin|decreas|reduc|down|lower|less|fewer|loss|lost|cut|shr[aiu]nk)", re.IGNORECASE
-)
-_RISE = re.compile(r"\b(rose|ris[ei]|rais|increas|gr[eo]w|higher|gain|climb)", re.IGNORECASE)
-# "Over 3 years" is a span of time, and no bound.
-_PERIOD = re.compile(r" (year|month|week|day|hour)")
+_FALL, _RISE = re.compile(known.FALL, re.IGNORECASE), re.compile(known.RISE, re.IGNORECASE)
+_PERIOD = re.compile(known.PERIOD)
+_WORD_FOLLOWS = re.compile(r"\s?[^\W\d_]")
+# What a word after a figure may multiply it by: per cent, a thousand, a lakh and so on.
+_POWERS_OF_WORDS = (-3, -2, 3, 4, 5, 6, 7, 8, 9, 12)
 _MOST_DIGITS = 1000
 # Floating point is right to about this, relatively.
 _NOISE = Fraction(1, 10**12)
@@ -62,6 +61,12 @@ class StatedFigure:
     bound: int = 0
     # The text speaks of a fall, so "25%" may stand for a change of -25%.
     falling: bool = False
+    rising: bool = False
+    # A word follows, which may be a scale or "per cent" in a language that is not read here.
+    before_word: bool = False
+    span: tuple[int, int] = field(default=(0, 0), compare=False)
+    # What the same characters state in another notation.
+    other_readings: tuple["StatedFigure", ...] = field(default=(), compare=False)
 
     @property
     def is_year(self) -> bool:
@@ -86,6 +91,12 @@ class StatedFigure:
         slack = self.step / 2 + (abs(self.value) * _NOISE if value.denominator > 1 else 0)
         return any(abs(reading - self.value) <= slack for reading in readings)
 
+    def may_scale_to(self, value: Fraction) -> bool:
+        """Whether the figure would be `value` if the word after it were a scale, as in "1,2 миллиона"."""
+        # One digit would fit too much by rounding.
+        exact = replace(self, bound=0, step=self.step if abs(self.value) >= 10 * self.step else Fraction(0))
+        return self.before_word and any(exact.matches(value / Fraction(10) ** n) for n in _POWERS_OF_WORDS)
+
     def is_near(self, value: Fraction) -> bool:
         """Whether `value` could be the same quantity, by its size."""
         if self.bound < 0 and 0 <= value < self.value < 1:
@@ -104,31 +115,70 @@ def untypeset(text: str) -> str:
     return re.sub("(?<=10)[⁰¹²³⁴-⁹⁻]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
 
 
+def figure_readings(text: str) -> list[list[StatedFigure]]:
+    """Return the text's figures in each notation that could have written them, the likeliest first."""
+    # A thin space in LaTeX only ever groups thousands, and before a per cent sign it means nothing.
+    text = re.sub(r"(?<=\d)\\,(?=\d{3})|(\\,)(?=\\?%)", lambda gap: "" if gap[1] else GROUP_MARK, text)
+    text = plain_digits(untypeset(text))
+    return [list(_figures(reading, text)) for reading in readings(text)]
+
+
 def figures_in(text: str) -> list[StatedFigure]:
-    text = untypeset(text)
-    falling = bool(_FALL.search(text))
-    found: list[StatedFigure] = []
-    for match in _FIGURE.finditer(text):
+    """Return the text's figures in its likeliest notation, each with its other readings."""
+    likeliest, *others = figure_readings(text)
+    unusual = {(one.span, one.value): one for figures in others for one in figures}
+    for figure in likeliest:
+        unusual.pop((figure.span, figure.value), None)
+    by_position: dict[int, list[StatedFigure]] = {}
+    for other in unusual.values():
+        by_position.setdefault(other.span[0], []).append(other)
+    return [
+        replace(
+            one, other_readings=tuple(each for at in range(*one.span) for each in by_position.get(at, ()))
+        )
+        for one in likeliest
+    ]
+
+
+def _figures(reading: str, written: str) -> Iterator[StatedFigure]:
+    falling, rising = bool(_FALL.search(reading)), bool(_RISE.search(reading))
+    for match in _FIGURE.finditer(reading):
         if len(match[0]) > _MOST_DIGITS:
             continue
-        digits = re.sub(r"[^\d.]", "", match["digits"] or "")
+        digits = (match["digits"] or "").replace(GROUP_MARK, "")
+        rough = bool(match["rough"] or match["rough_after"])
         scale = Fraction(10) ** int(match["power"] or 0)
-        scale *= SCALES.get((match["scale"] or "").lower()) or SHORT_SCALES.get(match["short"], 1)
+        scale *= known.ALL_SCALES.get((match["scale"] or "").lower(), 1)
+        scale *= known.SHORT_SCALES.get(match["short"], 1)
         if digits:
-            value, step = Fraction(digits), _step_of(digits, rough=bool(match["rough"]))
+            value, step = Fraction(digits), _step_of(digits, rough)
         else:
-            value = _SPELLED.get(match["spelled"].lower().replace("-", " "), Fraction(0))
-            step = Fraction(0) if value.denominator == 1 else Fraction(1, 10 if match["rough"] else 100)
+            value = known.SPELLED.get(match["spelled"].lower().replace("-", " "), Fraction(0))
+            step = Fraction(0) if value.denominator == 1 else Fraction(1, 10 if rough else 100)
         value *= -scale if match["minus"] else scale
         if match["over"]:
             # "3/4" states a ratio, and the two counts as well.
-            found += [StatedFigure(digits, value), StatedFigure(match["over"], Fraction(match["over"]))]
+            yield StatedFigure(digits, value)
+            yield StatedFigure(match["over"], Fraction(match["over"]))
             value, step = value / int(match["over"]), Fraction(0)
-        bound = -1 if match["below"] else 1 if match["above"] else 0
-        if (match["above"] or "").lower() == "over" and _PERIOD.match(text, match.end()):
+        bound = bool(match["above"] or match["above_after"]) - bool(match["below"] or match["below_after"])
+        if (match["above"] or "").lower() in ("over", "über") and _PERIOD.match(reading, match.end()):
             bound = 0
-        found.append(StatedFigure(match[0], value, step * scale, bool(match["percent"]), bound, falling))
-    return found
+        percent = bool(match["percent"])
+        before_word = bool(digits and not percent and _WORD_FOLLOWS.match(reading, match.end()))
+        text = written[match.start() : match.end()]
+        yield StatedFigure(
+            text, value, step * scale, percent, bound, falling, rising, before_word, match.span()
+        )
+
+
+def unread_scale(stated: Iterable[StatedFigure], values: Iterable[Fraction]) -> str | None:
+    """Say which figure would be one of `values` but for a word after it that may be a scale."""
+    found = list(values)
+    for figure in stated:
+        if any(one.may_scale_to(value) for one in (figure, *figure.other_readings) for value in found):
+            return f"which is {figure.text} if the word after that is a scale or a unit"
+    return None
 
 
 @dataclass(frozen=True)
@@ -155,7 +205,14 @@ def compare(stated: list[StatedFigure], found: list[StatedFigure]) -> Comparison
         and not claimed.is_year
         and (only_bounds or any(claimed.is_near(other.value) for other in spare))
     ]
-    return Comparison(confirmed, doubted)
+    # A figure that fits only in another notation is found, and stays in doubt.
+    unsure = [
+        claimed
+        for claimed in stated
+        if claimed not in confirmed
+        and any(fits(one, other) for one in (claimed, *claimed.other_readings) for other in found)
+    ]
+    return Comparison([*confirmed, *unsure], [*(one for one in doubted if one not in unsure), *unsure])
 
 
 def direction_of(text: str) -> int:
