@@ -20,7 +20,7 @@ def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str
         command += [*size, "--tmpfs", folder]
     # The system's choice among builds of a library, such as BLAS, is made by links kept here.
     alternatives = map(str, Path("/etc/alternatives").glob("lib*.so*"))
-    for path in dict.fromkeys([*_SYSTEM_LIBRARIES, *alternatives, *map(str, _files_of(python))]):
+    for path in dict.fromkeys([*_SYSTEM_LIBRARIES, *alternatives, *map(str, files_of(python))]):
         command += ["--ro-bind-try", path, path]
     real = str(python.resolve())
     command += ["--ro-bind", real, real]
@@ -33,7 +33,7 @@ def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str
     return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", _WORKING_FOLDER, "--"]
 
 
-def _files_of(python: Path) -> list[Path]:
+def files_of(python: Path) -> list[Path]:
     """Find an environment's libraries without running it, since a session file may name any program."""
     prefixes = [python.parent.parent, python.resolve().parent.parent]
     settings = prefixes[0] / "pyvenv.cfg"

@@ -1,4 +1,4 @@
-"""Running a model's Python within limits, in bubblewrap where that works."""
+"""Running a model's Python within limits, in bubblewrap on Linux or Seatbelt on macOS."""
 
 import contextlib
 import json
@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Literal
 
-from naysay.checks import bubblewrap
+from naysay.checks import bubblewrap, sandbox_advice, seatbelt
 from naysay.checks.seccomp import one_process_filter
 from naysay.config.models import Sandbox
 from naysay.session.values import Source
@@ -61,17 +61,30 @@ def advice() -> str:
 
 @cache
 def _obstacle() -> str | None:
+    if _on_macos():
+        fault = seatbelt.self_test(_probe)
+        return fault and f"Seatbelt, the sandbox of macOS, failed naysay's test: {fault}."
+    if sys.platform == "win32":
+        return "There is no sandbox for Windows. Run naysay in WSL 2, with bubblewrap."
     if sys.platform != "linux" or one_process_filter() is None:
-        return "The sandbox needs bubblewrap, on Linux for x86-64 or Arm64. Use WSL 2 or a virtual machine."
+        return "The sandbox needs macOS, or Linux on x86-64 or Arm64."
     if not shutil.which("bwrap"):
-        return "Install bubblewrap: `sudo apt install bubblewrap`, or the same with dnf or pacman."
+        return sandbox_advice.to_install()
     trial = _execute("pass", None, (), _DEFAULTS, contained=True)
-    if trial.ending == "completed":
-        return None
-    return (
-        f"bubblewrap is installed but does not work here ({trial.problem}). It needs user namespaces: "
-        "allow them for bwrap in AppArmor or sysctl, or in the container's security options."
-    )
+    return None if trial.ending == "completed" else sandbox_advice.to_repair(trial.problem)
+
+
+def _on_macos() -> bool:
+    return sys.platform == "darwin"
+
+
+def _probe(code: str) -> tuple[str, str]:
+    trial = _execute(code, None, (), _DEFAULTS, contained=True)
+    return trial.stdout, trial.problem
+
+
+def description() -> str:
+    return "Seatbelt, which passed naysay's test on this machine" if _on_macos() else "bubblewrap"
 
 
 def run_code(
@@ -124,7 +137,9 @@ def _execute(
             stdin = stack.enter_context(_temporary_file(json.dumps(job).encode()))
             stdout, stderr = (stack.enter_context(_temporary_file(b"")) for _ in range(2))
             passed: list[int] = []
-            if contained:
+            if contained and _on_macos():
+                command = seatbelt.wrap(python, folder, bubblewrap.files_of(python)) + command
+            elif contained:
                 passed.append(stack.enter_context(_temporary_file(one_process_filter() or b"")).fileno())
                 command = bubblewrap.wrap(python, folder.iterdir(), passed[0]) + command
             process = subprocess.Popen(

@@ -81,7 +81,7 @@ def _built_in() -> Iterator[Diagnosis]:
 
 def _sandbox() -> Diagnosis:
     if sandbox.available():
-        return Diagnosis("machine", "sandbox", "ok", "Code checks run in bubblewrap.")
+        return Diagnosis("machine", "sandbox", "ok", f"Code checks run in {sandbox.description()}.")
     return Diagnosis("machine", "sandbox", "absent", "Code runs only once you approve it.", sandbox.advice())
 
 
