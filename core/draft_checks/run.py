@@ -1,6 +1,6 @@
-"""Running every check of a draft. Both functions block, so call them in a thread from async code."""
+"""Running every check of a draft. The functions block, so call them in a thread from async code."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from naysay.config.models import ReadOptions
@@ -18,3 +18,13 @@ def check_files(paths: Iterable[Path], options: ReadOptions | None = None) -> Dr
 
 def check_sources(sources: Iterable[Source]) -> DraftResult:
     return DraftResult(list(sources))
+
+
+def check_literature(
+    result: DraftResult, progress: Callable[[int, int], None] = lambda done, total: None
+) -> DraftResult:
+    """Add the `reference` check to a result. It sends the references to the literature services."""
+    from naysay.draft_checks.references import check_references
+
+    check_references(result, progress)
+    return result

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = """\b
 Examples:
-  naysay check draft.docx
+  naysay check draft.docx --literature
   naysay check paper/main.tex --json | jq '.findings[].place'
   naysay check draft.docx data.xlsx --text | less
 """
@@ -25,8 +25,15 @@ Examples:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--text", "with_text", is_flag=True, help="Print all the text that was read.")
 @click.option("--encoding", metavar="NAME", help="The text files' encoding, such as cp1250.")
+@click.option(
+    "--literature",
+    is_flag=True,
+    help="Also find retracted works and wrong DOIs. Sends the references to OpenAlex, Crossref and arXiv.",
+)
 @json_option
-def command(files: tuple[Path, ...], with_text: bool, encoding: str | None, as_json: bool) -> None:
+def command(
+    files: tuple[Path, ...], with_text: bool, encoding: str | None, literature: bool, as_json: bool
+) -> None:
     """Find p values in a draft that do not follow from their tests, with no model or key.
 
     Exits with 1 if it found something, and with 2 if a file could not be read.
@@ -40,6 +47,8 @@ def command(files: tuple[Path, ...], with_text: bool, encoding: str | None, as_j
     except ValueError as error:
         raise click.BadParameter(f"{error}.", param_hint="--encoding") from None
     result = check_files([path.expanduser() for path in files], options)
+    if literature:
+        _check_literature(result)
     if as_json:
         document = result.as_json()
         if with_text:
@@ -52,6 +61,17 @@ def command(files: tuple[Path, ...], with_text: bool, encoding: str | None, as_j
         # With --text, stdout holds the text alone.
         _print_result(result, err=with_text)
     sys.exit(1 if result.findings else 0)
+
+
+def _check_literature(result: "DraftResult") -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from naysay.draft_checks import check_literature
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Looking up references", total=None)
+        check_literature(result, lambda done, total: bar.update(task, completed=done, total=total))
 
 
 def _print_texts(sources: "list[Source]") -> None:
