@@ -11,9 +11,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 
 def _words(command: Any) -> Any:
-    if not isinstance(command, str):
+    if isinstance(command, str):
+        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    if command is None or (
+        isinstance(command, list | tuple) and all(isinstance(word, str) for word in command)
+    ):
         return command
-    return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    raise ValueError("give the program and its arguments, each between quotation marks")
 
 
 def _variable(name: Any) -> Any:

@@ -6,6 +6,7 @@ import pkgutil
 import re
 from collections import Counter
 from importlib.util import find_spec
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from naysay.config.mcp_servers import McpServer
@@ -115,9 +116,9 @@ def offered_names(listed: list[tuple[str, str]]) -> list[str]:
     names: list[str] = []
     for server, tool in listed:
         name = stem = _plain(tool if counts[_plain(tool)] == 1 else f"{server}_{tool}")
+        numbers = count(2)
         while name in names or name in _OWN_NAMES:
-            counts[stem] += 1
-            name = f"{stem}_{counts[stem] + 1}"
+            name = f"{stem}_{next(numbers)}"
         names.append(name)
     return names
 

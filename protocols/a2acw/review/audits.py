@@ -10,6 +10,7 @@ from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
+from naysay.protocols.a2acw.review.prior_art import FoundWork, found_work
 from naysay.protocols.a2acw.settings import AuditName, settings
 from naysay.protocols.kit import Record, Shelf, State, Step, Turn
 from naysay.session import events as e
@@ -42,6 +43,7 @@ class AuditFinding(BaseModel):
     # Where the quotation was found. None if it was not.
     place: str | None = None
     check: str | None = None
+    work: FoundWork | None = None
 
 
 FINDINGS = Shelf("findings", AuditFinding)
@@ -81,6 +83,7 @@ def run_next(step: Step) -> bool:
     audited = sum(turn.origin == "audit" for turn in state.turns.values())
     ids = [claim.id for claim in claims]
     tables = [s.name for s in state.sources.values() if s.form == "table" and s.role == "evidence"]
+    literature = bool(state.settings.literature)
     step.ask(
         auditors[audited % len(auditors)],
         f"audit_{order.action}",
@@ -89,10 +92,11 @@ def run_next(step: Step) -> bool:
         role="AUDITOR",
         phase=order.action,
         ids={"restated.claim": ids, "prior_art.claim": ids, "baselines.claim": ids},
-        omit=() if tables else ("baselines.code",),
+        omit=(*(() if tables else ("baselines.code",)), *(() if literature else ("prior_art.identifier",))),
         ledger=requests.ledger(state, claims),
         restated=order.text,
         tables=tables,
+        literature=literature,
     )
     return True
 
@@ -101,7 +105,12 @@ def read(step: Step, turn: Turn) -> None:
     state = step.state
 
     def found(
-        about: str, text: str, quotation: str = "", place: str | None = None, check: str | None = None
+        about: str,
+        text: str,
+        quotation: str = "",
+        place: str | None = None,
+        check: str | None = None,
+        work: FoundWork | None = None,
     ) -> None:
         finding = AuditFinding(
             audit=turn.phase,
@@ -111,6 +120,7 @@ def read(step: Step, turn: Turn) -> None:
             quotation=quotation,
             place=place,
             check=check,
+            work=work,
         )
         FINDINGS.put(step, finding, str(FINDINGS.count(state) + 1))
 
@@ -134,6 +144,7 @@ def read(step: Step, turn: Turn) -> None:
                     work.name,
                     work.quotation,
                     locate(state, work.quotation, "evidence"),
+                    work=found_work(state, f"{work.identifier} {work.name}"),
                 )
     elif turn.phase == "symbols":
         for use in step.record(turn, records.Symbols).symbols:

@@ -32,6 +32,7 @@ class Restatement(Record):
 class Precedent(Record):
     claim: str
     name: str = Field(description="the earlier result or work")
+    identifier: str = Field(default="", description="its DOI or arXiv id, as a tool gave it")
     quotation: str = Field(default="", description="words on it from an evidence source, if there are any")
 
 

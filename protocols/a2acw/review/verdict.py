@@ -8,6 +8,7 @@ from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.protocols.a2acw.records import Closing
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.review.audits import FINDINGS, AuditFinding, latest_run, matches_null
+from naysay.protocols.a2acw.review.prior_art import coverage
 from naysay.protocols.kit import State, Step
 from naysay.session.state import Challenge, Check, Claim
 from naysay.session.state.fates import decisive_checks, strongest_objection
@@ -161,6 +162,8 @@ def _support(state: State, finding: AuditFinding) -> str:
     if finding.audit == "baseline":
         check = state.checks.get(finding.check or "")
         return _baseline_outcome(latest_run(state, check)) if check else "not computed"
+    if work := finding.work:
+        return f"{'RETRACTED; ' if work.retracted else ''}found by {work.tool_call}: {work.citation}"
     if finding.place:
         return f"quoted from {finding.place}"
     return {"prior_art": RECALLED, "symbols": docket.NOT_IN_DRAFT}.get(finding.audit, "")
@@ -199,4 +202,6 @@ def audits(state: State) -> Document:
         if turns:
             nothing = "Nothing found." if any(turn.ok for turn in turns) else f"Not done: {turns[-1].reason}."
             document += [Heading(title, 3), Fields(rows) if rows else Paragraph(nothing)]
+            if audit == "prior_art" and (searched := coverage(state, turns)):
+                document.append(Paragraph(searched))
     return [Heading("Audits"), *document] if document else []
