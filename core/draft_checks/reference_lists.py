@@ -85,6 +85,8 @@ def _passages(text: str, start: int, end: int) -> Iterator[Span]:
 def _unmarked_starts(text: str, start: int, end: int) -> Iterator[int]:
     """Where a line begins with authors and a year, and the lines before it hold a whole entry."""
     for line in re.compile(r"(?:[.)\d]|https?://\S+)[ \t]*\n(?=\S)").finditer(text, start, end):
+        if line.end() - start > 4 * _LONGEST_ENTRY:
+            return
         before, after = text[start : line.end()], text[line.end() : min(end, line.end() + 400)]
         year, next_year = _YEAR.search(before), _YEAR.search(after)
         if not (year and next_year and _opens_with_names(after)):
