@@ -14,7 +14,8 @@ from naysay.session.values import Source
 # A PDF may break the line inside a DOI's prefix.
 _DOI = re.compile(r"(?<![\w.])(10\.\s?\d{4,9}(?:/|%2[Ff])\s?[^\s\"“”{}?|\\]+)(?=(\n[^\s\"{}]+)?)")
 _ARXIV = re.compile(rf"(?:arxiv(?:\.org/(?:abs|pdf)/|[: ]\s?)|\babs/)({ARXIV_ID})", re.I)
-_MENTION = re.compile(r"\bdoi\b[^\n]{0,12}?\s?(?=10\.\d{4})", re.I)
+# A ratio such as 10.1234/56 is no DOI.
+_MENTION = re.compile(r"(?<![\w.])10\.\d{4,9}/(?![\d.]{1,6}(?![\w.-]))\S{1,200}")
 # What publishers' addresses add after a DOI.
 _PAGE_SUFFIX = re.compile(r"(?:/(?:full|abstract|e?pdf|html|meta)|(?:\.full)?\.pdf|\.full|/)$")
 
@@ -95,9 +96,8 @@ def _in_prose(source: Source, prose: str) -> Iterator[CitedWork]:
         quote = prose[start:end]
         yield CitedWork(source, start, quote, plain(quote), "", _dois(quote, wrapped), _arxiv_id(quote))
     for mention in _MENTION.finditer(prose):
-        written = prose[mention.end() : mention.end() + 200].split()[0]
-        if dois := _dois(written):
-            quote = mention[0] + _trimmed(written)
+        if dois := _dois(mention[0]):
+            quote = _trimmed(mention[0])
             yield CitedWork(source, mention.start(), quote, dois=dois, arxiv_id=arxiv_id_of(dois[0]))
 
 

@@ -1,9 +1,10 @@
 """Splitting a draft's reference lists into entries.
 
-An entry may be sent to a service, so a passage counts only under a list's heading, and in an entry's form.
+An entry may be sent to a service, so a passage counts only if it has an entry's form.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,6 +28,12 @@ _LABEL = re.compile(
     rf"(?:\s|{_NUMBER}|\\(?:bibitem|hypertarget|leavevmode|vadjust|item)\b(?: pre)?"
     r"\s*(?:\[[^\]]*\])?(?:\{\S*\})?%?)*"
 )
+# A line that opens with a name and an initial, and ends with a DOI.
+_LONE_ENTRY = re.compile(
+    rf"^(?:{_NUMBER}|\[\^\w+\]:)?[ \t]*((?:[A-Z][\w'’-]+,? [A-Z]{{1,3}}[.,]|(?:[A-Z]\. ?)+[A-Z][\w'’-]+,)"
+    r".{20,800}10\.\d{4,9}/\S+)[ \t]*$",
+    re.M,
+)
 _YEAR = re.compile(r"(?<![\d./–-])(?:1[6-9]|20)\d\d(?!\d)|in press|n\.d\.", re.I)
 _PARTICLES = {"and", "et", "al", "van", "von", "der", "den", "de", "del", "da", "di", "la", "le", "d"}
 _NOT_NAMES = {
@@ -49,7 +56,18 @@ _STRAYS = 4
 Span = tuple[int, int]
 
 
-def entry_spans(text: str) -> Iterator[Span]:
+def entry_spans(text: str) -> list[Span]:
+    """Return the entries under a list's heading, and those that stand alone, as in a footnote."""
+    spans = list(_under_headings(text))
+    starts = [start for start, _ in spans]
+    for found in _LONE_ENTRY.finditer(text):
+        before = bisect_left(starts, found.end(1)) - 1
+        if _YEAR.search(found[1]) and (before < 0 or spans[before][1] <= found.start(1)):
+            spans.append(found.span(1))
+    return sorted(spans)
+
+
+def _under_headings(text: str) -> Iterator[Span]:
     done = 0
     for heading in _HEADING.finditer(text):
         start = max(heading.end(), done)

@@ -25,6 +25,7 @@ RECORDS = [
 STYLES = {
     "apa.md": ("# References\n\n", "{0}, A. (2020). {1}. *Memory*, *3*, 1–9. https://doi.org/{2}\n\n"),
     "links.md": ("**References**\n\n", "- {0}, A. 2020. “{1}.” Memory 3. [{2}](https://doi.org/{2}).\n"),
+    "notes.md": ("No heading.\n\n", "[^1]: {0}, A. (2020). {1}. Memory, 3. https://doi.org/{2}\n"),
     "vancouver.txt": ("REFERENCES\n", "1. {0} A, Li B. {1}. Memory. 2020;3:1-9. doi:{2}.\n"),
     "ieee.txt": ("VI. References\n", '[1] A. {0} and B. Li, "{1}," Memory, vol. 3, 2020, doi: {2}.\n'),
     "lines.txt": ("Works Cited\n", "{0}, A., & Li, B. (2020).\n{1}.\nMemory, 3, 1–9. doi:{2}\n"),
@@ -94,10 +95,13 @@ def test_a_doi_that_a_pdf_breaks_is_joined(services):
 
 def test_a_retraction_is_found_without_a_doi_and_in_running_text(services):
     assert checked(f"References\n\nOkafor, A. (2020). {QUIZ}. Memory, 3.\n").findings
-    assert (
-        checked("As shown before (doi:10.5555/quiz(2)), it works.").findings[0].quote == "doi:10.5555/quiz(2)"
-    )
+    assert checked("As shown before (doi:10.5555/quiz(2)), it works.").findings[0].quote == "10.5555/quiz(2)"
     assert not checked(f"References\n\nOther, A. (2020). {QUIZ}. Memory, 3.\n").findings
+
+
+def test_running_text_is_never_held_to_a_title(services):
+    result = checked("Tanaka (2020) measured wholly different things, with 10.1234/56 left: 10.5555/soil\n")
+    assert result.checked == {"reference": 1} and not (result.findings or result.remarks)
 
 
 def test_a_search_that_gives_another_paper_is_only_a_doubt(services):
