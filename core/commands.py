@@ -132,6 +132,20 @@ class StrikeCheck:
 
 
 @dataclass(frozen=True)
+class RunPython:
+    """The moderator's own run, on the sources. The seats see it only after `ShareRun`."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class ShareRun:
+    """Show the code and output of one of the moderator's runs to every seat, from its next turn."""
+
+    id: str
+
+
+@dataclass(frozen=True)
 class SetCheckable:
     checkable: bool
 
@@ -187,6 +201,8 @@ Command = (
     | RuleOnChallenge
     | RunCheck
     | StrikeCheck
+    | RunPython
+    | ShareRun
     | SetCheckable
     | Extend
     | Decide

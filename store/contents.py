@@ -21,7 +21,15 @@ Contents = Mapping[str, str]
 
 # The kinds of event whose long strings are stored by hash, wherever in the event they stand.
 KINDS_WITH_CONTENTS = frozenset(
-    {"source_attached", "turn_requested", "call_started", "call_ended", "turn_ended"}
+    {
+        "source_attached",
+        "turn_requested",
+        "call_started",
+        "call_ended",
+        "turn_ended",
+        "tools_listed",
+        "tool_call_ended",
+    }
 )
 # A shorter string costs less to repeat than to refer to and index.
 MIN_CONTENT_CHARS = 256

@@ -20,6 +20,7 @@ from naysay.session.state import (
     Seat,
     State,
     StatedPosition,
+    ToolCall,
     Turn,
 )
 from naysay.session.state.state import Items
@@ -85,6 +86,10 @@ def _call(call: Call, state: State) -> Iterator[TableRow]:
     yield "call_rows", values
 
 
+def _tool_call(call: ToolCall, state: State) -> Iterator[TableRow]:
+    yield "tool_call_rows", _fields(call, "id seq turn seat tool arguments output status seconds")
+
+
 def _claim(claim: Claim, state: State) -> Iterator[TableRow]:
     names = "id seq seat turn exchange text wording confidence stakes origin verified fate place"
     yield "claim_rows", _fields(claim, names)
@@ -136,6 +141,7 @@ _ROWS_OF: dict[str, Callable[[Any, State], Iterator[TableRow]]] = {
     "seats": _seat,
     "turns": _turn,
     "calls": _call,
+    "tool_calls": _tool_call,
     "claims": _claim,
     "challenges": _challenge,
     "checks": _check,

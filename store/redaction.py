@@ -1,9 +1,9 @@
 """A copy of a recording without its sources or the moderator's notes.
 
 Text is withheld by its origin. First it is blanked where it entered the log: a source, a note, or the result
-of a check that could read a source. Then each part of a prompt that came from one of those is blanked. Last,
-copies of it are removed from all other text that naysay or a protocol put together, such as escalations and
-results, whatever the event or field. What a seat or the user wrote stays.
+of a check or tool call that could read one. Then each part of a prompt that came from one of those is
+blanked. Last, copies of it are removed from all other text that naysay or a protocol put together, such as
+escalations and results, whatever the event or field. What a seat or the user wrote stays.
 """
 
 import re
@@ -28,7 +28,16 @@ QUOTE_WARNING = "Replies may still quote what was withheld: read them before you
 
 # These events hold only the session's set-up, or what a seat said.
 _KEPT_EVENTS = frozenset(
-    kind.KIND for kind in (e.SessionStarted, e.SeatTaken, e.TextStreamed, e.CallEnded, e.TurnEnded)
+    kind.KIND
+    for kind in (
+        e.SessionStarted,
+        e.SeatTaken,
+        e.TextStreamed,
+        e.CallEnded,
+        e.TurnEnded,
+        e.ToolsListed,
+        e.ToolCallRequested,
+    )
 )
 # Parts of a prompt that repeat the question, or what a seat said.
 _SPOKEN_PARTS = ("question", "earlier", "reply", "reasoning", "tool_call")
@@ -123,6 +132,9 @@ class _Redactor:
             if isinstance(event, e.CheckEnded) and event.id in self._checks
             for text in (event.result.detail, event.result.output)
         ]
+        self._runs = {id for id, call in state.tool_calls.items() if with_sources and call.from_sources}
+        self._public_runs = state.tool_calls.keys() - self._runs
+        taken += [state.tool_calls[id].output for id in self._runs]
         finder = CopyFinder(text for text in taken if text != GAP)
         self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
         self._authored = _authored(state)
@@ -136,6 +148,9 @@ class _Redactor:
             data = original | {"source": self._source(original["source"])}
         elif stored.kind == e.CheckEnded.KIND:
             data = original | {"result": self._result(original["id"], original["result"])}
+        elif stored.kind == e.ToolCallEnded.KIND:
+            withheld = {"output": GAP} if original["id"] in self._runs else {}
+            data = original | {"result": original["result"] | withheld}
         elif stored.kind in (e.NoteAdded.KIND, e.OwnAnswerNoted.KIND) and "notes" in self._what:
             data = original | {"text": GAP}
         else:
@@ -159,8 +174,8 @@ class _Redactor:
         origin_withheld = {
             "source": "sources" in self._what,
             "image": "sources" in self._what,
-            "tool_result": "sources" in self._what,
-            "check": part.get("ref") in self._checks,
+            "tool_result": "sources" in self._what and part.get("ref") not in self._public_runs,
+            "check": part.get("ref") in self._checks or part.get("ref") in self._runs,
             "note": "notes" in self._what,
         }
         if origin_withheld.get(kind):

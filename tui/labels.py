@@ -17,6 +17,7 @@ FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "
 _CHECKS = {
     "passed": ("✓", "good"),
     "failed": ("✗", "bad"),
+    "ran": ("·", "muted"),
     "invalid": ("!", "warning"),
     "running": ("…", "muted"),
 }

@@ -11,7 +11,9 @@ _WORKING_FOLDER = "/scratch"
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/usr/share/zoneinfo")
 
 
-def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str]:
+def wrap(
+    python: Path, data: Iterable[Path], filter_descriptor: int, libraries: Iterable[Path] = ()
+) -> list[str]:
     """Return the bwrap arguments that go before the interpreter's command line."""
     command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     command += ["--seccomp", str(filter_descriptor), "--hostname", "sandbox", "--dev", "/dev"]
@@ -20,7 +22,9 @@ def wrap(python: Path, data: Iterable[Path], filter_descriptor: int) -> list[str
         command += [*size, "--tmpfs", folder]
     # The system's choice among builds of a library, such as BLAS, is made by links kept here.
     alternatives = map(str, Path("/etc/alternatives").glob("lib*.so*"))
-    for path in dict.fromkeys([*_SYSTEM_LIBRARIES, *alternatives, *map(str, files_of(python))]):
+    for path in dict.fromkeys(
+        [*_SYSTEM_LIBRARIES, *alternatives, *map(str, [*files_of(python), *libraries])]
+    ):
         command += ["--ro-bind-try", path, path]
     real = str(python.resolve())
     command += ["--ro-bind", real, real]

@@ -10,13 +10,14 @@ from dataclasses import replace
 from naysay.checks.figures import StatedFigure, compare, figures_in, unread_scale
 from naysay.checks.sandbox import Execution, run_code
 from naysay.config.models import Sandbox
-from naysay.session.state.items import Check
+from naysay.session.state.items import Check, ToolCall
 from naysay.session.values import CheckResult, Source
 from naysay.text import one_line
 
 _OUTPUT_CHARS = 8000
 _FENCED = re.compile(r"^[ \t]*```(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE | re.I)
 _ROUNDS = re.compile(r"round\(|\.\d[fg%]")
+_BARE_FIGURE = re.compile(r"\s*[-+]?[\d.,]+(?:e[-+]?\d+)?\s*%?\s*")
 _VERDICT = re.compile(r"(?:^|[:=?,]\s*|\d\s+)(true|false)\W*$", re.IGNORECASE)
 
 # Parsing a model's code would print warnings about its escapes over the screen.
@@ -24,7 +25,7 @@ warnings.filterwarnings("ignore", module="<unknown>")
 
 
 def check_code(check: Check, sources: Sequence[Source], sandbox: Sandbox, unsafe: bool) -> CheckResult:
-    code, tests = _unfenced(check.body), _unfenced(check.tests or "")
+    code, tests = unfenced(check.body), unfenced(check.tests or "")
     if flaw := flaw_in_tests(tests) if tests else None:
         return CheckResult("invalid", f"The tests {flaw}.")
     if not (code or tests):
@@ -32,6 +33,24 @@ def check_code(check: Check, sources: Sequence[Source], sandbox: Sandbox, unsafe
     run = run_code(code, tests or None, sources, sandbox, unsafe or check.approved)
     if run.ending == "not_run":
         return CheckResult("not_run", run.problem)
+    return _judged(check, run, code, tests, sources)
+
+
+def check_cited_run(check: Check, call: ToolCall | None, sources: Sequence[Source]) -> CheckResult:
+    """Judge a run's logged output as if the check had printed it."""
+    if not (call and call.result and check.body):
+        return CheckResult("invalid", f"There is no finished run {check.run} that it can cite.")
+    if call.tool != "run_python":
+        return CheckResult("invalid", f"{call.id} is no run of Python. To cite a source, quote it.")
+    read = tuple(source for source in sources if source.name in call.result.data)
+    if call.status == "ok":
+        run = Execution("completed", stdout=call.output, read=read)
+    else:
+        run = Execution("crashed", one_line(call.output.rpartition("\n")[2], 200), stderr=call.output)
+    return _judged(check, run, unfenced(check.body), "", sources)
+
+
+def _judged(check: Check, run: Execution, code: str, tests: str, sources: Sequence[Source]) -> CheckResult:
     result = _by_tests(run) if tests else _by_output(run, code, check.against)
 
     has_data = any(source.form == "table" and source.role == "evidence" for source in sources)
@@ -56,14 +75,21 @@ def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     """Judge the claim by the last line printed: True, False, or a figure to compare with its own."""
     if run.ending != "completed":
         lacks = run.problem.startswith("ModuleNotFoundError")
-        advice = ". Use the standard library, or name an environment in `sandbox.python`." if lacks else ""
+        advice = (
+            ". Use pandas, NumPy, SciPy and the standard library, or name an environment in `sandbox.python`."
+            if lacks
+            else ""
+        )
         return CheckResult("invalid", f"The code did not finish: {run.problem}{advice}")
     line = run.stdout.strip().rpartition("\n")[2][-1000:]
     shown = f"Printed “{one_line(line, 80)}”"
     if verdict := _VERDICT.search(line):
         return CheckResult("passed" if verdict[1].lower() == "true" else "failed", shown, decisive=True)
     printed, stated = figures_in(line), figures_in(claim)
+    described = CheckResult("ran", f"Printed “{one_line(run.stdout[:1000], 80)}”")
     if not printed:
+        if figures_in(run.stdout[-2000:]):
+            return described
         return CheckResult("invalid", "The code's last line of output has no figure, True or False.")
     if not all(figure.is_year for figure in printed):
         printed = [figure for figure in printed if not figure.is_year]
@@ -75,6 +101,8 @@ def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     if comparison.confirmed and comparison.doubted:
         return CheckResult("passed", f"{shown}, which leaves {comparison.doubted[-1].text} unconfirmed")
     if not comparison.confirmed:
+        if not _gives_one_figure(run.stdout):
+            return described
         if doubt := unread_scale(stated, [figure.value for figure in printed]):
             return CheckResult("invalid", f"{shown}, {doubt}")
         if _ROUNDS.search(code) and any(_rounds_to(one, other) for one in stated for other in printed):
@@ -83,11 +111,20 @@ def _by_output(run: Execution, code: str, claim: str) -> CheckResult:
     return CheckResult("passed", shown, decisive=True)
 
 
+def _gives_one_figure(output: str) -> bool:
+    """Whether the output has just one figure, or closes with one on a line of its own.
+
+    Other output, such as a table of counts, describes the data, and so cannot fail a claim.
+    """
+    bare = [bool(_BARE_FIGURE.fullmatch(line)) for line in output.strip().splitlines()[-2:]]
+    return bare == [False, True] or sum(not figure.is_year for figure in figures_in(output[-2000:])) <= 1
+
+
 def _rounds_to(claimed: StatedFigure, printed: StatedFigure) -> bool:
     return printed.matches(claimed.value, claimed.percent)
 
 
-def _unfenced(text: str) -> str:
+def unfenced(text: str) -> str:
     blocks = _FENCED.findall(text) if parsed(text) is None else []
     return "\n".join(textwrap.dedent(block) for block in blocks or [text]).strip()
 

@@ -107,6 +107,7 @@ def main() -> None:
                 report("read", name)
 
     limit(job)
+    sys.path += job["libraries"]
     module = sys.modules["solution"] = types.ModuleType("solution" if job["tests"] else "__main__")
     vars(module).update(exit=sys.exit, quit=sys.exit)
     sys.addaudithook(watch)

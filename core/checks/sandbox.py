@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Literal
 
-from naysay.checks import bubblewrap, sandbox_advice, seatbelt
+from naysay.checks import bubblewrap, libraries, sandbox_advice, seatbelt
 from naysay.checks.seccomp import one_process_filter
 from naysay.config.models import Sandbox
 from naysay.session.values import Source
@@ -93,14 +94,16 @@ def run_code(
     sources: Sequence[Source] = (),
     sandbox: Sandbox = _DEFAULTS,
     unsafe: bool = False,
+    stop: threading.Event | None = None,
 ) -> Execution:
     """Run code and its tests, which passed if the ending is `completed`. It blocks, and never raises.
 
     `unsafe` lets the code run where there is no sandbox. Where there is one, it is always used.
+    Setting `stop` kills it.
     """
     if not (available() or unsafe):
         return Execution("not_run", f"There is no sandbox. {advice()}")
-    return _execute(code, tests, sources, sandbox, contained=available())
+    return _execute(code, tests, sources, sandbox, available(), stop)
 
 
 def interpreter(sandbox: Sandbox) -> Path | None:
@@ -113,20 +116,30 @@ def interpreter(sandbox: Sandbox) -> Path | None:
 
 
 def _execute(
-    code: str, tests: str | None, sources: Sequence[Source], sandbox: Sandbox, contained: bool
+    code: str,
+    tests: str | None,
+    sources: Sequence[Source],
+    sandbox: Sandbox,
+    contained: bool,
+    stop: threading.Event | None = None,
 ) -> Execution:
     python = interpreter(sandbox)
     if python is None:
         return Execution("not_run", f"There is no Python at {sandbox.python}. Mend `sandbox.python`.")
     data = {Path(source.name).name: source for source in sources if not source.withheld}
     mark = secrets.token_hex(16)
+    # Only code that names one gets the libraries, and their memory.
+    named = libraries.named_in(f"{code}\n{tests}")
+    lent = libraries.folders() if named and not sandbox.python else ()
+    for library in sorted(named) if lent else ():
+        libraries.compile_once(library)
     job = {"code": code, "tests": tests, "mark": mark, "data": list(data)} | {
         "cpu_seconds": sandbox.cpu_seconds,
-        "memory_bytes": sandbox.memory_mb * 2**20,
+        "memory_bytes": (sandbox.memory_mb + (libraries.MEMORY_MB if named else 0)) * 2**20,
+        "libraries": list(map(str, lent)),
         "file_bytes": bubblewrap.SCRATCH_BYTES,
     }
     harness = Path(__file__).with_name("harness.py").read_text("utf-8")
-    # Our own interpreter offers the standard library only, so a check does not depend on our packages.
     command = [str(python), "-IBu" if sandbox.python else "-IBuS", "-Xutf8", "-c", harness]
     try:
         with contextlib.ExitStack() as stack:
@@ -138,10 +151,10 @@ def _execute(
             stdout, stderr = (stack.enter_context(_temporary_file(b"")) for _ in range(2))
             passed: list[int] = []
             if contained and _on_macos():
-                command = seatbelt.wrap(python, folder, bubblewrap.files_of(python)) + command
+                command = seatbelt.wrap(python, folder, [*bubblewrap.files_of(python), *lent]) + command
             elif contained:
                 passed.append(stack.enter_context(_temporary_file(one_process_filter() or b"")).fileno())
-                command = bubblewrap.wrap(python, folder.iterdir(), passed[0]) + command
+                command = bubblewrap.wrap(python, folder.iterdir(), passed[0], lent) + command
             process = subprocess.Popen(
                 command,
                 stdin=stdin,
@@ -152,7 +165,7 @@ def _execute(
                 pass_fds=passed,
                 start_new_session=True,
             )
-            overrun = _wait_within_limits(process, (stdout, stderr), sandbox)
+            overrun = _wait_within_limits(process, (stdout, stderr), sandbox, stop)
             return _interpret(_text_of(stdout), _text_of(stderr), mark, data, overrun, sandbox)
     except (OSError, ValueError) as error:
         return Execution("not_run", f"The code could not be started: {error}")
@@ -177,7 +190,10 @@ def _text_of(file: IO[bytes]) -> str:
 
 
 def _wait_within_limits(
-    process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]], sandbox: Sandbox
+    process: subprocess.Popen[bytes],
+    outputs: Sequence[IO[bytes]],
+    sandbox: Sandbox,
+    stop: threading.Event | None,
 ) -> str | None:
     """Wait for the process to end. Return the limit that stopped it, if one did."""
     seconds = sandbox.cpu_seconds * _WALL_CLOCK_FACTOR
@@ -193,7 +209,7 @@ def _wait_within_limits(
                 signalled = (-process.returncode, process.returncode - 128)
                 out_of_cpu = sys.platform != "win32" and signal.SIGXCPU in signalled
                 return f"{sandbox.cpu_seconds} s of CPU" if out_of_cpu else None
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or (stop and stop.is_set()):
                 return f"{seconds} s"
     finally:
         if sys.platform != "win32":

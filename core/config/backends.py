@@ -44,7 +44,9 @@ BUILT_IN = Backend(
     min_record_tokens=640,
 )
 MANUAL = Backend("manual", "naysay.providers.manual:ManualDriver", free=True, manual=True)
-SCRIPTED = Backend("script", "naysay.providers.scripted:ScriptDriver", schemas=True, free=True, scripted=True)
+SCRIPTED = Backend(
+    "script", "naysay.providers.scripted:ScriptDriver", tools=True, schemas=True, free=True, scripted=True
+)
 
 # By the provider in a seat's `provider/model`. Every other provider is a preset of the HTTP backend.
 BACKENDS = {backend.name: backend for backend in (BUILT_IN, MANUAL, SCRIPTED)}

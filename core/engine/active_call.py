@@ -40,6 +40,8 @@ class ActiveCall:
                 prompt=None if call.prompt == self.turn.prompt else call.prompt,
                 worst_usd=worst,
                 left_out=call.left_out,
+                tools=tuple(tool.name for tool in call.tools),
+                must_answer=call.must_answer,
             )
         )
 
@@ -49,7 +51,8 @@ class ActiveCall:
             reply = await models.embed(call.seat, call.prompt.user)
         else:
             cue = Cue(turn.seat, turn.role, turn.phase, turn.origin, call.purpose, self._ordinal)
-            reply = await models.call(Request(call.seat, call.prompt, cue, call.schema), self._gather)
+            request = Request(call.seat, call.prompt, cue, call.schema, call.tools, call.must_answer)
+            reply = await models.call(request, self._gather)
         # The reply holds the whole text.
         self._text.clear()
         self._reasoning.clear()

@@ -22,15 +22,25 @@ class Attempts(NamedTuple):
 def attempts(state: State, turn: Turn, goal: Goal) -> Attempts:
     """Calls that a dead process interrupted do not count, nor those from before the moderator's retry."""
     found = Attempts([], [])
-    for call in (state.calls[id] for id in turn.calls[turn.fresh_from :]):
-        if not call.reply or call.reply.ending == "interrupted" or _goal(call) != goal:
+    for reply in (call.reply for call in _calls(state, turn, goal)):
+        if not reply or reply.ending == "interrupted":
             continue
-        if call.reply.ending == "stop":
-            found.whole.append(call.reply)
+        if reply.ending == "stop":
+            found.whole.append(reply)
             found.faulty.clear()
         else:
-            found.faulty.append(call.reply)
+            found.faulty.append(reply)
     return found
+
+
+def answering_calls(state: State, turn: Turn) -> list[Call]:
+    """The calls behind the whole replies for the turn's answer: one for each round of tools."""
+    return [call for call in _calls(state, turn, "answer") if call.reply and call.reply.ending == "stop"]
+
+
+def _calls(state: State, turn: Turn, goal: Goal) -> list[Call]:
+    calls = (state.calls[id] for id in turn.calls[turn.fresh_from :])
+    return [call for call in calls if _goal(call) == goal]
 
 
 def _goal(call: Call) -> Goal:

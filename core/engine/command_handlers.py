@@ -1,5 +1,6 @@
 """What each command does to a session."""
 
+import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -217,6 +218,24 @@ def _strike_check(step: Step, command: c.StrikeCheck) -> None:
     id = find(step.state.checks, "check", command.check).id
     step.emit(e.CheckStruck(id=id, reason=storable(command.reason)))
     step.protocol.read_check(step, step.state.checks[id])
+
+
+@_handles
+def _run_python(step: Step, command: c.RunPython) -> None:
+    written(command.code, "code")
+    id, arguments = step.state.tool_calls.next_id("U"), json.dumps({"code": storable(command.code)})
+    step.emit(e.ToolCallRequested(id=id, seat=HUMAN, tool="run_python", arguments=arguments))
+
+
+@_handles
+def _share_run(step: Step, command: c.ShareRun) -> None:
+    run = find(step.state.tool_calls, "run", command.id)
+    if run.seat != HUMAN:
+        raise UsageError(f"{run.id} is seat {run.seat}'s run. The others see it, except in blind rounds.")
+    if run.result is None:
+        raise UsageError(f"{run.id} has not finished. Wait for its result.")
+    if not run.shared:
+        step.emit(e.ToolCallShared(id=run.id))
 
 
 @_handles

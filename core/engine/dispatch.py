@@ -1,4 +1,4 @@
-"""Sends a session's open calls, once each is logged and affordable, and runs its open checks."""
+"""Sends a session's open calls, once each is logged and affordable, and runs its checks and tool calls."""
 
 import asyncio
 import time
@@ -9,11 +9,13 @@ from naysay.engine import budget, code_permission
 from naysay.engine.active_call import ActiveCall
 from naysay.engine.budget import SharedBudget
 from naysay.engine.session import Session
+from naysay.engine.tool_runner import ToolRunner
 from naysay.engine.turns import next_move
 from naysay.errors import StoreError
 from naysay.providers.base import Models
 from naysay.session import events as e
 from naysay.session.state import Check
+from naysay.tools.toolbox import Toolbox
 
 # With the store's own batching, a crash loses under 250 ms of text.
 STREAM_SECONDS = 0.1
@@ -23,7 +25,12 @@ _CODE_AT_ONCE = 2
 
 class Dispatcher:
     def __init__(
-        self, session: Session, models: Models, may_send: Callable[[], bool], changed: Callable[[], None]
+        self,
+        session: Session,
+        models: Models,
+        toolbox: Toolbox,
+        may_send: Callable[[], bool],
+        changed: Callable[[], None],
     ) -> None:
         """`changed` is called whenever a request ends, or `problem` or `crash` changes."""
         self._session, self._models = session, models
@@ -42,14 +49,16 @@ class Dispatcher:
         self._logging_text = False
         self._call_ended = asyncio.Event()
         self._code_slots = asyncio.Semaphore(_CODE_AT_ONCE)
+        self._tools = ToolRunner(session, toolbox, self._spawn, self.until_logged)
 
     @property
     def working(self) -> bool:
-        return bool(self._active or self._checks)
+        return bool(self._active or self._checks or self._tools.running)
 
     def dispatch(self) -> None:
         """End the turns that need no further call, and start what is open and not yet under way."""
         state = self._session.state
+        self._tools.list_tools()
         in_call = {state.calls[id].turn for id in state.open_calls}
         for id in [id for id in state.streams if id not in self._active and id not in in_call]:
             with self._session.step() as step:
@@ -61,6 +70,9 @@ class Dispatcher:
                 else:
                     self._active[id] = active
                     active.task = self._spawn(self._send(active))
+        if self._tools.start_open(self._sending):
+            # A call that was refused has ended already, so its turn can go on.
+            self.dispatch()
         for id in state.open_checks:
             if id not in self._checks and self._may_check(state.checks[id]):
                 self._checks.add(id)
@@ -75,12 +87,14 @@ class Dispatcher:
             if active.task and not active.wanted(self._session.state):
                 del self._active[id]
                 active.task.cancel()
+        self._tools.cancel_ended()
         self._call_ended.set()
 
     async def aclose(self) -> None:
         self.log_text()
         self._active.clear()
         self._checks.clear()
+        self._tools.running.clear()
         self._logging_text = False
         for task in self._tasks:
             task.cancel()
@@ -120,7 +134,7 @@ class Dispatcher:
         self._changed()
 
     async def _send(self, active: ActiveCall) -> None:
-        seat, prompt = active.call.seat, active.call.prompt
+        seat, prompt = active.call.seat, active.call.billed_prompt
         try:
             await asyncio.sleep(max(0, (active.turn.retry_at or 0) - time.time()))
             worst = self._models.worst_case(seat, prompt)
@@ -175,6 +189,7 @@ class Dispatcher:
         state = self._session.state
         if (
             check.kind != "code"
+            or check.run
             or self.unsafe_code
             or sandbox.available()
             or code_permission.approved_here(check)
@@ -185,12 +200,16 @@ class Dispatcher:
         return False
 
     async def _check(self, check: Check) -> None:
+        from naysay.checks.code import check_cited_run
         from naysay.checks.run import run_check
 
         state = self._session.state
         sources, limits = list(state.sources.values()), state.settings.sandbox
         async with self._code_slots:
-            result = await asyncio.to_thread(run_check, check, sources, limits, self.unsafe_code)
+            if check.run:
+                result = check_cited_run(check, state.tool_calls.get(check.run), sources)
+            else:
+                result = await asyncio.to_thread(run_check, check, sources, limits, self.unsafe_code)
         if check.id in state.open_checks:
             self._session.record(e.CheckEnded(id=check.id, result=result))
         self._checks.discard(check.id)

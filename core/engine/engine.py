@@ -14,6 +14,7 @@ from naysay.protocols.kit import Protocol
 from naysay.providers.base import Host, Models
 from naysay.session import events as e
 from naysay.session.state import Seat, State
+from naysay.tools.toolbox import Toolbox
 
 _STEPS_WITHOUT_A_REQUEST = 500
 
@@ -21,13 +22,14 @@ _STEPS_WITHOUT_A_REQUEST = 500
 class Engine:
     """Drives one session. Get one from `launch.start` or `launch.resume`, and use it on its loop's thread."""
 
-    def __init__(self, session: Session, models: Models, host: Host) -> None:
+    def __init__(self, session: Session, models: Models, host: Host, toolbox: Toolbox) -> None:
         self.state: State = session.state
         self.protocol: Protocol = session.protocol
         self.hold_rounds = False
         self._session, self._models, self._host = session, models, host
+        self._toolbox = toolbox
         self._changed = asyncio.Event()
-        self._dispatcher = Dispatcher(session, models, self._may_send, self._changed.set)
+        self._dispatcher = Dispatcher(session, models, toolbox, self._may_send, self._changed.set)
         self._prepared = {letter: seat.spec for letter, seat in self.state.seats.items() if seat.active}
         self._stepping = self._leaving = False
         self._idle_steps = 0
@@ -61,6 +63,7 @@ class Engine:
             self._loop.cancel()
         else:
             self._session.close()
+            self._toolbox.close_soon()
 
     def allow_unsafe_code(self) -> None:
         """Let code checks run without asking, even where there is no sandbox."""
@@ -90,6 +93,7 @@ class Engine:
                 # So that closing, which blocks, has nothing left to write.
                 await asyncio.wrap_future(self._session.writer.flush())
             self._session.close()
+            await self._toolbox.aclose()
         return self.state
 
     async def _drive(self, stay: bool, decide: Decider | None) -> None:
@@ -105,6 +109,9 @@ class Engine:
             if not state.over and state.status != "running":
                 self._session.record(e.StatusChanged(status="running"))
             await self._prepare_new_seats()
+            if not self._toolbox.opened and (state.open_tool_calls or not state.over):
+                # The session had ended when it was opened.
+                await self._toolbox.open(strict=False)
             dispatcher.dispatch()
             if not state.busy and self._step():
                 await asyncio.sleep(0)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from naysay.commands import Decide
 from naysay.config.session_spec import seat_spec
-from naysay.engine import interventions
+from naysay.engine import interventions, tool_approval
 from naysay.engine.code_permission import remember_approval
 from naysay.errors import UsageError, suggest
 from naysay.health import offers as common
@@ -86,10 +86,13 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
             pass
         case CommonAction.END:
             triggers = {waiting.trigger for waiting in state.waiting_on}
-            stuck = bool(triggers & {"budget", "failure", "code"})
+            stuck = bool(triggers & {"budget", "failure", "code", tool_approval.TRIGGER})
             at = f" at {', '.join(sorted(triggers))}" if triggers else ""
             if not state.ending or stuck or state.awaiting_paste:
                 _skip_checks(step, state.open_checks if "code" in triggers else ())
+                for id in state.open_tool_calls:
+                    if any(waiting.about == id for waiting in state.waiting_on):
+                        tool_approval.decline(step, id)
                 interventions.end(step, f"ended by the {by}{at}", at_once=stuck, failed="failure" in triggers)
         case CommonAction.ATTACK:
             interventions.order_attack(step, choice)
@@ -110,6 +113,10 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
             step.emit(e.CheckApproved(id=escalation.about))
         case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_checks:
             _skip_checks(step, (escalation.about,))
+        case CommonAction.RUN_CODE if escalation and escalation.about in state.open_tool_calls:
+            tool_approval.approve(step, escalation, by)
+        case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_tool_calls:
+            tool_approval.decline(step, escalation.about)
         case _:
             step.protocol.act(step, choice, escalation)
 

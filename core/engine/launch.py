@@ -27,6 +27,8 @@ from naysay.providers.base import Host, Models
 from naysay.session import events as e
 from naysay.session.values import HUB, Source
 from naysay.store.database import Database
+from naysay.tools.base import ToolContext
+from naysay.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,10 @@ async def start(
         settings = settings.model_copy(update={"embedder": prepared.seats[-1]})
     settings = defaults.decided(settings, protocol, prepared.seats[: len(seated)], host.attended)
 
+    toolbox = Toolbox(ToolContext(settings, sources, host))
     session = Session(database, session_id or database.new_id(), protocol)
     try:
+        await _open_tools(toolbox, prepared.seats)
         with session.step() as step:
             step.emit(
                 e.SessionStarted(
@@ -114,12 +118,22 @@ async def start(
                 )
             )
             _record_setup(step, dict(zip(seated, prepared.seats, strict=False)), sources, spec.claims)
+            step.emit(toolbox.listed())
             protocol.begin(step, Opening(memory, prepared.seats[len(seated) :][: len(reserves)]))
     except BaseException:
         session.close()
+        await toolbox.aclose()
         raise
     lines = briefing(session.state, protocol.expected_turns(spec, settings))
-    return Launch(Engine(session, models, host), [*lines, *prepared.warnings])
+    return Launch(Engine(session, models, host, toolbox), [*lines, *prepared.warnings, *toolbox.warnings])
+
+
+async def _open_tools(toolbox: Toolbox, seats: Sequence[SeatSpec]) -> None:
+    await toolbox.open()
+    lists = [toolbox.context.settings.tools, *(seat.tools for seat in seats)]
+    toolbox.check_names(name for names in lists for name in names or ())
+    unable = dict.fromkeys(seat.model for seat in seats if seat.tools and not seat.backend.tools)
+    toolbox.warnings += [f"{model} cannot call tools, so its `tools` list has no effect." for model in unable]
 
 
 def _record_setup(
@@ -157,8 +171,9 @@ async def resume(
 ) -> Launch:
     """Go on with a recorded session. `commands`, such as a raised limit, are carried out first."""
     session = Session(database, session_id)
+    state = session.state
+    toolbox = Toolbox(ToolContext(state.settings, list(state.sources.values()), host))
     try:
-        state = session.state
         if state.withheld and (commands or not state.over):
             raise UsageError(
                 f"Session {state.id} was exported without its {' and '.join(state.withheld)}, so its seats "
@@ -173,6 +188,7 @@ async def resume(
             seats = [seat for seat in state.seats.values() if seat.active]
             embedders = [state.settings.embedder] if state.settings.embedder else []
             prepared = await models.prepare([*(seat.spec for seat in seats), *embedders], host)
+            await _open_tools(toolbox, prepared.seats)
             with session.step() as step:
                 warnings = [*lost_templates.record(step), *prepared.warnings]
             # A seat that was replaced while parked learns its window and price here.
@@ -181,5 +197,7 @@ async def resume(
                     session.record(e.SeatTaken(letter=seat.letter, spec=spec))
     except BaseException:
         session.close()
+        await toolbox.aclose()
         raise
-    return Launch(Engine(session, models, host), [] if state.over else [*briefing(state, None), *warnings])
+    lines = [] if state.over else [*briefing(state, None), *warnings, *toolbox.warnings]
+    return Launch(Engine(session, models, host, toolbox), lines)

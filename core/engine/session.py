@@ -92,6 +92,8 @@ class Session:
             if not state.over and (state.status, state.status_reason) != ("parked", reason):
                 for call in [state.calls[id] for id in state.open_calls if not state.calls[id].manual]:
                     break_off(step, call, "interrupted")
+                for id in [id for id in state.open_tool_calls if state.tool_calls[id].running]:
+                    step.emit(e.ToolCallInterrupted(id=id))
                 step.emit(e.StatusChanged(status="parked", reason=reason))
 
     def _reload(self) -> None:

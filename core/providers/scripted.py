@@ -20,10 +20,18 @@ from naysay.formats.toml_file import TomlFile
 from naysay.limits import MAX_SOURCE_BYTES
 from naysay.providers.base import Cue, Driver, Host, OnText, Prepared, Request
 from naysay.providers.http.stream_filter import TOO_LONG, StreamFilter
+from naysay.session.parts import Part
 from naysay.session.values import Fault, Reply
 
 _BUILT_IN = Path(__file__).parent / "scripts"
 _MATCHERS = ("seat", "role", "phase", "origin")
+
+
+class ScriptedCall(Config):
+    model_config = ConfigDict(extra="forbid")
+
+    tool: str
+    arguments: dict[str, Any] = {}
 
 
 class ScriptedReply(Config):
@@ -32,6 +40,8 @@ class ScriptedReply(Config):
     text: str = ""
     record: dict[str, Any] | None = None
     reasoning: str = ""
+    # The tools that it calls first, one a round, where it is offered any.
+    calls: list[ScriptedCall] = []
     seat: str | None = None
     role: str | None = None
     phase: str | None = None
@@ -75,6 +85,13 @@ class Script(Config):
                 f"origin '{cue.origin}'). Add one, or a reply with no matchers."
             )
             return Reply("error", cost_usd=0, served="script", fault=Fault("request", problem))
+        made = sum(message.role == "tool" for message in request.prompt.messages)
+        if request.tools and not request.must_answer and made < len(line.calls):
+            call = line.calls[made]
+            part = Part(
+                "tool_call", json.dumps(call.arguments, default=str), name=call.tool, call_id=f"call_{made}"
+            )
+            return Reply("stop", parts=[part], cost_usd=0, served="script")
         record_only = request.schema is not None
         text = line.written(record_only)
         sieve = StreamFilter(on_text)
@@ -172,7 +189,7 @@ def _explain(invalid: ValidationError) -> str:
     where = error["loc"]
     place = f"reply {int(where[1]) + 1}: " if len(where) > 1 else ""
     if error["type"] == "extra_forbidden":
-        known = ScriptedReply.model_fields if place else Script.model_fields
+        known = (ScriptedCall if len(where) > 3 else ScriptedReply if place else Script).model_fields
         return f"{place}there is no key '{where[-1]}'. {suggest(str(where[-1]), known)}"
     if where == ("replies",):
         return "it holds no list of replies. Add one, such as [[replies]] with a text."

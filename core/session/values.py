@@ -23,7 +23,8 @@ Fate = Literal["stands", "narrowed", "withdrawn", "refuted", "contested", "untes
 QuestionStatus = Literal["queued", "asked", "answered", "resolved", "open", "dropped"]
 ChallengeStatus = Literal["open", "accepted", "rebutted", "withdrawn", "contested"]
 CheckKind = Literal["arithmetic", "quote", "code"]
-CheckOutcome = Literal["passed", "failed", "invalid", "not_run"]
+# `ran` is code whose output describes the data, and neither confirms nor denies the claim's figure.
+CheckOutcome = Literal["passed", "failed", "ran", "invalid", "not_run"]
 # `declined` by the moderator, or `stopped` with its turn.
 ToolStatus = Literal["ok", "error", "declined", "stopped"]
 # What a reader says that a check does to a claim, and that a new wording does to the old one.

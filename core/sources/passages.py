@@ -55,14 +55,16 @@ def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, .
     return Excerpt(text, name_ranges("line", lines), spans)
 
 
+def passage_spans(text: str, starts: tuple[int, ...]) -> list[Span]:
+    """Split text into passages, none of which runs across one of `starts`."""
+    stretches = pairwise(sorted({0, *starts, len(text)}))
+    return [span for stretch in stretches for span in pairwise(_breaks(text, *stretch))]
+
+
 class _Index:
     def __init__(self, text: str, pages: tuple[int, ...]) -> None:
         self._text = text
-        self._spans = [
-            span
-            for page in pairwise((*(pages or (0,)), len(text)))
-            for span in pairwise(_breaks(text, *page))
-        ]
+        self._spans = passage_spans(text, pages)
         self._folded = [text[start:end].casefold() for start, end in self._spans]
         self._lines = list(accumulate((passage.count("\n") for passage in self._folded), initial=1))
         self._holding = lru_cache(maxsize=2048)(self._find)

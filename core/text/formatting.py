@@ -8,3 +8,11 @@ def one_line(text: str, width: int = 120) -> str:
 
 def count_of(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def without_middle(text: str, chars: int) -> str:
+    """At most `chars` characters, or about 50 if that is more. The cut is marked with its size."""
+    if len(text) <= chars:
+        return text
+    half = max(chars - 50, 2) // 2
+    return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters cut …]\n{text[-half:]}"

@@ -34,7 +34,8 @@ class ToolContext:
     """What a toolset knows of its session."""
 
     settings: Settings
-    sources: Sequence[Source]
+    # Kept up to date as more are attached.
+    sources: list[Source]
     host: Host
 
 
@@ -49,6 +50,11 @@ class Tool(ABC, Generic[Arguments]):
     # Its output may hold a source's content, and so is withheld with the sources.
     reads_sources: bool = True
     timeout_seconds: float = 60
+
+    @property
+    def applies(self) -> bool:
+        """Whether seats are offered it now."""
+        return True
 
     @abstractmethod
     def parse(self, arguments: dict[str, Any]) -> Arguments:
@@ -69,6 +75,7 @@ class Opened:
     # For the user, such as a server that is down.
     warnings: Sequence[str] = ()
     # Tools that this session cannot have, by name, each with the reason. Shown if a `tools` list names one.
+    # "*" stands for names that cannot be known, such as those of a server that is down.
     unavailable: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -3,6 +3,7 @@
 from naysay.protocols.a2acw import records, visible_turns
 from naysay.protocols.kit import Step, Turn
 from naysay.protocols.kit.ids import read_id
+from naysay.protocols.kit.runs import cited_run
 from naysay.session import events as e
 from naysay.session.values import CheckKind
 from naysay.text import words
@@ -85,7 +86,7 @@ def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None
             wanted += [
                 (id, "arithmetic", arithmetic),
                 (id, "quote", claim.quote),
-                (id, "code", claim.code),
+                (id, "code", claim.run if cited_run(claim.run) else claim.code),
             ]
     checks = [
         (id, kind, body) for id, kind, body in dict.fromkeys(wanted) if body and id in step.state.claims

@@ -40,6 +40,7 @@ _RULINGS: dict[str, Fate] = {
 
 class A2ACW(Protocol):
     name = "a2acw"
+    uses_tools = True
     title = "A2ACW"
     summary = "Seats take turns to lead, challenge and observe. It stops for you when they only agree."
     credit = "A2ACW (AI-to-AI Adversarial Collaboration Workshop) v0.1, from the Synchronism project."

@@ -28,6 +28,7 @@ class Claim(Record):
     )
     quote: str = Field(default="", description="words from an evidence source that bear it out")
     code: str = Field(default="", description="Python that computes its figure from the data files")
+    run: str = Field(default="", description="or the id of a run_python result that bears it out")
 
 
 class Challenge(Record):
@@ -77,6 +78,11 @@ class Check(Record):
     claim: str
     kind: CheckKind
     body: str = Field(description="the expression, the quotation or the Python")
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _a_run_is_code(cls, given: Any) -> Any:
+        return "code" if str(given).casefold() in ("run", "run_python") else given
 
 
 class Exchange(PositionUpdate):

@@ -6,6 +6,7 @@ from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
 from naysay.protocols.kit import State, Step
 from naysay.protocols.kit.quoting import Traced
+from naysay.protocols.kit.runs import tools_for
 from naysay.session import events as e
 from naysay.session.parts import Part
 from naysay.session.state import Challenge, Claim
@@ -37,11 +38,14 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
     evidence = [source for source in state.sources.values() if source.role == "evidence"]
     tables = [source.name for source in evidence if source.form == "table"]
 
+    can_cite = any(tool.name == "run_python" for tool in tools_for(state, state.seats[seat], True))
+
     omit = set(_BEYOND_SMALL if small else ())
     with_positions = blind_opening.has_positions(state)
     omit |= set() if with_positions else set(position_updates.FIELDS)
     omit |= set() if evidence else {"claims.quote"}
     omit |= set() if tables else {"claims.code"}
+    omit |= set() if can_cite else {"claims.run"}
     if phase != "primary" or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
         omit.add("conclude")
     narrowable = [challenge.target for challenge in to_answer] if small else own
@@ -80,6 +84,7 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
         small=small,
         focus=docket.focus(state),
         tables=tables,
+        can_cite=can_cite,
         has_subject=len(evidence) < len(state.sources),
         unopposed=role == PRIMARY and state.health.since_challenge >= len(state.active),
         concluded=role == CHALLENGER

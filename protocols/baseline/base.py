@@ -13,6 +13,7 @@ SEAT = "A"
 class OneSeatProtocol(Protocol):
     """Base of the one-seat protocols. An empty `summary` keeps them off the start screen."""
 
+    uses_tools = True
     min_seats = 1
     parts = ()
 

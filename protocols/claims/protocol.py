@@ -69,6 +69,7 @@ def _as_file(state: State) -> str:
 
 class Claims(Protocol):
     name = "claims"
+    uses_tools = True
     title = "Claim graph"
     summary = "Seats build one shared graph, work where it is most contested, and propose decisions."
     credit = "After Perdura's claim graph, boarding modes and Phase 0 experiments."

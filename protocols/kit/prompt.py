@@ -45,7 +45,10 @@ class Material:
     question: str
     task: Sequence[Part]
     sources: Sequence[Source] = ()
-    earlier: Sequence[Earlier] = ()
+    # Earlier turns, and between them the runs that they made.
+    earlier: Sequence[Earlier | Part] = ()
+    # Runs that the seat must see: its own checks, and the moderator's.
+    results: Sequence[Part] = ()
     notes: Sequence[Note] = ()
     # The claims under test. With the question, they pick a long source's passages.
     claims: Sequence[str] = ()
@@ -64,8 +67,11 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     limit, small = max(window.room(seat) - reserved, window.room(seat) // 2), window.is_small(seat)
     question = block("question", material.question)
     notes = [block("note", note.text, id=note.id, by="the human coordinator") for note in material.notes]
-    earlier = [block("earlier", turn.text, id=turn.id, label=turn.label) for turn in material.earlier]
-    fixed, changing = size([*material.system, question]), size([*material.task, *notes])
+    earlier = [
+        each if isinstance(each, Part) else block("earlier", each.text, id=each.id, label=each.label)
+        for each in material.earlier
+    ]
+    fixed, changing = size([*material.system, question]), size([*material.task, *material.results, *notes])
     share, step = int(limit * _EARLIER_SHARE), int(limit * _TASK_STEP) + 1
 
     def for_sources(free: int) -> int:
@@ -83,18 +89,26 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     if earlier and not kept and free > _LEAST_OF_A_TURN:
         # It is what the seat answers, so it may pass the share, and is cut rather than dropped.
         kept = [window.cut_to(earlier[-1], free)]
-        left_out += [] if kept == earlier[-1:] else [f"the middle of {material.earlier[-1].id}"]
-    dropped = material.earlier[: len(earlier) - len(kept)]
-    if dropped:
-        left_out.append(f"{count_of(len(dropped), 'earlier turn')}, up to {dropped[-1].id}")
+        left_out += [] if kept == earlier[-1:] else [f"the middle of {earlier[-1].ref}"]
+    dropped = earlier[: len(earlier) - len(kept)]
+    for kind, noun in (("earlier", "earlier turn"), ("check", "earlier run")):
+        if ids := [part.ref for part in dropped if part.kind == kind]:
+            left_out.append(f"{count_of(len(ids), noun)}, up to {ids[-1]}")
 
-    user = (*_stable([question, *sources.opening]), *kept, *sources.for_task, *notes, *material.task)
+    user = (
+        *_stable([question, *sources.opening]),
+        *kept,
+        *sources.for_task,
+        *material.results,
+        *notes,
+        *material.task,
+    )
     system = [Message("system", tuple(material.system))] if material.system else []
     prompt = Prompt(messages=[*system, Message("user", user)])
     prompt, cuts = window.shrink(prompt, limit + len(kept) + len(notes) + 8)
     shown = (
         *(source.name for source in material.sources),
-        *(turn.id for turn in material.earlier[len(dropped) :]),
+        *(part.ref for part in (*kept, *material.results)),
         *(note.id for note in material.notes),
     )
     return Fitted(prompt, shown, (*left_out, *cuts))

@@ -62,6 +62,8 @@ class Protocol:
     # Its own view on the screen, as "module:Class". Only the screen imports it. The default shows `report`.
     view: ClassVar[str] = ""
     min_seats: ClassVar[int] = MIN_SEATS
+    # Its exchanges and blind turns are offered tools, with no `tools` list to ask for them.
+    uses_tools: ClassVar[bool] = False
     shuffle_letters: ClassVar[bool] = False
     # The key of `result` that a study grades. None for a protocol that reaches no single answer.
     answer_key: ClassVar[str | None] = "answer"

@@ -26,10 +26,11 @@ def mask_for(state: State) -> Callable[[str], str]:
 
 
 def oldest_turn_shown(state: State, seat: str) -> str:
-    """The id of the first earlier turn in the seat's latest prompt that had any."""
+    """The id of the first earlier turn or run in the seat's latest prompt that had any."""
     recent = islice(state.turns.newest_first(), _LOOK_BACK)
     prompts = (turn.prompt for turn in recent if turn.seat == seat and turn.prompt)
-    return next((part.ref for prompt in prompts for part in prompt.parts if part.kind == "earlier"), "")
+    parts = (part for prompt in prompts for part in prompt.parts if part.before)
+    return next((part.ref for part in parts if part.kind in ("earlier", "check")), "")
 
 
 def special_orders(step: "Step", seat: Seat) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from naysay.health import offers as common
 from naysay.health.challenge_gate import GateResult, gate
 from naysay.health.gauge import measure
-from naysay.protocols.kit import window
+from naysay.protocols.kit import runs, window
 from naysay.protocols.kit.prompt import Earlier, Material, fit
 from naysay.protocols.kit.protocol import Protocol
 from naysay.protocols.kit.quoting import Traced, parts_of
@@ -17,6 +17,7 @@ from naysay.protocols.kit.records import Ids, Record, record_spec
 from naysay.protocols.kit.requests import mask_for, oldest_turn_shown, special_orders
 from naysay.protocols.kit.templates import Templates
 from naysay.session import events as e
+from naysay.session.parts import Part
 from naysay.session.state import State, Turn, apply
 from naysay.session.values import HUB, CheckKind, Choice, Confidence, Offer, Origin, Position, Stakes
 
@@ -81,6 +82,7 @@ class Step:
         shown: Sequence[str] = (),
         with_sources: bool = True,
         with_notes: bool = True,
+        with_tools: bool | None = None,
         also: Sequence[str] = (),
         **values: Any,
     ) -> str:
@@ -90,7 +92,8 @@ class Step:
         rendered with `values`, `letter`, `role` and `small` (the seat's window is). `content` makes an `ok`
         turn an exchange. `ids` and `omit` narrow the record, and `optional` lets the turn do without it.
         `shown` lists, for the log, what the template quotes. `also` is text from `render` to follow the
-        template, which a user's override of the template cannot drop.
+        template, which a user's override of the template cannot drop. `with_tools` says whether the turn is
+        offered tools; unset, exchanges and blind turns are, if the protocol `uses_tools` or a list asks.
         """
         state, sitter = self.state, self.state.seats[seat]
         if record and record not in self.protocol.records:
@@ -100,6 +103,14 @@ class Step:
         values = {"letter": seat, "role": role, "small": small} | values
         orders = special_orders(self, sitter) if content and not blind else []
         task = [self.render(template, **values), *filter(None, also), *orders]
+        debating = (content or blind) if with_tools is None else with_tools
+        tools = (
+            runs.tools_for(state, sitter, bool(with_tools) or self.protocol.uses_tools) if debating else []
+        )
+        names = tuple(tool.name for tool in tools)
+        if tools:
+            files = [source.name for source in state.sources.values()]
+            task.append(self.render("tools", tools=names, files=files, rounds=state.settings.max_tool_rounds))
         spec = record_spec(record, ids or {}, omit, small, optional) if record else None
         reserved = 0
         if spec and prose and sitter.spec.record == "followup":
@@ -107,17 +118,24 @@ class Step:
         elif spec and spec.instruction:
             task.append(f"{self.render('inline_record', prose=prose)}\n{spec.instruction}")
         mask = mask_for(state)
+        masked = [turn._replace(text=mask(turn.text)) for turn in earlier]
+        said: Sequence[Earlier | Part] = masked
+        results = runs.shared_runs(state, mask) if with_notes else []
+        if with_sources:
+            said = runs.with_runs(state, sitter, masked, shown, mask, blind=blind, debating=debating)
+            results += runs.own_checks(state, sitter, mask)
         material = Material(
             system=parts_of(self.render("system", **values, persona=sitter.spec.persona)),
             question=state.question,
             task=Traced([piece for text in task for piece in ("\n\n", text)][1:]).parts,
             sources=list(state.sources.values()) if with_sources else (),
-            earlier=[turn._replace(text=mask(turn.text)) for turn in earlier],
+            earlier=said,
+            results=results,
             notes=[note for note in state.notes.values() if with_notes and note.to in (None, seat)],
             claims=[claim.text for claim in state.human_claims],
             started_at=oldest_turn_shown(state, seat) if earlier else "",
         )
-        fitted = fit(material, sitter.spec, reserved)
+        fitted = fit(material, sitter.spec, max(reserved, window.room_for_tools(sitter.spec, tools)))
         id = state.turns.next_id("T")
         self.emit(
             e.TurnRequested(
@@ -135,6 +153,7 @@ class Step:
                 about=about,
                 shown=(*fitted.shown, *shown),
                 left_out=fitted.left_out,
+                tools=names,
             )
         )
         return id
@@ -201,7 +220,13 @@ class Step:
         turn: str | None = None,
         about: str = "",
     ) -> str:
-        """Request a check of a claim, or of the text `against`. It has ended by the next step."""
+        """Request a check of a claim, or of the text `against`. It has ended by the next step.
+
+        A code check's `body` may be the id of a run, such as U3, whose output is then judged.
+        """
+        run = runs.cited_run(body) if kind == "code" and not tests else None
+        if run and (call := self.state.tool_calls.get(run)):
+            body = call.input if runs.may_cite(self.state, call, by, turn) else ""
         id = self.state.checks.next_id("K")
         if against is None:
             against = self.state.claims[claim].current_text if claim else ""
@@ -215,6 +240,7 @@ class Step:
                 claim=claim,
                 turn=turn,
                 tests=tests,
+                run=run,
                 about=about,
             )
         )

@@ -1,17 +1,19 @@
 """A seat's context window, and cutting a prompt's quoted blocks to fit it."""
 
+import json
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from naysay.config.models import SeatSpec
 from naysay.session.parts import Message, Part, blocks, joined
-from naysay.session.values import Prompt
+from naysay.session.values import Prompt, ToolSpec
 
 ASSUMED_WINDOW = 32_768
 _ASSUMED_REPLY = 4096
 # No model has room for the usual prompts in the first. In the second, one of unknown size counts as small.
 _TINY_WINDOW, _SMALL_WINDOW = 4096, 8192
+_MOST_FOR_RESULTS = 32_000
 _LIGHT = (string.ascii_letters + " ").encode()
 _GAP = "\n[…cut to fit…]\n"
 _SHORTEST_CUT = 120
@@ -53,6 +55,20 @@ def tokens(text: str) -> int:
 def size(parts: Iterable[Part]) -> int:
     """The tokens that these parts take."""
     return tokens(joined(parts))
+
+
+def tools_text(tools: Sequence[ToolSpec]) -> str:
+    """About what the tools add to a prompt."""
+    return json.dumps([vars(tool) for tool in tools], ensure_ascii=False)
+
+
+def tools_size(tools: Sequence[ToolSpec]) -> int:
+    return tokens(tools_text(tools)) if tools else 0
+
+
+def room_for_tools(seat: SeatSpec, tools: Sequence[ToolSpec]) -> int:
+    """The tokens that a prompt leaves free for the tools and their results."""
+    return tools_size(tools) + min(room(seat) // 4, _MOST_FOR_RESULTS) if tools else 0
 
 
 def shrink(prompt: Prompt, limit: int) -> tuple[Prompt, tuple[str, ...]]:

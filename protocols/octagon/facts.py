@@ -13,7 +13,7 @@ PositionKind = Literal["view", "proposal", "concern"]
 HoldsOrRejects = Literal["holds", "rejects"]
 # `words` is a match of wording, made without a model.
 Coder = Literal["hub", "human", "words"]
-Channel = Literal["motion", "prompt", "question", "synthesis", "note", "source", "peer"]
+Channel = Literal["motion", "prompt", "question", "synthesis", "note", "source", "tool", "peer"]
 
 
 class Synthesis(BaseModel, frozen=True):

@@ -28,6 +28,7 @@ _HUB_TURNS_BESIDES_REPLIES = 15
 
 class Octagon(Protocol):
     name = "octagon"
+    uses_tools = True
     title = "Octagon"
     summary = "Blind rounds of rising commitment, with an audit of what each seat reached alone."
     credit = "The Octagon is by Pack3t C0nc3pts, IRP Frameworks Research (2026)."

@@ -33,7 +33,22 @@ def materials(state: State) -> dict[str, ShownMaterial]:
                     name if version == 1 else f"{name}.{version}", channel, text
                 )
             found[name, text].seen.setdefault(turn.seat, turn.seq)
-    return {material.id: material for material in found.values()}
+    return {material.id: material for material in (*found.values(), *_tool_results(state))}
+
+
+def _tool_results(state: State) -> Iterator[ShownMaterial]:
+    """One material for each turn's results, since labelling one costs a call, and for each shared run."""
+    turns = [turn for turn in state.turns.values() if turn.phase in PHASES]
+    groups = [turn.tool_calls for turn in turns if turn.outcome] + [(id,) for id in state.shared_runs]
+    for group in groups:
+        if runs := [state.tool_calls[id] for id in group if state.tool_calls[id].status == "ok"]:
+            ids = [run.id for run in runs]
+            material = ShownMaterial("+".join(ids), "tool", "\n\n".join(run.output for run in runs))
+            for turn in turns:
+                if any(id in turn.tool_calls or id in turn.shown for id in ids):
+                    material.seen.setdefault(turn.seat, turn.seq)
+            if material.seen:
+                yield material
 
 
 def _contents(turn: Turn) -> Iterator[tuple[str, Channel, str]]:

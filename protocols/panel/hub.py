@@ -79,6 +79,7 @@ def _examine(step: Step) -> None:
         "hub",
         Examination,
         prose=False,
+        with_tools=True,
         about=version.id,
         ids={"marks.question": [question.id for question in pending], "checks.kind": kinds},
         omit=[] if allowance > 0 else ["questions"],

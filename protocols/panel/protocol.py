@@ -26,6 +26,7 @@ _READERS: Mapping[str, Callable[[Step, Turn], None]] = {
 
 class Panel(Protocol):
     name = "panel"
+    uses_tools = True
     title = "Peer-critique panel"
     summary = "Peers draft, critique and revise an answer, which has to earn its release."
     credit = "After George W. Lott's peer-critique panel."

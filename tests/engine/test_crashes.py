@@ -45,6 +45,7 @@ def outcome(state):
         turns,
         state.readings,
         *(shown[key] for key in ("claims", "challenges", "questions", "result")),
+        [(call.id, call.turn, call.arguments, call.result) for call in state.tool_calls.values()],
     )
 
 
@@ -68,6 +69,8 @@ async def test_a_session_cut_at_every_commit_resumes_to_the_same_end(database, t
         resumed = await resume(database, cut.id, seats, on_escalation="approve")
         assert outcome(resumed) == outcome(whole), f"cut after event {cut.state.seq}"
         assert len(seats.asked) == finished_calls(whole) - finished_calls(cut.state)
+        ended = [call for call in cut.state.tool_calls.values() if call.result]
+        assert ended == [resumed.tool_calls[call.id] for call in ended]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from naysay.config.models import SeatSpec
 from naysay.providers.base import Prepared
 from naysay.providers.catalog.seat_validation import complete
+from naysay.session.parts import Part
 from naysay.session.values import Fault, Reply, Usage
 
 
@@ -20,6 +21,16 @@ def seat(name="model", **keys):
 def say(prose="", **record):
     """A reply with an inline record."""
     return f"{prose}\n\n```json\n{json.dumps(record)}\n```".lstrip()
+
+
+def use(*calls, text=""):
+    """A reply that calls tools. Each call is Python code, or a tool's name and its arguments."""
+    named = [("run_python", {"code": call}) if isinstance(call, str) else call for call in calls]
+    parts = [
+        Part("tool_call", given if isinstance(given, str) else json.dumps(given), name=name, call_id=f"c{n}")
+        for n, (name, given) in enumerate(named)
+    ]
+    return Reply("stop", text, parts=parts, cost_usd=0)
 
 
 def fail(kind="request", message="the server said no", retryable=False):
@@ -38,6 +49,10 @@ class Asked:
     ordinal: int
     prompt: str
     schema: dict | None
+    # The names of the tools on offer, and the results so far in this turn's loop.
+    tools: tuple = ()
+    results: tuple = ()
+    must_answer: bool = False
 
 
 class Seats:
@@ -56,7 +71,9 @@ class Seats:
         cue, spec = request.cue, request.seat
         ordinal = cue.ordinal() if self._count_turns else 0
         where = (cue.seat, spec.model_id, cue.role, cue.phase, cue.origin, cue.purpose, ordinal)
-        asked = Asked(*where, request.prompt.text, request.schema)
+        tools = tuple(tool.name for tool in request.tools)
+        results = tuple(part.text for part in request.prompt.parts if part.kind == "tool_result")
+        asked = Asked(*where, request.prompt.text, request.schema, tools, results, request.must_answer)
         self.asked.append(asked)
         await asyncio.sleep(0)
         reply = self.respond(asked)

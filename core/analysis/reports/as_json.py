@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from naysay.session.state import Check, Escalation, Holding, Seat, State, Turn, positions
+from naysay.session.state import Check, Escalation, Holding, Seat, State, ToolCall, Turn, positions
 from naysay.session.values import HUB
 from naysay.store.usage import tokens_of, turns_of
 
@@ -35,9 +35,19 @@ def _turn(turn: Turn) -> dict[str, Any]:
     }
 
 
+def _tool_call(call: ToolCall) -> dict[str, Any]:
+    """`arguments` is an object, or the model's own text where that was none."""
+    arguments = call.parsed_arguments
+    return {
+        **_fields(call, "id turn seat tool"),
+        "arguments": call.arguments if arguments is None else arguments,
+        **_fields(call, "output status seconds shared"),
+    }
+
+
 def _check(check: Check) -> dict[str, Any]:
     return {
-        **_fields(check, "id kind by claim turn body outcome"),
+        **_fields(check, "id kind by claim turn body run outcome"),
         "decisive": bool(check.result and check.result.decisive),
         "detail": check.result and check.result.detail,
     }
@@ -102,6 +112,7 @@ def session_json(state: State) -> dict[str, Any]:
         "positions": _positions(state),
         "moves": [_move(move) for move in positions.moves(state)],
         "own_answer": state.own_answer and state.own_answer._asdict(),
+        "tool_calls": [_tool_call(call) for call in state.tool_calls.values()],
         "corrections": [asdict(correction) for correction in state.corrections.values()],
         "questions": [_fields(question, "id asker to text status") for question in state.questions.values()],
         "escalations": [_escalation(escalation) for escalation in state.escalations.values()],

@@ -67,6 +67,7 @@ from naysay.session.events.session import (
 from naysay.session.events.tools import (
     ToolCallApproved,
     ToolCallEnded,
+    ToolCallInterrupted,
     ToolCallRequested,
     ToolCallShared,
     ToolCallStarted,
@@ -147,6 +148,7 @@ __all__ = [
     "TextStreamed",
     "ToolCallApproved",
     "ToolCallEnded",
+    "ToolCallInterrupted",
     "ToolCallRequested",
     "ToolCallShared",
     "ToolCallStarted",

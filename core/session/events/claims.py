@@ -144,6 +144,8 @@ class CheckRequested(Event):
     turn: str | None = None
     # With tests, the code passes when they do. Without, it computes from the attached data.
     tests: str | None = None
+    # The tool call that it cites. That call's output is judged, and nothing runs again.
+    run: str | None = None
     about: str = ""
 
 

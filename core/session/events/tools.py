@@ -40,6 +40,13 @@ class ToolCallStarted(Event):
     id: str
 
 
+@event("tool_call_interrupted")
+class ToolCallInterrupted(Event):
+    """Its process went away while it ran. It is still open."""
+
+    id: str
+
+
 @event("tool_call_ended")
 class ToolCallEnded(Event):
     id: str

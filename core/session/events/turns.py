@@ -41,6 +41,9 @@ class CallStarted(Event):
     worst_usd: float | None = None
     # What was cut from the turn's prompt for this call, in words.
     left_out: tuple[str, ...] = ()
+    # The tools that were sent, by name, and whether the seat was told to call none of them.
+    tools: tuple[str, ...] = ()
+    must_answer: bool = False
 
 
 @event("text_streamed")

@@ -3,6 +3,7 @@
 All are frozen, so a copy of the state shares them.
 """
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -150,6 +151,7 @@ class ToolCall(events.ToolCallRequested):
     approved: bool = False
     # More than one if a kill interrupted it.
     starts: int = 0
+    running: bool = False
     # The moderator's own run, which the seats are shown.
     shared: bool = False
 
@@ -157,7 +159,26 @@ class ToolCall(events.ToolCallRequested):
     def status(self) -> str:
         if self.result:
             return self.result.status
-        return "running" if self.starts else "waiting"
+        return "running" if self.running else "interrupted" if self.starts else "waiting"
+
+    @property
+    def parsed_arguments(self) -> dict[str, Any] | None:
+        """None unless they are a JSON object. Small models write line breaks in code unescaped."""
+        try:
+            parsed = json.loads(self.arguments.strip() or "{}", strict=False)
+            # What JSON cannot carry on: NaN, and half of a surrogate pair.
+            json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
+        except (ValueError, RecursionError):
+            return None
+        return parsed if isinstance(parsed, dict) else None
+
+    @property
+    def input(self) -> str:
+        """The arguments for a reader: the code or query alone, or else a line for each."""
+        if (arguments := self.parsed_arguments) is None:
+            return self.arguments
+        given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        return "\n".join(str(v) if len(given) == 1 else f"{name}: {v}" for name, v in given.items())
 
     @property
     def output(self) -> str:
@@ -260,7 +281,7 @@ class Check(events.CheckRequested):
     def readable(self) -> bool:
         """Whether it shows a fact about a claim, for a reader to rule on."""
         shows_a_fact = self.result is not None and not self.result.no_evidence
-        return bool(self.claim) and shows_a_fact and self.outcome in ("passed", "failed")
+        return bool(self.claim) and shows_a_fact and self.outcome in ("passed", "failed", "ran")
 
     @property
     def ruling(self) -> events.CheckRuled | None:
@@ -271,7 +292,8 @@ class Check(events.CheckRequested):
     def upheld(self) -> bool:
         """Whether a reader or the human ruled that it bears out its claim, or that it contradicts it."""
         said = self.ruling and self.ruling.ruling
-        return said == "contradicts" or (said == "supports" and self.outcome == "passed")
+        cited = self.outcome == "ran" and self.run is not None
+        return said == "contradicts" or (said == "supports" and (self.outcome == "passed" or cited))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -92,6 +92,8 @@ class State:
     open_calls: tuple[str, ...] = ()
     open_checks: tuple[str, ...] = ()
     open_tool_calls: tuple[str, ...] = ()
+    # The moderator's own tool calls that the seats are shown, in the order shared.
+    shared_runs: tuple[str, ...] = ()
     # Turns and checks that have ended and that the protocol has not been handed.
     unread: tuple[str, ...] = ()
     # Hard escalations that wait for a decision.
@@ -182,8 +184,8 @@ class State:
 
     @property
     def busy(self) -> bool:
-        """Whether a turn or a check is open."""
-        return bool(self.streams or self.open_checks)
+        """Whether a turn, a check or a tool call is open."""
+        return bool(self.streams or self.open_checks or self.open_tool_calls)
 
     @property
     def waiting_on(self) -> list[Escalation]:

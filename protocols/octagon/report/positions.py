@@ -43,7 +43,8 @@ def said(holding: Holding) -> str:
 
 def offered(state: State, exposure: Exposure) -> str:
     """Describe an exposure, quoting its words unless this copy withholds them."""
-    material = None if f"{exposure.channel}s" in state.withheld else materials(state).get(exposure.material)
+    origin = "sources" if exposure.channel == "tool" else f"{exposure.channel}s"
+    material = None if origin in state.withheld else materials(state).get(exposure.material)
     words = one_line(material.text[slice(*exposure.span)], 240) if material else ""
     return f"{exposure} ({CODERS[exposure.by]})" + (f": “{words}”" if words else "")
 
