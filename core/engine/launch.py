@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -180,6 +180,7 @@ async def resume(
                 "would not see what they saw. Resume a whole copy."
             )
         host = await trust.confirm(database, state, host)
+        toolbox.context = replace(toolbox.context, host=host)
         for command in commands:
             session.submit(command)
         warnings: list[str] = []

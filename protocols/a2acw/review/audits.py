@@ -10,7 +10,7 @@ from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.apply_record import extract_id
 from naysay.protocols.a2acw.review import records
 from naysay.protocols.a2acw.review.docket import has_subject, locate
-from naysay.protocols.a2acw.review.prior_art import FoundWork, found_work
+from naysay.protocols.a2acw.review.prior_art import FoundWork, can_search, found_work
 from naysay.protocols.a2acw.settings import AuditName, settings
 from naysay.protocols.kit import Record, Shelf, State, Step, Turn
 from naysay.session import events as e
@@ -83,9 +83,10 @@ def run_next(step: Step) -> bool:
     audited = sum(turn.origin == "audit" for turn in state.turns.values())
     ids = [claim.id for claim in claims]
     tables = [s.name for s in state.sources.values() if s.form == "table" and s.role == "evidence"]
-    literature = bool(state.settings.literature)
+    auditor = auditors[audited % len(auditors)]
+    literature = order.action == A2ACWAction.PRIOR_ART and can_search(state, auditor)
     step.ask(
-        auditors[audited % len(auditors)],
+        auditor,
         f"audit_{order.action}",
         _RECORDS[order.action],
         origin="audit",
@@ -97,6 +98,7 @@ def run_next(step: Step) -> bool:
         restated=order.text,
         tables=tables,
         literature=literature,
+        with_tools=literature,
     )
     return True
 

@@ -5,6 +5,7 @@ import re
 from pydantic import BaseModel
 
 from naysay.protocols.kit import State, Turn
+from naysay.protocols.kit.runs import tools_for
 
 _TOOLS = ("search_literature", "look_up_work")
 # How those tools list a work: a citation that ends in its identifier, then indented lines.
@@ -17,6 +18,10 @@ class FoundWork(BaseModel):
     citation: str
     tool_call: str
     retracted: bool = False
+
+
+def can_search(state: State, letter: str) -> bool:
+    return any(tool.name in _TOOLS for tool in tools_for(state, state.seats[letter], by_default=True))
 
 
 def found_work(state: State, named: str) -> FoundWork | None:
