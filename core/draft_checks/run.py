@@ -12,7 +12,9 @@ from naysay.sources import read_sources
 def check_files(paths: Iterable[Path], options: ReadOptions | None = None) -> DraftResult:
     """Read files or folders and check them. Raises `UsageError` for one that cannot be read."""
     return check_sources(
-        source for path in dict.fromkeys(paths) for source in read_sources(path, "subject", options)
+        source
+        for path in dict.fromkeys(paths)
+        for source in read_sources(path, "subject", options, with_pixels=False)
     )
 
 

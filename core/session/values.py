@@ -216,13 +216,15 @@ class Region:
     file: str = ""
     # The line of that file, or the row of that sheet, at which it starts. With 0, none is cited.
     line: int = 0
+    # What is counted from its start. Paragraphs are counted from its heading, whatever `line` is.
+    unit: Literal["line", "row", "paragraph"] = "line"
 
 
 @dataclass(frozen=True)
 class SourceImage:
     """A figure, alone or inside a draft."""
 
-    # What the source's text calls it, such as "image 2".
+    # What the source's text calls it, such as "image 2", or the page of a PDF that it shows.
     name: str
     media_type: str
     # In base64.
@@ -250,6 +252,8 @@ class Source:
     # In order. Without any, a place is a page or a line of `text`.
     regions: tuple[Region, ...] = ()
     images: tuple[SourceImage, ...] = ()
+    # The spans of a PDF's small type and captions, which a sentence may run around.
+    asides: tuple[tuple[int, int], ...] = ()
 
     @property
     def separator(self) -> str:

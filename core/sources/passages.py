@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from naysay.session.values import Source
+from naysay.sources.places import name_regions
 from naysay.sources.table_summary import DIGEST_CHARS, digest_of
 from naysay.text import words
 
@@ -51,6 +52,8 @@ def best_passages(source: Source, query: str, chars: int, besides: tuple[Span, .
     if source.pages:
         pages = [(bisect_right(source.pages, a), bisect_right(source.pages, b - 1)) for a, b in spans]
         return Excerpt(text, name_ranges("page", pages), spans)
+    if source.regions:
+        return Excerpt(text, name_regions(source, spans), spans)
     lines = [(index.line_at(a), index.line_at(b - 1)) for a, b in spans]
     return Excerpt(text, name_ranges("line", lines), spans)
 

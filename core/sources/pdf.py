@@ -9,10 +9,14 @@ import pypdf
 from pypdf.errors import FileNotDecryptedError
 
 from naysay.errors import UsageError
-from naysay.limits import MAX_SOURCE_BYTES
+from naysay.limits import MAX_IMAGES, MAX_SOURCE_BYTES
+from naysay.session.values import SourceImage
+from naysay.sources.content import Content, SourceFile, refused_if_damaged
 from naysay.sources.passages import name_ranges
+from naysay.sources.pdf_asides import asides
+from naysay.sources.pdf_figures import page_images, pages_with_figures
 from naysay.sources.pdf_layout import TextRun, join_runs, normalise_letters, page_texts, split_running_lines
-from naysay.text import one_line, printable
+from naysay.text import printable
 
 # A scan may still carry a little text, besides a stamp on every page.
 _LEAST_CHARS_A_PAGE = 8
@@ -21,26 +25,35 @@ _LEAST_CHARS_A_PAGE = 8
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
-def extract_text(data: bytes, name: str) -> tuple[str, tuple[int, ...], list[str]]:
-    """Return the text, the offset at which each page starts, and notes on what could not be read."""
-    try:
-        extracted = _pages(data, name)
-    except FileNotDecryptedError:
-        raise UsageError(
-            f"{name} is encrypted, and needs a password. Save or print a copy without protection."
-        ) from None
-    except UsageError:
-        raise
-    except Exception as error:  # A damaged file makes pypdf raise errors of every kind.
-        raise UsageError(
-            f"{name} is damaged or is not a PDF ({one_line(str(error), 80)}). Export it again."
-        ) from None
-    pages = split_running_lines([printable(page).strip() for page in normalise_letters(extracted)])
+def read_pdf(file: SourceFile) -> list[Content]:
+    name = str(file.path)
+    with refused_if_damaged(file.path, "a PDF"):
+        try:
+            extracted, runs = zip(*_pages(file.data, name), strict=True)
+        except FileNotDecryptedError:
+            raise UsageError(
+                f"{name} is encrypted, and needs a password. Save or print a copy without protection."
+            ) from None
+    pages = split_running_lines([printable(page).strip() for page in normalise_letters(list(extracted))])
     bodies = ["".join(page.body) for page in pages]
     if all(sum(map(str.isalpha, body)) < _LEAST_CHARS_A_PAGE for body in bodies):
         raise UsageError(f"{name} has no text, so it is probably scanned. Run OCR on it, as with ocrmypdf.")
     texts = [f"{text}\n\n" for text in page_texts(pages)]
-    return "".join(texts), (0, *accumulate(map(len, texts[:-1]))), _textless_pages(bodies)
+    starts = (0, *accumulate(map(len, texts[:-1])))
+    images, notes = _figures(file, texts)
+    notes = [*_textless_pages(bodies), *notes]
+    return [Content("".join(texts), "pdf", notes, pages=starts, images=images, asides=asides(texts, runs))]
+
+
+def _figures(file: SourceFile, texts: list[str]) -> tuple[list[SourceImage], list[str]]:
+    try:
+        found = pages_with_figures(file.data, texts)
+        images = page_images(file.data, {at: f"page {at + 1}" for at in found[:MAX_IMAGES]}, file.with_pixels)
+    except Exception:  # The text is worth having without them.
+        return [], ["Left out its figures, since its pages could not be drawn."]
+    if rest := [(at + 1, at + 1) for at in found[MAX_IMAGES:]]:
+        return images, [f"Left out the figures past the limit of {MAX_IMAGES}: {name_ranges('page', rest)}."]
+    return images, []
 
 
 def _textless_pages(bodies: list[str]) -> list[str]:
@@ -53,12 +66,13 @@ def _textless_pages(bodies: list[str]) -> list[str]:
     ]
 
 
-def _pages(data: bytes, name: str) -> list[str]:
-    pages: list[str] = []
+def _pages(data: bytes, name: str) -> list[tuple[str, list[TextRun]]]:
+    pages = []
     size = 0
     for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-        pages.append(_text_of(page).replace("\r", "\n"))
-        size += len(pages[-1])
+        text, runs = _text_of(page)
+        pages.append((text.replace("\r", "\n"), runs))
+        size += len(text)
         if size > MAX_SOURCE_BYTES:
             raise UsageError(
                 f"{name} holds text past the limit of {MAX_SOURCE_BYTES / 2**20:g} MB. Use a part of it."
@@ -66,7 +80,7 @@ def _pages(data: bytes, name: str) -> list[str]:
     return pages
 
 
-def _text_of(page: pypdf.PageObject) -> str:
+def _text_of(page: pypdf.PageObject) -> tuple[str, list[TextRun]]:
     runs: list[TextRun] = []
 
     def note(text: str, space: Any, place: Any, font: Any, size: float) -> None:
@@ -75,4 +89,4 @@ def _text_of(page: pypdf.PageObject) -> str:
 
     text = page.extract_text(visitor_text=note)
     # pypdf does not promise that the runs add up to the page.
-    return join_runs(runs) if text == "".join(run.text for run in runs) else text
+    return join_runs(runs) if text == "".join(run.text for run in runs) else text, runs

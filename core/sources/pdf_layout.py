@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import NamedTuple
 
+from naysay.text.scripts import SUPERSCRIPTS
+
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 # TeX's bitmap fonts say nothing of their glyphs, so these come out as their places in its T1 encoding.
 _T1 = str.maketrans(
@@ -27,7 +29,6 @@ _ACCENTS = {
     "˚": ("\u030a", "au"),
 }
 _ACCENTED = re.compile(r"([¨´¸˜ˆˇ˚]|(?<=\w)`)(\w)")
-_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _EXPONENT = re.compile(r" ?[-−–+,.\d]+\s*")
 _EDGE_LINES = 2
 _LONGEST_RUNNING_LINE = 200
@@ -47,7 +48,7 @@ def join_runs(runs: Iterable[TextRun]) -> str:
     for run in runs:
         raised = run.size < 0.9 * line.size and 0.15 * line.size < run.height - line.height < 0.6 * line.size
         if raised and _EXPONENT.fullmatch(run.text):
-            parts.append(run.text.translate(_RAISED))
+            parts.append(run.text.translate(SUPERSCRIPTS))
         else:
             parts.append(run.text)
             line = run if run.text and not raised else line

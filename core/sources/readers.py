@@ -1,63 +1,35 @@
 """One reader for each kind of source file. To add a kind, write a `Reader` and list it in `BY_SUFFIX`."""
 
+import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal
 
-from naysay.config.models import ReadOptions
-from naysay.errors import UsageError
-from naysay.sources.notes import decode_with_notes
-from naysay.sources.table_summary import DIGEST_CHARS, LARGE_TABLE_CHARS, digest_of
-from naysay.sources.tables import TableReader
+from naysay.sources.content import Content, SourceFile
 
-_ENCODING_ADVICE = "Save it as UTF-8, or name its encoding with --encoding or in the session file."
+Reader = Callable[[SourceFile], list[Content]]
 
-
-@dataclass(frozen=True)
-class SourceFile:
-    path: Path
-    data: bytes
-    options: ReadOptions
-
-
-@dataclass
-class Content:
-    """What a reader makes of a file. The fields are those of `Source`."""
-
-    text: str
-    form: Literal["text", "table", "pdf"] = "text"
-    notes: list[str] = field(default_factory=list)
-    digest: str = ""
-    pages: tuple[int, ...] = ()
-
-
-Reader = Callable[[SourceFile], Content]
-
-
-def read_plain_text(file: SourceFile) -> Content:
-    text, notes = decode_with_notes(file.data, file.path, file.options.encoding, _ENCODING_ADVICE)
-    if not text.strip():
-        raise UsageError(f"{file.path} is empty. Attach a file with text in it.")
-    return Content(text, notes=notes)
-
-
-def read_delimited(file: SourceFile) -> Content:
-    plain = read_plain_text(file)
-    reader = TableReader(plain.text, str(file.path), file.options)
-    text = reader.as_csv()
-    digest = digest_of(text, DIGEST_CHARS, reader.title) if len(text) > LARGE_TABLE_CHARS else ""
-    return Content(text, "table", [*plain.notes, *reader.notes], digest)
-
-
-def read_pdf(file: SourceFile) -> Content:
-    from naysay.sources.pdf import extract_text
-
-    text, pages, notes = extract_text(file.data, str(file.path))
-    return Content(text, "pdf", notes, pages=pages)
-
-
-BY_SUFFIX: dict[str, Reader] = {
-    ".pdf": read_pdf,
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), read_delimited),
+# Each reader by its module and name, so that its library is imported only when a file needs it.
+PLAIN_TEXT = "readers:read_plain_text"
+DELIMITED = "delimited:read_delimited"
+WORKBOOK = "workbook:read_workbook"
+BY_SUFFIX = {
+    ".pdf": "pdf:read_pdf",
+    ".docx": "word:read_word",
+    ".tex": "latex:read_latex",
+    ".dta": "stata:read_stata",
+    ".ipynb": "notebook:read_notebook",
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), DELIMITED),
+    **dict.fromkeys((".xlsx", ".xlsm", ".ods"), WORKBOOK),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown:read_markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web_page:read_web_page"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff", ".bmp"), "images:read_image"),
 }
+
+
+def load(reader: str) -> Reader:
+    function: Reader = pkgutil.resolve_name(f"naysay.sources.{reader}")
+    return function
+
+
+def read_plain_text(file: SourceFile) -> list[Content]:
+    text, notes = file.decoded()
+    return [Content(text, notes=notes)]

@@ -93,12 +93,17 @@ class TableReader:
                 row.cells[column] = with_decimal_point(row.cells[column])
             yield row
 
-    def as_csv(self) -> str:
+    def as_csv(self) -> tuple[str, list[tuple[int, int]]]:
+        """Clean CSV, and the offset and line in the file of each row that does not follow the last."""
         out = io.StringIO()
         writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(self.columns)
-        writer.writerows(row.cells for row in self.rows())
-        return out.getvalue()
+        offset, line = writer.writerow(self.columns), self._header_line
+        jumps = [(0, line)]
+        for row in self.rows():
+            if row.line != line + 1:
+                jumps.append((offset, row.line))
+            offset, line = offset + writer.writerow(row.cells), row.line
+        return out.getvalue(), jumps
 
     def _detect_separator(self, lines: list[str], skip: int) -> str:
         separator, *rivals = likely_separators(lines[skip : skip + _SAMPLE_ROWS]) or [","]
