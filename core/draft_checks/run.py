@@ -5,12 +5,16 @@ from pathlib import Path
 
 from naysay.config.models import ReadOptions
 from naysay.draft_checks.findings import DraftResult
+from naysay.draft_checks.p_values import check_statistics
 from naysay.session.values import Source
 from naysay.sources import read_sources
 
 
 def check_files(paths: Iterable[Path], options: ReadOptions | None = None) -> DraftResult:
-    """Read files or folders and check them. Raises `UsageError` for one that cannot be read."""
+    """Read files or folders and check them. Raises `UsageError` for one that cannot be read.
+
+    The result's sources only list their figures. For a session, read the files with `read_sources`.
+    """
     return check_sources(
         source
         for path in dict.fromkeys(paths)
@@ -19,7 +23,9 @@ def check_files(paths: Iterable[Path], options: ReadOptions | None = None) -> Dr
 
 
 def check_sources(sources: Iterable[Source]) -> DraftResult:
-    return DraftResult(list(sources))
+    result = DraftResult(list(sources))
+    check_statistics(result)
+    return result
 
 
 def check_literature(

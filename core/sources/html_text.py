@@ -56,6 +56,9 @@ class _Converter(MarkdownConverter):
     def _unchanged(self, el: Tag, text: str, parent_tags: Any) -> str:
         return text
 
+    def convert_br(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return f" {text}" if "_inline" in parent_tags else f"\n{text}"
+
     convert_b = convert_strong = convert_i = convert_em = _unchanged
 
     def convert_hN(self, n: int, el: Tag, text: str, parent_tags: Any) -> str:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from naysay.errors import UsageError
 from naysay.formats.text_file import read_bytes
@@ -47,7 +47,7 @@ def _opened(data: bytes, name: str) -> Image.Image:
             picture = Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ValueError("its format is unknown") from None
     if picture.width * picture.height > MAX_IMAGE_PIXELS:
         raise too_large
@@ -77,7 +77,7 @@ def _on_white(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith(("I", "F")):
         # Converting a microscope's 16-bit greys would clip nearly all of them to white.
         picture = picture.convert("F")
-        brightest = max(picture.getextrema()[1], 1)  # type: ignore[type-var]
+        brightest = max(picture.getextrema()[1], 1)
         picture = picture.point(lambda value: value * (255 / brightest)).convert("L")  # type: ignore[operator]
     white = Image.new("RGBA", picture.size, "white")
     return Image.alpha_composite(white, picture.convert("RGBA")).convert("RGB")

@@ -137,7 +137,7 @@ class _Project:
         self._count += 1
         if self._count > _MOST_FILES or len(self._open) > _DEEPEST or self.built.length > MAX_SOURCE_BYTES:
             raise UsageError(
-                f"{place}: the project is past the limit of {_MOST_FILES:,} included files, {_DEEPEST} levels "
+                f"{place}: this is past the limit of {_MOST_FILES:,} included files, {_DEEPEST} levels "
                 f"or {MAX_SOURCE_BYTES / 2**20:g} MB. Use a part of it."
             )
         return path
@@ -154,10 +154,8 @@ class _Project:
                 self.add_tex(path.resolve(), folder)
 
     def _add_figure(self, target: str, folder: Path) -> None:
-        names = [
-            os.path.join(start, target + end) for start in self._figure_folders for end in _FIGURE_ENDINGS
-        ]  # noqa: PTH118
-        self.images.add_file(self._find(names, folder) or folder / target, target)
+        names = [str(Path(start, target + end)) for start in self._figure_folders for end in _FIGURE_ENDINGS]
+        self.images.add_file(self._find(names, folder) or folder / target, Path(target).name if ":" in target else target)
 
     def add_bibliographies(self) -> None:
         cited = {key.strip() for keys in _CITATION.findall(self.built.text) for key in keys.split(",")}

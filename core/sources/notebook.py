@@ -23,7 +23,7 @@ def read_notebook(file: SourceFile) -> list[Content]:
         notebook = json.loads(text)
         if "worksheets" in notebook:
             raise UsageError(
-                f"{file.path} is in an old notebook format. Convert it with `jupyter nbconvert --to notebook`."
+                f"{file.path} is in an old format. Convert it with `jupyter nbconvert --to notebook`."
             )
         for number, cell in enumerate(notebook["cells"], 1):
             reader.add_cell(f"cell {number}", cell)

@@ -130,9 +130,9 @@ def _typed_with_commas(rows: list[list[str]]) -> list[str]:
 
 
 def _notes(sheet: CalamineSheet, found: SheetSurvey) -> list[str]:
-    merged = [first for first, last in sheet.merged_cell_ranges or () if first[0] < last[0]]
+    merged = [first for first, last in sorted(sheet.merged_cell_ranges or ()) if first[0] < last[0]]
     cells_by_note = {
-        "Formulas with no stored value were read as empty: {}. Open the workbook and save it.": found.uncalculated,
+        "Formulas with no stored value are empty: {}. Open the file and save it.": found.uncalculated,
         "Errors were kept as text: {}.": list(found.errors),
         "Cells merged across rows give their value to the first row alone: {}.": merged,
     }

@@ -1,4 +1,4 @@
-"""What a workbook's own XML shows, and its cells' values do not: its extent, errors, formulas, hidden rows."""
+"""What a workbook's XML shows and its values do not: its extent, errors, formulas and hidden rows."""
 
 import io
 import re

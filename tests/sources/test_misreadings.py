@@ -9,7 +9,7 @@ from naysay.sources.tables import TableReader, read_table
 
 def read(text, **options):
     reader = TableReader(text, "t.csv", ReadOptions(**options))
-    return reader.as_csv(), " ".join(reader.notes)
+    return reader.as_csv()[0], " ".join(reader.notes)
 
 
 @pytest.mark.parametrize(
