@@ -11,7 +11,8 @@ _MARK = re.compile(rf"{_DIGITS}(?:(?:, ?|[⁻–-]){_DIGITS})*+(?![⁺⁻])|\[\^
 # A raised number cites something after a word or a stop. After a number, a symbol or a unit it is a power.
 _CITES = re.compile(r"(?:[^\W\d_¹²³⁰-₉]{2}|[.,;:!?”’\"]|(?:[^\W\d_]{3}|\d{4})\)) ?\Z")
 _SQUARABLE = re.compile(
-    r"(?:\b[^\W\d_]{1,2}|met(?:er|re)s?|inch(?:es)?|feet|miles?|sec|min|chi|eta|omega|sigma|sin|cos|\)) ?\Z", re.I
+    r"(?:\b[^\W\d_]{1,2}|met(?:er|re)s?|inch(?:es)?|feet|miles?|sec|min|chi|eta|omega|sigma|sin|cos|\)) ?\Z",
+    re.I,
 )
 _PRINTED_CITATION = re.compile(
     r"\[\d+(?:\s*[-–,]\s*\d+)*\]|\((?:e\.g\.,? |see )?[A-Z][^()=\d]{1,80} (?:19|20)\d\d[^()=]{0,200}\)"

@@ -5,9 +5,10 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from naysay.checks.figures import compare, direction_of, figures_in
+from naysay.checks.quote_forms import forms_of, quotation_forms
 from naysay.session.values import CheckResult, Source
 from naysay.sources import place_of
 from naysay.text import NEGATORS, STOP_WORDS, one_line, words
@@ -19,6 +20,7 @@ _MOST_NEAR_MISSES = 1000
 # The most text that an ellipsis may stand for.
 _ELIDED_CHARS = 400
 _ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.\s?\.\s?\.)[\])]?\s*")
+_POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
 _IGNORED = frozenset("*_`\"'‘’‚‛“”„‟«»‹›′″「」\\\xad\u200b\u200c\u200d\u2060\ufeff")
 _DASHES = frozenset("-‐‑‒–—―−")
 # The "t" is what is left of "n't".
@@ -84,6 +86,18 @@ def find_quote(quotation: str, text: str) -> int | None:
     return spans[0][0]
 
 
+def find_in_source(quotation: str, source: Source) -> int | None:
+    """Like `find_quote`, but the quotation may also be the sentence as it prints, without its notes."""
+    if (offset := find_quote(quotation, source.text)) is not None or source.form == "table":
+        return offset
+    is_tex = source.name.lower().endswith(".tex")
+    quotations = quotation_forms(quotation, source.text, is_tex)
+    for form, quoted in product(forms_of(source.text, is_tex, source.asides), quotations):
+        if (offset := find_quote(quoted, form.text)) is not None:
+            return form.original_offset(offset)
+    return None
+
+
 def check_quote(quotation: str, claim: str, sources: Sequence[Source]) -> CheckResult:
     shown = "“" + one_line(quotation, 60).strip('"“”') + "”"
     readable = [source for source in sources if not source.withheld]
@@ -92,7 +106,7 @@ def check_quote(quotation: str, claim: str, sources: Sequence[Source]) -> CheckR
     if _too_short(quotation):
         return CheckResult("invalid", f"{shown} is too short to check. Quote {_LEAST_WORDS} words or more.")
     for source in sorted(readable, key=lambda source: source.role != "evidence"):
-        if (offset := find_quote(quotation, source.text)) is None:
+        if (offset := find_in_source(quotation, source)) is None:
             continue
         found = f"{shown} is in {place_of(source, offset)}"
         if source.role == "subject":
@@ -145,7 +159,7 @@ def _signed(text: str, start: int) -> int:
 
 def _numbers(text: str) -> list[str]:
     """The numbers in a text. They are compared apart, since folding makes 1-5, 15 and -15 alike."""
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    plain = unicodedata.normalize("NFKC", _POWER.sub(" ", text)).replace("−", "-")
     return re.findall(r"(?:(?<![\w%)-])-)?\d+", plain)
 
 

@@ -30,9 +30,12 @@ _ADJUSTED = re.compile(
     re.I,
 )
 _NOT_FROM_ITS_DISTRIBUTION = re.compile(
-    r"permutation|PERMANOVA|bootstrap|Monte.Carlo|\bexact\s+(?:p\b|test)|Fisher.s exact|Spearman|Mantel\b", re.I
+    r"permutation|PERMANOVA|bootstrap|Monte.Carlo|\bexact\s+(?:p\b|test)|Fisher.s exact|Spearman|Mantel\b",
+    re.I,
 )
-_SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bal)(?<!\b[ie]\.[eg])[.!?]\s+(?![a-z\d])|\n\s*\n|\n(?=[-|]|\d+\. )")
+_SENTENCE_END = re.compile(
+    r"(?<!\bvs)(?<!\bal)(?<!\b[ie]\.[eg])[.!?]\s+(?![a-z\d])|\n\s*\n|\n(?=[-|]|\d+\. )"
+)
 _ALPHA = 0.05
 
 
@@ -64,11 +67,13 @@ def _check_source(source: Source, result: DraftResult) -> None:
             quote = _quote(source.text, start, end)
             problem = _problem(test, ranges, wording)
             expected = _expected(test, halved=wording.is_one_tailed(test))
-            result.findings.append(DraftFinding("statistic", quote, place_of(source, start), problem, expected))
+            result.findings.append(
+                DraftFinding("statistic", quote, place_of(source, start), problem, expected)
+            )
     if (loose := len(P_VALUE.findall(printed.text)) - len(tests)) > 0:
         result.remarks.append(
-            f"{source.name}: {count_of(loose, 'p value')} could not be checked, for want of a t, F, r, z or χ² "
-            "with its degrees of freedom just before."
+            f"{source.name}: {count_of(loose, 'p value')} could not be checked. Each needs a t, F, r, z "
+            "or χ² just before it, with its degrees of freedom."
         )
 
 
@@ -144,7 +149,9 @@ def _ranges(test: ReportedTest, wording: _Wording) -> Iterator[Range]:
         # Authors often give a corrected p beside the uncorrected degrees. This is the strongest correction.
         degrees.append((1.0, max(1.0, float(test.degrees[1] / test.degrees[0]))))
     for statistic in test.statistics:
-        if (test.letter == "r" and abs(statistic.value) > 1) or (test.letter in "Fχ²" and statistic.value < 0):
+        if (test.letter == "r" and abs(statistic.value) > 1) or (
+            test.letter in "Fχ²" and statistic.value < 0
+        ):
             continue
         values = [_p_of(test.letter, size, each) for size in statistic.span for each in degrees]
         least, most = min(values), max(values)
@@ -167,7 +174,9 @@ def _excuse(test: ReportedTest, ranges: list[Range], wording: _Wording) -> str:
         return "the draft names a method that finds p another way"
     larger = test.p.relation != "<" and test.p.value > ranges[0][1]
     # A correction that is named elsewhere is taken to be for comparisons, and not for an overall F.
-    corrected = wording.just_before(test, _ADJUSTED) or (_has_tails(test) and wording.anywhere(test, _ADJUSTED))
+    corrected = wording.just_before(test, _ADJUSTED) or (
+        _has_tails(test) and wording.anywhere(test, _ADJUSTED)
+    )
     return "the draft corrects for multiple comparisons" if larger and corrected and test.p.value <= 1 else ""
 
 

@@ -14,13 +14,15 @@ _LETTER = r"t|F|r|[zZ]|[χΧX𝜒]\s?[²2]|[χΧ]\^2|[cC]hi[- ]?(?:[²2]|\^2|squ
 _DEGREES = r"(?:df\s*=\s*)?\d[\d.,;\s]{0,20}?(?:[,;]\s*[Nn]\s*=\s*[\d, ]{1,12})?"
 # What may stand between a test and its p: effect sizes, intervals, and how many tails it has.
 _BESIDE = (
-    rf"(?![tFzZp]\s*[(=<>]|df|[χΧ])[^\s=<>,;()]{{1,20}}(?: [^\s=<>,;().]{{1,12}}){{0,2}}?\s*[=<>]\s*{_SIGNED}%?"
+    rf"(?![tFzZp]\s*[(=<>]|df|[χΧ])"
+    rf"[^\s=<>,;()]{{1,20}}(?: [^\s=<>,;().]{{1,12}}){{0,2}}?\s*[=<>]\s*{_SIGNED}%?"
     r"|(?:\d\d\s?%\s*)?CI\s*[=:]?\s*[\[(][^\[\]()]{1,40}[\])]|\[[-−–\d.,;\s]{1,40}\]"
     r"|\(?(?:one|two|1|2)[- ](?:tailed|sided)\)?"
 )
 _TEST = re.compile(
     rf"(?<![^\WΔ])(?<![\\^’'])(?P<letter>{_LETTER})\s*"
-    rf"(?:_?[(\[]\s*(?P<enclosed>{_DEGREES})\s*[)\]]|_\{{?(?P<lowered>\d[\d., ]{{0,20}}?)[}}~]?|(?P<small>[₀-₉]+))?"
+    rf"(?:_?[(\[]\s*(?P<enclosed>{_DEGREES})\s*[)\]]"
+    rf"|_\{{?(?P<lowered>\d[\d., ]{{0,20}}?)[}}~]?|(?P<small>[₀-₉]+))?"
     rf"\s*(?P<relation>{_RELATION})\s*(?P<value>{_SIGNED})"
     r"(?:\s*[,;]\s*(?:df|d\.f\.)\s*=\s*(?P<after>\d+(?:\.\d+)?(?:\s*(?:,|and)\s*\d+(?:\.\d+)?)?))?"
     rf"(?P<beside>(?:(?:\s*[,;]\s*|\s+)(?:{_BESIDE})){{0,5}}?)(?:\s*[,;(]\s*|\s+)"
@@ -82,7 +84,9 @@ def reported_tests(text: str) -> Iterator[ReportedTest]:
         if re.search(_GROUPED, value):
             readings = [value.replace(",", ""), *([value] if len(re.findall("[.,]", value)) == 1 else [])]
         statistics = tuple(Rounded(_relation(found["relation"]), _decimal(each)) for each in readings)
-        yield ReportedTest(*found.span(), letter, degrees, statistics, Rounded(_relation(found["p_relation"]), p))
+        yield ReportedTest(
+            *found.span(), letter, degrees, statistics, Rounded(_relation(found["p_relation"]), p)
+        )
 
 
 def _degrees(written: str, count: int) -> tuple[Decimal, ...] | None:

@@ -1,7 +1,9 @@
 """What the user is told before the first paid call."""
 
+from naysay.engine.source_fit import fit_warnings
 from naysay.literature.addresses import recipients
 from naysay.protocols.kit import window
+from naysay.protocols.kit.images import fit_images
 from naysay.providers.catalog.seat_validation import destination
 from naysay.session.state import Seat, State
 
@@ -13,6 +15,7 @@ def briefing(state: State, turns: int | None) -> list[str]:
     seats = [seat for seat in state.seats.values() if seat.active]
     lines = ["Scripted seats: their replies come from a file, not from a model."] if state.scripted else []
     lines += [f"{source.name}: {note}" for source in state.sources.values() for note in source.notes]
+    lines += fit_warnings(state)
     priced = [seat for seat in seats if seat.spec.price and (seat.spec.price.input or seat.spec.price.output)]
     unpriced = unpriced_warning(state)
     budget = (
@@ -65,6 +68,9 @@ def _turn_cost(state: State, seat: Seat) -> float:
     material = len(state.question) + sum(
         len(source.digest or source.text) for source in state.sources.values()
     )
-    read = min(window.room(spec), _TURN_INPUT + material // 4) * (2 if spec.record == "followup" else 1)
+    images = fit_images(list(state.sources.values()), spec).tokens
+    read = min(window.room(spec), _TURN_INPUT + material // 4 + images) * (
+        2 if spec.record == "followup" else 1
+    )
     wrote = min(window.reply_tokens(spec), _TURN_OUTPUT)
     return (read * spec.price.input + wrote * spec.price.output) / 1e6 if spec.price else 0.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from naysay.commands import Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
@@ -149,14 +149,14 @@ def _record_setup(
 
 
 def _read_sources(spec: SessionSpec) -> list[Source]:
-    from naysay.sources import read_source
+    from naysay.sources import read_sources
 
-    read = [
-        read_source(Path(path), "subject", spec.options_for(path)) for path in dict.fromkeys(spec.subject)
-    ]
-    read += [
-        read_source(Path(path), "evidence", spec.options_for(path)) for path in dict.fromkeys(spec.sources)
-    ]
+    def read_all(paths: Sequence[str], role: Literal["subject", "evidence"]) -> list[Source]:
+        return [
+            s for path in dict.fromkeys(paths) for s in read_sources(Path(path), role, spec.options_for(path))
+        ]
+
+    read = [*read_all(spec.subject, "subject"), *read_all(spec.sources, "evidence")]
     for index, source in enumerate(read):
         for earlier in read[:index]:
             if earlier.sha256 == source.sha256 and earlier.role != source.role:

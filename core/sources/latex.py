@@ -155,7 +155,9 @@ class _Project:
 
     def _add_figure(self, target: str, folder: Path) -> None:
         names = [str(Path(start, target + end)) for start in self._figure_folders for end in _FIGURE_ENDINGS]
-        self.images.add_file(self._find(names, folder) or folder / target, Path(target).name if ":" in target else target)
+        self.images.add_file(
+            self._find(names, folder) or folder / target, Path(target).name if ":" in target else target
+        )
 
     def add_bibliographies(self) -> None:
         cited = {key.strip() for keys in _CITATION.findall(self.built.text) for key in keys.split(",")}

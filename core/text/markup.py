@@ -28,7 +28,11 @@ _DEFINITION = re.compile(
 _OPTIONS = re.compile(r"(?:\[[^\]]{0,200}\])*")
 _BRACE = re.compile(r"\\.|[{}]")
 _ACCENTS = dict(
-    zip("`'^\"~=.cvuHr", "\u0300\u0301\u0302\u0308\u0303\u0304\u0307\u0327\u030c\u0306\u030b\u030a", strict=True)
+    zip(
+        "`'^\"~=.cvuHr",
+        "\u0300\u0301\u0302\u0308\u0303\u0304\u0307\u0327\u030c\u0306\u030b\u030a",
+        strict=True,
+    )
 )
 _FONTS = re.compile(
     r"(?:text|math)(?:it|bf|rm|sf|tt|sc|sl|up|normal|cal|bb)?|emph|underline|mbox|ensuremath|xspace|em|it|bf|rm"
@@ -67,7 +71,7 @@ class Rewritten:
             length += start - done + len(replacement)
             self._edits.append((length - len(replacement), length, start, end))
             done = end
-        self.text = "".join(pieces) + written[done:]
+        self.text: str = "".join(pieces) + written[done:]
 
     def original_offset(self, offset: int) -> int:
         """Where the character at `offset` was written."""
@@ -79,7 +83,10 @@ class Rewritten:
 def markdown_edits(text: str) -> Iterator[Edit]:
     for found in _MARKDOWN.finditer(text):
         power = found["sup"] or found["caret"]
-        yield *found.span(), raised(unescape(power)) if power else "_" if found["sub"] else unescape(found["entity"] or "")
+        yield (
+            *found.span(),
+            raised(unescape(power)) if power else "_" if found["sub"] else unescape(found["entity"] or ""),
+        )
 
 
 class _Macro(NamedTuple):
@@ -107,7 +114,9 @@ class TexPrinter:
         while found := _TEX.search(text, at):
             start, at = found.span()
             if found["accent"]:
-                printed = unicodedata.normalize("NFC", (found["braced"] or found["letter"]) + _ACCENTS[found["accent"]])
+                printed = unicodedata.normalize(
+                    "NFC", (found["braced"] or found["letter"]) + _ACCENTS[found["accent"]]
+                )
             elif found["sign"]:
                 printed = _SIGNS.get(found["sign"], "")
             elif not found["name"]:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from naysay.config.models import SeatSpec
 from naysay.protocols.kit import window
 from naysay.protocols.kit.excerpts import fit_sources
+from naysay.protocols.kit.images import fit_images
 from naysay.protocols.kit.quoting import block
 from naysay.protocols.kit.window import size
 from naysay.session.parts import Message, Part
@@ -65,13 +66,16 @@ class Fitted(NamedTuple):
 def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     """Build the prompt. `reserved` tokens are kept free for a follow-up call."""
     limit, small = max(window.room(seat) - reserved, window.room(seat) // 2), window.is_small(seat)
+    images = fit_images(material.sources, seat)
+    limit -= images.tokens
     question = block("question", material.question)
     notes = [block("note", note.text, id=note.id, by="the human coordinator") for note in material.notes]
     earlier = [
         each if isinstance(each, Part) else block("earlier", each.text, id=each.id, label=each.label)
         for each in material.earlier
     ]
-    fixed, changing = size([*material.system, question]), size([*material.task, *material.results, *notes])
+    fixed = size([*material.system, question, *images.parts])
+    changing = size([*material.task, *material.results, *notes])
     share, step = int(limit * _EARLIER_SHARE), int(limit * _TASK_STEP) + 1
 
     def for_sources(free: int) -> int:
@@ -82,7 +86,7 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     topic = "\n".join([material.question[:4000], *material.claims])
     task = " ".join(part.text for part in material.task) if material.sources else ""
     sources = fit_sources(material.sources, topic, task, for_sources(free), steady)
-    left_out = sources.left_out
+    left_out = [*sources.left_out, *images.left_out]
     free -= size([*sources.opening, *sources.for_task])
 
     kept = _kept(earlier, min(free, share) if small else free, material.started_at)
@@ -96,7 +100,7 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
             left_out.append(f"{count_of(len(ids), noun)}, up to {ids[-1]}")
 
     user = (
-        *_stable([question, *sources.opening]),
+        *_stable([question, *sources.opening, *images.parts]),
         *kept,
         *sources.for_task,
         *material.results,

@@ -105,9 +105,9 @@ def test_pages_with_no_text_are_noted(read, pages, says):
         ("stamped.pdf", pdf_of(*["Scanned with a phone's app"] * 2), "scanned"),
         ("locked.pdf", pdf_of("Some text of the draft.", password="x"), "encrypted"),
         ("cut.pdf", pdf_of("Some text of the draft.")[:200], "damaged"),
-        ("book.xlsx", b"PK\x03\x04", "as CSV"),
+        ("book.xls", b"PK\x03\x04", "or CSV"),
         ("book.csv", b"PK\x03\x04", "office file"),
-        ("draft.docx", b"PK\x03\x04", "as PDF"),
+        ("draft.doc", b"PK\x03\x04", "or PDF"),
         ("photo", b"\x89PNG", "image"),
         ("blob.bin", bytes(range(256)), "binary"),
         ("blank.txt", b" \n", "empty"),
@@ -121,8 +121,8 @@ def test_what_cannot_be_read_is_refused_with_its_cause(read, name, data, says):
         read(name, data)
 
 
-def test_a_folder_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="is a folder"):
+def test_an_empty_folder_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="holds no file"):
         read_source(tmp_path)
 
 

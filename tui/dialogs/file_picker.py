@@ -41,10 +41,26 @@ def _completions(typed: str) -> list[Row]:
     ]
 
 
-async def choose_file(screen: ActionScreen, title: str, about: str, accept: Callable[[Path], object]) -> bool:
+def _with_whole_folder(typed: str) -> list[Row]:
+    folder, slash, start = typed.rpartition("/")
+    rows = _completions(typed)
+    if folder and start in ("", ".") and path_of(folder).is_dir():
+        rows.insert(0 if start else len(rows), Row(f"{folder}{slash}.", Text(". (this whole folder)")))
+    return rows
+
+
+async def choose_file(
+    screen: ActionScreen, title: str, about: str, accept: Callable[[Path], object], folders: bool = False
+) -> bool:
     """Ask for a file and pass it to `accept`, which may be async. Return whether one was accepted."""
     placeholder = "type a path, or drop a file here"
-    picker = Picker(title, about, placeholder, _completions, lambda typed: accept(path_of(typed)))
+    picker = Picker(
+        title,
+        about,
+        placeholder,
+        _with_whole_folder if folders else _completions,
+        lambda typed: accept(path_of(typed)),
+    )
     await screen.open(picker)
     await picker.closed.wait()
     return picker.answer is not None

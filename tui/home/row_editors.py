@@ -81,7 +81,7 @@ class RowEditors:
 
     async def _review(self) -> None:
         if await self._attach(
-            "subject", "Review which draft?", "The work under test: text, Markdown or PDF."
+            "subject", "Review which draft?", "The work under test: Word, LaTeX, Markdown or PDF."
         ):
             self._setup.protocol = REVIEWS_DRAFTS
             if not self._setup.sources:
@@ -92,16 +92,16 @@ class RowEditors:
         setup, file = self._setup, dict[Path, str]()
 
         def read(path: Path) -> str:
-            from naysay.sources import read_source
+            from naysay.sources import read_sources
 
-            return _size(read_source(path, role), path)
+            return _size(read_sources(path, role, with_pixels=False), path)
 
         async def check(path: Path) -> None:
             if any(path.name == other.name for other in (*setup.subject, *setup.sources)):
                 raise UsageError(f"A file named {path.name} is attached already. Choose another.")
             file[path.absolute()] = await asyncio.to_thread(read, path)
 
-        if not await choose_file(self._screen, title, about, check):
+        if not await choose_file(self._screen, title, about, check, folders=True):
             return False
         if role == "subject":
             setup.subject = file
@@ -110,6 +110,9 @@ class RowEditors:
         return True
 
 
-def _size(source: Source, path: Path) -> str:
+def _size(sources: list[Source], path: Path) -> str:
+    source = sources[0]
+    if path.is_dir() or len(sources) > 1:
+        return count_of(len(sources), "source" if path.is_dir() else "sheet")
     form = count_of(len(source.pages), "page") if source.form == "pdf" else source.form
     return f"{form}, {size_of(path.stat().st_size)}"

@@ -55,15 +55,24 @@ class ModeratorActions(ActionOwner):
 
     @handles("attach")
     async def action_attach(self) -> None:
-        from naysay.sources import read_source
+        from naysay.sources import read_sources
 
         async def attach(typed: str) -> None:
-            source = await asyncio.to_thread(read_source, path_of(typed))
-            self._feed.submit(commands.AttachSource(source))
-            attached = f"Attached {source.name}, {count_of(len(source.text), 'character')}."
-            self._screen.show_message("\n".join([attached, *source.notes]))
+            if not typed.strip():
+                raise UsageError("Type the path of a file or a folder.")
+            sources = await asyncio.to_thread(read_sources, path_of(typed))
+            if taken := [source.name for source in sources if source.name in self._feed.state.sources]:
+                raise UsageError(f"A source named {taken[0]} is attached already. Rename the file.")
+            lines = []
+            for source in sources:
+                self._feed.submit(commands.AttachSource(source))
+                lines += [
+                    f"Attached {source.name}, {count_of(len(source.text), 'character')}.",
+                    *source.notes,
+                ]
+            self._screen.show_message("\n".join(lines))
 
-        about = "The path of a text, Markdown, CSV, code or PDF file. Every seat's provider will receive it."
+        about = "The path of a document, table, figure or folder. Every seat's provider will receive it."
         await self._screen.ask.text("Attach a source", about=about, accept=attach)
 
     @handles("raise")

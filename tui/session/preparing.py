@@ -39,11 +39,14 @@ class PreparingScreen(ActionScreen):
 
 async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
     """Show the cost estimate, and return whether to start. Ask if a model is remote or a source has notes."""
+    from naysay.engine.source_fit import fit_warnings
     from naysay.providers.catalog.seat_validation import stays_here
 
     state = launch.engine.state
     specs = (*(seat.spec for seat in state.seats.values()), state.settings.embedder)
-    has_new_notes = not state.calls and any(source.notes for source in state.sources.values())
+    has_new_notes = not state.calls and (
+        any(source.notes for source in state.sources.values()) or bool(fit_warnings(state))
+    )
     needs_reading = has_new_notes or not all(stays_here(spec) for spec in specs if spec)
     if not needs_reading or state.over or not launch.briefing:
         if launch.briefing:

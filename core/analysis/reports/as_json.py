@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from naysay.analysis.reports.figures_seen import images_seen
 from naysay.session.state import Check, Escalation, Holding, Seat, State, ToolCall, Turn, positions
 from naysay.session.values import HUB
 from naysay.store.usage import tokens_of, turns_of
@@ -119,7 +120,8 @@ def session_json(state: State) -> dict[str, Any]:
         "waiting_on": list(state.blocking),
         "notes": [_fields(note, "id seq to text") for note in state.notes.values()],
         "sources": [
-            _fields(source, "name role sha256 withheld") | {"notes": list(source.notes)}
+            _fields(source, "name role sha256 withheld")
+            | {"notes": list(source.notes), "images": images_seen(state, source)}
             for source in state.sources.values()
         ],
         "result": state.result,

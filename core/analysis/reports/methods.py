@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from naysay.analysis.reports.figures_seen import who_saw
 from naysay.config.models import SeatSpec
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.protocols.kit.lost_templates import LOST_TEMPLATES
@@ -64,6 +65,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         for source in state.sources.values()
     ]
     notes = [f"{source.name}: {note}" for source in state.sources.values() for note in source.notes]
+    notes += who_saw(state)
     settings = [(name, json.dumps(value, ensure_ascii=False)) for name, value in state.table.items()]
     return [
         Heading("Methods"),

@@ -34,12 +34,12 @@ _FOCUS = Shelf("focus", Focus)
 
 def locate(state: State, quotation: str, role: Literal["subject", "evidence"] = "subject") -> str | None:
     """Return where a source of that role contains the quotation, or None."""
-    from naysay.checks.quotes import find_quote
+    from naysay.checks.quotes import find_in_source
     from naysay.sources import place_of
 
     for source in state.sources.values():
         searched = source.role == role and not source.digest
-        if searched and (offset := find_quote(quotation, source.text)) is not None:
+        if searched and (offset := find_in_source(quotation, source)) is not None:
             return place_of(source, offset)
     return None
 
