@@ -146,6 +146,29 @@ class ShareRun:
 
 
 @dataclass(frozen=True)
+class MergePositions:
+    """Rule that `position` is `into` in other words."""
+
+    position: str
+    into: str
+
+
+@dataclass(frozen=True)
+class SplitPosition:
+    """Give that seat's answer a position of its own. With no seat, undo the position's merges."""
+
+    position: str
+    seat: str | None = None
+
+
+@dataclass(frozen=True)
+class NoteOwnAnswer:
+    """Keep the moderator's own answer with the session. The seats never see it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class SetCheckable:
     checkable: bool
 
@@ -203,6 +226,9 @@ Command = (
     | StrikeCheck
     | RunPython
     | ShareRun
+    | MergePositions
+    | SplitPosition
+    | NoteOwnAnswer
     | SetCheckable
     | Extend
     | Decide

@@ -51,7 +51,8 @@ def _session(state: State) -> TableRow:
     return "session_rows", {
         **_fields(state, "protocol status status_reason scripted started_at result"),
         **_fields(state.start, "seed study imported_from"),
-        **_fields(state.health, "cch band"),
+        "cch": state.health.cch,
+        "band": state.shown_band(),
         **_fields(state.ledger, "calls cost_usd"),
         "parent": state.forked and state.forked.parent,
         "forked_at": state.forked and state.forked.seq,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from naysay.session.state import Challenge, Check, Claim, Question, State
 
 BAND_TONES = {"healthy": "good", "caution": "caution", "warning": "warning", "critical": "bad"}
+PART_LABELS = {"afr": "ambiguities", "cf": "challenges", "evr": "verified", "fdi": "wording gap"}
 FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "refuted": "bad"}
 _CHECKS = {
     "passed": ("✓", "good"),
@@ -32,6 +33,7 @@ _QUESTIONS = {
 
 LEGEND: tuple[tuple[str, str], ...] = (
     ("◆", "a claim, with its confidence; ✓ verified means by a check or by you, never by agreement"),
+    ("◉ ⇄", "a seat's first position, and a move to another, with its grounds"),
     ("▲ △", "a challenge that counts, and one that does not"),
     ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),
     ("● ◌ ↻ ✗", "a seat that is speaking, queued, retrying, or failed"),
@@ -39,8 +41,11 @@ LEGEND: tuple[tuple[str, str], ...] = (
         "CCH",
         "the health of the argument, from 0 to 1; it does not say who is right, and its bands are nominal",
     ),
-    ("AFR CF", "the share of exchanges with an ambiguity fork, and with a substantive challenge"),
-    ("EVR FDI", "the share of claims verified, and how far the seats' wording differs"),
+    ("ambiguities", "the share of exchanges that raise one (AFR)"),
+    ("challenges", "the share of exchanges with a substantive one (CF)"),
+    ("verified", "the share of claims that are (EVR)"),
+    ("wording gap", "how far the seats' wording differs (FDI)"),
+    ("opening split", "the share of seats outside the largest camp, before any saw another's answer"),
     ("━━[━·]··", "a part's value from 0 to 1, with its target in brackets"),
 )
 

@@ -54,6 +54,8 @@ class RunOptions(ResumeOptions, total=False):
     subject: Sequence[SourceLike]
     encoding: str
     claims: Sequence[str]
+    # Your answer, noted before the seats give theirs. They never see it.
+    own_answer: str
     seed: int
     # Lets seats query OpenAlex, Crossref and arXiv. With "unasked", no search waits for approval.
     literature: bool | Literal["unasked"]

@@ -144,6 +144,8 @@ class Settings(Config):
     warning_from: float = Field(default=0.30, ge=0, le=1)
     report_below: float = Field(default=0.20, ge=0, le=1)
     homogenised_below: float = Field(default=0.30, ge=0, le=1)
+    # Whether `homogenised` stops the session, and does not only leave a note.
+    homogenised_stops: bool = False
     nudge_after: int = Field(default=10, ge=1)
     lapse_after: int = Field(default=15, ge=1)
     quiet_for: int = Field(default=10, ge=1)
@@ -199,6 +201,8 @@ class SessionSpec(Config):
     # For every source that does not set its own.
     encoding: Encoding | None = None
     claims: list[str] = []
+    # The moderator's answer, noted before the seats give theirs. They never see it.
+    own_answer: str | None = None
     tags: list[str] = []
     seed: int | None = None
     budget_usd: float | None = Field(default=None, gt=0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from naysay import commands as c
-from naysay.engine import escalations, interventions
+from naysay.engine import escalations, interventions, position_rulings
 from naysay.engine.arguments import find, written
 from naysay.engine.turns import stop_turn
 from naysay.errors import UsageError
@@ -140,6 +140,24 @@ def _attach_source(step: Step, command: c.AttachSource) -> None:
     if command.source.name in step.state.sources:
         raise UsageError(f"A source named {command.source.name} is attached already. Rename the file.")
     step.emit(e.SourceAttached(source=command.source))
+
+
+# Positions
+
+
+@_handles
+def _merge_positions(step: Step, command: c.MergePositions) -> None:
+    position_rulings.merge(step, command.position, command.into)
+
+
+@_handles
+def _split_position(step: Step, command: c.SplitPosition) -> None:
+    position_rulings.split(step, command.position, command.seat)
+
+
+@_handles
+def _note_own_answer(step: Step, command: c.NoteOwnAnswer) -> None:
+    position_rulings.note_own_answer(step, command.text)
 
 
 # The hub queue

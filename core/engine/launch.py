@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from naysay.commands import Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
-from naysay.engine import defaults, interventions, trust
+from naysay.engine import defaults, interventions, position_rulings, trust
 from naysay.engine.arguments import written
 from naysay.engine.cost_estimate import briefing
 from naysay.engine.engine import Engine
@@ -57,6 +57,8 @@ def checked(spec: SessionSpec) -> tuple[SessionSpec, Protocol, Settings]:
         )
     for claim in spec.claims:
         written(claim, "claim")
+    if spec.own_answer:
+        written(spec.own_answer, "answer")
     if spec.prompts and not Path(spec.prompts).is_dir():
         raise UsageError(f"prompts: {spec.prompts} is no folder. Check the path.")
     Templates(protocol.name, protocol.prompt_folder, spec.prompts).check()
@@ -119,6 +121,8 @@ async def start(
             )
             _record_setup(step, dict(zip(seated, prepared.seats, strict=False)), sources, spec.claims)
             step.emit(toolbox.listed())
+            if spec.own_answer:
+                position_rulings.note_own_answer(step, spec.own_answer)
             protocol.begin(step, Opening(memory, prepared.seats[len(seated) :][: len(reserves)]))
     except BaseException:
         session.close()

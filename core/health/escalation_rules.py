@@ -35,7 +35,7 @@ def _low_score(state: State, roles: Roles) -> EscalationRaised | None:
 
 
 def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
-    """Escalate when the seats' wording is too alike. It stops the session once for each roster."""
+    """Note that the seats' wording is alike. With `homogenised_stops`, stop once for each roster."""
     fdi, settings = state.health.fdi, state.settings
     if fdi is None or fdi >= settings.homogenised_below or state.exchange - state.roster_at < settings.window:
         return None
@@ -52,7 +52,7 @@ def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
         offers.ROTATE if offers.ROTATE in choices else offers.GO_ON,
         choices,
         offers.positions(state),
-        hard=last is None or last.exchange <= state.roster_at,
+        hard=settings.homogenised_stops and (last is None or last.exchange <= state.roster_at),
     )
 
 

@@ -4,18 +4,24 @@ from collections import Counter
 
 from naysay.documents.model import Block, Bullets, Document, Fields, Heading, Paragraph, Table
 from naysay.health import gauge, score
-from naysay.session.state import Escalation, State
+from naysay.health.positions import summary
+from naysay.session.state import Escalation, State, positions
 from naysay.session.values import PARTS, GaugePart
 from naysay.text import count_of, one_line
 
 NOMINAL = (
     "The bands' cut-offs are nominal. The gauge measures how the seats argue, not whether they are right."
 )
+_NO_BANDS = "This protocol supplies too few of the four parts for a band."
 _LOW: dict[GaugePart, str] = {
     "afr": "few ambiguities are raised",
     "cf": "few exchanges challenge anything",
     "evr": "too few claims are verified",
     "fdi": "the seats' wording is alike",
+}
+_HIGH: dict[GaugePart, str] = {
+    "afr": "many exchanges raise an ambiguity",
+    "fdi": "the seats' wording is far apart",
 }
 _ADVICE: dict[GaugePart, str] = {
     "afr": "ask the seats which terms of the question can be read in two ways",
@@ -34,18 +40,19 @@ def why(state: State) -> str:
         return f"no challenge for {count_of(reading.since_challenge, 'exchange')}"
     losses = _losses(state)
     if not losses:
-        return "every part is on target" if settings.checkable else "on target, with EVR left out"
+        return "every part is on target" if settings.checkable else "on target, with nothing to check"
     part = max(losses, key=losses.__getitem__)
     if part == "evr" and not reading.evr:
         return "nothing is verified"
-    return _LOW[part] if _is_low(state, part) else f"{part.upper()} is above its target"
+    return _LOW[part] if _is_low(state, part) else _HIGH[part]
 
 
 def explain(state: State) -> Document:
     reading = state.health
     if not state.exchanges:
-        return [Paragraph("The gauge starts with the first exchange."), *escalation_log(state)]
-    headline = "No CCH" if reading.cch is None else f"CCH {reading.cch:.2f}, {reading.band}"
+        return [*_split(state), Paragraph("CCH starts with the first exchange."), *escalation_log(state)]
+    score_words = "No CCH" if reading.cch is None else f"CCH {reading.cch:.2f}"
+    headline = ", ".join(filter(None, (score_words, state.shown_band())))
     size = min(state.exchange, state.settings.window)
     span = (
         f"Over the last {count_of(size, 'exchange')}{', and still warming up' if reading.warming_up else ''}."
@@ -57,8 +64,9 @@ def explain(state: State) -> Document:
         if _is_low(state, part)
     ]
     return [
+        *_split(state),
         Paragraph(f"{headline}: {why(state)}.", strong=True),
-        Paragraph(f"{span}{raw} {NOMINAL}"),
+        Paragraph(f"{span}{raw} {NOMINAL if state.has_bands else _NO_BANDS}"),
         Table(("Part", "Value", "Target", "Score"), [_part_row(state, part) for part in PARTS]),
         *((Heading("What would raise it"), Bullets(advice)) if advice else ()),
         Heading("Behind each number"),
@@ -66,6 +74,22 @@ def explain(state: State) -> Document:
         *heatmap(state),
         *challenges_by_kind(state),
         *escalation_log(state),
+    ]
+
+
+def _split(state: State) -> Document:
+    if state.health.split is None:
+        return []
+    camps = "; ".join(
+        f"{', '.join(seats)} said “{one_line(state.positions[id].text, 80)}”"
+        for id, seats in positions.opening_camps(state).items()
+    )
+    return [
+        Paragraph(f"Opening split {state.health.split:.2f}. {summary(state)}", strong=True),
+        Paragraph(
+            f"Before they saw each other, {camps}. The split is the share of seats outside the largest "
+            "camp. On public debates it warned of a wrong answer, and CCH did not."
+        ),
     ]
 
 
@@ -87,7 +111,7 @@ def _is_low(state: State, part: GaugePart) -> bool:
 
 def _part_row(state: State, part: GaugePart) -> tuple[str, ...]:
     value, (low, high) = getattr(state.health, part), getattr(state.settings.targets, part)
-    name, target = f"{part.upper()}, {score.NAMES[part]}", f"{low:.2f}–{high:.2f}"
+    name, target = f"{score.NAMES[part].capitalize()} ({part.upper()})", f"{low:.2f}–{high:.2f}"
     if value is None:
         return name, "left out", target, ""
     return name, f"{value:.2f}", target, f"{score.part_score(part, value, state.settings):.2f}"

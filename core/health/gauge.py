@@ -52,7 +52,7 @@ def measure(state: State) -> GaugeReading:
         fdi=shown["fdi"],
         cch=cch,
         cch_raw=score.cch_raw(measures),
-        band=score.band(cch, settings, lapsing=since >= settings.nudge_after and "cf" in state.start.parts),
+        band=score.band(cch, settings, lapsing=since >= settings.nudge_after) if state.has_bands else None,
         since_challenge=since,
         warming_up=len(turns) < settings.window,
         distances=pairs,

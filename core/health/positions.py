@@ -6,7 +6,7 @@ from naysay.session.state import Holding, State, positions
 from naysay.session.values import Grounds
 
 _STRENGTH: list[Grounds] = ["none", "argument", "evidence"]
-GROUNDS_IN_WORDS: dict[Grounds, str] = {
+_GROUNDS: dict[Grounds, str] = {
     "evidence": "on evidence",
     "argument": "on an argument",
     "none": "without evidence",
@@ -67,14 +67,32 @@ def may_be_rewording(state: State, move: Holding) -> bool:
     return positions.may_be_one(state, move.previous or move.position, move.position)
 
 
+def describe_grounds(state: State, move: Holding) -> str:
+    """Return words such as "on evidence (K1)"."""
+    cited = ", ".join(move.moved_by)
+    if move.grounds != "none":
+        return f"{_GROUNDS[move.grounds]} ({cited})"
+    remarks = [f"it named {cited}, which no reader upheld"] if cited else []
+    remarks += ["perhaps only in wording"] if may_be_rewording(state, move) else []
+    return _GROUNDS["none"] + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
 def unexplained_moves(state: State) -> int | None:
     """Count the moves that have no grounds. None if the session tracks no moves."""
-    return sum(move.grounds == "none" for move in positions.moves(state)) if state.holdings else None
+    return (
+        sum(move.grounds == "none" for move in positions.moves(state))
+        if positions.tracks_moves(state)
+        else None
+    )
 
 
 def describe_split(camps: positions.Camps) -> str:
-    """Return "split 2 to 1" or "agreed"."""
-    return f"split {' to '.join(str(len(seats)) for seats in camps.values())}" if len(camps) > 1 else "agreed"
+    """Return "split 2 to 1" or "in agreement"."""
+    return (
+        f"split {' to '.join(str(len(seats)) for seats in camps.values())}"
+        if len(camps) > 1
+        else "in agreement"
+    )
 
 
 def summary(state: State) -> str:
@@ -85,13 +103,13 @@ def summary(state: State) -> str:
         return ""
     if len(seats) == 1:
         return f"Only {seats[0]} began with a position, so there was no split to measure."
-    began = (
-        f"The seats began {describe_split(opening)}" if len(opening) > 1 else "The seats began in agreement"
-    )
+    began = f"The seats began {describe_split(opening)}"
     if any(positions.may_be_one(state, first, second) for first in opening for second in opening):
         began += " (perhaps only in wording)"
+    if not positions.tracks_moves(state):
+        return f"{began}."
     last_moves = {move.seat: move.grounds for move in positions.moves(state)}
-    verbs = _GAVE_WAY if len(now) == 1 else {key: f"moved {how}" for key, how in GROUNDS_IN_WORDS.items()}
+    verbs = _GAVE_WAY if len(now) == 1 else {key: f"moved {how}" for key, how in _GROUNDS.items()}
     clauses = [
         f"{_listed(movers)} {verb}"
         for grounds, verb in verbs.items()

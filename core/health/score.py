@@ -7,11 +7,12 @@ from naysay.session.values import PARTS, Band, GaugePart
 
 Measures = Mapping[GaugePart, float | None]
 
+# What each part counts.
 NAMES: dict[GaugePart, str] = {
-    "afr": "ambiguity fork rate",
-    "cf": "challenge frequency",
-    "evr": "external verification rate",
-    "fdi": "fingerprint divergence index",
+    "afr": "exchanges that raise an ambiguity",
+    "cf": "exchanges that challenge",
+    "evr": "claims that are verified",
+    "fdi": "distance between the seats' wording",
 }
 _NEVER_TOO_HIGH = ("cf", "evr")
 _PUBLISHED_WEIGHTS = Parts()

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose
+from naysay.health import positions_report
 from naysay.protocols.a2acw import roles, summary
 from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.kit import State
@@ -32,7 +33,9 @@ def status(state: State) -> str:
 
 def report(state: State) -> Document:
     return [
+        *positions_report.headline(state),
         *verdict.page(state),
+        *positions_report.section(state),
         *_fates(state),
         *_conclusion(state),
         *verdict.audits(state),

@@ -15,6 +15,7 @@ def take_position(
     id: str | None = None,
     confidence: Confidence | None = None,
     moved_by: tuple[str, ...] = (),
+    tracked: bool = True,
 ) -> None:
     """Log the turn's answer, given as `words` or as a position's `id`, unless its seat already holds it."""
     state = step.state
@@ -29,6 +30,7 @@ def take_position(
                 opening=turn.blind,
                 confidence=confidence,
                 moved_by=moved_by,
+                tracked=tracked,
             )
         )
 

@@ -6,7 +6,7 @@ Each handler runs again when its turns have ended, and then passes failed work o
 from collections import Counter
 
 from naysay.protocols.kit import State, Step, Turn
-from naysay.protocols.panel import versions
+from naysay.protocols.panel import draft_split, versions
 from naysay.protocols.panel.answer_format import has_form
 from naysay.protocols.panel.assignments import first_ok, least_loaded, shuffled_seats, turns_in, untried
 from naysay.protocols.panel.facts import PARTS, RequestPart
@@ -126,6 +126,7 @@ def draft(step: Step) -> None:
             tests=panel_settings(state).tests,
         )
     if not wanted:
+        draft_split.record(step)
         step.goto("pick")
 
 

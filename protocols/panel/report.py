@@ -5,6 +5,7 @@ from difflib import unified_diff
 
 from naysay.config.models import SeatSpec
 from naysay.documents.model import Block, Bullets, Code, Document, Fields, Heading, Paragraph, Prose, Table
+from naysay.health import positions_report
 from naysay.protocols.kit import State
 from naysay.protocols.panel import outcome
 from naysay.protocols.panel.disagreement import dispute, lost_positions, positions
@@ -84,6 +85,7 @@ def report(state: State) -> Document:
             ]
         ),
         *_answer(state),
+        *positions_report.section(state),
         *split(state),
         *lost(state),
         *_votes(state),

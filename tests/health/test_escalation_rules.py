@@ -74,7 +74,7 @@ async def test_health_below_a_fifth_comes_with_a_report_of_what_broke_and_when(d
     state = await run(database, session_spec(lapse_after=99, homogenised_below=0), respond)
     assert triggers(state, hard=True) == [("health", 21)]
     assert (
-        "AFR (ambiguity fork rate) is 0.00, under 0.15, last on target at exchange 6"
+        "AFR (exchanges that raise an ambiguity) is 0.00, under 0.15, last on target at exchange 6"
         in state.waiting_on[0].detail
     )
 
@@ -90,11 +90,13 @@ async def test_a_trigger_due_at_the_limit_goes_in_the_summary(database):
     assert [due["trigger"] for due in state.result["due"]] == ["lapse"]
 
 
-async def test_seats_that_sound_alike_stop_the_session_once_for_each_roster(database):
+async def test_seats_that_sound_alike_leave_a_note_or_if_asked_stop_once_for_each_roster(database):
     def alike(asked):
         return "The same words again." + argue(asked).removeprefix(prose(asked))
 
-    state = await run(database, session_spec(max_exchanges=41), alike, "approve")
+    state = await run(database, session_spec(max_exchanges=21), alike)
+    assert (state.status, triggers(state, hard=False)) == ("finished", [("homogenised", 20)])
+    state = await run(database, session_spec(max_exchanges=41, homogenised_stops=True), alike, "approve")
     assert (triggers(state, hard=True), triggers(state, hard=False)) == (
         [("homogenised", 20)],
         [("homogenised", 40)],

@@ -146,7 +146,7 @@ def page_of(listed: Listed, roomy: bool) -> Page:
 
 
 def _facts(entry: SessionSummary) -> Fields:
-    gauge = "" if entry.cch is None else f", CCH {entry.cch:.2f} {entry.band}"
+    gauge = "" if entry.cch is None else f", CCH {entry.cch:.2f} {entry.band or ''}".rstrip()
     reason = entry.status_reason if entry.status != "interrupted" else "its process died, and nothing is lost"
     facts = {
         "Session": f"{entry.id}, {entry.protocol}, {datetime.fromtimestamp(entry.written_at):%Y-%m-%d %H:%M}",

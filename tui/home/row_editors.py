@@ -43,6 +43,11 @@ class RowEditors:
                 await self._attach("evidence", "Attach a source", "Text, Markdown, PDF or CSV, up to 20 MB.")
             case ["literature"]:
                 setup.literature = not setup.literature
+            case ["answer"]:
+                typed = await self._screen.ask.text(
+                    "Your own answer", setup.own_answer, about=setup.about(row), optional=True
+                )
+                setup.own_answer = setup.own_answer if typed is None else typed
             case ["budget"]:
                 amount = await self._screen.ask.amount(
                     "Budget", setup.budget_usd, "The most to spend, in dollars"

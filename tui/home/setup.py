@@ -31,6 +31,7 @@ _ABOUT = {
     "sources": "Evidence that seats can quote, and data that checks can compute on: text, PDF or CSV.",
     "literature": "Let seats search OpenAlex, Crossref and arXiv, and check for retractions. Their queries "
     "leave this machine, so with a file attached you see and approve each search.",
+    "answer": "Note what you think before the seats can sway you. They never see it.",
     "budget": "The most to spend. The session pauses for you before a call that could pass it.",
     "start": "Before any call that may cost money, you see an estimate and who receives your files.",
 }
@@ -46,6 +47,7 @@ class Setup:
     subject: dict[Path, str] = field(default_factory=dict)
     sources: dict[Path, str] = field(default_factory=dict)
     literature: bool = False
+    own_answer: str = ""
     budget_usd: float | None = None
     # These come after the first paint, as do the first protocol and seats.
     summaries: dict[str, str] = field(default_factory=dict)
@@ -61,6 +63,7 @@ class Setup:
             hub=self.hub,
             subject=list(map(str, self.subject)),
             sources=list(map(str, self.sources)),
+            own_answer=self.own_answer or None,
             budget_usd=self.budget_usd,
             settings={"literature": True} if self.literature else {},
         )
@@ -86,6 +89,7 @@ class Setup:
             "Draft": _files("subject", self.subject) or [("subject", _muted("+ review a draft"))],
             "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
             "Literature": [("literature", self._literature())],
+            "Your answer": [("answer", Text(brief(self.own_answer)) if self.own_answer else _muted("none"))],
             "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
             "": [("start", Text(" Start ", "badge.accent"))],
         }

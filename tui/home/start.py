@@ -49,6 +49,7 @@ _VERBS = {
     "roster": "choose",
     "sources": "attach",
     "literature": "switch",
+    "answer": "write",
     "start": "start",
 }
 

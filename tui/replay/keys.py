@@ -21,7 +21,13 @@ MOVE = (
     Action("replay.go", "G", "", "Go to an event by its number"),
     Action("replay.marks", "m", "", "Find a mark in a list of them all"),
 )
-_LETTERS: dict[MarkKind, str] = {"challenge": "x", "escalation": "e", "rotation": "r", "note": "i"}
+_LETTERS: dict[MarkKind, str] = {
+    "challenge": "x",
+    "escalation": "e",
+    "rotation": "r",
+    "note": "i",
+    "move": "v",
+}
 # Each with the kind of mark that it looks for, and its direction.
 JUMPS = {
     Action(f"replay.{word}_{kind}", key, "", f"Jump to the {word} {kind}"): (kind, direction)
@@ -42,6 +48,9 @@ EXPORT = Action("replay.export", "s", "", "Save a report, or export the recordin
 BRANCH = (FORK, COMPARE, EXPORT)
 
 LEGEND = (
-    ("! ▲ ↻ ✎ ★", "on the timeline: an escalation, a challenge, a rotation, a note and an annotation"),
+    (
+        "! ⇄ ▲ ↻ ✎ ★",
+        "on the timeline: an escalation, a move, a challenge, a rotation, a note and an annotation",
+    ),
     ("event", "its number is the SEQ that `naysay replay --at` and `naysay fork --at` take"),
 )

@@ -4,13 +4,15 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from naysay.health.positions import describe_grounds
 from naysay.session import events as e
+from naysay.session.state import positions
 from naysay.session.values import GaugeReading
 from naysay.store.annotations import Annotation
 from naysay.store.history import History
 from naysay.tui.labels import who
 
-MarkKind = Literal["escalation", "annotation", "note", "challenge", "rotation"]
+MarkKind = Literal["escalation", "annotation", "note", "challenge", "rotation", "move"]
 
 # In seconds at 1×. An escalation is held for the longest wait, however soon it was decided.
 LONGEST_WAIT = 2.0
@@ -75,7 +77,20 @@ class PlaybackIndex:
             )
             for a in self._annotations
         ]
-        self.marks = sorted([*self._logged_marks, *added], key=lambda mark: mark.seq)
+        self.marks = sorted([*self._logged_marks, *self._move_marks(), *added], key=lambda mark: mark.seq)
+
+    def _move_marks(self) -> list[TimelineMark]:
+        """These come from the last state, since a later ruling can undo a move or give it grounds."""
+        state = self.history.state
+        return [
+            TimelineMark(
+                self.history.commit_end(move.seq),
+                "move",
+                f"by {move.seat}, {move.previous} to {move.position}, {describe_grounds(state, move)}",
+                move.turn,
+            )
+            for move in positions.moves(state)
+        ]
 
     def catch_up(self) -> None:
         """Index the events that were added to the history since the last call."""

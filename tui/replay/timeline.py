@@ -16,6 +16,7 @@ from naysay.tui.replay.player import Player
 # Where several fall in one cell, the first of these is drawn.
 _SIGNS: dict[MarkKind, tuple[str, str]] = {
     "escalation": ("!", "bad"),
+    "move": ("⇄", "accent"),
     "annotation": ("★", "caution"),
     "note": ("✎", "accent"),
     "challenge": ("▲", "warning"),
@@ -36,12 +37,13 @@ def mark_line(mark: TimelineMark) -> Text:
     return Text.assemble((f"{sign} {kind}", tone), brief(mark.words, 300))
 
 
-def bar(reading: GaugeReading | None, row: int = 0, rows: int = 1) -> tuple[str, str]:
+def bar(reading: GaugeReading | None, row: int = 0, rows: int = 1, banded: bool = True) -> tuple[str, str]:
     """Return the character and style of one cell of a CCH bar. Row 0 is the lowest."""
     if reading is None or reading.cch is None:
         return " ", "muted"
     eighths = max(1, round(reading.cch * 8 * rows)) - 8 * row
-    return _EIGHTHS[max(0, min(8, eighths))], BAND_TONES.get(reading.band or "", "muted")
+    band = reading.band if banded and not reading.warming_up else None
+    return _EIGHTHS[max(0, min(8, eighths))], BAND_TONES.get(band or "", "muted")
 
 
 class Timeline(Canvas):
@@ -91,7 +93,7 @@ class Timeline(Canvas):
             if not (row or measured):
                 line.append("not measured", "muted")
             for cell, reading in enumerate(self._readings if measured else ()):
-                block, tone = bar(reading, row, rows)
+                block, tone = bar(reading, row, rows, self._player.state.has_bands)
                 line.append(block, tone if cell <= head else "border")
             lines.append(line)
         track = link(Text(f" {'▶' if self._player.playing else '‖':^3} ", "key"), "action", "replay.play")

@@ -92,13 +92,17 @@ def _figure(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
+def _band(reading: GaugeReading) -> str:
+    return "" if reading.warming_up else reading.band or ""
+
+
 def _figures(readings: Sequence[GaugeReading], here: GaugeReading, lapse_after: int) -> dict[str, str]:
     last_of_each = {reading.exchange: reading for reading in readings}.values()
-    bands = Counter(reading.band for reading in last_of_each)
+    bands = Counter(map(_band, last_of_each))
     lapsed = next((reading for reading in readings if reading.since_challenge >= lapse_after), None)
     return {
-        "CCH here": f"{_figure(here.cch)} {here.band or ''}",
-        "CCH at the end": f"{_figure(readings[-1].cch)} {readings[-1].band or ''}",
+        "CCH here": f"{_figure(here.cch)} {_band(here)}",
+        "CCH at the end": f"{_figure(readings[-1].cch)} {_band(readings[-1])}",
         **{f"{part.upper()} here": _figure(getattr(here, part)) for part in PARTS},
         _SINCE: str(here.since_challenge),
         _LAPSE: f"exchange {lapsed.exchange}" if lapsed else "none",

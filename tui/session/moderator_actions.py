@@ -15,6 +15,7 @@ from naysay.tui.framework.typed_path import path_of
 from naysay.tui.labels import seat_name
 from naysay.tui.session.decisions import confirm_end
 from naysay.tui.views.manual_reply import ManualReply
+from naysay.tui.views.positions import ask_own_answer
 from naysay.tui.widgets.pane_grid import PaneGrid
 
 
@@ -52,6 +53,10 @@ class ModeratorActions(ActionOwner):
     @handles("claim")
     async def action_claim(self) -> None:
         await claim_rulings.add_claim(self._screen, self._feed)
+
+    @handles("own_answer")
+    async def action_own_answer(self) -> None:
+        await ask_own_answer(self._screen.ask, self._feed)
 
     @handles("attach")
     async def action_attach(self) -> None:

@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
+from naysay.session.state import positions
 from naysay.tui.app import app_of
 from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import (
@@ -40,6 +41,7 @@ from naysay.tui.widgets.header import Header, QuestionLine
 from naysay.tui.widgets.notices import notice
 from naysay.tui.widgets.pane_grid import PaneGrid
 from naysay.tui.widgets.phase_line import PhaseLine
+from naysay.tui.widgets.positions import PositionsBox, PositionsLine
 from naysay.tui.widgets.protocol_board import ProtocolBoard
 from naysay.tui.widgets.question_queue import QuestionQueue
 
@@ -47,6 +49,7 @@ _FRAME_SECONDS = 0.05
 _SLICE_SECONDS = 0.004
 _SIDE_FROM = (110, 22)
 _ROOMY_FROM = 34
+_MOST_POSITION_ROWS = 12
 # A key this soon after a stray one is part of a sentence that was meant for the composer.
 _TYPING_SECONDS = 0.7
 
@@ -77,7 +80,8 @@ class SessionScreen(ActionScreen):
         self._moderator_actions = ModeratorActions(self, feed, self.grid)
         self._header, self._dock = Header(feed), EscalationDock(feed, self._dock_keys)
         self._gauge, self._board, self._folded = Gauge(feed), ProtocolBoard(feed), FoldedSide(feed)
-        self._side = Vertical(self._gauge, self._board, QuestionQueue(feed), id="side")
+        self._positions, self._positions_line = PositionsBox(feed), PositionsLine(feed)
+        self._side = Vertical(self._positions, self._gauge, self._board, QuestionQueue(feed), id="side")
         self.delegates += [self._moderator_actions, self.view_actions]
         # When a character was last typed that no action took.
         self._stray_at = float("-inf")
@@ -89,6 +93,7 @@ class SessionScreen(ActionScreen):
         yield self._header
         yield QuestionLine(self.feed)
         yield Horizontal(Vertical(self.grid, self._dock, id="panes"), self._side, id="main")
+        yield self._positions_line
         yield self._folded
         yield PhaseLine(self.feed)
         yield from self.compose_footer()
@@ -158,8 +163,10 @@ class SessionScreen(ActionScreen):
         """Update every widget and open view, after a change to more than streamed text."""
         state = self.feed.state
         self.grid.changed()
+        self._positions_line.display = self._folded.display and bool(state.holdings)
         if self._side.display:
-            self._board.changed(room=self.size.height - 5 - max(11, self._gauge.size.height) - 4)
+            room = self.size.height - 5 - max(11, self._gauge.size.height) - 4
+            self._board.changed(room=room - self._positions.changed(min(room, _MOST_POSITION_ROWS)))
         self._dock.show(notice(self.feed, [action.id for action in self.decisions.actions()]))
         for overlay in list(self.overlays):
             if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
@@ -196,7 +203,11 @@ class SessionScreen(ActionScreen):
         return [action for action in own if self._applies(action)]
 
     def _with_hint(self, action: Action) -> Action:
-        hints = {"pause": "go on"} if self.feed.state.paused else {"step": ""}
+        state = self.feed.state
+        hints = {"pause": "go on"} if state.paused else {"step": ""}
+        if action.id in ("positions", "move"):
+            hints |= {"positions": ""} if not state.holdings else {}
+            hints |= {"move": ""} if not positions.moves(state) else {}
         hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
         return replace(action, hint=hint)
 

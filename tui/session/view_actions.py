@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from naysay.errors import UsageError
-from naysay.session.state import Turn
+from naysay.session.state import Turn, positions
 from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.screen import ActionScreen
@@ -15,6 +15,7 @@ from naysay.tui.views.costs import CostsView
 from naysay.tui.views.escalation import EscalationView
 from naysay.tui.views.gauge import GaugeView
 from naysay.tui.views.ledger import LedgerView
+from naysay.tui.views.positions import PositionsView
 from naysay.tui.views.prompt import PromptView
 from naysay.tui.views.queue import QueueView
 from naysay.tui.views.result import ResultView
@@ -27,6 +28,7 @@ class ViewActions(ActionOwner):
     ) -> None:
         self._screen, self._feed, self._grid = screen, feed, grid
         self._briefing, self._decisions = briefing, decisions
+        self._move_shown = ""
 
     async def go_to(self, kind: str, id: str) -> None:
         """Show what a clicked link refers to: a seat, turn, claim, check, question or prompt."""
@@ -75,6 +77,18 @@ class ViewActions(ActionOwner):
     @handles("gauge")
     async def action_gauge(self) -> None:
         await self._screen.open(GaugeView(self._feed))
+
+    @handles("positions")
+    async def action_positions(self) -> None:
+        await self._screen.open(PositionsView(self._feed, self.go_to))
+
+    @handles("move")
+    async def action_move(self) -> None:
+        turns = [move.turn for move in positions.moves(self._feed.state)]
+        if not turns:
+            raise UsageError("No seat has changed its position.")
+        self._move_shown = turns[turns.index(self._move_shown) - 1 if self._move_shown in turns else -1]
+        await self.go_to("turn", self._move_shown)
 
     @handles("view")
     async def action_view(self) -> None:
@@ -163,6 +177,7 @@ class ViewActions(ActionOwner):
 
     def step_back(self) -> None:
         """Leave the zoom or the transcript. If in neither, follow the speaker again."""
+        self._move_shown = ""
         grid = self._grid
         if grid.zoomed or grid.transcript.display:
             grid.zoomed = grid.transcript.display = False

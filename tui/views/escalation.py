@@ -38,7 +38,7 @@ def _page(state: State, raised: Escalation) -> Iterator[Block]:
         yield Paragraph(raised.detail)
     if offer := raised.recommended:
         yield Paragraph(f"Recommended: {offer.label}", strong=True)
-        if offer.choice.text and offer.choice.text not in raised.detail:
+        if offer.choice.text and offer.choice.text not in raised.detail + offer.label:
             yield Prose(offer.choice.text)
     for held in raised.positions:
         yield Heading(seat_name(state, held.seat) if held.seat in state.seats else who(held.seat), 3)

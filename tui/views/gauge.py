@@ -23,7 +23,7 @@ class GaugeView(PageView):
         return explain(state)
 
     def actions(self) -> list[Action]:
-        hint = "nothing to check: leave EVR out" if self.feed.state.settings.checkable else "count EVR again"
+        hint = "nothing to check" if self.feed.state.settings.checkable else "count verified claims again"
         return [
             replace(action, hint=hint) if action is _CHECKABLE else action for action in super().actions()
         ]

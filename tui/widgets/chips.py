@@ -4,13 +4,27 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from naysay.session.state import Ambiguity, Challenge, Check, Claim, Escalation, Note, Question, State, Turn
+from naysay.session.state import (
+    Ambiguity,
+    Challenge,
+    Check,
+    Claim,
+    Escalation,
+    Holding,
+    Note,
+    Question,
+    State,
+    Turn,
+)
 from naysay.tui import labels
 from naysay.tui.framework.blocks import Chip
 from naysay.tui.labels import brief, dotted, who
+from naysay.tui.widgets.positions import grounds_label
 
 
 def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
+    if holding := state.holdings.get(turn.id):
+        yield _position_chip(state, holding)
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
     yield from (_check_chip(state.checks[id]) for id in turn.checks)
@@ -24,6 +38,18 @@ def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
 
 def _head(name: str, standing: Text | str) -> Text:
     return Text.assemble((brief(name), "bold"), " ", standing)
+
+
+def _position_chip(state: State, holding: Holding) -> Chip:
+    words, opens = (
+        brief(holding.words or state.positions[holding.position].text, 400),
+        ("action", "positions"),
+    )
+    if holding.is_move:
+        head = _head(f"{holding.previous} → {holding.position}", grounds_label(state, holding))
+        return Chip(Text("⇄", "accent"), head, words, opens)
+    name = holding.position if holding.tracked else "answer"
+    return Chip(Text("◉", "accent"), _head(name, Text(holding.confidence or "", "muted")), words, opens)
 
 
 def claim_chip(claim: Claim) -> Chip:

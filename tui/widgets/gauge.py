@@ -8,11 +8,12 @@ from naysay.session.state import State
 from naysay.session.values import PARTS, GaugePart
 from naysay.tui.feed import Feed
 from naysay.tui.framework.lines import first_fitting, left_and_right, link
-from naysay.tui.labels import BAND_TONES, brief, dotted
+from naysay.tui.labels import BAND_TONES, PART_LABELS, brief, dotted
 from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 _BARS = "▁▂▃▄▅▆▇█"
 _TREND_OVER = 3
+_LABEL_WIDTH = 12
 
 
 def _score(state: State) -> Text:
@@ -25,35 +26,31 @@ def _score(state: State) -> Text:
 
 
 def _band(state: State) -> Text:
-    band = state.health.band
-    # A score from a few exchanges is no cause for alarm yet.
-    early = band == "critical" and state.health.warming_up
-    return Text(band.upper(), "muted" if early else BAND_TONES[band]) if band else Text()
+    band = state.shown_band()
+    return Text(band.upper(), BAND_TONES[band]) if band else Text()
 
 
 def _sparkline(state: State, width: int) -> Text:
     line = Text()
     for reading in state.readings[-width:]:
         if reading.cch is not None:
-            line.append(_BARS[min(7, int(reading.cch * 8))], BAND_TONES.get(reading.band or "", "muted"))
+            line.append(
+                _BARS[min(7, int(reading.cch * 8))], BAND_TONES.get(state.shown_band(reading) or "", "muted")
+            )
     return line
 
 
 def _meter(state: State, part: GaugePart, width: int) -> Text:
     """Draw one part's value as a bar from 0 to 1, with its target between brackets."""
-    value, name = getattr(state.health, part), Text(f"{part.upper():<4}", "muted")
+    value, name = getattr(state.health, part), Text(f"{PART_LABELS[part]:<{_LABEL_WIDTH}}", "muted")
     if value is None:
         off = part == "evr" and not state.settings.checkable
         why = (
-            "nothing to check"
-            if off
-            else "not measured yet"
-            if part in state.start.parts
-            else "not in this protocol"
+            "nothing to check" if off else "not measured yet" if part in state.start.parts else "not recorded"
         )
         return Text.assemble(name, (why, "muted"))
     low, high = getattr(state.settings.targets, part)
-    cells = width - 13
+    cells = width - _LABEL_WIDTH - 9
     start = round(low * cells)
     # The bar reaches into the brackets exactly when the value reaches the target.
     filled = min(start, round(value * cells)) if value < low else max(start + 1, round(value * cells))
@@ -94,7 +91,10 @@ class Gauge(FeedCanvas):
             "since a verification": Text(str(state.exchange - state.verified_at)),
             "unverified claims": Text(str(_unverified(state))),
         }
+        split = state.health.split
+        opening = [] if split is None else [Text(f"{split:.2f}", "warning" if split else "none")]
         rows = [
+            *(left_and_right(Text("opening split", "bold"), figure, room) for figure in opening),
             left_and_right(_score(state), _band(state), room),
             left_and_right(_sparkline(state, room - warming.cell_len - bool(warming)), warming, room),
             *(_meter(state, part, room) for part in PARTS),

@@ -61,7 +61,7 @@ def heading(state: State, turn: Turn, named: bool) -> Text:
         Text(ordered, "warning"),
         Text(brief(role), "muted"),
         Text(brief(phase.replace("_", " ")), "muted"),
-        Text("blind", "muted") if turn.blind else None,
+        Text("blind", "muted") if turn.blind and phase != "blind" else None,
     )
 
 

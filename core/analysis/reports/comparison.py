@@ -61,7 +61,10 @@ class _Branch:
             "Status": state.status,
             "Exchanges": str(state.exchange),
             "Cost": state.ledger.label,
-            "CCH": "not measured" if health.cch is None else f"{health.cch:.2f} {health.band}",
+            "CCH": "not measured"
+            if health.cch is None
+            else f"{health.cch:.2f} {state.shown_band() or ''}".rstrip(),
+            "Opening split": "" if health.split is None else f"{health.split:.2f}",
             "Its course": _sparkline(state),
             "Challenges": f"{substantive} substantive of {len(state.challenges)}",
             "Claims": f"{verified} verified of {len(state.claims)}",

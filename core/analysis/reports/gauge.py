@@ -17,8 +17,18 @@ _SAMPLES = 10
 _MOST_PAIRS = 10
 
 
-def describe(reading: GaugeReading) -> str:
-    return f"CCH {_figure(reading.cch)}, {'warming up' if reading.warming_up else reading.band}"
+def describe(state: State) -> str:
+    """The opening split and the latest CCH, or nothing if neither was measured."""
+    reading, found = state.health, []
+    if reading.split is not None:
+        found.append(f"opening split {reading.split:.2f}")
+    if reading.cch is not None:
+        found.append(", ".join(filter(None, (f"CCH {reading.cch:.2f}", _band(state, reading)))))
+    return " · ".join(found)
+
+
+def _band(state: State, reading: GaugeReading) -> str:
+    return "warming up" if reading.warming_up else state.shown_band(reading) or ""
 
 
 def _figure(value: float | None) -> str:
@@ -27,7 +37,7 @@ def _figure(value: float | None) -> str:
 
 def _by_exchange(readings: Sequence[GaugeReading]) -> list[GaugeReading]:
     """Keep the last reading of each exchange. A ruling causes a second one."""
-    return list({reading.exchange: reading for reading in readings}.values())
+    return list({reading.exchange: reading for reading in readings if reading.exchange}.values())
 
 
 def _sampled(readings: Sequence[GaugeReading]) -> Sequence[GaugeReading]:
@@ -56,7 +66,7 @@ def section(recording: StoredRecording) -> Document:
         [
             str(reading.exchange),
             _figure(reading.cch),
-            "warming up" if reading.warming_up else reading.band or "",
+            _band(state, reading),
             *(_figure(getattr(reading, part)) for part in PARTS),
         ]
         for reading in _sampled(readings)

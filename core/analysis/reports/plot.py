@@ -42,7 +42,7 @@ def _bands(state: State) -> Iterator[str]:
     settings = state.settings
     edges = (0, settings.warning_from, settings.caution_from, settings.healthy_above, 1)
     for band, (low, high) in zip(("critical", "warning", "caution", "healthy"), pairwise(edges), strict=True):
-        if high > low:
+        if high > low and state.has_bands and not state.health.warming_up:
             yield (
                 f'<rect x="{_LEFT}" y="{_y(high)}" width="{_RIGHT - _LEFT}" '
                 f'height="{_y(low) - _y(high):.1f}" fill="var(--{band})" opacity=".14"/>'

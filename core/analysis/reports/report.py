@@ -63,8 +63,8 @@ def _opening(state: State) -> Document:
         ("Seats", "\n".join(f"{letter}: {seat.spec.model}" for letter, seat in state.seats.items())),
         ("Work", _work(state)),
     ]
-    if state.health.cch is not None:
-        facts.append(("Gauge", gauge.describe(state.health)))
+    if measured := gauge.describe(state):
+        facts.append(("Gauge", measured))
     if state.forked:
         facts.append(("Forked", f"from session {state.forked.parent}, after event {state.forked.seq}"))
     return [

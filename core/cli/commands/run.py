@@ -50,6 +50,7 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
     "--encoding", metavar="NAME", help="The sources' encoding, such as cp932. Detected if not given."
 )
 @click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Repeats.")
+@click.option("--own-answer", metavar="TEXT", help="Note your answer first. The seats never see it.")
 @click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
 @budget_option
 @max_exchanges_option

@@ -27,6 +27,8 @@ class PositionTaken(Event):
     confidence: Confidence | None = None
     # The checks, runs and challenges that the seat says moved it.
     moved_by: tuple[str, ...] = ()
+    # The seat's later turns record its position too, so that its moves are known.
+    tracked: bool = True
 
 
 @event("positions_grouped")

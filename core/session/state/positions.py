@@ -32,6 +32,11 @@ def held(state: State) -> dict[str, Holding]:
     return dict(sorted({holding.seat: holding for holding in state.holdings.values()}.items()))
 
 
+def tracks_moves(state: State) -> bool:
+    """Return whether positions are known after the opening too."""
+    return any(holding.tracked for holding in state.holdings.values())
+
+
 def moves(state: State) -> list[Holding]:
     return [holding for holding in state.holdings.values() if holding.is_move]
 

@@ -27,7 +27,7 @@ from naysay.session.state.items import (
     ToolCall,
     Turn,
 )
-from naysay.session.values import HUB, Choice, GaugeReading, Source, Status
+from naysay.session.values import HUB, PARTS, Band, Choice, GaugeReading, Source, Status
 
 T = TypeVar("T")
 
@@ -163,6 +163,16 @@ class State:
     @property
     def health(self) -> GaugeReading:
         return self.readings[-1] if self.readings else GaugeReading()
+
+    @property
+    def has_bands(self) -> bool:
+        """The bands are cut for all four of the gauge's parts, so a protocol with fewer has none."""
+        return set(self.start.parts) == set(PARTS)
+
+    def shown_band(self, reading: GaugeReading | None = None) -> Band | None:
+        """The band to show for a reading, by default the latest. None shows while the gauge warms up."""
+        reading = reading or self.health
+        return reading.band if self.has_bands and not reading.warming_up else None
 
     @property
     def over(self) -> bool:

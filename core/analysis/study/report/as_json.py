@@ -54,6 +54,11 @@ def findings_json(findings: StudyFindings) -> dict[str, Any]:
             for arm in findings.arms
             if (signals := arm.signals)
         },
+        "errors_by_split": {
+            arm.name: [{"split": split, **_rate(rate, rate.estimate)} for split, rate in rates.items()]
+            for arm in findings.arms
+            if (rates := arm.errors_by_split)
+        },
         "audit": {
             name: {measure: _rate(rate, rate.exact) for measure, rate in vars(found).items()}
             | {"j": _estimate("value", found.j)}

@@ -139,15 +139,32 @@ class ArmResults:
     @property
     def signals(self) -> list[Signal]:
         """Score each gauge reading as a warning of a wrong answer, over the runs that gave an answer."""
-        answered = [each for each in self.outcomes.values() if each.verdict in ("right", "wrong")]
+        answered = self._answered
         alarms = {
+            name: [(value, each.right) for each in answered if (value := getattr(each, name)) is not None]
+            for name in ("split", "unexplained_moves")
+        }
+        alarms |= {
             name: [(-each.gauge[name], each.right) for each in answered if name in each.gauge]
             for name in ("cch", *PARTS)
         }
         alarms["deadlock"] = [(each.panel.deadlock, each.right) for each in answered if each.panel]
         if not any(alarms.values()):
             return []
-        return [_signal(name, read) for name, read in alarms.items() if read or name != "deadlock"]
+        return [_signal(name, read) for name, read in alarms.items() if read or name in ("cch", *PARTS)]
+
+    @property
+    def errors_by_split(self) -> dict[float, Rate]:
+        """The share of answers that were wrong, for each opening split, from the lowest."""
+        splits = sorted({each.split for each in self._answered if each.split is not None})
+        return {
+            split: Rate.of(not each.right for each in self._answered if each.split == split)
+            for split in splits
+        }
+
+    @property
+    def _answered(self) -> list[Outcome]:
+        return [each for each in self.outcomes.values() if each.verdict in ("right", "wrong")]
 
     def detection(self, labels: dict[str, str]) -> Detection:
         """Score the arm as an auditor. A run that gave no verdict counts as wrong under either label."""

@@ -16,6 +16,7 @@ _PANEL_RATES = {
     "broke": "Critique broke a right answer",
     "deadlock": "Deadlock",
 }
+_SIGNAL_NAMES = {"split": "opening split", "unexplained_moves": "unexplained moves", "deadlock": "deadlock"}
 _NOT_MEASURED = "–"
 
 
@@ -153,8 +154,9 @@ def gauge(findings: StudyFindings) -> Document:
         Heading("Is the gauge worth trusting?"),
         Table(("Condition", "Signal", "AUC", "Wrong", "Reads as"), rows),
         Paragraph(
-            "The AUC is the chance that a wrong answer's run scored lower than a right one's, "
-            "or that only it deadlocked; 0.5 is chance. The intervals are Newcombe's."
+            "The AUC is the chance that a wrong answer's run looked worse than a right one's: a wider split, "
+            "more moves with no grounds, a lower score, or a deadlock. "
+            "0.5 is chance. The intervals are Newcombe's."
         ),
     ]
     if measured := [(f"{name}: {_name(each)}", each.auc) for name, each in signals if each.auc]:
@@ -163,6 +165,24 @@ def gauge(findings: StudyFindings) -> Document:
             Figure(plot, "Each signal as a warning of a wrong answer. A grey interval holds 0.5.")
         )
     return document
+
+
+def errors_by_split(findings: StudyFindings) -> Document:
+    rows = [
+        (arm.name, f"{split:.2f}" if split else "none", _share(rate), percent(estimate))
+        for arm in findings.arms
+        for split, rate in arm.errors_by_split.items()
+        if (estimate := rate.estimate)
+    ]
+    if not rows:
+        return []
+    return [
+        Heading("Error rate by opening split"),
+        Table(("Condition", "Opening split", "Wrong", "Error rate"), rows),
+        Paragraph(
+            "The split is the share of seats outside the largest camp, before any saw another's answer."
+        ),
+    ]
 
 
 def audit(findings: StudyFindings) -> Document:
@@ -194,7 +214,7 @@ def _share(rate: Rate) -> str:
 
 
 def _name(signal: Signal) -> str:
-    return signal.name if signal.name == "deadlock" else signal.name.upper()
+    return _SIGNAL_NAMES.get(signal.name, signal.name.upper())
 
 
 def _reads(signal: Signal) -> str:
@@ -207,4 +227,4 @@ def _reads(signal: Signal) -> str:
     return "not measured"
 
 
-IN_ORDER = (audit, accuracy, differences, cost, panel, gauge)
+IN_ORDER = (audit, accuracy, differences, cost, panel, gauge, errors_by_split)

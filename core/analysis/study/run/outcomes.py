@@ -11,6 +11,7 @@ from naysay.answers.final_answer import marked_in
 from naysay.config.models import Config
 from naysay.engine import budget
 from naysay.errors import StoreError
+from naysay.health.positions import unexplained_moves
 from naysay.health.score import part_score
 from naysay.protocols import registry
 from naysay.protocols.panel import catalogue
@@ -22,7 +23,7 @@ from naysay.store.database import Database
 from naysay.store.usage import uncounted
 
 # Raise it when the graders or `Outcome` change, and finished runs are graded again from their logs.
-GRADER_VERSION = 5
+GRADER_VERSION = 6
 # Grades made with math-verify are kept apart, so that installing it grades finished runs again.
 _WITH_MATHS = GRADER_VERSION + 1000
 
@@ -75,6 +76,9 @@ class Outcome(Config):
     panel: PanelCourse | None = None
     # The last CCH, and the score of each part that was measured. Higher reads as healthier.
     gauge: dict[str, float] = {}
+    # The opening split, and how many moves had no grounds. Higher reads as worse.
+    split: float | None = None
+    unexplained_moves: int | None = None
 
     @property
     def right(self) -> bool:
@@ -125,6 +129,8 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
         samples=(state.result or {}).get("samples"),
         panel=course,
         gauge=_gauge(state),
+        split=state.health.split,
+        unexplained_moves=unexplained_moves(state),
     )
 
 
