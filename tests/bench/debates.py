@@ -91,7 +91,7 @@ async def play(database, debate):
 
 
 def alarms(state):
-    """Each reading, signed so that higher means worse. With no position at all, the seats agreed on nothing."""
+    """Each reading, signed so that higher is worse. Seats with no position at all agreed on nothing."""
     return {
         "Opening split": 1 if state.health.split is None else state.health.split,
         "Unexplained moves": unexplained_moves(state) or 0,
