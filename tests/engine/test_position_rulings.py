@@ -48,7 +48,7 @@ async def test_the_moderators_answer_reaches_no_seat_and_is_withheld_with_the_no
     assert state.own_answer == ("Zanzibar", True)
     assert not any("Zanzibar" in turn.prompt.text for turn in state.turns.values())
     assert "noted before any seat spoke: Zanzibar" in naysay("show", state.id).output
-    naysay("export", state.id, "--without", "notes", "-o", tmp_path / "copy.jsonl")
+    naysay("export", state.id, "--format", "jsonl", "--withhold", "notes", "-o", tmp_path / "copy.jsonl")
     assert "Zanzibar" not in (tmp_path / "copy.jsonl").read_text()
     assert submit(database, state.id, NoteOwnAnswer("Pemba")).own_answer == ("Pemba", False)
 
