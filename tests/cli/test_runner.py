@@ -113,16 +113,18 @@ def test_a_decision_that_is_not_on_offer_changes_nothing(naysay, server):
     assert naysay("show", "last", "--json")[1] == before
 
 
-def test_the_demo_is_labelled_and_shows_a_challenge_a_check_a_lapse_and_recovery(naysay):
+def test_the_demo_is_labelled_and_shows_a_challenge_a_check_a_capitulation_a_lapse_and_recovery(naysay):
     status, shown, err = naysay("demo", "--on-escalation", "approve", "--json")
     assert (status, "Scripted" in err, shown["question"].startswith("Scripted")) == (0, True, True)
     assert [(c["origin"], c["substantive"]) for c in shown["challenges"]] == [
         ("organic", True),
         ("organic", False),
         ("adversarial", True),
-        ("organic", True),
+        ("adversarial", True),
     ]
-    assert (shown["claims"][0]["verified"], [x["trigger"] for x in shown["escalations"]]) == (True, ["lapse"])
+    assert shown["claims"][0]["verified"]
+    assert [x["trigger"] for x in shown["escalations"]] == ["capitulation", "lapse"]
+    assert [move["grounds"] for move in shown["moves"]] == ["none", "argument", "argument"]
 
 
 def test_the_commands_that_are_printed_name_the_database(naysay, server):
