@@ -45,7 +45,7 @@ def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
         f"Have {seat} make the best case for {id}, with a test that would decide",
         Choice(A2ACWAction.DEFEND, seat=seat, text=id),
     )
-    merge = Offer(f"{id} and {lost.winner} are one position", Choice(A2ACWAction.MERGE), automatic=False)
+    merge = Offer(f"Merge {id} into {lost.winner}", Choice(A2ACWAction.MERGE), automatic=False)
     winner = next(h for h in state.holdings.values() if h.position == lost.winner)
     return offers.escalation(
         state,
@@ -57,7 +57,7 @@ def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
         [
             _in_own_words(state, lost.held, "held"),
             _in_own_words(state, winner, "holds"),
-            Position(seat, f"gave way in {lost.left.turn}", _prose(state, lost.left)),
+            Position(seat, f"gave way in {lost.left.turn}: {_prose(state, lost.left)}"),
         ],
         about=id,
         hard=not (argued or lost.may_be_wording),

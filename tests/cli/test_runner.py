@@ -30,7 +30,8 @@ def server(tmp_path):
         lambda call: say(f"Yes, says \x1b]52;c;x\x07 {call.model}.", claims=[claim()])
     ) as server:
         seat = f'[[seats]]\nmodel = "compat/%s"\nbase_url = "{server.seat().base_url}"\n'
-        (tmp_path / "s.toml").write_text(f'question = "Why?"\n{seat % "one"}{seat % "two"}[a2acw]\nopening = false\n')
+        table = "[a2acw]\nopening = false\n"
+        (tmp_path / "s.toml").write_text(f'question = "Why?"\n{seat % "one"}{seat % "two"}{table}')
         yield server
 
 
