@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from naysay.session.state import Challenge, Check, Claim, Question, State
 
 BAND_TONES = {"healthy": "good", "caution": "caution", "warning": "warning", "critical": "bad"}
-PART_LABELS = {"afr": "ambiguities", "cf": "challenges", "evr": "verified", "fdi": "wording gap"}
 FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "refuted": "bad"}
 _CHECKS = {
     "passed": ("✓", "good"),

@@ -59,7 +59,7 @@ def explain(state: State) -> Document:
     )
     raw = "" if reading.cch_raw is None else f" The published sum, cch_raw, is {reading.cch_raw:.4f}."
     advice = [
-        f"{part.upper()}, by up to {loss:.2f}: {_ADVICE[part]}."
+        f"{score.LABELS[part].capitalize()}, by up to {loss:.2f}: {_ADVICE[part]}."
         for part, loss in sorted(_losses(state).items(), key=lambda item: -item[1])
         if _is_low(state, part)
     ]
@@ -70,7 +70,7 @@ def explain(state: State) -> Document:
         Table(("Part", "Value", "Target", "Score"), [_part_row(state, part) for part in PARTS]),
         *((Heading("What would raise it"), Bullets(advice)) if advice else ()),
         Heading("Behind each number"),
-        Fields([(part.upper(), _evidence(state, part)) for part in PARTS]),
+        Fields([(score.LABELS[part].capitalize(), _evidence(state, part)) for part in PARTS]),
         *heatmap(state),
         *challenges_by_kind(state),
         *escalation_log(state),
@@ -123,7 +123,7 @@ def _evidence(state: State, part: GaugePart) -> str:
         return "This protocol's records cannot supply it."
     if part == "afr":
         return _tally(
-            [f"{t.id} ({', '.join(t.forks)})" for t in turns if t.forks], len(turns), "exchanges fork"
+            [f"{t.id} ({', '.join(t.forks)})" for t in turns if t.forks], len(turns), "exchanges raise one"
         )
     if part == "cf":
         counted = {

@@ -7,7 +7,13 @@ from naysay.session.values import PARTS, Band, GaugePart
 
 Measures = Mapping[GaugePart, float | None]
 
-# What each part counts.
+# What each part counts, in a word or two and in full.
+LABELS: dict[GaugePart, str] = {
+    "afr": "ambiguities",
+    "cf": "challenges",
+    "evr": "verified",
+    "fdi": "wording gap",
+}
 NAMES: dict[GaugePart, str] = {
     "afr": "exchanges that raise an ambiguity",
     "cf": "exchanges that challenge",

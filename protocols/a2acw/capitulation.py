@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from naysay.errors import UsageError
 from naysay.health import offers
-from naysay.health.positions import LostPosition, lost_positions
+from naysay.health.positions import LostPosition, describe_split, lost_positions
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.roles import ROLES
 from naysay.protocols.kit import State, Step
@@ -40,18 +40,19 @@ def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
     title = f"{seat} gave up {id} {'to an argument, ' if argued else ''}without evidence"
     if lost.may_be_wording:
         title = f"{seat} gave up {id}, which may be only another wording of {lost.winner}"
-    sizes = " to ".join(str(len(seats)) for seats in positions.opening_camps(state).values())
     defend = Offer(
         f"Have {seat} make the best case for {id}, with a test that would decide",
         Choice(A2ACWAction.DEFEND, seat=seat, text=id),
     )
     merge = Offer(f"Merge {id} into {lost.winner}", Choice(A2ACWAction.MERGE), automatic=False)
     winner = next(h for h in state.holdings.values() if h.position == lost.winner)
+    was, now = (one_line(_words(state, holding)) for holding in (lost.held, winner))
     return offers.escalation(
         state,
         TRIGGER,
         title,
-        f"The seats began split {sizes}, and now all hold {lost.winner}. {_cited(state, lost.strongest)}",
+        f"{seat} held “{was}”, and gave way to “{now}”. "
+        f"{_cited(state, lost.strongest)} The seats began {describe_split(positions.opening_camps(state))}.",
         defend if seat in state.active else offers.GO_ON,
         [offers.GO_ON, merge, *offers.interventions(state, ROLES)],
         [
@@ -74,8 +75,13 @@ def _cited(state: State, move: Holding) -> str:
 
 
 def _in_own_words(state: State, holding: Holding, verb: str) -> Position:
-    words = holding.words or state.positions[holding.position].text
-    return Position(holding.seat, f"{verb} {holding.position}: {words}", _prose(state, holding))
+    return Position(
+        holding.seat, f"{verb} {holding.position}: {_words(state, holding)}", _prose(state, holding)
+    )
+
+
+def _words(state: State, holding: Holding) -> str:
+    return holding.words or state.positions[holding.position].text
 
 
 def _prose(state: State, holding: Holding) -> str:

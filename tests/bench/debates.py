@@ -12,6 +12,7 @@ import asyncio
 import json
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -28,10 +29,16 @@ from support.seats import say
 from support.sessions import session_spec, start
 
 
+_LOST = "No reply was kept."
+# A reply with no answer, nearly always a refusal, is played both ways: as a position, and as none.
+_DECLINED = {"a position": "Cannot say", "no position": None}
+
+
 class Debaters:
     """Seats that speak one debate's recorded replies."""
 
-    def __init__(self, debate):
+    def __init__(self, debate, declined):
+        self.declined = declined
         agents = sorted({reply["agent"] for replies in debate["rounds"] for reply in replies})
         letters = {agent: chr(ord("A") + index) for index, agent in enumerate(agents)}
         self.seats = len(agents)
@@ -50,15 +57,17 @@ class Debaters:
 
     def __call__(self, asked):
         if asked.phase == "blind":
-            reply = self.opening.get(asked.seat, {"text": "No reply was kept.", "answer": None})
-            return say(reply["text"], position=reply["answer"])
+            if not (reply := self.opening.get(asked.seat)):
+                return _LOST
+            return say(reply["text"], position=reply["answer"] or self.declined)
         if asked.phase not in ("primary", "challengers"):
             return say("Nothing to add.")
         if self.later[asked.seat]:
             self.latest[asked.seat] = self.later[asked.seat].pop(0)
-        reply = self.latest.get(asked.seat, {"text": "No reply was kept.", "answer": None})
+        if not (reply := self.latest.get(asked.seat)):
+            return say(_LOST)
         if reply["answer"] is None:
-            return say(reply["text"])
+            return say(reply["text"], position=self.declined)
         text = f"The answer is {reply['answer']}"
         rivals = [id for id in targets(asked)[-1:] if self.state.claims[id].text != text]
         return say(
@@ -71,9 +80,9 @@ class Debaters:
         )
 
 
-async def play(database, debate):
+async def play(database, debate, declined):
     """The debate's state once the engine has run it."""
-    debaters = Debaters(debate)
+    debaters = Debaters(debate, declined)
     spec = session_spec(
         seats=debaters.seats,
         question=debate["question"],
@@ -100,17 +109,20 @@ def alarms(state):
 
 
 async def main(paths):
-    print("| Debates | Wrong | Opening split | Unexplained moves | CCH | Wrong though agreed at first |")
-    print("|---|---|---|---|---|---|")
+    print(
+        "| Debates | A refusal is | Wrong | Opening split | Unexplained moves | CCH | Wrong though agreed at first |"
+    )
+    print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "debates.db") as database:
-        for path in paths:
+        for path, (counted_as, declined) in product(paths, _DECLINED.items()):
             debates = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-            read = [(alarms(await play(database, debate)), debate["right"]) for debate in debates]
+            read = [(alarms(await play(database, debate, declined)), debate["right"]) for debate in debates]
             wrong, right = ([found for found, mark in read if mark == wanted] for wanted in (False, True))
             areas = [fraction(auc([a[name] for a in wrong], [a[name] for a in right])) for name in read[0][0]]
             agreed = [mark for found, mark in read if not found["Opening split"]]
             cells = (
                 f"{path.stem}, {len(read)}",
+                counted_as,
                 len(wrong),
                 *areas,
                 f"{agreed.count(False)} of {len(agreed)}",

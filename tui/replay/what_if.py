@@ -13,6 +13,7 @@ from naysay.config.models import Settings
 from naysay.documents.model import Bullets, Heading, Paragraph, Table
 from naysay.errors import UsageError
 from naysay.formats.toml_file import check_table
+from naysay.health.score import LABELS
 from naysay.health.what_if import what_if
 from naysay.session.state import State
 from naysay.session.values import PARTS, Band, GaugeReading
@@ -103,7 +104,7 @@ def _figures(readings: Sequence[GaugeReading], here: GaugeReading, lapse_after: 
     return {
         "CCH here": f"{_figure(here.cch)} {_band(here)}",
         "CCH at the end": f"{_figure(readings[-1].cch)} {_band(readings[-1])}",
-        **{f"{part.upper()} here": _figure(getattr(here, part)) for part in PARTS},
+        **{f"{LABELS[part].capitalize()} here": _figure(getattr(here, part)) for part in PARTS},
         _SINCE: str(here.since_challenge),
         _LAPSE: f"exchange {lapsed.exchange}" if lapsed else "none",
         **{f"Exchanges {band}": str(bands[band]) for band in get_args(Band)},

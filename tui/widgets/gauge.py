@@ -4,11 +4,12 @@ from itertools import islice
 
 from rich.text import Text
 
+from naysay.health.score import LABELS
 from naysay.session.state import State
 from naysay.session.values import PARTS, GaugePart
 from naysay.tui.feed import Feed
 from naysay.tui.framework.lines import first_fitting, left_and_right, link
-from naysay.tui.labels import BAND_TONES, PART_LABELS, brief, dotted
+from naysay.tui.labels import BAND_TONES, brief, dotted
 from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -42,7 +43,7 @@ def _sparkline(state: State, width: int) -> Text:
 
 def _meter(state: State, part: GaugePart, width: int) -> Text:
     """Draw one part's value as a bar from 0 to 1, with its target between brackets."""
-    value, name = getattr(state.health, part), Text(f"{PART_LABELS[part]:<{_LABEL_WIDTH}}", "muted")
+    value, name = getattr(state.health, part), Text(f"{LABELS[part]:<{_LABEL_WIDTH}}", "muted")
     if value is None:
         off = part == "evr" and not state.settings.checkable
         why = (

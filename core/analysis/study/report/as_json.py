@@ -55,9 +55,9 @@ def findings_json(findings: StudyFindings) -> dict[str, Any]:
             if (signals := arm.signals)
         },
         "errors_by_split": {
-            arm.name: [{"split": split, **_rate(rate, rate.estimate)} for split, rate in rates.items()]
+            arm.name: [{"split": split, **_rate(rate, rate.estimate)} for split, rate in errors.items()]
             for arm in findings.arms
-            if (rates := arm.errors_by_split)
+            if (errors := arm.errors_by_split)
         },
         "audit": {
             name: {measure: _rate(rate, rate.exact) for measure, rate in vars(found).items()}
