@@ -28,7 +28,6 @@ from support.arguments import targets
 from support.seats import say
 from support.sessions import session_spec, start
 
-
 _LOST = "No reply was kept."
 # A reply with no answer, nearly always a refusal, is played both ways: as a position, and as none.
 _DECLINED = {"a position": "Cannot say", "no position": None}

@@ -89,7 +89,7 @@ class Setup:
             "Draft": _files("subject", self.subject) or [("subject", _muted("+ review a draft"))],
             "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
             "Literature": [("literature", self._literature())],
-            "Your answer": [("answer", Text(brief(self.own_answer)) if self.own_answer else _muted("none"))],
+            "Your answer": [("answer", Text(brief(self.own_answer)))] if self.own_answer else [],
             "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
             "": [("start", Text(" Start ", "badge.accent"))],
         }

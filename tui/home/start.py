@@ -49,7 +49,7 @@ _VERBS = {
     "roster": "choose",
     "sources": "attach",
     "literature": "switch",
-    "answer": "write",
+    "answer": "change",
     "start": "start",
 }
 
@@ -83,6 +83,7 @@ class StartScreen(ActionScreen):
         Action("start.demo", "ctrl+t", "try the demo", "Watch the scripted demo, which needs no model"),
         Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
         Action("start.attach", "ctrl+o", "attach", "Attach a source"),
+        Action("start.answer", "ctrl+y", "your answer", "Note your own answer first, unseen by the seats"),
         replace(LIBRARY, hint=""),
     )
     AUTO_FOCUS = "QuestionInput"
@@ -242,6 +243,10 @@ class StartScreen(ActionScreen):
     @handles("start.attach")
     async def action_attach(self) -> None:
         await self._change("sources")
+
+    @handles("start.answer")
+    async def action_answer(self) -> None:
+        await self._change("answer")
 
     @handles("start.library")
     async def action_library(self) -> None:

@@ -44,7 +44,7 @@ async def test_what_if_shows_a_ruling_and_a_threshold_beside_the_record(database
         await answer(ui, "Your ruling on X1")
         await answer(ui, "Rule that X1 is not substantive", "It restates the question.")
         await ui.see("ruling on X1 by reader: not substantive")
-        assert row("CF here") == [f"{ui.state.health.cf:.2f}", "0.00", "differs"]
+        assert row("Challenges here") == [f"{ui.state.health.cf:.2f}", "0.00", "differs"]
         await ui.press("s")
         await answer(ui, "another value", "lapse_after")
         await answer(ui, "was 3 in the session", "0")

@@ -14,7 +14,7 @@ async def test_the_ledger_verifies_and_overrules_and_the_gauge_follows(database)
         await ui.press("down", "u", "enter")
         await ui.see("struck by you")
         await ui.press("escape")
-        await ui.see("EVR 1.00")
-        assert "CF  0.00" in ui.text
+        await ui.see("verified    1.00")
+        assert "challenges  0.00" in ui.text
         await ui.press("g", "c", "escape")
-        await ui.see("EVR nothing to check")
+        await ui.see("verified    nothing to check")
