@@ -108,9 +108,7 @@ def alarms(state):
 
 
 async def main(paths):
-    print(
-        "| Debates | A refusal is | Wrong | Opening split | Unexplained moves | CCH | Wrong though agreed at first |"
-    )
+    print("| Debates | A refusal is | Wrong | Opening split | Unexplained moves | CCH | Agreed, and wrong |")
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "debates.db") as database:
         for path, (counted_as, declined) in product(paths, _DECLINED.items()):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from naysay.session import events as e
-from naysay.session.state.items import Holding, OwnAnswer, StatedPosition
+from naysay.session.state.items import Check, Holding, OwnAnswer, StatedPosition
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
 from naysay.session.values import Grounds
@@ -68,17 +68,21 @@ def refresh(state: State) -> None:
 
 
 def _grounds(state: State, cited: tuple[str, ...]) -> Grounds:
-    if any(_upheld(state, id) for id in cited):
+    if any(_upheld(state, check) for id in cited for check in _checks_of(state, id)):
         return "evidence"
     argued = any(state.challenges[id].substantive for id in cited if id in state.challenges)
     return "argument" if argued else "none"
 
 
-def _upheld(state: State, id: str) -> bool:
+def _checks_of(state: State, id: str) -> list[Check]:
+    """A reader rules on a run when a record cites it as a claim's check."""
+    if id in state.tool_calls:
+        return [check for check in state.checks.values() if check.run == id]
+    return [state.checks[id]] if id in state.checks else []
+
+
+def _upheld(state: State, check: Check) -> bool:
     """With `second_reader` off, the patterns stand in for a reader unless the human has ruled."""
-    check = state.checks.get(id)
-    if check is None:
-        return False
     if state.settings.second_reader or check.ruling:
         return check.upheld
     return check.outcome in ("passed", "failed") and bool(check.result and check.result.decisive)
