@@ -14,7 +14,7 @@ from support.seats import say
 from support.servers import ModelServer, Raw
 from support.streams import Say
 
-REPLY = say("It is so.", claims=[{"text": "It is so.", "confidence": 0.7}])
+REPLY = say("It is so.", claims=[{"text": "It is so.", "confidence": "high"}])
 TIME = f'[[mcp]]\nname = "time"\ncommand = {json.dumps([sys.executable, "-m", "mcp_server_time"])}\n'
 ECHO = f'[[mcp]]\nname = "lab"\ncommand = {json.dumps([sys.executable, "-IS", faulty_server])}\n'
 SEARCH = ("search_literature", {"query": "chemistry tools"})
