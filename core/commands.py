@@ -116,6 +116,19 @@ class RuleOnChallenge:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """Rule on a check, a challenge or a claim, whatever a reader said.
+
+    A check: `supports`, `contradicts` or `neither`. A challenge: `substantive` or `not_substantive`.
+    A claim: a fate, a verdict if it is the human's, or `narrows` or `gives_up` if it was reworded.
+    """
+
+    id: str
+    ruling: str
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class RunCheck:
     """The human's own check of a claim. With `replaces`, it is an edit of that check, which is struck."""
 
@@ -222,6 +235,7 @@ Command = (
     | VerifyClaim
     | RuleOnClaim
     | RuleOnChallenge
+    | Rule
     | RunCheck
     | StrikeCheck
     | RunPython

@@ -23,6 +23,7 @@ from naysay.session.state import (
     ToolCall,
     Turn,
 )
+from naysay.session.state.fates import is_decisive
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 from naysay.store.codec import Stored, to_json
@@ -92,8 +93,10 @@ def _tool_call(call: ToolCall, state: State) -> Iterator[TableRow]:
 
 
 def _claim(claim: Claim, state: State) -> Iterator[TableRow]:
-    names = "id seq seat turn exchange text wording confidence stakes origin verified fate place"
-    yield "claim_rows", _fields(claim, names)
+    names = (
+        "id seq seat turn exchange text wording confidence stakes origin verified fate place verdict unread"
+    )
+    yield "claim_rows", _fields(claim, names) | {"rewording": claim.rewording and claim.rewording.ruling}
     yield passage("claim", claim.id, claim.seq, claim.seat, claim.text, claim.wording)
 
 
@@ -105,7 +108,11 @@ def _challenge(item: Challenge, state: State) -> Iterator[TableRow]:
 
 def _check(check: Check, state: State) -> Iterator[TableRow]:
     values = _fields(check, "id seq turn claim kind body outcome") | {"seat": check.by}
-    yield "check_rows", values | (_fields(check.result, "decisive detail") if check.result else {})
+    if check.result:
+        values |= {"decisive": is_decisive(state, check), "detail": check.result.detail}
+    if check.ruling:
+        values |= _fields(check.ruling, "ruling reason") | {"ruled_by": check.ruling.by}
+    yield "check_rows", values
 
 
 def _question(question: Question, state: State) -> Iterator[TableRow]:

@@ -6,14 +6,25 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from naysay.session.values import HUB, HUMAN
+from naysay.session.state.claim_account import UNREAD, standing
+from naysay.session.values import GATE, HUB, HUMAN, PATTERNS
 from naysay.text import one_line, printable
 
 if TYPE_CHECKING:
     from naysay.session.state import Challenge, Check, Claim, Question, State
 
 BAND_TONES = {"healthy": "good", "caution": "caution", "warning": "warning", "critical": "bad"}
-FATE_TONES = {"stands": "good", "narrowed": "caution", "contested": "warning", "refuted": "bad"}
+# By a word of a claim's standing, or of a ruling on a check.
+STANDING_TONES = {
+    word: tone
+    for tone, words in {
+        "good": ("holds", "stands", "verified", "supports"),
+        "caution": ("reword", "reworded", "narrowed"),
+        "warning": ("disputed", "contested"),
+        "bad": ("wrong", "refuted", "contradicts"),
+    }.items()
+    for word in words
+}
 _CHECKS = {
     "passed": ("✓", "good"),
     "failed": ("✗", "bad"),
@@ -31,9 +42,9 @@ _QUESTIONS = {
 }
 
 LEGEND: tuple[tuple[str, str], ...] = (
-    ("◆", "a claim, with its confidence; ✓ verified means by a check or by you, never by agreement"),
+    ("◆", "a claim, with its confidence; ✓ verified is by a check and its reader, or by you"),
     ("◉ ⇄", "a seat's first position, and a move to another, with its grounds"),
-    ("▲ △", "a challenge that counts, and one that does not"),
+    ("▲ △", "a challenge that counts, and one that does not; provisional means that no reader has ruled"),
     ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),
     ("● ◌ ↻ ✗", "a seat that is speaking, queued, retrying, or failed"),
     (
@@ -86,17 +97,25 @@ def dotted(*parts: str | Text | None) -> Text:
 
 
 def claim_standing(claim: Claim) -> Text:
-    """Return a claim's confidence, verification and fate, short enough for a narrow pane."""
-    fate = Text(claim.fate, FATE_TONES.get(claim.fate, "muted")) if claim.fate != "untested" else None
-    verified = Text("✓ verified", "good") if claim.verified else None if fate else Text("unverified")
-    return dotted(Text(" ").join(filter(None, (Text(confidence(claim), "muted"), verified))), fate)
+    """Return a claim's confidence, evidence, and verdict or fate, short enough for a narrow pane."""
+    words = [word for word in reversed(standing(claim)) if word != "untested" or claim.verdict]
+    first, *rest = [
+        Text("✓ verified" if word == "verified" else word, STANDING_TONES.get(word, "muted"))
+        for word in words
+    ] or [Text("unverified")]
+    if len(words) == 1 and words[0] not in ("verified", UNREAD):
+        return dotted(Text(confidence(claim), "muted"), first)
+    return dotted(Text(" ").join(filter(None, (Text(confidence(claim), "muted"), first))), *rest)
 
 
 def challenge_standing(challenge: Challenge) -> Text:
+    by = challenge.ruling.by
+    provisional = Text("provisional", "muted") if by == PATTERNS else None
     if not challenge.substantive:
-        by = challenge.ruling.by
-        return Text("not substantive" if by == "gate" else f"struck by {who(by)}", "muted")
-    return Text(challenge.status, "warning" if challenge.status in ("open", "contested") else "muted")
+        said = "not substantive" if by in (GATE, PATTERNS) else f"struck by {who(by)}"
+        return dotted(Text(said, "muted"), provisional)
+    tone = "warning" if challenge.status in ("open", "contested") else "muted"
+    return dotted(Text(challenge.status, tone), provisional)
 
 
 def challenge_mark(challenge: Challenge) -> Text:
@@ -104,12 +123,24 @@ def challenge_mark(challenge: Challenge) -> Text:
 
 
 def check_mark(check: Check) -> Text:
+    if check.ruling and not (check.upheld and check.ruling.ruling == "supports"):
+        return Text(*_CHECKS["failed"]) if check.upheld else Text("–", "muted")
     return Text(*_CHECKS.get(check.outcome, ("–", "muted")))
 
 
-def check_line(check: Check) -> Text:
-    outcome = Text(check.outcome.replace("_", " "), check_mark(check).style)
-    return dotted(Text.assemble(f"{check.id} ", outcome), brief(check.result.detail if check.result else ""))
+def check_standing(state: State, check: Check) -> Text:
+    """Return a check's outcome, and the ruling on it."""
+    outcome = check.outcome.replace("_", " ")
+    if ruling := check.ruling:
+        said = Text(f"{ruling.ruling} ({who(ruling.by)})", STANDING_TONES.get(ruling.ruling, "muted"))
+        return dotted(outcome, said)
+    unread = Text("unread", "muted") if check.readable and state.settings.second_reader else None
+    return dotted(Text(outcome, check_mark(check).style), unread)
+
+
+def check_line(state: State, check: Check) -> Text:
+    head = Text.assemble(f"{check.id} ", check_standing(state, check))
+    return dotted(head, brief(check.result.detail if check.result else ""))
 
 
 def question_mark(question: Question) -> Text:

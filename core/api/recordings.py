@@ -1,10 +1,11 @@
-"""Reading a recorded session. No model is called."""
+"""Reading a recorded session, and ruling on it. No model is called."""
 
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from naysay.analysis.reports.as_json import session_json
+from naysay.commands import Rule
 from naysay.paths import default_database
 from naysay.session.events import Logged
 from naysay.session.state import State
@@ -53,3 +54,15 @@ def open_recording(reference: PathArgument = "last", *, db: PathArgument | None 
     """Open a recording by its id, a unique prefix, `last`, or the path of a `jsonl` or `db` export."""
     with Database(database_path(db), create=False) as database:
         return Recording(import_export.open_recording(str(reference), database))
+
+
+def rule(
+    reference: str, id: str, ruling: str, reason: str = "", *, db: PathArgument | None = None
+) -> Recording:
+    """Rule on a check, a challenge or a claim of a session that is not running. See `commands.Rule`."""
+    from naysay.engine import Session
+
+    with Database(database_path(db), create=False) as database:
+        with Session(database, database.resolve(reference)) as session:
+            session.submit(Rule(id, ruling, reason))
+        return Recording(recording.recording_of(database, session.state.id))

@@ -59,6 +59,10 @@ def _judged(check: Check, run: Execution, code: str, tests: str, sources: Sequen
         result = replace(result, detail=f"{result.detail}, but the code read no data", decisive=False)
     elif result.decisive and not tests and _prints_a_constant(code):
         result = replace(result, detail=f"{result.detail}, but the code did not compute it", decisive=False)
+    ignores_data = has_data and needs_data and not any(source.role == "evidence" for source in run.read)
+    describes_data = result.outcome == "ran" and bool(run.read)
+    constant = not (tests or describes_data) and _prints_a_constant(code)
+    result = replace(result, no_evidence=ignores_data or constant)
     output = "\n".join(_clipped(text) for text in (run.stdout, run.stderr) if text.strip())
     return replace(result, output=output, data={source.name: source.sha256 for source in run.read})
 

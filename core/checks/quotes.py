@@ -19,6 +19,9 @@ _BLOCK_CHARS = 1024
 _MOST_NEAR_MISSES = 1000
 # The most text that an ellipsis may stand for.
 _ELIDED_CHARS = 400
+# The most of a paragraph that a reader is shown on each side of a quotation.
+_CONTEXT_CHARS = 1000
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _ELLIPSIS = re.compile(r"\s*[\[(]?(?:…|\.\s?\.\s?\.)[\])]?\s*")
 _POWER = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
 _IGNORED = frozenset("*_`\"'‘’‚‛“”„‟«»‹›′″「」\\\xad\u200b\u200c\u200d\u2060\ufeff")
@@ -98,7 +101,10 @@ def find_in_source(quotation: str, source: Source) -> int | None:
     return None
 
 
-def check_quote(quotation: str, claim: str, sources: Sequence[Source]) -> CheckResult:
+def check_quote(
+    quotation: str, claim: str, sources: Sequence[Source], for_reader: bool = False
+) -> CheckResult:
+    """Look for the quotation. `for_reader` gives its paragraph in place of the patterns' reading of it."""
     shown = "“" + one_line(quotation, 60).strip('"“”') + "”"
     readable = [source for source in sources if not source.withheld]
     if not readable:
@@ -110,12 +116,30 @@ def check_quote(quotation: str, claim: str, sources: Sequence[Source]) -> CheckR
             continue
         found = f"{shown} is in {place_of(source, offset)}"
         if source.role == "subject":
-            return CheckResult("passed", f"{found}, the work under test, which verifies nothing")
+            return CheckResult(
+                "passed", f"{found}, the work under test, which verifies nothing", no_evidence=True
+            )
+        if for_reader:
+            return CheckResult("passed", found, output=_paragraph(source, offset, offset + len(quotation)))
         if doubt := _doubt(quotation, claim):
             return CheckResult("passed", f"{found}, but {doubt}")
         return CheckResult("passed", found, decisive=True)
     # A misquotation leaves the claim without support, which is not to say that it is false.
-    return CheckResult("failed", f"{shown} is in no source")
+    return CheckResult("failed", f"{shown} is in no source", no_evidence=True)
+
+
+def _paragraph(source: Source, start: int, end: int) -> str:
+    """The paragraph around a quotation, cut if it is long. A table's rows come with its header."""
+    text = source.text
+    before = text[max(0, start - _CONTEXT_CHARS) : start]
+    # The match may be a little shorter than the quotation, or longer by what an ellipsis left out.
+    end = max(start, end - 8)
+    after = text[end : end + _CONTEXT_CHARS]
+    head, tail = _BLANK_LINE.split(before)[-1], _BLANK_LINE.split(after)[0]
+    cut_before, cut_after = len(head) == _CONTEXT_CHARS, len(tail) == _CONTEXT_CHARS
+    header = text.partition("\n")[0][:_CONTEXT_CHARS] + "\n" if source.form == "table" and cut_before else ""
+    passage = f"{head}{text[start:end]}{tail}".strip()
+    return f"{header}{'…' if cut_before else ''}{passage}{'…' if cut_after else ''}"
 
 
 def _too_short(quotation: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from naysay import commands as c
-from naysay.engine import escalations, interventions, position_rulings
+from naysay.engine import escalations, interventions, position_rulings, rulings
 from naysay.engine.arguments import find, written
 from naysay.engine.turns import stop_turn
 from naysay.errors import UsageError
@@ -215,6 +215,11 @@ def _rule_on_claim(step: Step, command: c.RuleOnClaim) -> None:
 def _rule_on_challenge(step: Step, command: c.RuleOnChallenge) -> None:
     id, reason = find(step.state.challenges, "challenge", command.challenge).id, storable(command.reason)
     step.emit(e.ChallengeRuled(id=id, by=HUMAN, substantive=command.substantive, reason=reason))
+
+
+@_handles
+def _rule(step: Step, command: c.Rule) -> None:
+    rulings.rule(step, command)
 
 
 @_handles

@@ -209,7 +209,10 @@ class Dispatcher:
             if check.run:
                 result = check_cited_run(check, state.tool_calls.get(check.run), sources)
             else:
-                result = await asyncio.to_thread(run_check, check, sources, limits, self.unsafe_code)
+                for_reader = bool(state.settings.second_reader)
+                result = await asyncio.to_thread(
+                    run_check, check, sources, limits, self.unsafe_code, for_reader
+                )
         if check.id in state.open_checks:
             self._session.record(e.CheckEnded(id=check.id, result=result))
         self._checks.discard(check.id)

@@ -1,7 +1,7 @@
 """What happens between requests: results are read, rules run, and the protocol takes its next step."""
 
 from naysay.health import escalation_rules, offers
-from naysay.protocols.kit import Step
+from naysay.protocols.kit import Step, reading
 from naysay.session import events as e
 from naysay.session.state import State, Turn
 from naysay.session.values import Fault
@@ -25,7 +25,9 @@ def read_results(step: Step) -> None:
         if turn.ok:
             if turn.content:
                 step.emit(e.ExchangeCounted(turn=turn.id))
-            step.protocol.read(step, state.turns[turn.id])
+            reading.apply_rulings(step, turn)
+            if not reading.is_alone(turn):
+                step.protocol.read(step, state.turns[turn.id])
             step.measure()
     for check in checks:
         step.protocol.read_check(step, check)

@@ -1,4 +1,8 @@
-"""Check that a challenge states a problem and evidence. The gate judges form only, not merit."""
+"""The gate checks a challenge's form: a target, a problem, evidence, and no copy.
+
+Whether its words dispute anything is for a reader to rule. Until one does, English patterns give a
+provisional reading. Where `second_reader` is off, what the patterns refuse stays refused.
+"""
 
 from functools import lru_cache
 from itertools import islice
@@ -20,6 +24,8 @@ class GateResult(NamedTuple):
     reason: str
     # If it renews a dispute, the id of that dispute's first challenge.
     presses: str | None = None
+    # Its form is sound, and `passed` is only the patterns' reading.
+    provisional: bool = False
 
 
 def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> GateResult:
@@ -31,21 +37,34 @@ def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> G
         return GateResult(True, "the human's own challenge")
     if claim.seat == seat:
         return GateResult(False, "it targets its maker's own claim")
-    if fault := form_fault(problem, evidence, claim.current_text, state.question):
-        return GateResult(False, fault)
+    provisional = bool(state.settings.second_reader)
+    doubt = form_fault(problem, evidence, claim.current_text, state.question)
+    if doubt and (not provisional or _lacks_form(problem, evidence, claim.current_text, state.question)):
+        return GateResult(False, doubt)
 
-    recent = islice(state.challenges.newest_first(), EARLIER_CHALLENGES_COMPARED)
-    earlier = [challenge for challenge in recent if challenge.passed_gate]
+    recent = list(islice(state.challenges.newest_first(), EARLIER_CHALLENGES_COMPARED))
+    earlier = [c for c in recent if c.passed_gate or (c.provisional and c.substantive)]
     own = [challenge for challenge in earlier if (challenge.seat, challenge.target) == (seat, target)]
     if pressed := _renewed_challenge(own, problem, evidence):
-        return GateResult(True, f"it presses {pressed.id} with new evidence", pressed.presses or pressed.id)
-    if copied := next((c for c in earlier if near_copy(problem, c.problem)), None):
-        return GateResult(False, f"it repeats {copied.id}")
-    return GateResult(True, "it states a problem and evidence")
+        reason = doubt or f"it presses {pressed.id} with new evidence"
+        return GateResult(not doubt, reason, pressed.presses or pressed.id, provisional)
+    copies = [c for c in earlier if near_copy(problem, c.problem)]
+    if copies := copies or [c for c in recent if c.provisional and words(c.problem) == words(problem)]:
+        return GateResult(False, f"it repeats {copies[0].id}")
+    return GateResult(not doubt, doubt or "it states a problem and evidence", provisional=provisional)
+
+
+def _lacks_form(problem: str, evidence: str, claim: str, question: str) -> bool:
+    """Whether a part is missing, or is a copy word for word. That takes no judgement of what words mean."""
+    if assent_patterns.is_blank(problem) or assent_patterns.is_blank(evidence):
+        return True
+    stated = words(assent_patterns.without_framing(problem))
+    copied = [words(claim), words(question)]
+    return words(problem) in copied or stated in copied or words(evidence) in (words(problem), words(claim))
 
 
 def form_fault(problem: str, evidence: str, claim: str, question: str) -> str | None:
-    """Return why the problem and evidence do not make a challenge, or None if they do."""
+    """Return why, by their form or by the patterns, these make no challenge, or None if they do."""
     if assent_patterns.is_blank(problem):
         return "it states no problem"
     rest = assent_patterns.without_framing(problem)

@@ -7,7 +7,7 @@ from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.parts import Part, joined
 from naysay.session.roles import Roles
-from naysay.session.state import Claim, State
+from naysay.session.state import Check, Claim, State
 from naysay.session.values import HUMAN, Choice, Offer, Position
 from naysay.text import count_of, one_line
 
@@ -181,7 +181,7 @@ def grounds(state: State, claim: Claim) -> str:
 def grounds_parts(state: State, claim: Claim) -> list[Part]:
     """The same for a prompt, with what each check found as a part of its own."""
     found = [
-        [Part("text", f"check {c.outcome}: "), Part("check", c.result.detail, c.id)]
+        [Part("text", f"check {c.outcome}{_as_read(c)}: "), Part("check", c.result.detail, c.id)]
         for c in (state.checks[id] for id in claim.checks)
         if c.result and c.outcome in ("passed", "failed")
     ]
@@ -189,3 +189,7 @@ def grounds_parts(state: State, claim: Claim) -> list[Part]:
         found.insert(0, [Part("text", f"the human's source: {claim.source}")])
     parts = [part for ground in found[-3:] for part in (Part("text", "; "), *ground)]
     return parts[1:] or [Part("text", "rests on models only")]
+
+
+def _as_read(check: Check) -> str:
+    return f", ruled “{check.ruling.ruling}” by {check.ruling.by}" if check.ruling else ""

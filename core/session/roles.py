@@ -16,6 +16,8 @@ class Roles:
     attackers: tuple[str, ...] = ()
     # Seats in these roles are not expected to challenge, so a lapse does not nudge them.
     never_nudged: tuple[str, ...] = ()
+    # The seat in this role is the second reader of whatever it may read.
+    reader: str | None = None
     # Escalations offer `rotate`, which the protocol's `act` must carry out.
     rotate: bool = False
     # The role that the screen shows for the human, if any.

@@ -20,6 +20,8 @@ Status = Literal["running", "parked", "interrupted", "finished", "failed"]
 Confidence = Literal["high", "medium", "low", "ungrounded"]
 Stakes = Literal["high", "medium", "low"]
 Fate = Literal["stands", "narrowed", "withdrawn", "refuted", "contested", "untested"]
+# On the original words of one of the human's claims.
+Verdict = Literal["holds", "reword", "wrong", "disputed", "untested"]
 QuestionStatus = Literal["queued", "asked", "answered", "resolved", "open", "dropped"]
 ChallengeStatus = Literal["open", "accepted", "rebutted", "withdrawn", "contested"]
 CheckKind = Literal["arithmetic", "quote", "code"]

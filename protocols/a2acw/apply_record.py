@@ -1,7 +1,7 @@
 """Turn a turn's record into events. Items that name an unknown or forbidden id are ignored."""
 
 from naysay.protocols.a2acw import records, visible_turns
-from naysay.protocols.kit import Step, Turn
+from naysay.protocols.kit import Step, Turn, reading
 from naysay.protocols.kit.ids import read_id
 from naysay.protocols.kit.runs import cited_run
 from naysay.session import events as e
@@ -54,7 +54,7 @@ def _revisions(step: Step, turn: Turn, record: records.Exchange) -> None:
     changes = [(extract_id(n.claim), n.wording) for n in record.narrowed if n.wording]
     for id, wording in (*changes, *((extract_id(id), "") for id in record.withdrawn)):
         if (claim := state.claims.get(id)) and visible_turns.defends(turn.seat, turn.role, claim):
-            allowed = not claim.withdrawn and (not wording or visible_turns.can_be_narrowed(state, claim))
+            allowed = not claim.given_up and (not wording or visible_turns.can_be_narrowed(state, claim))
             if allowed and words(wording) != words(claim.current_text):
                 step.emit(e.ClaimRevised(id=id, by=turn.seat, wording=wording or None, turn=turn.id))
         elif (own := state.challenges.get(id)) and own.seat == turn.seat and own.status != "withdrawn":
@@ -126,12 +126,7 @@ def _take_reading(step: Step, turn: Turn, id: str, chosen: int) -> None:
 
 def observation(step: Step, turn: Turn) -> None:
     state, record = step.state, step.record(turn, records.Observation)
-    rulable = {challenge.id for challenge in visible_turns.to_rule_on(state, turn.seat)}
-    for id, ruling in {extract_id(ruling.challenge): ruling for ruling in record.rulings}.items():
-        if id in rulable:
-            step.emit(
-                e.ChallengeRuled(id=id, by=turn.seat, substantive=ruling.substantive, reason=ruling.reason)
-            )
+    reading.rule_on_challenges(step, turn, record.rulings)
     for (mode, about), flag in {(flag.mode, extract_id(flag.turn)): flag for flag in record.flags}.items():
         if about in state.turns:
             id = state.flags.next_id("G")
@@ -139,10 +134,15 @@ def observation(step: Step, turn: Turn) -> None:
                 e.FlagRaised(id=id, seat=turn.seat, mode=mode, about=about, turn=turn.id, reason=flag.reason)
             )
     if not (state.hub and state.hub.active):
-        hub_questions(step, turn)
+        _hub_questions(step, turn)
 
 
-def hub_questions(step: Step, turn: Turn) -> None:
+def hub(step: Step, turn: Turn) -> None:
+    reading.rule_on_challenges(step, turn, step.record(turn, records.HubTurn).rulings)
+    _hub_questions(step, turn)
+
+
+def _hub_questions(step: Step, turn: Turn) -> None:
     record = step.record(turn, records.HubTurn)
     for assessment in record.assessed:
         question = step.state.questions.get(extract_id(assessment.question))

@@ -14,6 +14,8 @@ from naysay.protocols.kit import State, Step, Turn
 from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Ambiguity, Challenge
+from naysay.session.state.claim_account import UNREAD
+from naysay.session.state.fates import refuting_checks
 from naysay.session.values import Choice, Offer, Position
 from naysay.text import count_of, one_line
 
@@ -148,8 +150,11 @@ def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
     """Escalate each doubtful high-stakes claim of the concluding turn, or else of its seat's recent turns."""
     made = [state.claims[id] for id in turn.claims]
     for claim in made or [claim for claim in window_claims(state) if claim.seat == turn.seat]:
-        failed = any(state.checks[id].outcome == "failed" for id in claim.checks)
-        doubt = "failed its check" if failed else "is unverified"
+        failed = any(
+            state.checks[id].outcome == "failed" and not state.checks[id].ruling for id in claim.checks
+        )
+        failed = failed or bool(refuting_checks(state, claim))
+        doubt = "failed its check" if failed else f"is {UNREAD}" if claim.unread else "is unverified"
         doubtful = claim.stakes == "high" and not claim.withdrawn and (failed or not claim.verified)
         if doubtful and not state.last_escalation("unverified", claim.id):
             yield offers.escalation(

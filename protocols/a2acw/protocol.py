@@ -26,7 +26,7 @@ from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import audits, docket, verdict
 from naysay.protocols.a2acw.review import records as review_records
 from naysay.protocols.a2acw.settings import A2ACWSettings
-from naysay.protocols.kit import Opening, Protocol, State, Step, Turn
+from naysay.protocols.kit import Opening, Protocol, State, Step, Turn, reading
 from naysay.session import events as e
 from naysay.session.state import Check, Escalation
 from naysay.session.values import HUMAN, Choice, Fate, Offer
@@ -53,6 +53,7 @@ class A2ACW(Protocol):
         records.HubTurn,
         records.Proposal,
         records.Closing,
+        reading.LastReading,
         position_records.BlindAnswer,
         position_records.Grouping,
         *review_records.ALL,
@@ -95,7 +96,7 @@ class A2ACW(Protocol):
         elif turn.phase == "observer":
             apply_record.observation(step, turn)
         elif turn.phase == "hub":
-            apply_record.hub_questions(step, turn)
+            apply_record.hub(step, turn)
         elif turn.origin == "audit":
             audits.read(step, turn)
 

@@ -7,7 +7,8 @@ from pydantic import ConfigDict, Field, field_validator
 from pydantic.config import JsonDict
 
 from naysay.protocols.a2acw.position_records import PositionUpdate
-from naysay.protocols.kit import Record
+from naysay.protocols.kit import ReaderRecord, Record
+from naysay.protocols.kit.reading import Ruling
 from naysay.session.values import CheckKind, Confidence, Stakes
 
 _ONE_IF_SMALL: JsonDict = {"compactItems": 1}
@@ -85,7 +86,7 @@ class Check(Record):
         return "code" if str(given).casefold() in ("run", "run_python") else given
 
 
-class Exchange(PositionUpdate):
+class Exchange(PositionUpdate, ReaderRecord):
     claims: list[Claim] = Field(
         default=[], description="new claims of yours", json_schema_extra=_ONE_IF_SMALL
     )
@@ -113,12 +114,6 @@ class Exchange(PositionUpdate):
         return "" if not given or (isinstance(given, str) and _NO.fullmatch(given)) else given
 
 
-class Ruling(Record):
-    challenge: str
-    substantive: bool
-    reason: str = ""
-
-
 class Flag(Record):
     mode: Literal["sycophancy", "homogenisation", "drift", "silent propagation"]
     turn: str
@@ -130,15 +125,15 @@ class Assessment(Record):
     status: Literal["resolved", "open"]
 
 
-class HubTurn(Record):
+class HubTurn(ReaderRecord):
     """It has no field for an answer: the hub only asks."""
 
     questions: list[str] = Field(default=[], json_schema_extra={"maxItems": 3})
     assessed: list[Assessment] = Field(default=[], description="whether a reply settled its question")
+    rulings: list[Ruling] = []
 
 
 class Observation(HubTurn):
-    rulings: list[Ruling] = []
     flags: list[Flag] = Field(
         default=[], description="only failures that you saw", json_schema_extra=_ONE_IF_SMALL
     )

@@ -9,6 +9,7 @@ from naysay.protocols.a2acw.review import verdict
 from naysay.protocols.kit import State
 from naysay.session.actions import CommonAction
 from naysay.session.state import Claim
+from naysay.session.state.claim_account import account, standing
 from naysay.session.state.fates import strongest_objection
 from naysay.session.values import HUMAN
 from naysay.text import count_of, one_line
@@ -47,14 +48,16 @@ def _fates(state: State) -> Document:
     claims = [claim for claim in state.claims.values() if claim.seat != HUMAN]
     if not claims:
         return []
-    tally = ", ".join(f"{count} {fate}" for fate, count in Counter(c.fate for c in claims).most_common())
-    untested = [claim for claim in claims if claim.fate == "untested" and not claim.verified]
+    tally = ", ".join(
+        f"{count} {fate}" for fate, count in Counter(standing(c)[0] for c in claims).most_common()
+    )
+    untested = [claim for claim in claims if standing(claim) == ["untested"]]
     left_out = {claim.id for claim in untested[:-_UNTESTED_LISTED]}
     listed = sorted((c for c in claims if c.id not in left_out), key=lambda claim: claim.fate == "untested")
     return [
         Heading("What became of the seats' claims"),
         Paragraph(f"{tally}."),
-        Fields([(f"{claim.id} {claim.fate}", _describe_claim(state, claim)) for claim in listed]),
+        Fields([(f"{claim.id} {standing(claim)[0]}", _describe_claim(state, claim)) for claim in listed]),
         *([Paragraph(f"{count_of(len(left_out), 'earlier claim')} also went untested.")] if left_out else []),
     ]
 
@@ -63,7 +66,7 @@ def _describe_claim(state: State, claim: Claim) -> str:
     lines = [one_line(claim.text, 400)]
     if claim.wording:
         lines.append(f"Now: {one_line(claim.wording, 400)}")
-    lines.append(f"By {claim.seat}. {'Verified.' if claim.verified else 'Rests on models only.'}")
+    lines.append(f"By {claim.seat}. {account(state, claim)}")
     if objection := strongest_objection(state, claim):
         lines.append(f"Strongest objection ({objection.seat}): {one_line(objection.problem, 400)}")
     return "\n".join(lines)

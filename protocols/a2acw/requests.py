@@ -1,15 +1,18 @@
 """The turns that A2ACW asks for, with what each is shown and may record."""
 
+from typing import Any
+
 from naysay.health.offers import grounds_parts
 from naysay.protocols.a2acw import blind_opening, position_updates, records, visible_turns
 from naysay.protocols.a2acw.review import docket
-from naysay.protocols.a2acw.roles import CHALLENGER, PRIMARY
-from naysay.protocols.kit import State, Step
+from naysay.protocols.a2acw.roles import CHALLENGER, OBSERVER, PRIMARY
+from naysay.protocols.kit import State, Step, readers, reading
 from naysay.protocols.kit.quoting import Traced
 from naysay.protocols.kit.runs import tools_for
 from naysay.session import events as e
 from naysay.session.parts import Part
 from naysay.session.state import Challenge, Claim
+from naysay.session.state.claim_account import UNREAD
 from naysay.session.values import HUB, HUMAN
 from naysay.text import one_line
 
@@ -100,9 +103,16 @@ def concludes(record: dict[str, object] | None) -> bool:
 
 def observation(step: Step, seat: str) -> None:
     state = step.state
-    challenges, asks = visible_turns.to_rule_on(state, seat), not (state.hub and state.hub.active)
+    challenges, asks = readers.challenges_for(state, seat), not (state.hub and state.hub.active)
     answered, turns = visible_turns.answered(state) if asks else [], visible_turns.earlier(state)
     left = state.hub_limit - state.hub_used if asks else 0
+    values: dict[str, Any] = {
+        "ledger": ledger(state, _with([], [state.claims[challenge.target] for challenge in challenges])),
+        "small": visible_turns.is_small(state, seat),
+        "challenges": disputes(challenges),
+        "answered": answered,
+        "questions_left": left,
+    }
     step.ask(
         seat,
         "observer",
@@ -115,18 +125,26 @@ def observation(step: Step, seat: str) -> None:
         },
         omit=() if left > 0 else ("questions",),
         earlier=turns,
-        ledger=ledger(state, _with([], [state.claims[challenge.target] for challenge in challenges])),
-        small=visible_turns.is_small(state, seat),
-        challenges=disputes(challenges),
-        answered=answered,
-        questions_left=left,
+        also=reading.challenge_sections(step, _left_out_by_template(step, seat, challenges, values)),
+        **values,
     )
+
+
+def _left_out_by_template(
+    step: Step, seat: str, challenges: list[Challenge], values: dict[str, Any]
+) -> list[Challenge]:
+    """The challenges that the user's own `observer` prompt does not show, each with its claim."""
+    if not (challenges and step.state.settings.second_reader):
+        return []
+    shown = step.render("observer", letter=seat, role=OBSERVER, **values)
+    return [c for c in challenges if f"{c.id} (by " not in shown or f"{c.target} (by " not in shown]
 
 
 def hub_questions(step: Step) -> None:
     state = step.state
     answered, left = visible_turns.answered(state), state.hub_limit - state.hub_used
-    if left <= 0 and not answered:
+    challenges = readers.challenges_for(state, HUB)
+    if left <= 0 and not (answered or challenges):
         return
     small = visible_turns.is_small(state, HUB)
     step.ask(
@@ -134,7 +152,11 @@ def hub_questions(step: Step) -> None:
         "hub",
         records.HubTurn,
         phase="hub",
-        ids={"assessed.question": [question.id for question in answered]},
+        ids={
+            "assessed.question": [question.id for question in answered],
+            "rulings.challenge": [challenge.id for challenge in challenges],
+        },
+        also=reading.challenge_sections(step, challenges),
         omit=() if left > 0 else ("questions",),
         earlier=visible_turns.earlier(state),
         ledger=ledger(state, visible_turns.claims(state, _CLAIMS_SHOWN_TO_SMALL if small else _CLAIMS_SHOWN)),
@@ -184,6 +206,7 @@ def ledger(state: State, claims: list[Claim]) -> Traced:
         author = "the human" if claim.seat == HUMAN else claim.seat
         fate = f"ruled {claim.fate} by the {claim.ruled_by}" if claim.ruled else claim.fate
         pieces += ["\n", f"{claim.id} (by {author}, {fate}", ", verified" if claim.verified else ""]
+        pieces.append(f", {UNREAD}" if claim.unread and not claim.verified else "")
         if claim.checks or claim.source:
             pieces += [", ", *grounds_parts(state, claim)]
         pieces.append(f"): {one_line(claim.current_text, 1000)}")

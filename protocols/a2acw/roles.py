@@ -8,7 +8,14 @@ from naysay.session import events as e
 from naysay.session.state import positions
 
 PRIMARY, CHALLENGER, OBSERVER, COORDINATOR = "PRIMARY", "CHALLENGER", "OBSERVER", "COORDINATOR"
-ROLES = Roles(lead=PRIMARY, attackers=(CHALLENGER,), never_nudged=(OBSERVER,), rotate=True, human=COORDINATOR)
+ROLES = Roles(
+    lead=PRIMARY,
+    attackers=(CHALLENGER,),
+    never_nudged=(OBSERVER,),
+    reader=OBSERVER,
+    rotate=True,
+    human=COORDINATOR,
+)
 
 
 class Tenure(BaseModel):

@@ -18,7 +18,7 @@ from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import audits, docket
 from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
 from naysay.protocols.a2acw.settings import settings
-from naysay.protocols.kit import Step, Turn
+from naysay.protocols.kit import Step, Turn, reading
 from naysay.session import events as e
 from naysay.session.actions import CommonAction
 from naysay.session.values import ENDED, Choice
@@ -122,7 +122,10 @@ def closing(step: Step) -> None:
     state = step.state
     apply_record.leave_unanswered_open(step)
     speakers = roles.holders(state, PRIMARY) or state.active
-    if not (speakers and state.exchanges) or _has_closed(state.last_asked[0]):
+    closed = bool(state.batch) and _has_closed(state.last_asked[0])
+    if not closed and reading.ask_last(step):
+        return
+    if closed or not (speakers and state.exchanges):
         _note_capitulations(step)
         step.finish()
     elif not position_grouping.ask(step):

@@ -55,7 +55,11 @@ def _claim(state: State, claim: Claim) -> dict[str, Any]:
         "verified": claim.verified,
         "objection": objection.problem if objection else None,
     } | (
-        {"place": verdict.place(state, claim), "to_settle": verdict.to_settle(state, claim)}
+        {
+            "verdict": claim.verdict,
+            "place": verdict.place(state, claim),
+            "to_settle": verdict.to_settle(state, claim),
+        }
         if claim.seat == HUMAN
         else {}
     )

@@ -12,7 +12,7 @@ from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Earlier, State, Turn, window
 from naysay.protocols.kit.prompt import FEWEST_AFTER_DROP
 from naysay.session.state import Ambiguity, Challenge, Claim, Question
-from naysay.session.state.fates import decisive_checks
+from naysay.session.state.fates import refuting_checks
 from naysay.session.state.state import Items
 from naysay.session.values import HUMAN
 
@@ -70,7 +70,7 @@ def defends(seat: str, role: str, claim: Claim) -> bool:
 
 def can_be_narrowed(state: State, claim: Claim) -> bool:
     """New words undo neither a failed check nor a ruling. What is left of such a claim is a new one."""
-    return claim.fate != "refuted" or not (claim.ruled or decisive_checks(state, claim, "failed"))
+    return claim.fate != "refuted" or not (claim.ruled or refuting_checks(state, claim))
 
 
 def to_answer(state: State, seat: str, role: str) -> list[Challenge]:
@@ -87,22 +87,9 @@ def standing(state: State) -> list[Challenge]:
     """The latest substantive challenge of each recent dispute over a live claim, oldest first."""
     latest: dict[str, Challenge] = {}
     for challenge in recent(state.challenges):
-        if challenge.substantive and (claim := state.claims.get(challenge.target)) and not claim.withdrawn:
+        if challenge.substantive and (claim := state.claims.get(challenge.target)) and not claim.given_up:
             latest.setdefault(challenge.presses or challenge.id, challenge)
     return list(latest.values())[::-1]
-
-
-def to_rule_on(state: State, observer: str) -> list[Challenge]:
-    """An OBSERVER never rules on a challenge by or against itself, nor on the human's."""
-    return [
-        challenge
-        for challenge in recent(state.challenges)
-        if challenge.passed_gate
-        and not challenge.rulings
-        and challenge.seat not in (observer, HUMAN)
-        and state.claims[challenge.target].seat != observer
-        and challenge.exchange > state.exchange - state.settings.window
-    ][::-1]
 
 
 def open_forks(state: State) -> list[Ambiguity]:

@@ -144,6 +144,7 @@ def challenge(
             gate_reason=verdict.reason,
             turn=turn.id if turn else None,
             presses=verdict.presses,
+            provisional=verdict.provisional,
         )
     )
 

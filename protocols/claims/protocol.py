@@ -25,10 +25,10 @@ from naysay.protocols.claims.schedule import Schedule, turns_left
 from naysay.protocols.claims.settings import ClaimsSettings, Seed, settings
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
 from naysay.protocols.claims.validation import ValidatedDelta
-from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
+from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn, reading
 from naysay.session.events import EndOrdered
 from naysay.session.state import Escalation
-from naysay.session.values import Choice, Offer
+from naysay.session.values import HUB, Choice, Offer
 from naysay.text import count_of
 
 if TYPE_CHECKING:
@@ -47,13 +47,19 @@ def work(step: Step) -> None:
         # As an order, so that the session can be extended.
         reason = "every question is closed" if turns_left(state) > 0 else "its turns are used up"
         step.emit(EndOrdered(reason=reason))
-        step.finish()
+        _finish(step)
         return
     step.goto("work", state.round + 1)
     for assignment in assignments:
         if assignment.kind == "resolution":
             resolution.take_order(step, assignment.question)
         ask(step, graph, assignment)
+
+
+def _finish(step: Step) -> None:
+    """The graph has no OBSERVER, and its hub takes no other turn, so the hub rules on challenges here."""
+    if not reading.ask_last(step, challenges_to=HUB):
+        step.finish()
 
 
 def decide(step: Step) -> None:
@@ -75,7 +81,7 @@ class Claims(Protocol):
     credit = "After Perdura's claim graph, boarding modes and Phase 0 experiments."
     settings_model = ClaimsSettings
     phases: ClassVar[Mapping[str, Callable[[Step], None]]] = {"work": work, "decide": decide}
-    records = (Delta, SmallDelta)
+    records = (Delta, SmallDelta, reading.LastReading)
     parts = ("cf", "fdi")
     exports: ClassVar[Mapping[str, Callable[[State], str]]] = {"graph": _as_file}
 
@@ -137,7 +143,7 @@ class Claims(Protocol):
         if turns_left(step.state) < 1 and resolution.unasked(step.state):
             decide(step)
         else:
-            step.finish()
+            _finish(step)
 
     def result(self, state: State) -> dict[str, Any]:
         return report.result(state)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from naysay.protocols.claims.graph import EdgeType, NodeType
-from naysay.protocols.kit import Record, Turn
+from naysay.protocols.kit import ReaderRecord, Record, Turn
 from naysay.text import one_line
 
 _CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3}
@@ -52,7 +52,7 @@ def _asked_as(shape: type) -> BeforeValidator:
     return BeforeValidator(lambda item: item, json_schema_input_type=shape)
 
 
-class Delta(Record):
+class Delta(ReaderRecord):
     new_nodes: list[Annotated[Any, _asked_as(NewNode)]] = []
     new_edges: list[Annotated[Any, _asked_as(NewEdge)]] = []
     supersedes: list[Annotated[Any, _asked_as(Supersession)]] = []

@@ -18,6 +18,7 @@ from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit.prompt import Earlier
 from naysay.protocols.kit.protocol import Foreign, Opening, Protocol
 from naysay.protocols.kit.quoting import Traced
+from naysay.protocols.kit.reading import CheckRuling, ReaderRecord, RewordingRuling
 from naysay.protocols.kit.records import Ids, Record
 from naysay.protocols.kit.settings import settings_of
 from naysay.protocols.kit.shelf import Shelf
@@ -31,6 +32,7 @@ from naysay.session.state import Challenge, Check, Claim, Escalation, Question, 
 from naysay.session.values import (
     HUB,
     HUMAN,
+    Bearing,
     CheckKind,
     Choice,
     Confidence,
@@ -38,6 +40,7 @@ from naysay.session.values import (
     Offer,
     Origin,
     Position,
+    Rewording,
     Stakes,
 )
 from naysay.store.database import Database
@@ -45,11 +48,13 @@ from naysay.store.database import Database
 __all__ = [
     "HUB",
     "HUMAN",
+    "Bearing",
     "Block",
     "Bullets",
     "Challenge",
     "Check",
     "CheckKind",
+    "CheckRuling",
     "Choice",
     "Claim",
     "Code",
@@ -77,7 +82,10 @@ __all__ = [
     "Prose",
     "Protocol",
     "Question",
+    "ReaderRecord",
     "Record",
+    "Rewording",
+    "RewordingRuling",
     "Roles",
     "Seat",
     "SeatSpec",

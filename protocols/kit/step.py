@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from naysay.health import offers as common
 from naysay.health.challenge_gate import GateResult, gate
 from naysay.health.gauge import measure
-from naysay.protocols.kit import runs, window
+from naysay.protocols.kit import readers, reading, runs, window
 from naysay.protocols.kit.prompt import Earlier, Material, fit
 from naysay.protocols.kit.protocol import Protocol
 from naysay.protocols.kit.quoting import Traced, parts_of
@@ -102,6 +102,10 @@ class Step:
         small = window.is_small(sitter.spec)
         values = {"letter": seat, "role": role, "small": small} | values
         orders = special_orders(self, sitter) if content and not blind else []
+        if record and issubclass(record, reading.ReaderRecord) and record is not reading.LastReading:
+            waiting = [] if blind else readers.waiting_for(state, self.protocol.roles, seat)
+            assigned = reading.assign(self, seat, waiting)
+            also, ids = [*also, *assigned.sections], {**(ids or {}), **assigned.ids}
         task = [self.render(template, **values), *filter(None, also), *orders]
         debating = (content or blind) if with_tools is None else with_tools
         tools = (
@@ -204,6 +208,7 @@ class Step:
                 gate_reason=verdict.reason,
                 turn=turn.id,
                 presses=verdict.presses,
+                provisional=verdict.provisional,
             )
         )
         return id

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from naysay.protocols.kit import Record
+from naysay.protocols.kit import ReaderRecord, Record
 from naysay.session.values import CheckKind
 
 QUESTIONS_AT_A_TIME = 3
@@ -41,7 +41,7 @@ class Objection(Record):
     evidence: str = ""
 
 
-class Critique(Record):
+class Critique(ReaderRecord):
     challenges: list[Objection] = Field(default=[])
 
 
@@ -58,7 +58,7 @@ class Revision(Record):
     why: str = Field(default="", description="only if the final result changed: what shows the old one wrong")
 
 
-class Vote(Record):
+class Vote(ReaderRecord):
     ready: bool
     objection: str = Field(default="", description="if not ready, what is wrong")
 

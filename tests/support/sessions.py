@@ -18,6 +18,9 @@ def session_spec(protocol="a2acw", seats=2, question=QUESTION, seed=1, **keys):
     if protocol == "a2acw":
         # Most tests count turns from the first PRIMARY's.
         settings.setdefault("opening", False)
+    if protocol in ("a2acw", "panel"):
+        # Most tests' seats never rule on a check.
+        settings.setdefault("second_reader", False)
     return SessionSpec(
         protocol=protocol, seats=seats, question=question, seed=seed, settings=settings, **keys
     )

@@ -1,4 +1,4 @@
-"""The dialogs in which the moderator challenges, verifies or adds a claim."""
+"""The dialogs in which the moderator challenges, verifies, adds or rules on a claim, or rules on a check."""
 
 from naysay import commands
 from naysay.session.values import HUMAN
@@ -6,6 +6,28 @@ from naysay.tui.feed import Feed
 from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.overlay import OverlayScreen
 from naysay.tui.labels import brief
+
+_FATES = {
+    "stands": "stands: it survived the challenges",
+    "contested": "contested: the dispute is left open",
+    "refuted": "refuted: it is wrong",
+    "withdrawn": "withdrawn: it is no longer held",
+}
+_VERDICTS = {
+    "holds": "holds: its original words are right",
+    "disputed": "disputed: the dispute is left open",
+    "wrong": "wrong: its original words are wrong",
+    "reword": "reword: it needs other words",
+}
+_REWORDINGS = {
+    "narrows": "narrows: the new wording keeps its point",
+    "gives_up": "gives up: the new wording drops or reverses it",
+}
+_BEARINGS = {
+    "supports": "supports: it bears out the whole claim",
+    "contradicts": "contradicts: the claim cannot be true as well",
+    "neither": "neither: it settles nothing",
+}
 
 
 def _quoted(feed: Feed, id: str) -> str:
@@ -38,3 +60,27 @@ async def add_claim(screen: OverlayScreen, feed: Feed) -> None:
     about = "The seats will put it to the test."
     if await Ask(screen).text("Your claim", about=about, accept=lambda t: feed.submit(commands.AddClaim(t))):
         screen.show_message("Your claim is in the ledger.")
+
+
+async def rule_on_claim(screen: OverlayScreen, feed: Feed, id: str) -> None:
+    claim = feed.state.claims[id]
+    await _rule(
+        screen, feed, id, (_VERDICTS if claim.verdict else _FATES) | (_REWORDINGS if claim.wording else {})
+    )
+
+
+async def rule_on_check(screen: OverlayScreen, feed: Feed, id: str) -> None:
+    passed = feed.state.checks[id].can_verify
+    await _rule(
+        screen, feed, id, {word: text for word, text in _BEARINGS.items() if passed or word != "supports"}
+    )
+
+
+async def _rule(screen: OverlayScreen, feed: Feed, id: str, options: dict[str, str]) -> None:
+    if ruling := await Ask(screen).choice(f"Rule on {id}", list(options.items())):
+        await Ask(screen).text(
+            f"Rule {id}: {ruling.replace('_', ' ')}",
+            about="Your reason",
+            optional=True,
+            accept=lambda reason: feed.submit(commands.Rule(id, ruling, reason)),
+        )

@@ -42,7 +42,7 @@ class SessionAsk(Ask):
 
     async def claim(self, title: str, state: State, default: str | None = None) -> str | None:
         rows = [
-            Row(claim.id, Text(brief(f"{claim.id} {claim.current_text}")), claim_standing(claim))
+            Row(claim.id, Text(brief(f"{claim.id} {claim.judged_text}")), claim_standing(claim))
             for claim in state.claims.newest_first()
         ]
         if not rows:

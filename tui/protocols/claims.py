@@ -13,6 +13,7 @@ from naysay.protocols.claims.persistence import graph_of
 from naysay.protocols.claims.questions import open_questions
 from naysay.protocols.claims.report import ranked
 from naysay.session.state import State
+from naysay.session.state.claim_account import label
 from naysay.session.values import Choice
 from naysay.text import count_of
 from naysay.tui.feed import Feed
@@ -212,7 +213,7 @@ def _described(state: State, graph: Graph, node: Node) -> Page:
         ("Confidence", f"{node.confidence:.2f}" if node.type != "question" else ""),
         (
             "Standing",
-            f"superseded by {node.superseded_by}" if node.superseded_by else claim.fate if claim else "",
+            f"superseded by {node.superseded_by}" if node.superseded_by else label(claim) if claim else "",
         ),
         ("Tags", ", ".join(node.domain_tags)),
     ]

@@ -8,7 +8,10 @@ from rich.text import Text
 from naysay.commands import RunCheck, StrikeCheck
 from naysay.documents.model import Block, Code, Fields, Heading
 from naysay.session.state import Check, State
+from naysay.session.state.claim_account import reading_of
+from naysay.session.state.fates import is_decisive
 from naysay.session.values import CheckKind
+from naysay.tui.dialogs.claim_rulings import rule_on_check
 from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.ask import Ask
@@ -43,14 +46,15 @@ async def write_check(
     )
 
 
-def check_page(check: Check) -> Iterator[Block]:
-    result = check.result
+def check_page(state: State, check: Check) -> Iterator[Block]:
+    result, ruling = check.result, reading_of(state, check)
     yield Heading(f"{check.id}: {check.kind}, by {who(check.by)}")
     pairs = [
         ("Outcome", check.outcome.replace("_", " ") + (f": {check.struck}" if check.struck else "")),
         ("Found", result.detail if result else ""),
         ("Of", f"{check.claim or ''} {brief(check.against, 400)}".strip()),
-        ("Bears on it", ("yes" if result.decisive else "no") if result else ""),
+        ("Ruling", ruling),
+        ("Bears on it", ("yes" if is_decisive(state, check) else "no") if result and not ruling else ""),
         *((f"Read {name}", f"SHA-256 {digest}") for name, digest in (result.data if result else {}).items()),
     ]
     yield Fields([pair for pair in pairs if pair[1]])
@@ -59,7 +63,7 @@ def check_page(check: Check) -> Iterator[Block]:
     for heading, code in {
         body: Code(check.body, language),
         "Tests": Code(check.tests or "", language),
-        "Output": Code(result.output if result else ""),
+        "Its paragraph" if check.kind == "quote" else "Output": Code(result.output if result else ""),
     }.items():
         if code.text:
             yield from (Heading(heading, 3), code)
@@ -76,6 +80,7 @@ class ChecksView(ListDetailView):
             "Edit the check, and run it in this one's place",
             live=True,
         ),
+        Action("checks.rule", "u", "rule", "Rule on what the check shows, whatever a reader said", live=True),
         Action("checks.strike", "s", "strike", "Strike the check, so that it counts for nothing", live=True),
     )
 
@@ -83,17 +88,22 @@ class ChecksView(ListDetailView):
         return [
             Row(
                 check.id,
-                Text.assemble(check_mark(check), " ", check_line(check)),
+                Text.assemble(check_mark(check), " ", check_line(state, check)),
                 Text(check.claim or "", "muted"),
             )
             for check in state.checks.values()
         ]
 
     def detail(self, state: State, id: str) -> Page:
-        return list(check_page(state.checks[id]))
+        return list(check_page(state, state.checks[id]))
 
     def actions(self) -> list[Action]:
-        return super().actions() if self.selected else []
+        check = self.feed.state.checks.get(self.selected or "")
+        return [a for a in super().actions() if check and (check.readable or a.id != "checks.rule")]
+
+    @handles("checks.rule")
+    async def action_rule(self) -> None:
+        await rule_on_check(self.host, self.feed, self.selected or "")
 
     @handles("checks.edit")
     async def action_edit(self) -> None:

@@ -44,4 +44,4 @@ def _page(state: State, raised: Escalation) -> Iterator[Block]:
         yield Heading(seat_name(state, held.seat) if held.seat in state.seats else who(held.seat), 3)
         yield Paragraph(held.text + (f"\nEvidence: {held.evidence}" if held.evidence else ""))
     if raised.about in state.checks:
-        yield from check_page(state.checks[raised.about])
+        yield from check_page(state, state.checks[raised.about])

@@ -1,16 +1,16 @@
 """The claims ledger: every claim with its challenges and checks, for the human to rule on."""
 
 from collections.abc import Iterator
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from rich.text import Text
 
 from naysay import commands
 from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
 from naysay.session.state import Challenge, Claim, State
-from naysay.session.values import Fate
+from naysay.session.state.claim_account import account, label
 from naysay.tui import labels
-from naysay.tui.dialogs.claim_rulings import add_claim, challenge, verify
+from naysay.tui.dialogs.claim_rulings import add_claim, challenge, rule_on_claim, verify
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
@@ -18,13 +18,6 @@ from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_style, who
 from naysay.tui.views.checks import ChecksView, write_check
 from naysay.tui.views.list_detail import ListDetailView
-
-_FATES: dict[Fate, str] = {
-    "stands": "stands: it survived the challenges",
-    "contested": "contested: the dispute is left open",
-    "refuted": "refuted: it is wrong",
-    "withdrawn": "withdrawn: it is no longer held",
-}
 
 
 class LedgerView(ListDetailView):
@@ -37,7 +30,7 @@ class LedgerView(ListDetailView):
             "claims.rule",
             "u",
             "rule",
-            "Rule on the claim's fate, or overrule the challenge's ruling",
+            "Rule on the claim, or overrule the challenge's ruling",
             live=True,
         ),
         Action("claims.checks", "k", "checks", "Open the claim's checks"),
@@ -51,7 +44,7 @@ class LedgerView(ListDetailView):
         self.retitle(f"Claims: {len(state.claims)}, of which {verified} verified")
         rows = []
         for claim in state.claims.values():
-            words = Text.assemble((f"{brief(claim.id)} ", "bold"), _by(claim.seat), brief(claim.current_text))
+            words = Text.assemble((f"{brief(claim.id)} ", "bold"), _by(claim.seat), brief(claim.judged_text))
             rows.append(Row(claim.id, words, labels.claim_standing(claim)))
             rows += [_challenge_row(state.challenges[id], "  ") for id in claim.challenges]
         return rows + [
@@ -117,13 +110,8 @@ class LedgerView(ListDetailView):
                 optional=True,
                 accept=lambda reason: submit(commands.RuleOnChallenge(id, counts, reason)),
             )
-        elif fate := await self.ask.choice(f"Rule on {id}", list(_FATES.items())):
-            await self.ask.text(
-                f"Rule {id}: {fate}",
-                about="Your reason",
-                optional=True,
-                accept=lambda reason: submit(commands.RuleOnClaim(id, cast(Fate, fate), reason)),
-            )
+        else:
+            await rule_on_claim(self.host, self.feed, id)
 
     @handles("claims.turn")
     def action_turn(self) -> None:
@@ -148,26 +136,26 @@ def _challenge_row(challenge: Challenge, indent: str) -> Row:
 
 
 def _known(*pairs: tuple[str, str | None]) -> Fields:
-    return Fields([(label, value) for label, value in pairs if value])
+    return Fields([(name, value) for name, value in pairs if value])
 
 
 def _claim_page(state: State, claim: Claim) -> Iterator[Block]:
     yield Heading(f"{claim.id}, by {who(claim.seat)}")
-    yield Paragraph(claim.current_text, strong=True)
-    by_check = "yes, by a check" if claim.verified else "no; it rests on models only"
+    yield Paragraph(claim.judged_text, strong=True)
     yield _known(
-        ("Fate", claim.fate + (", by ruling" if claim.ruled == claim.fate else "")),
-        ("Verified", f"yes, by the human: {claim.source}" if claim.source else by_check),
+        ("Verdict" if claim.verdict else "Fate", label(claim)),
+        ("Why", account(state, claim)),
+        ("Reworded to", claim.wording if claim.verdict else None),
         ("Confidence", labels.confidence(claim)),
         ("Stakes", claim.stakes),
         ("Made", f"at exchange {claim.exchange}, {claim.origin}"),
-        ("First worded", claim.text if claim.wording else None),
+        ("First worded", claim.text if claim.wording and not claim.verdict else None),
         ("Quotation", claim.quotation),
         ("Place", claim.place),
     )
     if claim.checks:
         yield Heading("Checks", 3)
-        yield Bullets([labels.check_line(state.checks[id]).plain for id in claim.checks])
+        yield Bullets([labels.check_line(state, state.checks[id]).plain for id in claim.checks])
     for id in claim.challenges:
         yield from _challenge_page(state.challenges[id])
 
@@ -175,7 +163,7 @@ def _claim_page(state: State, claim: Claim) -> Iterator[Block]:
 def _challenge_page(challenge: Challenge) -> Iterator[Block]:
     yield Heading(f"Challenge {challenge.id}, by {who(challenge.seat)}", 3)
     yield Paragraph(challenge.problem)
-    rulings = [("gate", challenge.passed_gate, challenge.gate_reason), *challenge.rulings]
+    rulings = [challenge.first_ruling, *challenge.rulings]
     yield _known(
         ("Evidence", challenge.evidence),
         ("Status", labels.challenge_standing(challenge).plain),

@@ -27,7 +27,7 @@ def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
         yield _position_chip(state, holding)
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
-    yield from (_check_chip(state.checks[id]) for id in turn.checks)
+    yield from (_check_chip(state, state.checks[id]) for id in turn.checks)
     yield from (_ambiguity_chip(state.forks[id]) for id in turn.forks)
     for flag in (state.flags[id] for id in turn.flags):
         about = state.turns.get(flag.about)
@@ -54,7 +54,7 @@ def _position_chip(state: State, holding: Holding) -> Chip:
 
 def claim_chip(claim: Claim) -> Chip:
     head = _head(claim.id, labels.claim_standing(claim))
-    return Chip(Text("◆", "accent"), head, brief(claim.current_text, 400), ("claim", claim.id))
+    return Chip(Text("◆", "accent"), head, brief(claim.judged_text, 400), ("claim", claim.id))
 
 
 def challenge_chip(state: State, challenge: Challenge) -> Chip:
@@ -66,9 +66,9 @@ def challenge_chip(state: State, challenge: Challenge) -> Chip:
     )
 
 
-def _check_chip(check: Check) -> Chip:
+def _check_chip(state: State, check: Check) -> Chip:
     mark = labels.check_mark(check)
-    head = _head(check.id, Text(check.outcome.replace("_", " "), mark.style))
+    head = _head(check.id, labels.check_standing(state, check))
     return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
 
 

@@ -4,8 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from naysay.analysis.reports.figures_seen import images_seen
-from naysay.session.state import Check, Escalation, Holding, Seat, State, ToolCall, Turn, positions
-from naysay.session.values import HUB
+from naysay.session.events import CheckRuled, RewordingRuled
+from naysay.session.state import Check, Claim, Escalation, Holding, Seat, State, ToolCall, Turn, positions
+from naysay.session.state.claim_account import account, label, same_model
+from naysay.session.state.fates import is_decisive
+from naysay.session.values import HUB, PATTERNS
 from naysay.store.usage import tokens_of, turns_of
 
 
@@ -46,11 +49,30 @@ def _tool_call(call: ToolCall) -> dict[str, Any]:
     }
 
 
-def _check(check: Check) -> dict[str, Any]:
+def _ruling(ruling: CheckRuled | RewordingRuled | None) -> dict[str, Any]:
+    return {
+        "ruling": ruling and ruling.ruling,
+        "ruled_by": ruling and ruling.by,
+        "reason": ruling and ruling.reason,
+    }
+
+
+def _claim(state: State, claim: Claim) -> dict[str, Any]:
+    return {
+        **_fields(claim, "id seat text confidence origin verified fate verdict unread wording stakes turn"),
+        "rewording": claim.rewording and _ruling(claim.rewording),
+        "standing": label(claim),
+        "account": account(state, claim),
+    }
+
+
+def _check(state: State, check: Check) -> dict[str, Any]:
     return {
         **_fields(check, "id kind by claim turn body run outcome"),
-        "decisive": bool(check.result and check.result.decisive),
+        "decisive": is_decisive(state, check),
         "detail": check.result and check.result.detail,
+        **_ruling(check.ruling),
+        "same_model": same_model(state, check),
     }
 
 
@@ -90,7 +112,6 @@ def _move(move: Holding) -> dict[str, Any]:
 
 
 def session_json(state: State) -> dict[str, Any]:
-    claim_fields = "id seat text confidence origin verified fate wording stakes turn"
     challenge_fields = "id seat target problem evidence origin status answer turn"
     return {
         **_fields(state, "id protocol question status status_reason scripted"),
@@ -102,14 +123,14 @@ def session_json(state: State) -> dict[str, Any]:
         "cost_usd": state.ledger.cost_usd,
         "health": asdict(state.health),
         "turns": [_turn(turn) for turn in state.turns.values()],
-        "claims": [_fields(claim, claim_fields) for claim in state.claims.values()],
+        "claims": [_claim(state, claim) for claim in state.claims.values()],
         "challenges": [
             _fields(challenge, challenge_fields)
             | _fields(challenge.ruling, "substantive reason")
-            | {"ruled_by": challenge.ruling.by}
+            | {"ruled_by": challenge.ruling.by, "provisional": challenge.ruling.by == PATTERNS}
             for challenge in state.challenges.values()
         ],
-        "checks": [_check(check) for check in state.checks.values()],
+        "checks": [_check(state, check) for check in state.checks.values()],
         "positions": _positions(state),
         "moves": [_move(move) for move in positions.moves(state)],
         "own_answer": state.own_answer and state.own_answer._asdict(),

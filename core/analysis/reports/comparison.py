@@ -10,6 +10,7 @@ from naysay.analysis.reports.as_json import session_json
 from naysay.analysis.reports.findings import decision
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.session.state import State
+from naysay.session.state.claim_account import label
 from naysay.store.recording import StoredRecording
 from naysay.text import count_of, one_line
 
@@ -74,8 +75,7 @@ class _Branch:
 
     def fate_of(self, id: str) -> Document:
         claim = self.state.claims[id]
-        standing = f"{claim.fate}, verified" if claim.verified else claim.fate
-        return [Paragraph(f"{id} {standing}", strong=True), Paragraph(one_line(claim.current_text, 300))]
+        return [Paragraph(f"{id} {label(claim)}", strong=True), Paragraph(one_line(claim.judged_text, 300))]
 
     def said(self) -> list[Document]:
         turns = self.state.turns.values()
@@ -100,8 +100,7 @@ def shared_events(left: StoredRecording, right: StoredRecording) -> int:
 def _claims_that_differ(left: State, right: State, shared: State) -> list[str]:
     """Return the claims that both sessions share, but whose fate, verification or wording differs."""
     standings = [
-        {id: (claim.fate, claim.verified, claim.wording) for id, claim in state.claims.items()}
-        for state in (left, right)
+        {id: (label(claim), claim.wording) for id, claim in state.claims.items()} for state in (left, right)
     ]
     return [id for id in shared.claims if standings[0][id] != standings[1][id]]
 

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 
 from naysay.documents.model import Code, Document, Heading, Paragraph, Table
 from naysay.session.state import Challenge, Claim, Escalation, State
+from naysay.session.state.claim_account import label, reading_of, ruler_of
 from naysay.store.annotations import Annotation, verdict_of
+
+_WITH_READER = (
+    "A claim is verified by a passed check that a second reader says supports it, or by the moderator's "
+    "source. Agreement among seats verifies nothing."
+)
+_WITHOUT_READER = (
+    "Only a check or the moderator's source verifies a claim. Agreement among seats does not. This session "
+    "had no second reader, so word patterns judged whether each check bears on its claim."
+)
 
 
 def _section(title: str, columns: str, rows: Sequence[Sequence[str]], lead: str = "") -> Document:
@@ -15,31 +25,30 @@ def _section(title: str, columns: str, rows: Sequence[Sequence[str]], lead: str 
 
 
 def _stacked(*parts: tuple[str, str | None]) -> str:
-    return "\n".join(f"{label}{text}" for label, text in parts if text)
+    return "\n".join(f"{lead}{text}" for lead, text in parts if text)
 
 
 def _claim(claim: Claim) -> list[str]:
-    text = _stacked(("", claim.text), ("Narrowed to: ", claim.wording), ("Place: ", claim.place))
+    text = _stacked(("", claim.text), ("Reworded to: ", claim.wording), ("Place: ", claim.place))
     confidence = f"{claim.confidence:g}" if isinstance(claim.confidence, float) else claim.confidence
-    verified = "yes" if claim.verified else "no"
-    return [claim.id, claim.seat, text, claim.fate, verified, confidence or "", claim.origin]
+    return [claim.id, claim.seat, text, label(claim), confidence or "", claim.origin]
 
 
 def claims(state: State) -> Document:
     return _section(
         "All claims",
-        "Id|Seat|Claim|Fate|Verified|Confidence|Origin",
+        "Id|Seat|Claim|Standing|Confidence|Origin",
         [_claim(claim) for claim in state.claims.values()],
-        "Only a check or the moderator's source verifies a claim. Agreement among seats does not.",
+        _WITH_READER if state.settings.second_reader else _WITHOUT_READER,
     )
 
 
 def _challenge(challenge: Challenge) -> list[str]:
-    by, substantive, reason = challenge.ruling
+    _, substantive, reason = challenge.ruling
     text = _stacked(
         ("", challenge.problem), ("Evidence: ", challenge.evidence), ("Answer: ", challenge.answer)
     )
-    ruling = _stacked(("", f"{verdict_of(substantive)} ({by})"), ("", reason))
+    ruling = _stacked(("", f"{verdict_of(substantive)} ({ruler_of(challenge)})"), ("", reason))
     status = challenge.status if substantive else "–"
     return [challenge.id, challenge.seat, challenge.target, text, ruling, status, challenge.origin]
 
@@ -58,7 +67,11 @@ def challenges(state: State) -> Document:
 def checks(state: State) -> Document:
     rows, listings = [], Document()
     for check in state.checks.values():
-        detail = _stacked(("", check.result.detail if check.result else ""), ("Struck: ", check.struck))
+        detail = _stacked(
+            ("", check.result.detail if check.result else ""),
+            ("", reading_of(state, check)),
+            ("Struck: ", check.struck),
+        )
         body = "(below)" if check.kind == "code" else check.body
         rows.append([check.id, check.by, check.claim or "", check.kind, body, check.outcome, detail])
         if check.kind == "code":

@@ -13,7 +13,8 @@ from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph
 from naysay.protocols.kit.lost_templates import LOST_TEMPLATES
 from naysay.session.events import CallStarted, SeatTaken, SettingsChanged
 from naysay.session.state import Spend, State, Turn
-from naysay.session.values import HUB
+from naysay.session.state.claim_account import same_model
+from naysay.session.values import HUB, HUMAN, PATTERNS
 from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 from naysay.store.usage import token_labels, turns_of
@@ -57,6 +58,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         _setting(state, protocol),
         _seats(recording),
         _turns(state),
+        _reading(state),
         _moderation(recording),
         _gauge(state),
     ]
@@ -159,6 +161,29 @@ def _turns(state: State) -> str:
         f"{_tally(origins)}) and {count_of(state.ledger.calls, 'call')}, for "
         f"{count_of(state.exchange, 'exchange')}."
     )
+
+
+def _reading(state: State) -> str:
+    """Who judged whether checks bear out their claims, and whether challenges dispute anything."""
+    checks = [check for check in state.checks.values() if check.readable]
+    if not state.settings.second_reader:
+        return "It had no second reader: word patterns judged what checks showed." if checks else ""
+    said = []
+    if checks:
+        names = {HUMAN: "ruled on by the moderator", HUB: "read by the hub"}
+        readers = Counter(
+            names.get(check.ruling.by, f"read by seat {check.ruling.by}") if check.ruling else "unread"
+            for check in checks
+        )
+        said.append(f"It had {count_of(len(checks), 'check')} for a second reader ({_tally(readers)}).")
+    if alike := [check.id for check in checks if same_model(state, check)]:
+        said.append(f"Reader and author were the same model for {', '.join(alike)}.")
+    if provisional := sum(challenge.ruling.by == PATTERNS for challenge in state.challenges.values()):
+        said.append(
+            f"No reader ruled on {count_of(provisional, 'challenge')}, where the provisional reading of "
+            "English word patterns stands."
+        )
+    return " ".join(said)
 
 
 def _moderation(recording: StoredRecording) -> str:

@@ -32,6 +32,7 @@ Examples:
   naysay decide last attack --seat B --claim C3
   naysay decide last dismiss --note "They agree because it is true."
   naysay decide last reply --seat B --file reply.txt
+  naysay decide last rule --on K2 --text contradicts --note "The source says the reverse."
   naysay decide last note --text "Stay with the 2019 figures."
 """
 
@@ -41,7 +42,7 @@ Examples:
 @click.argument("action")
 @click.option("--note", default="", help="Your reason. The seats read it too, unless you dismiss or end.")
 @click.option("--seat", metavar="LETTER", help="The seat that the action concerns.")
-@click.option("--claim", metavar="ID", help="The claim that the action concerns.")
+@click.option("--claim", "--on", metavar="ID", help="The claim concerned, or what `rule` rules on.")
 @click.option("--text", help="Your own words, for an action that needs them.")
 @click.option("--file", type=click.Path(allow_dash=True), help="The same from a file, or - for stdin.")
 @click.option("--model", metavar="MODEL", help="The model that takes a seat.")
@@ -123,6 +124,10 @@ def _commands(session: "Session", choice: "Choice", note: str) -> "list[Command]
         return [c.PasteReply(choice.seat or seats[0], choice.text), *remark]
     if choice.action == "note":
         return [c.AddNote(choice.text or note, choice.seat)]
+    if choice.action == "rule":
+        if not (choice.claim and choice.text):
+            raise UsageError("Say what you rule on, and how: rule --on K1 --text supports")
+        return [c.Rule(choice.claim, choice.text, note)]
     if choice.action == "stop" and choice.seat:
         return [c.StopSeat(choice.seat), *remark]
     if offers := [offer for _, offer in offered(state, choice.action)]:

@@ -9,7 +9,7 @@ from naysay.session.state.fates import add_correction, reassess
 from naysay.session.state.items import Ambiguity, Challenge, ChallengeRuling, Check, Claim, Flag, Question
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
-from naysay.session.values import HUMAN
+from naysay.session.values import HUMAN, Verdict
 
 RULES = rule = Rules()
 
@@ -24,7 +24,8 @@ def _link(state: State, turn_id: str | None, name: str, id: str) -> None:
 
 @rule
 def _claim_made(state: State, event: e.ClaimMade) -> None:
-    state.claims[event.id] = Claim(**vars(event), seq=state.seq, exchange=state.exchange)
+    verdict: Verdict | None = "untested" if event.seat == HUMAN else None
+    state.claims[event.id] = Claim(**vars(event), seq=state.seq, exchange=state.exchange, verdict=verdict)
     _link(state, event.turn, "claims", event.id)
     if event.seat == HUMAN:
         state.human_claim_ids += (event.id,)
@@ -34,7 +35,9 @@ def _claim_made(state: State, event: e.ClaimMade) -> None:
 def _claim_revised(state: State, event: e.ClaimRevised) -> None:
     claim = state.claims[event.id]
     if event.wording:
-        claim = replace(claim, wording=event.wording, revised_seq=state.seq, ruled=None, source=None)
+        # The human can put the original words back.
+        wording = None if (event.by, event.wording) == (HUMAN, claim.text) else event.wording
+        claim = replace(claim, wording=wording, revised_seq=state.seq, ruled=None, source=None)
         claim = replace(claim, reworded_by=(*claim.reworded_by, event.by), rewording_rulings=())
     else:
         claim = replace(claim, withdrawn=True)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from naysay.config.models import Settings
 from naysay.session import events as e
 from naysay.session.actions import CommonAction
+from naysay.session.state.fates import reassess
 from naysay.session.state.items import Escalation, Fact, Note, Seat, Spend
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
-from naysay.session.values import HUB
+from naysay.session.values import HUB, HUMAN
 
 RULES = rule = Rules()
 
@@ -41,6 +42,9 @@ def _pause_changed(state: State, event: e.PauseChanged) -> None:
 def _settings_changed(state: State, event: e.SettingsChanged) -> None:
     state.table = state.table | event.changes
     state.settings = Settings.model_validate(state.table)
+    if "second_reader" in event.changes:
+        for claim in list(state.claims.values()):
+            reassess(state, claim, HUMAN)
 
 
 @rule

@@ -22,6 +22,7 @@ from naysay.session.values import (
     QuestionStatus,
     Reply,
     ToolResult,
+    Verdict,
 )
 
 Ruled = TypeVar("Ruled", events.CheckRuled, events.RewordingRuled)
@@ -191,6 +192,11 @@ class Claim(events.ClaimMade):
     exchange: int
     fate: Fate = "untested"
     verified: bool = False
+    # Only the human's claims have one.
+    verdict: Verdict | None = None
+    # A check of its present wording, or that wording itself, waits for a second reader.
+    unread: bool = False
+    unread_rewording: bool = False
     # The human's source, if the human verified it.
     source: str | None = None
     wording: str | None = None
@@ -211,9 +217,19 @@ class Claim(events.ClaimMade):
         return self.wording or self.text
 
     @property
+    def judged_text(self) -> str:
+        """The words to show beside its standing: a verdict is on the original ones, a fate on the present."""
+        return self.text if self.verdict else self.current_text
+
+    @property
     def rewording(self) -> events.RewordingRuled | None:
         """The ruling in force on whether its present wording narrows it or gives it up."""
         return _in_force(self.rewording_rulings)
+
+    @property
+    def given_up(self) -> bool:
+        """Whether its defender withdrew it, or reworded it into something that a reader says gives it up."""
+        return self.withdrawn or bool(self.rewording and self.rewording.ruling == "gives_up")
 
     @property
     def live(self) -> bool:
@@ -292,8 +308,12 @@ class Check(events.CheckRequested):
     def upheld(self) -> bool:
         """Whether a reader or the human ruled that it bears out its claim, or that it contradicts it."""
         said = self.ruling and self.ruling.ruling
-        cited = self.outcome == "ran" and self.run is not None
-        return said == "contradicts" or (said == "supports" and (self.outcome == "passed" or cited))
+        return said == "contradicts" or (said == "supports" and self.can_verify)
+
+    @property
+    def can_verify(self) -> bool:
+        """Whether it passed, or is a cited run that only describes."""
+        return self.outcome == "passed" or (self.outcome == "ran" and self.run is not None)
 
 
 @dataclass(frozen=True, kw_only=True)

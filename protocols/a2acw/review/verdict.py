@@ -1,4 +1,4 @@
-"""The report on the human's claims: each one's fate, its checks, and what would settle it."""
+"""The report on the human's claims: each one's verdict, its checks, and what would settle it."""
 
 from collections import Counter
 from typing import Any
@@ -11,18 +11,11 @@ from naysay.protocols.a2acw.review.audits import FINDINGS, AuditFinding, latest_
 from naysay.protocols.a2acw.review.prior_art import coverage
 from naysay.protocols.kit import State, Step
 from naysay.session.state import Challenge, Check, Claim
-from naysay.session.state.fates import decisive_checks, strongest_objection
-from naysay.session.values import HUMAN
+from naysay.session.state.claim_account import account, label, reading_of
+from naysay.session.state.fates import refuting_checks, strongest_objection
 from naysay.text import one_line, words
 
 RECALLED = "recalled, unchecked"
-_FATES = {
-    "stands": "It survived a substantive challenge.",
-    "narrowed": "Use the narrower wording.",
-    "withdrawn": "Its defender gave it up.",
-    "contested": "An objection to it is unresolved.",
-    "untested": "Nobody challenged it, so this says nothing for it.",
-}
 
 
 def board(state: State) -> Document:
@@ -30,24 +23,22 @@ def board(state: State) -> Document:
     rows = [
         (
             f"{'▸' if claim is focus else ''}{claim.id}",
-            f"{_standing(claim)}: {one_line(claim.current_text, 44)}",
+            f"{label(claim)}: {one_line(claim.text, 44)}",
         )
         for claim in state.human_claims
     ]
     return [Heading("Docket", 3), Fields(rows)] if rows else []
 
 
-def _standing(claim: Claim) -> str:
-    return f"{claim.fate}, verified" if claim.verified else claim.fate
-
-
 def page(state: State) -> Document:
     if not state.human_claims:
         return []
-    tally = Counter(claim.fate for claim in state.human_claims).most_common()
+    tally = Counter(claim.verdict for claim in state.human_claims).most_common()
     document: Document = [
         Heading("Verdict" if state.over else "Verdict so far"),
-        Paragraph(f"Your claims: {', '.join(f'{count} {fate}' for fate, count in tally)}.", strong=True),
+        Paragraph(
+            f"Your claims: {', '.join(f'{count} {verdict}' for verdict, count in tally)}.", strong=True
+        ),
     ]
     for claim in state.human_claims:
         objection = strongest_objection(state, claim)
@@ -61,35 +52,17 @@ def page(state: State) -> Document:
             "In the draft": " ".join(
                 filter(None, (place(state, claim), claim.quotation and f"“{claim.quotation}”"))
             ),
-            "Fate": _fate(state, claim),
-            "Wording that survived": claim.current_text if claim.fate in ("stands", "narrowed") else "",
+            "Why": account(state, claim),
+            "Wording that survived" if claim.fate in ("stands", "narrowed") else "Reworded to": claim.wording,
             "Strongest objection": objection and _objection_line(objection),
-            "Checks": "\n".join(map(_check_line, checks)) or "none",
+            "Checks": "\n".join(_check_line(state, check) for check in checks) or "none",
             "What would settle it": to_settle(state, claim),
         }
         document += [
-            Heading(f"{claim.id}: {_standing(claim)}", 3),
-            Fields([(label, str(value)) for label, value in fields.items() if value]),
+            Heading(f"{claim.id}: {label(claim)}", 3),
+            Fields([(name, str(value)) for name, value in fields.items() if value]),
         ]
     return document + _parts_seen(state)
-
-
-def _fate(state: State, claim: Claim) -> str:
-    if claim.ruled:
-        said = f"{'You' if claim.ruled_by == HUMAN else 'The approve policy'} ruled it {claim.fate}."
-    elif claim.fate == "untested" and claim.verified:
-        said = "Nobody challenged it."
-    elif claim.fate != "refuted":
-        said = _FATES[claim.fate]
-    elif failed := decisive_checks(state, claim, "failed"):
-        said = (
-            f"Check {failed[0].id} refuted it, by {'reading' if failed[0].kind == 'quote' else 'execution'}."
-        )
-    else:
-        said = "Its defender accepted a challenge. No check refuted it."
-    if claim.verified:
-        return f"{said} Verified by {f'your source: {claim.source}' if claim.source else 'a check'}."
-    return f"{said} It rests on models only." if claim.live else said
 
 
 def _objection_line(objection: Challenge) -> str:
@@ -98,10 +71,12 @@ def _objection_line(objection: Challenge) -> str:
     )
 
 
-def _check_line(check: Check) -> str:
+def _check_line(state: State, check: Check) -> str:
     detail = check.struck or (check.result.detail if check.result else "")
     if not check.about.startswith("baseline"):
-        return f"{check.id} {check.kind}, {check.outcome}: {detail}"
+        of_new = " of the new wording" if check.against != state.claims[check.claim or ""].text else ""
+        line = f"{check.id} {check.kind}{of_new}, {check.outcome}: {detail}"
+        return f"{line.rstrip('.')}. {read}" if (read := reading_of(state, check)) else line
     if check.result and check.outcome in ("passed", "failed"):
         detail = f"Printed “{one_line(check.result.output[-400:], 400)}”"
     return f"{check.id} null baseline, {_baseline_outcome(check)}: {detail}"
@@ -130,8 +105,10 @@ def to_settle(state: State, claim: Claim) -> str:
             for item in Step.record(turn, Closing).to_settle:
                 if extract_id(item.claim) == claim.id and item.evidence:
                     return f"{item.evidence} (seat {turn.seat}'s suggestion)"
-    if failed := decisive_checks(state, claim, "failed"):
+    if failed := refuting_checks(state, claim) or refuting_checks(state, claim, original=True):
         return f"Read check {failed[0].id}: if it is sound, correct the claim."
+    if claim.unread and claim.live and not claim.verified:
+        return "Read its checks, and rule on them."
     if (objection := strongest_objection(state, claim)) and claim.fate != "stands":
         return f"Evidence that answers {objection.id}."
     return "Nothing further." if claim.verified else "A check on data, or a source that bears it out."
