@@ -26,6 +26,8 @@ class Backend:
     manual: bool = False
     # Its models run on this machine's CPU, one call at a time.
     built_in: bool = False
+    # It is a coding agent: a program of the user's, with its own login and its own tools.
+    agent: bool = False
     # The fewest reply tokens that a call for a record gets, whatever the seat's `max_tokens`.
     min_record_tokens: int = 0
 
@@ -43,13 +45,16 @@ BUILT_IN = Backend(
     # Its prose is kept short, but a record that is cut off is of no use.
     min_record_tokens=640,
 )
+AGENT = Backend("agent", "naysay.providers.agents.backend:AgentDriver", agent=True)
+# The agents whose every tool `naysay.providers.agents.recipes` removes.
+CONFINABLE_AGENTS = ("claude", "gemini", "opencode")
 MANUAL = Backend("manual", "naysay.providers.manual:ManualDriver", free=True, manual=True)
 SCRIPTED = Backend(
     "script", "naysay.providers.scripted:ScriptDriver", tools=True, schemas=True, free=True, scripted=True
 )
 
 # By the provider in a seat's `provider/model`. Every other provider is a preset of the HTTP backend.
-BACKENDS = {backend.name: backend for backend in (BUILT_IN, MANUAL, SCRIPTED)}
+BACKENDS = {backend.name: backend for backend in (AGENT, BUILT_IN, MANUAL, SCRIPTED)}
 
 
 def backend_of(provider: str) -> Backend:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from naysay.config.backends import Backend, backend_of
+from naysay.config.backends import CONFINABLE_AGENTS, Backend, backend_of
 from naysay.config.mcp_servers import McpServer, distinct
 from naysay.formats.text_file import checked_encoding
 
@@ -71,6 +71,9 @@ class SeatSpec(Config):
     def sees_images(self) -> bool:
         """Whether it is sent images. Where that is unknown they are tried, since a rejection is free."""
         return self.backend.images and self.images is not False
+    # For an agent: the program and its arguments, and whether it keeps its own tools.
+    command: tuple[str, ...] | None = None
+    agent_tools: bool = False
 
     @property
     def provider(self) -> str:
@@ -84,6 +87,17 @@ class SeatSpec(Config):
     def model_id(self) -> str:
         """The name that the provider knows the model by."""
         return self.model.partition("/")[2]
+
+    @property
+    def agent(self) -> str | None:
+        """The NAME of `agent/NAME` or `agent/NAME/MODEL`."""
+        return self.model_id.partition("/")[0].strip().casefold() if self.backend.agent else None
+
+    @property
+    def confined(self) -> bool:
+        """Whether it can look at nothing but what naysay gives it."""
+        stripped = self.agent in CONFINABLE_AGENTS and not (self.command or self.agent_tools)
+        return stripped or not self.backend.agent
 
     @property
     def label(self) -> str:

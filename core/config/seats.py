@@ -1,5 +1,6 @@
 """Seats that a file gives: a script's path is relative to the file, and a mistake gets its line."""
 
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ Value = TypeVar("Value")
 
 
 def place_seats(file: TomlFile, value: Value, at: Keys = ()) -> Value:
-    """Validate every seat inside `value`, and make scripts' paths relative to `file` absolute."""
+    """Validate every seat inside `value`, and make the paths of scripts and commands absolute, from `file`."""
     placed: Any = value
     if isinstance(value, SeatSpec):
         placed = _place_seat(file, value, at)
@@ -35,4 +36,8 @@ def _place_seat(file: TomlFile, seat: SeatSpec, at: Keys) -> SeatSpec:
         path = Path(file.beside(seat.model_id))
         if path.suffix or path.is_file():
             return seat.model_copy(update={"model": f"script/{path}"})
+    if seat.command:
+        beside = [file.beside(word) for word in seat.command]
+        words = (path if os.path.isfile(path) else word for word, path in zip(seat.command, beside, strict=True))  # noqa: PTH113
+        return seat.model_copy(update={"command": tuple(words)})
     return seat

@@ -19,6 +19,8 @@ from naysay.engine.code_permission import request_approval
 from naysay.literature.addresses import recipients
 from naysay.protocols import registry
 from naysay.providers.auth.command_consent import command_line
+from naysay.providers.agents.recipes import command_of
+from naysay.providers.auth.command_consent import command_line
 from naysay.providers.catalog.presets import PRESETS
 from naysay.providers.scripted import ships_with_naysay
 from naysay.session.state import State
@@ -56,6 +58,8 @@ def of_seat(spec: SeatSpec, who: str) -> Iterator[Resource]:
     provider, name = spec.provider.strip().casefold(), spec.model_id.strip()
     if SeatSpec(model=provider).backend.scripted and not ships_with_naysay(name):
         yield _path(name, f"as the replies of {who}")
+    if SeatSpec(model=provider).backend.agent:
+        yield from _of_agent(spec.model_copy(update={"model": f"{provider}/{name}"}), who)
     address = spec.base_url or f"{provider}'s usual address"
     if spec.base_url:
         usual = PRESETS[provider].keys if provider in PRESETS and not spec.api_key_env else ()
@@ -66,6 +70,15 @@ def of_seat(spec: SeatSpec, who: str) -> Iterator[Resource]:
     for value in _walk(spec.extra):
         if isinstance(value, str) and "://" in value:
             yield Resource("address", value, f"give the provider of {who} the address {value}")
+
+
+def _of_agent(spec: SeatSpec, who: str) -> Iterator[Resource]:
+    line = command_line(command_of(spec))
+    # The log writes the prompts, so an agent that may act on them needs trust even with its usual command.
+    if spec.command or not spec.confined:
+        yield Resource("command", line, f"run {line} as the agent of {who}")
+    if spec.agent_tools:
+        yield Resource("permission", f"agent_tools {line}", f"let the agent of {who} keep its own tools")
 
 
 def _path(written: str, purpose: str, offline: bool = False) -> Resource:

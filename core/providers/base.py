@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
-from naysay.session.values import Prompt, Purpose, Reply, ToolSpec
+from naysay.session.values import Prompt, Purpose, Reply, ToolSpec, ToolStatus
 
 # Gets each new piece of prose and of reasoning; either may be empty.
 OnText = Callable[[str, str], None]
@@ -27,6 +27,24 @@ class Cue:
 
 
 @dataclass(frozen=True)
+class AgentToolUse:
+    """A call that an agent makes to one of its own tools."""
+
+    # The protocol's word for it, such as "execute" or "read".
+    kind: str
+    # JSON, with all that the agent says of the call.
+    arguments: str
+
+
+class Supervisor(Protocol):
+    """Takes an agent's requests for permission to the moderator, and logs its tool calls."""
+
+    async def permit(self, use: AgentToolUse) -> bool: ...
+
+    def log(self, use: AgentToolUse, status: ToolStatus, output: str) -> None: ...
+
+
+@dataclass(frozen=True)
 class Request:
     seat: SeatSpec
     prompt: Prompt
@@ -37,6 +55,7 @@ class Request:
     tools: tuple[ToolSpec, ...] = ()
     # No more tool calls are wanted. The tools are still sent, since a signature may be bound to them.
     must_answer: bool = False
+    supervisor: Supervisor | None = None
 
 
 async def _decline(question: str, *details: object) -> bool:

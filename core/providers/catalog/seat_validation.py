@@ -8,6 +8,7 @@ from typing import Any
 from naysay.config.backends import BACKENDS, backend_of
 from naysay.config.models import Price, SeatSpec
 from naysay.errors import UsageError, suggest
+from naysay.providers.agents.recipes import RECIPES, recipe_of
 from naysay.providers.auth.addresses import address_of, host_of, on_this_machine, tidy
 from naysay.providers.catalog.labs import lab_of
 from naysay.providers.catalog.presets import PRESETS
@@ -33,6 +34,7 @@ def complete(spec: SeatSpec) -> SeatSpec:
     _check_extra(spec)
     _check_address(spec)
     _check_options(spec)
+    _check_agent(spec)
     defaults = _local_defaults(spec) if spec.backend.built_in else _defaults(spec)
     return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
 
@@ -46,6 +48,8 @@ def destination(spec: SeatSpec) -> str:
     """Who receives this seat's prompts."""
     if spec.backend.manual:
         return "wherever you paste them"
+    if spec.backend.agent:
+        return f"wherever agent/{spec.agent} sends them"
     if spec.provider not in PRESETS:
         return "this machine"
     address = address_of(spec)
@@ -63,9 +67,10 @@ def stays_here(spec: SeatSpec) -> bool:
 
 
 def _defaults(spec: SeatSpec) -> dict[str, Any]:
-    preset = PRESETS.get(spec.provider)
+    preset, recipe = PRESETS.get(spec.provider), recipe_of(spec)
     return {
-        "lab": None if spec.backend.scripted else lab_of(spec.model_id),
+        "context": recipe and recipe.context,
+        "lab": None if spec.backend.scripted else lab_of(spec.model_id) or (recipe and recipe.lab),
         "record": "followup" if preset and preset.followup else "inline",
         "max_tokens": reply_room(spec.context),
         "price": FREE if spec.backend.free else None,
@@ -134,6 +139,20 @@ def _check_options(spec: SeatSpec) -> None:
         raise UsageError(f"extra.delay of '{spec.model}' must be a number of seconds a word, such as 0.05.")
     if spec.upstream and spec.provider != "openrouter":
         raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
+
+
+def _check_agent(spec: SeatSpec) -> None:
+    if not spec.backend.agent:
+        if spec.command is not None or spec.agent_tools:
+            raise UsageError(f"'{spec.model}' takes no command or agent_tools. They are for agent/NAME seats.")
+    elif spec.command is None:
+        if not recipe_of(spec):
+            advice = suggest(spec.model, (f"agent/{name}" for name in RECIPES))
+            raise UsageError(f"naysay does not know how to start '{spec.model}'. Give the seat a command. {advice}")
+    elif not (spec.command and spec.command[0].strip()) or any("\0" in word for word in spec.command):
+        raise UsageError(f'command of \'{spec.model}\' must list a program and its arguments, as ["goose", "acp"].')
+    elif any(_KEY.search(word) for word in spec.command):
+        raise UsageError(f"command of '{spec.model}' has a key in it, and is recorded. Export the key instead.")
 
 
 def _check_key_variable(spec: SeatSpec) -> None:

@@ -7,13 +7,21 @@ The system closes that pipe however we die, even by `kill -9`.
 import asyncio
 import contextlib
 import os
+import queue
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
+from pathlib import Path
 
 _KEPT_BYTES = 4000
+_RELAY = "--relay"
+# For a program to see its stdin close, and finish what it is writing to disk.
+_GRACE_SECONDS = 0.5
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 class GuardedProcess:
@@ -56,12 +64,26 @@ class GuardedProcess:
             self._output = (self._output + chunk)[-_KEPT_BYTES:]
 
 
-def _hold(command: list[str]) -> int:
+def relayed(command: Sequence[str]) -> list[str]:
+    """The guard's command line for a program that is spoken to on stdin. The guard passes the bytes on."""
+    return [sys.executable, "-IS", __file__, _RELAY, *command]
+
+
+def _hold(command: list[str], relay: bool) -> int:
+    # Python may be built without ctypes.
+    if sys.platform == "linux" and find_spec("_ctypes"):
+        import ctypes
+
+        # Orphans then come to the guard, even those that left the program's group, as agents' shells do.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        stdin = subprocess.PIPE if relay else subprocess.DEVNULL
+        child = subprocess.Popen(command, stdin=stdin, start_new_session=True)
     except OSError as error:
-        print(error)
+        print(error, file=sys.stderr)
         return 1
+    # A program that has stopped reading must not keep the guard from seeing its own stdin close.
+    chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def end() -> None:
         if sys.platform == "win32":
@@ -71,15 +93,42 @@ def _hold(command: list[str]) -> int:
                 os.killpg(child.pid, signal.SIGKILL)
 
     def end_with_stdin() -> None:
-        os.read(0, 1)
+        while chunk := os.read(0, 65536):
+            chunks.put(chunk)
+        chunks.put(b"")
+        time.sleep(_GRACE_SECONDS if relay else 0)
         end()
 
+    def pass_on() -> None:
+        if child.stdin:
+            with contextlib.suppress(OSError), child.stdin as pipe:
+                while chunk := chunks.get():
+                    pipe.write(chunk)
+                    pipe.flush()
+
     signal.signal(signal.SIGTERM, lambda *_: end())
-    threading.Thread(target=end_with_stdin, daemon=True).start()
+    for work in (end_with_stdin, pass_on):
+        threading.Thread(target=work, daemon=True).start()
     status = child.wait()
     end()
-    return status
+    _end_orphans()
+    return status if status >= 0 else 128 - status
+
+
+def _end_orphans() -> None:
+    """Kill the guard's remaining children, and then theirs as they come to it. Only Linux lists any."""
+    while orphans := [pid for pid, parent in _parents() if parent == os.getpid()]:
+        for pid in orphans:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+def _parents() -> Iterator[tuple[int, int]]:
+    for stat in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError, IndexError):
+            yield int(stat.name), int((stat / "stat").read_bytes().rpartition(b")")[2].split()[1])
 
 
 if __name__ == "__main__":
-    sys.exit(_hold(sys.argv[1:]))
+    relaying = sys.argv[1] == _RELAY
+    sys.exit(_hold(sys.argv[1 + relaying :], relaying))

@@ -1,0 +1,1 @@
+"""Coding agents as seats, over the Agent Client Protocol."""
