@@ -30,6 +30,7 @@ class SetPace:
 class AddNote:
     text: str
     to: str | None = None
+    by: Literal["human", "agent"] = "human"
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from naysay.checks import sandbox
-from naysay.config.user_config import load_user_config
+from naysay.config.user_config import Roster, load_user_config, own_config_or_defaults
 from naysay.errors import NaysayError
 from naysay.paths import config_path
+from naysay.providers.agents.installed import find_agents, look_for
 from naysay.providers.auth.keys import find_key
 from naysay.providers.catalog.discovery import Found, discover
 from naysay.providers.local.cache import Cache
@@ -23,7 +24,7 @@ from naysay.store.database import Database
 from naysay.store.disk_reserve import RESERVE_BYTES
 from naysay.text import count_of
 
-Area = Literal["keys", "servers", "local", "machine"]
+Area = Literal["keys", "servers", "agents", "local", "machine"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Diagnosis:
 
 def diagnose(database: Path) -> list[Diagnosis]:
     providers = sorted(asyncio.run(discover()), key=lambda found: not found.hosted)
-    return [*map(_provider, providers), *_built_in(), _sandbox(), _database(database), _config()]
+    return [*map(_provider, providers), *_agents(), *_built_in(), _sandbox(), _database(database), _config()]
 
 
 def _provider(found: Found) -> Diagnosis:
@@ -59,6 +60,18 @@ def _provider(found: Found) -> Diagnosis:
         return Diagnosis(area, found.provider, "absent", "No address.", found.advice)
     detail = f"Not tried at {found.address}." if found.reachable is None else "Not running."
     return Diagnosis(area, found.provider, "absent", detail, found.advice)
+
+
+def _agents() -> Iterator[Diagnosis]:
+    config = own_config_or_defaults()
+    rosters = [Roster(seats=config.seats, hub=config.hub), *config.rosters.values()]
+    seats = [seat for roster in rosters for seat in (*roster.seats, roster.hub) if seat and seat.backend.agent]
+    own = {seat.model: look_for(seat) for seat in seats}
+    for model, found in ({agent.model: agent for agent in find_agents()} | own).items():
+        if found.status == "ready":
+            yield Diagnosis("agents", model, "ok", f"{found.detail} Its login is not checked.")
+        else:
+            yield Diagnosis("agents", model, "problem" if model in own else "absent", found.detail, found.advice)
 
 
 def _built_in() -> Iterator[Diagnosis]:

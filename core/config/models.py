@@ -66,14 +66,14 @@ class SeatSpec(Config):
     # Whether the model takes images, and whether it has few parameters. Unset where nobody has said.
     images: bool | None = None
     small: bool | None = None
+    # For an agent: the program and its arguments, and whether it keeps its own tools.
+    command: tuple[str, ...] | None = None
+    agent_tools: bool = False
 
     @property
     def sees_images(self) -> bool:
         """Whether it is sent images. Where that is unknown they are tried, since a rejection is free."""
         return self.backend.images and self.images is not False
-    # For an agent: the program and its arguments, and whether it keeps its own tools.
-    command: tuple[str, ...] | None = None
-    agent_tools: bool = False
 
     @property
     def provider(self) -> str:

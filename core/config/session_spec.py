@@ -8,7 +8,7 @@ from typing import Any
 from naysay.config.models import SeatSpec, SessionSpec, SourceSpec
 from naysay.config.session_file import load_session_file
 from naysay.config.sources import split_sources
-from naysay.config.user_config import load_user_config
+from naysay.config.user_config import load_user_config, own_config_or_defaults
 from naysay.errors import UsageError
 from naysay.formats.toml_file import check_table
 from naysay.protocols import registry
@@ -42,6 +42,8 @@ def build_spec(
         config = load_user_config()
         chosen = config.roster(roster) if roster else config
         spec = spec.model_copy(update={"seats": chosen.seats, "hub": spec.hub or chosen.hub})
+    if spec.budget_usd is None:
+        spec = spec.model_copy(update={"budget_usd": own_config_or_defaults().budget_usd})
     known = [*spec.seats, *([spec.hub] if spec.hub else [])]
     given = others | {
         "seats": [seat_spec(seat, known) for seat in seats],

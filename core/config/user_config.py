@@ -19,6 +19,8 @@ class UserConfig(Config):
     # For a session that names no seats.
     seats: list[SeatSpec] = Field(default_factory=list)
     hub: SeatSpec | None = None
+    # For a session that sets none, and the total of `naysay mcp`.
+    budget_usd: float | None = Field(default=None, gt=0)
     rosters: dict[str, Roster] = Field(default_factory=dict)
     theme: str | None = None
     # From a binding's id to its keys, separated by commas.

@@ -94,7 +94,7 @@ def _act(step: Step, command: c.Act) -> None:
 
 @_handles
 def _add_note(step: Step, command: c.AddNote) -> None:
-    interventions.add_note(step, command.text, command.to)
+    interventions.add_note(step, command.text, command.to, command.by)
 
 
 @_handles

@@ -2,6 +2,8 @@
 
 import math
 
+from typing import Literal
+
 from naysay.config.models import SeatSpec
 from naysay.engine.arguments import find, written
 from naysay.engine.turns import stop_calls, stop_turn
@@ -15,9 +17,9 @@ from naysay.session.actions import CommonAction
 from naysay.session.values import ENDED, HUB, HUMAN, Choice
 
 
-def add_note(step: Step, text: str, to: str | None = None) -> None:
+def add_note(step: Step, text: str, to: str | None = None, by: Literal["human", "agent"] = "human") -> None:
     seat = find(step.state.seats, "seat", to).letter if to else None
-    step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=written(text, "note"), to=seat))
+    step.emit(e.NoteAdded(id=step.state.notes.next_id("N"), text=written(text, "note"), to=seat, by=by))
 
 
 def add_claim(step: Step, text: str) -> None:

@@ -39,6 +39,8 @@ class Earlier(NamedTuple):
     label: str
     text: str
 
+_NOTE_AUTHORS = {"human": "the human coordinator", "agent": "the coordinator's AI agent"}
+
 
 @dataclass(frozen=True)
 class Material:
@@ -69,7 +71,7 @@ def fit(material: Material, seat: SeatSpec, reserved: int) -> Fitted:
     images = fit_images(material.sources, seat)
     limit -= images.tokens
     question = block("question", material.question)
-    notes = [block("note", note.text, id=note.id, by="the human coordinator") for note in material.notes]
+    notes = [block("note", note.text, id=note.id, by=_NOTE_AUTHORS[note.by]) for note in material.notes]
     earlier = [
         each if isinstance(each, Part) else block("earlier", each.text, id=each.id, label=each.label)
         for each in material.earlier

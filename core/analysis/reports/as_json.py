@@ -7,6 +7,7 @@ from naysay.analysis.reports.figures_seen import images_seen
 from naysay.session.events import CheckRuled, RewordingRuled
 from naysay.session.state import Check, Claim, Escalation, Holding, Seat, State, ToolCall, Turn, positions
 from naysay.session.state.claim_account import account, label, same_model
+from naysay.session.state.confinement import unconfined_seats
 from naysay.session.state.fates import is_decisive
 from naysay.session.values import HUB, PATTERNS
 from naysay.store.usage import tokens_of, turns_of
@@ -117,6 +118,7 @@ def session_json(state: State) -> dict[str, Any]:
         **_fields(state, "id protocol question status status_reason scripted"),
         "seats": [_seat(state, seat) for seat in state.seats.values() if seat.letter != HUB],
         "hub": state.hub and _seat(state, state.hub),
+        "unconfined_seats": unconfined_seats(state),
         "exchanges": state.exchange,
         "calls": state.ledger.calls,
         "usage": tokens_of(state, state.turns.values()),
@@ -139,7 +141,7 @@ def session_json(state: State) -> dict[str, Any]:
         "questions": [_fields(question, "id asker to text status") for question in state.questions.values()],
         "escalations": [_escalation(escalation) for escalation in state.escalations.values()],
         "waiting_on": list(state.blocking),
-        "notes": [_fields(note, "id seq to text") for note in state.notes.values()],
+        "notes": [_fields(note, "id seq to text by") for note in state.notes.values()],
         "sources": [
             _fields(source, "name role sha256 withheld")
             | {"notes": list(source.notes), "images": images_seen(state, source)}

@@ -197,10 +197,12 @@ def _moderation(recording: StoredRecording) -> str:
         if isinstance(logged.event, SettingsChanged)
         for name, value in logged.event.changes.items()
     ]
+    authors = Counter(note.by for note in state.notes.values())
     return (
-        f"The moderator sent {count_of(len(state.notes), 'note')} and decided "
+        f"The moderator sent {count_of(authors['human'], 'note')} and decided "
         f"{count_of(deciders['human'], 'escalation')}"
         + (f"; a policy set beforehand decided {deciders['policy']}." if deciders["policy"] else ".")
+        + (f" The convening agent sent {count_of(authors['agent'], 'note')}." if authors["agent"] else "")
         + (f" Settings changed on the way: {', '.join(changes)}." if changes else "")
     )
 

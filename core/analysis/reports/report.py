@@ -11,6 +11,7 @@ from naysay.documents.model import Document, Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.session.state import State
+from naysay.session.state.confinement import unconfined_warning
 from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 from naysay.text import count_of, one_line
@@ -115,6 +116,8 @@ def _caveats(state: State) -> list[str]:
         caveats.append("\n".join([f"{stated[0] if stated else count}.", *absent]))
     if failure := gauge.embedder_failure(state):
         caveats.append(failure)
+    if warning := unconfined_warning(state):
+        caveats.append(f"The blind turns are not proven blind: {warning}.")
     if state.scripted:
         caveats.append("Scripted: replies in this session come from a script, not from a model.")
     if state.start.imported_from:

@@ -15,7 +15,8 @@ def entries(state: State, after: int = 0) -> list[tuple[int, Document]]:
     """Return (seq, blocks) for each turn, note and hard escalation after event `after`, in order."""
     entries = [(each.seq, turn(state, each)) for each in state.turns.values() if each.seq > after]
     for note in state.notes.values():
-        heading = f"The moderator's note to {note.to or 'all seats'} · event {note.seq}"
+        author = "convening agent" if note.by == "agent" else "moderator"
+        heading = f"The {author}'s note to {note.to or 'all seats'} · event {note.seq}"
         entries.append((note.seq, [Heading(heading, 4), Prose(note.text)]))
     for escalation in state.escalations.values():
         if escalation.hard:

@@ -21,10 +21,10 @@ Examples:
   naysay doctor --models       with every model that your keys and servers offer
   naysay doctor --json | jq '.findings[] | select(.status == "problem")'
 """
-_HEADINGS = {"keys": "Keys", "servers": "Servers", "local": "Built-in models", "machine": "This machine"}
+_HEADINGS = {"keys": "Keys", "servers": "Servers", "agents": "Coding agents", "local": "Built-in models", "machine": "This machine"}
 _MARKS = {"ok": "✓", "absent": "·", "problem": "✗"}
 _MODELS_SHOWN = 4
-_NAME_WIDTH = 13
+_NAME_WIDTH = 14
 
 
 @click.command("doctor", epilog=EXAMPLES)
@@ -33,7 +33,7 @@ _NAME_WIDTH = 13
 @json_option
 @click.pass_context
 def command(ctx: click.Context, all_models: bool, db: Path, as_json: bool) -> None:
-    """Check keys, servers, the sandbox and the database.
+    """Check keys, servers, agents, the sandbox and the database.
 
     It shows no key and makes no paid call. The exit status is 1 if something that you set up does not work.
     """

@@ -88,7 +88,8 @@ def build_server(limits: Limits, sessions: Sessions) -> MCPServer[Any]:
     async def check_draft(draft: Draft) -> dict[str, Any]:
         """Check what a machine can in a draft, such as each p-value against its statistic. It calls no model."""
         with _explained():
-            return (await asyncio.to_thread(check_files, [limits.path(draft)])).as_json()
+            result = await asyncio.to_thread(check_files, [limits.path(draft)])
+            return result.as_json()
 
     return server
 

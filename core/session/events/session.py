@@ -65,6 +65,8 @@ class NoteAdded(Event):
     id: str
     text: str
     to: str | None = None
+    # `agent` is the one that convened the session over MCP.
+    by: Literal["human", "agent"] = "human"
 
 
 @event("end_ordered")

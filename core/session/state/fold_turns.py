@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from naysay.config.backends import backend_of
 from naysay.session import events as e
 from naysay.session.state.items import Call, Spend, Stream, Turn
 from naysay.session.state.rules import Rules, without
@@ -71,6 +72,8 @@ def _charged(ledger: Spend, call: Call, reply: Reply) -> Spend:
     usage = reply.usage or Usage()
     unknown = reply.cost_usd is None
     whole = reply.ending in ("stop", "length", "refused")
+    # An agent makes calls of its own, so one that broke off with no price may have cost anything.
+    unpriced = whole or (call.worst_usd is None and backend_of(call.model.partition("/")[0]).agent)
     return Spend(
         calls=ledger.calls + 1,
         input_tokens=ledger.input_tokens + usage.input_tokens,
@@ -79,8 +82,8 @@ def _charged(ledger: Spend, call: Call, reply: Reply) -> Spend:
         # An attempt that was turned away is free at any price, so it shows no price to be known.
         priced_calls=ledger.priced_calls
         + (not unknown and (whole or bool(reply.cost_usd) or call.worst_usd is not None)),
-        unpriced_calls=ledger.unpriced_calls + (unknown and whole),
-        broken_calls=ledger.broken_calls + (unknown and not whole),
+        unpriced_calls=ledger.unpriced_calls + (unknown and unpriced),
+        broken_calls=ledger.broken_calls + (unknown and not unpriced),
         unreported_usd=ledger.unreported_usd + ((call.worst_usd or 0.0) if unknown else 0.0),
     )
 

@@ -13,6 +13,7 @@ from naysay.protocols.octagon.parsing.artifact import Artifact
 from naysay.protocols.octagon.parsing.criteria import bar_gaps, falsifiability
 from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered, replies
+from naysay.session.state.confinement import unconfined_seats
 
 Json = dict[str, Any]
 
@@ -21,7 +22,7 @@ def result_of(state: State) -> Json:
     findings = Findings(state)
     return {
         "answered": {phase: answered(state, phase) for phase in PHASES},
-        "independence": "unproven" if state.start.imported_from else "audited",
+        "independence": "unproven" if state.start.imported_from or unconfined_seats(state) else "audited",
         "seats": {name: _seat(findings, letter) for letter, name in findings.names.items()},
         "syntheses": {
             phase: {

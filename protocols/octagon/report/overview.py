@@ -16,7 +16,8 @@ CODERS: dict[Coder, str] = {
     "hub": "model-labelled",
     "human": "by the moderator",
     "words": "matched by wording",
-}
+}from naysay.session.state.confinement import unconfined_warning
+
 _ORIGINS = {
     "hub": "The hub's draft",
     "edited": "The hub's draft, edited",
@@ -47,6 +48,8 @@ def _answered(state: State) -> str:
 def _independence(state: State) -> str:
     if state.start.imported_from:
         return "Unproven. The replies were imported, so what the seats had been shown is unknown."
+    if warning := unconfined_warning(state):
+        return f"Unproven: {warning}."
     total = len(materials(state))
     read = total - len(position_labels.unaudited(state))
     return (
