@@ -90,7 +90,8 @@ def _question_chip(question: Question) -> Chip:
 
 
 def note_chip(note: Note) -> Chip:
-    head = Text(f"Your note to {who(note.to)}{', queued' if note.queued else ''}", "bold")
+    whose = "Your agent's" if note.by == "agent" else "Your"
+    head = Text(f"{whose} note to {who(note.to)}{', queued' if note.queued else ''}", "bold")
     return Chip(Text("✎", "accent"), head, brief(note.text, 2000), rows=12)
 
 
