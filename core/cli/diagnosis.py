@@ -65,13 +65,17 @@ def _provider(found: Found) -> Diagnosis:
 def _agents() -> Iterator[Diagnosis]:
     config = own_config_or_defaults()
     rosters = [Roster(seats=config.seats, hub=config.hub), *config.rosters.values()]
-    seats = [seat for roster in rosters for seat in (*roster.seats, roster.hub) if seat and seat.backend.agent]
+    seats = [
+        seat for roster in rosters for seat in (*roster.seats, roster.hub) if seat and seat.backend.agent
+    ]
     own = {seat.model: look_for(seat) for seat in seats}
     for model, found in ({agent.model: agent for agent in find_agents()} | own).items():
         if found.status == "ready":
             yield Diagnosis("agents", model, "ok", f"{found.detail} Its login is not checked.")
         else:
-            yield Diagnosis("agents", model, "problem" if model in own else "absent", found.detail, found.advice)
+            yield Diagnosis(
+                "agents", model, "problem" if model in own else "absent", found.detail, found.advice
+            )
 
 
 def _built_in() -> Iterator[Diagnosis]:

@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 
 
 def place_seats(file: TomlFile, value: Value, at: Keys = ()) -> Value:
-    """Validate every seat inside `value`, and make the paths of scripts and commands absolute, from `file`."""
+    """Validate every seat inside `value`, and make its paths relative to `file` absolute."""
     placed: Any = value
     if isinstance(value, SeatSpec):
         placed = _place_seat(file, value, at)
@@ -37,7 +37,9 @@ def _place_seat(file: TomlFile, seat: SeatSpec, at: Keys) -> SeatSpec:
         if path.suffix or path.is_file():
             return seat.model_copy(update={"model": f"script/{path}"})
     if seat.command:
-        beside = [file.beside(word) for word in seat.command]
-        words = (path if os.path.isfile(path) else word for word, path in zip(seat.command, beside, strict=True))  # noqa: PTH113
-        return seat.model_copy(update={"command": tuple(words)})
+        return seat.model_copy(update={"command": tuple(_file_or_word(file, word) for word in seat.command)})
     return seat
+
+
+def _file_or_word(file: TomlFile, word: str) -> str:
+    return file.beside(word) if os.path.isfile(file.beside(word)) else word  # noqa: PTH113

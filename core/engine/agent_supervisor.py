@@ -60,13 +60,19 @@ class AgentSupervisor:
         try:
             # One at a time, since a decision answers every escalation that waits.
             await self._until_decided()
-            same = (x for x in state.escalations.values() if (x.about, x.title, x.detail) == (turn.id, title, detail))
+            same = (
+                x
+                for x in state.escalations.values()
+                if (x.about, x.title, x.detail) == (turn.id, title, detail)
+            )
             earlier = max(same, key=lambda escalation: escalation.seq, default=None)
             if earlier and self._use_approval(earlier):
                 return True
             if state.ending or (earlier and earlier.decided_by and earlier.choice == _REFUSE.choice):
                 return False
-            raised = offers.escalation(state, TRIGGER, title, detail, _ALLOW, (_ALLOW, _REFUSE), about=turn.id)
+            raised = offers.escalation(
+                state, TRIGGER, title, detail, _ALLOW, (_ALLOW, _REFUSE), about=turn.id
+            )
             self._session.record(raised)
             await self._until_decided(raised.id)
             return self._use_approval(state.escalations[raised.id])
@@ -78,7 +84,9 @@ class AgentSupervisor:
         id = state.tool_calls.next_id("U")
         arguments, output = (without_middle(text, MAX_TOOL_OUTPUT_CHARS) for text in (use.arguments, output))
         self._session.record(
-            e.ToolCallRequested(id=id, seat=turn.seat, tool=f"agent_{use.kind}", arguments=arguments, turn=turn.id),
+            e.ToolCallRequested(
+                id=id, seat=turn.seat, tool=f"agent_{use.kind}", arguments=arguments, turn=turn.id
+            ),
             *([] if status == "declined" else [e.ToolCallStarted(id=id)]),
             # It may have read any file, a source included.
             e.ToolCallEnded(id=id, result=ToolResult(status, output), from_sources=True),

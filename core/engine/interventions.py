@@ -1,7 +1,6 @@
 """The moderator's interventions, which commands and decisions on escalations share."""
 
 import math
-
 from typing import Literal
 
 from naysay.config.models import SeatSpec

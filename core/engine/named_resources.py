@@ -18,7 +18,6 @@ from naysay.config.models import SeatSpec
 from naysay.engine.code_permission import request_approval
 from naysay.literature.addresses import recipients
 from naysay.protocols import registry
-from naysay.providers.auth.command_consent import command_line
 from naysay.providers.agents.recipes import command_of
 from naysay.providers.auth.command_consent import command_line
 from naysay.providers.catalog.presets import PRESETS

@@ -39,6 +39,7 @@ class Earlier(NamedTuple):
     label: str
     text: str
 
+
 _NOTE_AUTHORS = {"human": "the human coordinator", "agent": "the coordinator's AI agent"}
 
 

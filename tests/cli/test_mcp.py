@@ -24,11 +24,15 @@ PRICE = "price = { input = 0, output = 1000 }\nmax_tokens = 100\n"
 
 
 def seats(server, more=""):
-    return "".join(f'[[seats]]\nmodel = "compat/{name}"\nbase_url = "{server.url}/v1"\n{more}' for name in "ab")
+    return "".join(
+        f'[[seats]]\nmodel = "compat/{name}"\nbase_url = "{server.url}/v1"\n{more}' for name in "ab"
+    )
 
 
 def write_file(server, top="", more="", table="max_exchanges = 2"):
-    Path("s.toml").write_text(f"{top}\n{seats(server, more)}[a2acw]\nopening = false\nsecond_reader = false\n{table}")
+    Path("s.toml").write_text(
+        f"{top}\n{seats(server, more)}[a2acw]\nopening = false\nsecond_reader = false\n{table}"
+    )
 
 
 @asynccontextmanager
@@ -60,10 +64,18 @@ async def test_the_official_client_drives_a_session_from_start_to_report(databas
     async with ModelServer(lambda call: Say(REPLY, gate=gate)) as server:
         write_file(server)
         Path("data.txt").write_text("91 is 7 times 13.")
-        program = StdioServerParameters(command=NAYSAY[0], args=[*NAYSAY[1:], "mcp", "s.toml"], env=dict(os.environ))
+        program = StdioServerParameters(
+            command=NAYSAY[0], args=[*NAYSAY[1:], "mcp", "s.toml"], env=dict(os.environ)
+        )
         async with Client(program) as client:
             tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
-            assert list(tools) == ["start_session", "wait_for_session", "add_note", "get_report", "check_draft"]
+            assert list(tools) == [
+                "start_session",
+                "wait_for_session",
+                "add_note",
+                "get_report",
+                "check_draft",
+            ]
             assert list(tools["start_session"]["properties"]) == ["question", "protocol", "draft", "sources"]
             assert "anyOf" not in str(tools)
             id = (await ask(client, "start_session", question="Is 91 prime?", sources=["data.txt"]))["id"]
@@ -125,7 +137,9 @@ async def test_an_escalation_parks_the_session_for_the_person(database):
             assert len(server.calls) > calls
 
 
-@pytest.mark.parametrize("path", ["../outside.txt", "{root}/outside.txt", "link.txt", "folder", ".env", "~/outside.txt", "a\0b"])
+@pytest.mark.parametrize(
+    "path", ["../outside.txt", "{root}/outside.txt", "link.txt", "folder", ".env", "~/outside.txt", "a\0b"]
+)
 async def test_paths_stay_inside_the_folder(database, tmp_path, monkeypatch, path):
     (tmp_path / "outside.txt").write_text("Private.")
     (tmp_path / "work/folder").mkdir(parents=True)

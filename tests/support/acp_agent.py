@@ -37,7 +37,9 @@ class Agent:
 
     def note(self, entry):
         with Path(self.log).open("a") as file:
-            file.write(json.dumps({**entry, "pid": os.getpid(), "files": sorted(map(str, Path().iterdir()))}) + "\n")
+            file.write(
+                json.dumps({**entry, "pid": os.getpid(), "files": sorted(map(str, Path().iterdir()))}) + "\n"
+            )
 
     def send(self, **message):
         print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
@@ -49,7 +51,10 @@ class Agent:
         return message
 
     def update(self, kind, **fields):
-        self.send(method="session/update", params={"sessionId": self.id, "update": {"sessionUpdate": kind, **fields}})
+        self.send(
+            method="session/update",
+            params={"sessionId": self.id, "update": {"sessionUpdate": kind, **fields}},
+        )
 
     def say(self, text, kind="agent_message_chunk"):
         self.update(kind, content={"type": "text", "text": text})
@@ -64,7 +69,9 @@ class Agent:
 
     def answer(self, method, params):
         if method == "initialize":
-            return {"result": {"protocolVersion": 1, "agentCapabilities": {"sessionCapabilities": {"close": {}}}}}
+            return {
+                "result": {"protocolVersion": 1, "agentCapabilities": {"sessionCapabilities": {"close": {}}}}
+            }
         if method == "session/new" and "logged_out" in self.behaviours:
             return {"error": {"code": -32000, "message": "Authentication required"}}
         if method == "session/new":
@@ -113,12 +120,19 @@ class Agent:
 
     def hang(self):
         """It reads nothing more, and has a child outside its process group."""
-        child = subprocess.Popen([sys.executable, "-IS", "-c", "import time; time.sleep(60)"], start_new_session=True)
+        child = subprocess.Popen(
+            [sys.executable, "-IS", "-c", "import time; time.sleep(60)"], start_new_session=True
+        )
         self.note({"method": "child", "child": child.pid})
         time.sleep(60)
 
     def ask(self):
-        call = {"toolCallId": "t1", "kind": "execute", "title": "Count", "rawInput": {"command": f"wc {Path.cwd()}/a"}}
+        call = {
+            "toolCallId": "t1",
+            "kind": "execute",
+            "title": "Count",
+            "rawInput": {"command": f"wc {Path.cwd()}/a"},
+        }
         self.send(id="f", method="fs/read_text_file", params={"sessionId": self.id, "path": __file__})
         self.note({"method": "file", "answer": self.read()})
         asked = {"sessionId": self.id, "toolCall": call, "options": CHOICES}
@@ -136,4 +150,7 @@ class Agent:
 
 
 if __name__ == "__main__":
-    Agent(sys.argv[1], [word for word in sys.argv[2:] if hasattr(Agent, word) or word in ("broken", "logged_out")]).serve()
+    Agent(
+        sys.argv[1],
+        [word for word in sys.argv[2:] if hasattr(Agent, word) or word in ("broken", "logged_out")],
+    ).serve()

@@ -21,7 +21,13 @@ Examples:
   naysay doctor --models       with every model that your keys and servers offer
   naysay doctor --json | jq '.findings[] | select(.status == "problem")'
 """
-_HEADINGS = {"keys": "Keys", "servers": "Servers", "agents": "Coding agents", "local": "Built-in models", "machine": "This machine"}
+_HEADINGS = {
+    "keys": "Keys",
+    "servers": "Servers",
+    "agents": "Coding agents",
+    "local": "Built-in models",
+    "machine": "This machine",
+}
 _MARKS = {"ok": "✓", "absent": "·", "problem": "✗"}
 _MODELS_SHOWN = 4
 _NAME_WIDTH = 14

@@ -52,7 +52,7 @@ class Limits:
         return spec
 
     def path(self, written: str) -> Path:
-        """The file or folder that a caller names, if it and all that it holds are inside the server's folder."""
+        """What a caller names, if it and all that it holds are inside the server's folder."""
         try:
             path = self._inside(self._folder / os.path.expanduser(written), written)  # noqa: PTH111
             for parent, folders, files in os.walk(path):
@@ -65,9 +65,13 @@ class Limits:
     def _inside(self, path: Path, written: str) -> Path:
         path = path.resolve()
         if not path.is_relative_to(self._folder):
-            raise UsageError(f"{written} is outside {self._folder}, where the server was started. Copy it there.")
+            raise UsageError(
+                f"{written} is outside {self._folder}, where the server was started. Copy it there."
+            )
         if any(part.startswith(".") for part in path.relative_to(self._folder).parts):
-            raise UsageError(f"{written} is hidden, and hidden files such as .env may hold keys. Name another.")
+            raise UsageError(
+                f"{written} is hidden, and hidden files such as .env may hold keys. Name another."
+            )
         return path
 
     def _problem_with(self, seats: Sequence[SeatSpec | None]) -> str | None:

@@ -50,9 +50,13 @@ def build_server(limits: Limits, sessions: Sessions) -> MCPServer[Any]:
     @server.tool(annotations=_ADDS)
     async def start_session(
         question: Annotated[str, Field(description="What the seats deliberate. May be empty with a draft.")],
-        protocol: Annotated[str, Field(description="a2acw, panel, octagon or claims. Empty is the user's own.")] = "",
+        protocol: Annotated[
+            str, Field(description="a2acw, panel, octagon or claims. Empty is the user's own.")
+        ] = "",
         draft: Draft = "",
-        sources: Annotated[tuple[str, ...], Field(description="Paths of evidence and data, in that folder.")] = (),
+        sources: Annotated[
+            tuple[str, ...], Field(description="Paths of evidence and data, in that folder.")
+        ] = (),
     ) -> dict[str, Any]:
         """Start a session on a question, or a review of a draft. Gives its id, and leaves it running."""
         with _explained():
@@ -86,10 +90,9 @@ def build_server(limits: Limits, sessions: Sessions) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS)
     async def check_draft(draft: Draft) -> dict[str, Any]:
-        """Check what a machine can in a draft, such as each p-value against its statistic. It calls no model."""
+        """Check a draft with no model and at no cost, such as each p-value against its statistic."""
         with _explained():
-            result = await asyncio.to_thread(check_files, [limits.path(draft)])
-            return result.as_json()
+            return (await asyncio.to_thread(check_files, [limits.path(draft)])).as_json()
 
     return server
 

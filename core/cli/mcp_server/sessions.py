@@ -33,13 +33,17 @@ class Sessions:
         self.briefings: dict[str, list[str]] = {}
 
     async def start(self, spec: SessionSpec) -> str:
-        """Start a session, and return its id once it is logged, or still getting ready after the longest wait."""
+        """Start a session. Return its id once it is logged, or after the longest wait."""
         if self.budget.limit is not None and self.budget.spent >= self.budget.limit:
-            raise UsageError(f"The server's budget of ${self.budget.limit:g} is spent. Only the user can raise it.")
+            raise UsageError(
+                f"The server's budget of ${self.budget.limit:g} is spent. Only the user can raise it."
+            )
         if sum(not run.done() for run in self._runs.values()) >= MAX_RUNNING:
             raise UsageError(f"{MAX_RUNNING} sessions are running. Wait for one to end.")
         id = self.database.new_id()
-        run = self._run(id, launch.start(self.database, spec, self._models, Host(self._consent), session_id=id))
+        run = self._run(
+            id, launch.start(self.database, spec, self._models, Host(self._consent), session_id=id)
+        )
         with suppress(TimeoutError):
             async with asyncio.timeout(WAIT_SECONDS):
                 while id not in self.briefings and not run.done():
@@ -76,7 +80,9 @@ class Sessions:
         """Only a session that was started through this command, by its whole id."""
         recording = recording_of(self.database, id) if self.database.holds(storable(id)) else None
         if not recording or TAG not in recording.state.start.tags:
-            raise UsageError(f"There is no session '{one_line(id, 60)}'. Give the id that start_session gave.")
+            raise UsageError(
+                f"There is no session '{one_line(id, 60)}'. Give the id that start_session gave."
+            )
         return recording
 
     def add_note(self, id: str, text: str, to: str | None) -> State:
@@ -111,7 +117,7 @@ class Sessions:
         return self._runs[id]
 
     def _decided(self, id: str) -> bool:
-        """Whether this server parked the session, and the person has since answered it with `naysay decide`."""
+        """Whether this server parked it, and the person has since answered with `naysay decide`."""
         state = self.state(id) if id in self._runs and self._runs[id].done() else None
         return bool(state and (state.status, state.status_reason) == ("parked", "decided"))
 

@@ -44,12 +44,20 @@ def status_of(sessions: Sessions, id: str, state: State | None) -> dict[str, Any
 
 
 def _waiting_on(sessions: Sessions, state: State) -> list[dict[str, str]]:
-    waits = [{"trigger": each.trigger, "title": each.title, "detail": each.detail} for each in state.waiting_on]
+    waits = [
+        {"trigger": each.trigger, "title": each.title, "detail": each.detail} for each in state.waiting_on
+    ]
     for wait, escalation in zip(waits, state.waiting_on, strict=True):
-        wait["detail"] = "\n".join([wait["detail"], *(f"{p.seat}: {p.text}" for p in escalation.positions)]).strip()
+        wait["detail"] = "\n".join(
+            [wait["detail"], *(f"{p.seat}: {p.text}" for p in escalation.positions)]
+        ).strip()
     for call in state.awaiting_paste:
-        waits.append({"trigger": "reply", "title": f"Seat {call.seat}'s reply must be pasted in", "detail": ""})
+        waits.append(
+            {"trigger": "reply", "title": f"Seat {call.seat}'s reply must be pasted in", "detail": ""}
+        )
     if state.status_reason == (budget := sessions.budget).reason:
         detail = f"The server's sessions have used ${budget.spent:.4f} of ${budget.limit or 0:g}."
-        waits.append({"trigger": "budget", "title": "The budget cannot cover the next call", "detail": detail})
+        waits.append(
+            {"trigger": "budget", "title": "The budget cannot cover the next call", "detail": detail}
+        )
     return waits or [{"trigger": "resume", "title": "It was stopped before its end", "detail": ""}]

@@ -123,7 +123,9 @@ class AgentDriver(Driver):
             conversation.end(log=True)
             status = await process.stop()
             said = replies.quoted(process.last_words or (str(error) if status is None else ""))
-            cause = f"{title} exited{f' with status {status}' if status else ''}{f': {said}' if said else ''}."
+            cause = (
+                f"{title} exited{f' with status {status}' if status else ''}{f': {said}' if said else ''}."
+            )
             if conversation.sent or slot.reports_usage:
                 fault = Fault("server", f"{cause} A retry starts it again.", retryable=True)
             else:

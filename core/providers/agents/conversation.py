@@ -83,7 +83,9 @@ class Conversation:
         if self._over:
             return _CANCELLED
         id = self._note_tool(table(asked.get("toolCall")))
-        options = {option.get("kind"): option.get("optionId") for option in map(table, asked.get("options") or ())}
+        options = {
+            option.get("kind"): option.get("optionId") for option in map(table, asked.get("options") or ())
+        }
         supervisor, allowed = self._request.supervisor, False
         if self._request.seat.agent_tools and supervisor and "allow_once" in options:
             question = asyncio.create_task(supervisor.permit(self._use(id)))
@@ -128,7 +130,9 @@ class Conversation:
         """Put the deadline off. It waits while the moderator is asked, and falls at once past the cap."""
         if not self._deadline.expired():
             seconds = 0 if self.too_long else self._patience
-            self._deadline.reschedule(None if self._questions else asyncio.get_running_loop().time() + seconds)
+            self._deadline.reschedule(
+                None if self._questions else asyncio.get_running_loop().time() + seconds
+            )
 
     def _note_tool(self, call: Json) -> str:
         id, self._after_tool = str(call.get("toolCallId")), True
@@ -156,7 +160,9 @@ class Conversation:
         if id in self._refused:
             self._request.supervisor.log(self._use(id), "declined", "Permission was refused.")
         elif call.get("status") in ("completed", "failed"):
-            self._request.supervisor.log(self._use(id), "ok" if call["status"] == "completed" else "error", output)
+            self._request.supervisor.log(
+                self._use(id), "ok" if call["status"] == "completed" else "error", output
+            )
         else:
             self._request.supervisor.log(self._use(id), "stopped", output)
 

@@ -31,7 +31,9 @@ def look_for(seat: SeatSpec) -> InstalledAgent:
         return InstalledAgent(seat.model, title, "ready", f"{title}, at {path}.")
     if seat.command or not recipe:
         detail = f"{title} cannot start: the program '{program}' was not found."
-        return InstalledAgent(seat.model, title, "absent", detail, "Install it, or correct the seat's command.")
+        return InstalledAgent(
+            seat.model, title, "absent", detail, "Install it, or correct the seat's command."
+        )
     if shutil.which(recipe.program):
         detail = f"{title} is installed, but its adapter {program} is not."
         return InstalledAgent(seat.model, title, "no_adapter", detail, f"Add it with: {recipe.install}")

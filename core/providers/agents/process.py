@@ -146,7 +146,11 @@ class AgentProcess:
         """Choose the mode, the model and the effort, by whichever means the agent offers."""
         options = {option.get("category"): option for option in map(table, opened.get("configOptions") or ())}
         model = seat.model_id.partition("/")[2]
-        for category, wanted in (("mode", self._setup.mode), ("model", model), ("thought_level", seat.effort)):
+        for category, wanted in (
+            ("mode", self._setup.mode),
+            ("model", model),
+            ("thought_level", seat.effort),
+        ):
             if not wanted:
                 continue
             if option := options.get(category):
@@ -154,27 +158,36 @@ class AgentProcess:
                     continue
                 try:
                     chosen = await self._ask(
-                        "session/set_config_option", sessionId=self._session_id, configId=option["id"], value=wanted
+                        "session/set_config_option",
+                        sessionId=self._session_id,
+                        configId=option["id"],
+                        value=wanted,
                     )
                 except RequestError:
                     advice = suggest(wanted, _values(option))
                     raise UsageError(f"{title_of(seat)} has no {option['id']} '{wanted}'. {advice}") from None
                 # Another model may offer other efforts.
-                options |= {each.get("category"): each for each in map(table, chosen.get("configOptions") or ())}
+                options |= {
+                    each.get("category"): each for each in map(table, chosen.get("configOptions") or ())
+                }
             elif category == "model" and opened.get("models"):
                 await self._ask("session/set_model", sessionId=self._session_id, modelId=wanted)
             elif category == "model":
                 raise UsageError(f"{title_of(seat)} offers no choice of model. Write agent/{seat.agent}.")
             elif category == "mode" and table(opened.get("modes")).get("currentModeId") not in (None, wanted):
                 await self._ask("session/set_mode", sessionId=self._session_id, modeId=wanted)
-        current = table(options.get("model")).get("currentValue") or table(opened.get("models")).get("currentModelId")
+        current = table(options.get("model")).get("currentValue") or table(opened.get("models")).get(
+            "currentModelId"
+        )
         conversation.served = model or (str(current) if current else None)
 
     async def _handle(self, method: str, parameters: Any, is_notification: bool) -> Json | None:
         given = table(parameters)
         conversation = self._conversation if given.get("sessionId") == self._session_id else None
         if method == "session/request_permission":
-            return {"outcome": await conversation.permission(given) if conversation else {"outcome": "cancelled"}}
+            return {
+                "outcome": await conversation.permission(given) if conversation else {"outcome": "cancelled"}
+            }
         if not is_notification:
             # Such as reading a file or opening a terminal, which naysay never offered.
             raise RequestError.method_not_found(method)

@@ -54,7 +54,10 @@ def _claude(folder: Path, tools: bool) -> Setup:
     disabled = ("ATTACHMENTS", "FILE_MENTIONS", "AUTO_MEMORY")
     return Setup(
         env={"CLAUDE_CODE_MAX_RETRIES": "0"} | {f"CLAUDE_CODE_DISABLE_{name}": "1" for name in disabled},
-        meta={"systemPrompt": SYSTEM_PROMPT, "claudeCode": {"options": options | ({} if tools else {"tools": []})}},
+        meta={
+            "systemPrompt": SYSTEM_PROMPT,
+            "claudeCode": {"options": options | ({} if tools else {"tools": []})},
+        },
         mode="default",
     )
 
@@ -87,7 +90,11 @@ def _gemini(folder: Path, tools: bool) -> Setup:
 def _opencode(folder: Path, tools: bool) -> Setup:
     permission = {"*": "ask" if tools else "deny"}
     build = {"prompt": SYSTEM_PROMPT, "permission": permission}
-    config = {"share": "disabled", "permission": permission, "agent": {"build": build, "title": {"disable": True}}}
+    config = {
+        "share": "disabled",
+        "permission": permission,
+        "agent": {"build": build, "title": {"disable": True}},
+    }
     switches = ("PURE", "DISABLE_AUTOUPDATE", "DISABLE_LSP_DOWNLOAD", "DISABLE_CLAUDE_CODE")
     env = _merged("OPENCODE_CONFIG_CONTENT", config) | {f"OPENCODE_{name}": "1" for name in switches}
     return Setup(env=env, mode="build")

@@ -18,7 +18,9 @@ _ENDINGS: dict[str, Ending] = {"end_turn": "stop", "max_tokens": "length", "refu
 _LOGGED_OUT, _QUOTA, _OVERLOADED = -32000, -32003, -32004
 _ERROR_CHARS = 600
 # How programs print a failed request. It is tried only on a short reply for which no model reported tokens.
-_PRINTED_ERROR = re.compile(r"^\W*(?:\w+ )?error\b ?[:(\d]|\b(?:status|http):? [45]\d\d\b|\b429 too many", re.IGNORECASE)
+_PRINTED_ERROR = re.compile(
+    r"^\W*(?:\w+ )?error\b ?[:(\d]|\b(?:status|http):? [45]\d\d\b|\b429 too many", re.IGNORECASE
+)
 _STATUS = re.compile(r"\b(?:40[0-4]|429|5[02][0-49])\b")
 
 
@@ -26,14 +28,18 @@ def reply_of(seat: SeatSpec, conversation: Conversation, answer: Json, reports_u
     """`reports_usage` says that this agent counts the tokens of a turn that a model answered."""
     usage, text, reason = usage_of(answer), conversation.text, str(answer.get("stopReason"))
     title, ending = title_of(seat), _ENDINGS.get(reason)
-    unmetered = usage is None and conversation.cost_usd is None and len(text) < _ERROR_CHARS and "```" not in text
+    unmetered = (
+        usage is None and conversation.cost_usd is None and len(text) < _ERROR_CHARS and "```" not in text
+    )
     if ending is None:
         fault = Fault("server", f"{title} broke off its turn ({quoted(reason)}). Retry the turn.")
     elif ending == "stop" and not text.strip():
         why = " after a tool was refused" if conversation.was_refused else ""
         said = f": {quoted(conversation.notice)}" if conversation.notice else ""
         fault = Fault("server", f"{title} gave an empty reply{why}{said}. Check that it answers by itself.")
-    elif ending == "stop" and (conversation.failed or (unmetered and (reports_usage or _PRINTED_ERROR.search(text)))):
+    elif ending == "stop" and (
+        conversation.failed or (unmetered and (reports_usage or _PRINTED_ERROR.search(text)))
+    ):
         fault = classify(seat, None, text)
     else:
         cost = _cost(seat, conversation, usage)
@@ -71,16 +77,24 @@ def classify(seat: SeatSpec, code: int | None, message: str, data: Any = None) -
     words = f"{message} {json.dumps(data) if data else ''}"
     found = _STATUS.search(f"{code} {words}")
     status, title, said = int(found[0]) if found else None, title_of(seat), quoted(words)
-    if code == _LOGGED_OUT or status in (401, 403) or re.search("authenticat|api key|log ?in", words, re.IGNORECASE):
+    if (
+        code == _LOGGED_OUT
+        or status in (401, 403)
+        or re.search("authenticat|api key|log ?in", words, re.IGNORECASE)
+    ):
         recipe = recipe_of(seat)
         login = recipe.login if recipe else "run it by itself"
         return Fault("key", f"{title} is not logged in: {said}. To log in, {login}.", status=status)
     if code == _QUOTA or status == 402 or "usage limit" in words.casefold():
-        return Fault("quota", f"{title} has reached a limit: {said}. Wait, or replace the seat.", status=status)
+        return Fault(
+            "quota", f"{title} has reached a limit: {said}. Wait, or replace the seat.", status=status
+        )
     if status == 429:
         return Fault("rate", f"{title} is rate-limited: {said}. Wait, or replace the seat.", True, status)
     retryable = code == _OVERLOADED or (status or 0) >= 500
-    return Fault("server", f"{title} reported an error: {said}. Check that it answers by itself.", retryable, status)
+    return Fault(
+        "server", f"{title} reported an error: {said}. Check that it answers by itself.", retryable, status
+    )
 
 
 def quoted(words: str) -> str:

@@ -144,15 +144,23 @@ def _check_options(spec: SeatSpec) -> None:
 def _check_agent(spec: SeatSpec) -> None:
     if not spec.backend.agent:
         if spec.command is not None or spec.agent_tools:
-            raise UsageError(f"'{spec.model}' takes no command or agent_tools. They are for agent/NAME seats.")
+            raise UsageError(
+                f"'{spec.model}' takes no command or agent_tools. They are for agent/NAME seats."
+            )
     elif spec.command is None:
         if not recipe_of(spec):
             advice = suggest(spec.model, (f"agent/{name}" for name in RECIPES))
-            raise UsageError(f"naysay does not know how to start '{spec.model}'. Give the seat a command. {advice}")
+            raise UsageError(
+                f"naysay does not know how to start '{spec.model}'. Give the seat a command. {advice}"
+            )
     elif not (spec.command and spec.command[0].strip()) or any("\0" in word for word in spec.command):
-        raise UsageError(f'command of \'{spec.model}\' must list a program and its arguments, as ["goose", "acp"].')
+        raise UsageError(
+            f'command of \'{spec.model}\' must list a program and its arguments, as ["goose", "acp"].'
+        )
     elif any(_KEY.search(word) for word in spec.command):
-        raise UsageError(f"command of '{spec.model}' has a key in it, and is recorded. Export the key instead.")
+        raise UsageError(
+            f"command of '{spec.model}' has a key in it, and is recorded. Export the key instead."
+        )
 
 
 def _check_key_variable(spec: SeatSpec) -> None:

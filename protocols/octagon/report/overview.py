@@ -10,14 +10,14 @@ from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.facts import CODED, SYNTHESES, Coder
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, ROUNDS, answered, asked, replies
 from naysay.protocols.octagon.shown_material import materials
+from naysay.session.state.confinement import unconfined_warning
 from naysay.text import count_of
 
 CODERS: dict[Coder, str] = {
     "hub": "model-labelled",
     "human": "by the moderator",
     "words": "matched by wording",
-}from naysay.session.state.confinement import unconfined_warning
-
+}
 _ORIGINS = {
     "hub": "The hub's draft",
     "edited": "The hub's draft, edited",

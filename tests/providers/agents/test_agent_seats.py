@@ -48,7 +48,9 @@ def agent(name, *behaviours, **keys):
 
 async def start(database, models, *seats, protocol="a2acw", **keys):
     keys = {"max_exchanges": 2, "second_reader": False} | keys
-    spec = session_spec(protocol, list(seats), **{key: value for key, value in keys.items() if value is not None})
+    spec = session_spec(
+        protocol, list(seats), **{key: value for key, value in keys.items() if value is not None}
+    )
     return (await launch.start(database, spec, models, Host(yes))).engine
 
 
@@ -168,8 +170,12 @@ async def test_requests_are_refused_unless_the_seat_has_agent_tools(database, mo
     assert [(c.tool, c.status) for c in state.tool_calls.values()] == [("agent_execute", "declined")]
 
 
-@pytest.mark.parametrize(("action", "chosen", "status"), [("run", "allow_once", "ok"), ("skip", "reject_once", "declined")])
-async def test_the_moderator_answers_a_request_while_the_agent_waits(database, models, action, chosen, status):
+@pytest.mark.parametrize(
+    ("action", "chosen", "status"), [("run", "allow_once", "ok"), ("skip", "reject_once", "declined")]
+)
+async def test_the_moderator_answers_a_request_while_the_agent_waits(
+    database, models, action, chosen, status
+):
     engine = await start(database, models, agent("a", "ask", "ok", agent_tools=True), agent("b"))
     running, state = asyncio.create_task(engine.run(stay=True)), engine.state
     await until(lambda: state.blocking)
@@ -185,11 +191,15 @@ async def test_the_moderator_answers_a_request_while_the_agent_waits(database, m
 
 
 async def test_no_policy_approves_and_an_approval_is_good_for_one_request(database, models):
-    engine = await start(database, models, agent("a", "ask", "ask", "ask", agent_tools=True), agent("b"), max_exchanges=9)
+    engine = await start(
+        database, models, agent("a", "ask", "ask", "ask", agent_tools=True), agent("b"), max_exchanges=9
+    )
     state = await engine.run(decide=policy("approve"))
     assert (state.status, state.status_reason) == ("parked", "agent")
     submit(database, state.id, Decide(Choice("approve")))
-    state = await (await launch.resume(database, state.id, models, Host())).engine.run(decide=policy("approve"))
+    state = await (await launch.resume(database, state.id, models, Host())).engine.run(
+        decide=policy("approve")
+    )
     assert state.status_reason == "agent" and state.turns["T1"].ok
     assert [entry["chosen"] for entry in received("a", "permission")][:2] == ["cancelled", "allow_once"]
     assert [call.output for call in state.tool_calls.values()] == ["3 lines"]
@@ -217,7 +227,9 @@ async def test_blind_rounds_are_audited_only_if_every_agent_is_confined(
     state = await engine.run(decide=policy("end"))
     assert state.result["independence"] == independence
     assert ("Audited against" in to_markdown(summary(state))) != tools
-    options = [new["params"]["_meta"]["claudeCode"]["options"] for new in received("claude-agent-acp", "session/new")]
+    options = [
+        new["params"]["_meta"]["claudeCode"]["options"] for new in received("claude-agent-acp", "session/new")
+    ]
     assert {"tools" in each for each in options} == {True, not tools}
 
 
