@@ -1,11 +1,11 @@
 """Seats that a file gives: a script's path is relative to the file, and a mistake gets its line."""
 
-import os
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from naysay.config.mcp_servers import with_full_paths
 from naysay.config.models import SeatSpec
 from naysay.formats.toml_file import TomlFile
 from naysay.formats.toml_lines import Keys
@@ -37,9 +37,6 @@ def _place_seat(file: TomlFile, seat: SeatSpec, at: Keys) -> SeatSpec:
         if path.suffix or path.is_file():
             return seat.model_copy(update={"model": f"script/{path}"})
     if seat.command:
-        return seat.model_copy(update={"command": tuple(_file_or_word(file, word) for word in seat.command)})
+        placed = with_full_paths({"command": list(seat.command)}, file.beside)
+        return seat.model_copy(update={"command": tuple(placed["command"])})
     return seat
-
-
-def _file_or_word(file: TomlFile, word: str) -> str:
-    return file.beside(word) if os.path.isfile(file.beside(word)) else word  # noqa: PTH113

@@ -15,6 +15,7 @@ from typing import Any
 from acp.connection import Connection
 from acp.exceptions import RequestError
 
+from naysay.config.mcp_servers import with_full_paths
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError, suggest
 from naysay.providers.agents.conversation import Conversation, Json, table
@@ -55,10 +56,9 @@ class AgentProcess:
         return " ".join([line for line in lines if line.strip() and not line[0].isspace()][-2:])
 
     async def start(self) -> None:
-        program, *arguments = command_of(self._seat)
         # The agent runs in its own folder, where the command's relative paths would name nothing.
+        program, *arguments = with_full_paths({"command": list(command_of(self._seat))}, os.path.abspath)["command"]
         words = [shutil.which(program) or program, *arguments]
-        words = [os.path.abspath(word) if os.path.isfile(word) else word for word in words]  # noqa: PTH100, PTH113
         self._process = process = await asyncio.create_subprocess_exec(
             *relayed([*words, *self._setup.arguments]),
             stdin=subprocess.PIPE,
