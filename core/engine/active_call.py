@@ -2,7 +2,9 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
+from naysay.engine.agent_supervisor import AgentSupervisor
 from naysay.engine.session import Session
 from naysay.engine.turns import NextCall
 from naysay.providers.base import Cue, Models, Request
@@ -12,9 +14,11 @@ from naysay.session.values import Reply
 
 
 class ActiveCall:
-    def __init__(self, session: Session, turn: Turn, call: NextCall) -> None:
+    def __init__(self, session: Session, turn: Turn, call: NextCall, waiting: Callable[[], None]) -> None:
+        """`waiting` is called when an agent begins to wait for the moderator."""
         self._session, self.turn, self.call = session, turn, call
         self._seat = session.state.seats[turn.seat].spec
+        self.supervisor = AgentSupervisor(session, turn, waiting)
         self.id: str | None = None
         self.task: asyncio.Task[None] | None = None
         self._text: list[str] = []
@@ -51,7 +55,9 @@ class ActiveCall:
             reply = await models.embed(call.seat, call.prompt.user)
         else:
             cue = Cue(turn.seat, turn.role, turn.phase, turn.origin, call.purpose, self._ordinal)
-            request = Request(call.seat, call.prompt, cue, call.schema, call.tools, call.must_answer)
+            request = Request(
+                call.seat, call.prompt, cue, call.schema, call.tools, call.must_answer, self.supervisor
+            )
             reply = await models.call(request, self._gather)
         # The reply holds the whole text.
         self._text.clear()

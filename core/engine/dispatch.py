@@ -53,7 +53,10 @@ class Dispatcher:
 
     @property
     def working(self) -> bool:
-        return bool(self._active or self._checks or self._tools.running)
+        """Whether anything goes on by itself. An agent that waits for the moderator holds up its seat."""
+        held = {active.turn.seat for active in self._active.values() if active.supervisor.waits}
+        calling = any(active.turn.seat not in held for active in self._active.values())
+        return bool(calling or self._checks or self._tools.running)
 
     def dispatch(self) -> None:
         """End the turns that need no further call, and start what is open and not yet under way."""
@@ -64,7 +67,7 @@ class Dispatcher:
             with self._session.step() as step:
                 call = next_move(step, state.turns[id])
             if call and self._sending():
-                active = ActiveCall(self._session, state.turns[id], call)
+                active = ActiveCall(self._session, state.turns[id], call, self._wake)
                 if call.seat.backend.manual:
                     active.start(0)
                 else:
@@ -130,6 +133,9 @@ class Dispatcher:
     def _done(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         self.crash = self.crash or (None if task.cancelled() else task.exception())
+        self._wake()
+
+    def _wake(self) -> None:
         self._call_ended.set()
         self._changed()
 

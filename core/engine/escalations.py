@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from naysay.commands import Decide
 from naysay.config.session_spec import seat_spec
-from naysay.engine import interventions, tool_approval
+from naysay.engine import agent_permission, interventions, tool_approval
 from naysay.engine.code_permission import remember_approval
 from naysay.errors import UsageError, suggest
 from naysay.health import offers as common
@@ -117,6 +117,10 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
             tool_approval.approve(step, escalation, by)
         case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_tool_calls:
             tool_approval.decline(step, escalation.about)
+        case CommonAction.RUN_CODE if escalation and escalation.trigger == agent_permission.TRIGGER:
+            agent_permission.approve(state, escalation, by)
+        case CommonAction.SKIP_CODE if escalation and escalation.trigger == agent_permission.TRIGGER:
+            pass
         case _:
             step.protocol.act(step, choice, escalation)
 

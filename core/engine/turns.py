@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from naysay.config.models import SeatSpec
-from naysay.engine import tool_loop
+from naysay.engine import agent_permission, tool_loop
 from naysay.engine.attempts import answering_calls, attempts
 from naysay.engine.retries import after_fault, retry_embedding
 from naysay.health.distance import RECENT_CHARS
@@ -178,6 +178,7 @@ def stop_turn(step: Step, turn: Turn, reason: str) -> None:
 
 def stop_calls(step: Step, turn: Turn) -> None:
     tool_loop.stop_calls(step, turn)
+    agent_permission.take_back(step, turn)
     for id in turn.calls:
         if id in step.state.open_calls:
             break_off(step, step.state.calls[id], "stopped")

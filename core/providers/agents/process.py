@@ -57,7 +57,9 @@ class AgentProcess:
 
     async def start(self) -> None:
         # The agent runs in its own folder, where the command's relative paths would name nothing.
-        program, *arguments = with_full_paths({"command": list(command_of(self._seat))}, os.path.abspath)["command"]
+        program, *arguments = with_full_paths({"command": list(command_of(self._seat))}, os.path.abspath)[
+            "command"
+        ]
         words = [shutil.which(program) or program, *arguments]
         self._process = process = await asyncio.create_subprocess_exec(
             *relayed([*words, *self._setup.arguments]),
