@@ -16,6 +16,7 @@ def seat(model, **fields):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_completing_twice_changes_nothing(provider):
     address = {"base_url": "localhost:8000/v1"} if provider == "compat" else {}
+    address |= {"command": ["tiny"]} if provider == "agent" else {}
     once = seat(f" {provider.upper()}/tiny", **address)
     assert (once.model, complete(once)) == (f"{provider}/tiny", once)
     followup = provider in ("local", "ollama", "lmstudio", "llamacpp")
