@@ -63,10 +63,9 @@ class _ReferenceCheck:
 
     async def _look_up(self, cited: CitedWork) -> Results:
         dois = [doi for doi in cited.dois if not doi.startswith("10.48550/")]
-        for doi in dois:
-            results = await self._literature.by_doi(doi)
-            if results.status != "not found" or doi == dois[-1]:
-                return results
+        if readings := [await self._literature.by_doi(doi) for doi in dois]:
+            # Both readings of a broken DOI may exist, so the one that speaks best for the reference is taken.
+            return min(readings, key=lambda results: _rank(cited, results))
         return self._preprints[cited.arxiv_id] if cited.arxiv_id else await self._search(cited)
 
     async def _search(self, cited: CitedWork) -> Results:
@@ -125,6 +124,12 @@ class _ReferenceCheck:
     def _doubt(self, cited: CitedWork, why: str) -> None:
         shown = one_line(cited.title or cited.text or cited.quote, 70)
         self._result.remarks.append(f"A doubt at {_place(cited)}: “{shown}” {why}")
+
+
+def _rank(cited: CitedWork, results: Results) -> int:
+    if results.works:
+        return 2 if matching.titles_differ(cited, results.works[0]) else 0
+    return 1 if results.failures else 3
 
 
 def _place(cited: CitedWork) -> str:

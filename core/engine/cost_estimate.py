@@ -47,7 +47,7 @@ def _tool_recipients(state: State) -> list[str]:
     if literature := state.settings.literature:
         asked = " You approve each search first." if state.sources and literature != "unasked" else ""
         lines.append(f"The seats' literature searches and look-ups go to: {recipients()}.{asked}")
-    if servers := [f"{each.name} ({each.url or 'on this machine'})" for each in state.settings.mcp]:
+    if servers := [f"{each.name} ({each.url or 'a local program'})" for each in state.settings.mcp]:
         lines.append(f"The seats' MCP calls go to: {', '.join(servers)}.")
     return lines
 

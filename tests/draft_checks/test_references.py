@@ -87,9 +87,12 @@ def test_a_right_reference_is_never_a_finding(services, entry):
     assert not any("not found" in remark for remark in result.remarks)
 
 
-def test_a_doi_that_a_pdf_breaks_is_joined(services):
-    services.records.append(invented("10.5555/sleep", "The handbook that holds the chapter"))
-    result = checked(f"References\nMüller, A. (2020). {SLEEP}. https://doi.org/10.5555/sleep\n_1\n", "pdf")
+@pytest.mark.parametrize("doi", ["10.5555/sleep\n_1", "10.5555/sleep_1\n2"])
+def test_a_doi_at_the_end_of_a_pdfs_line_is_read_both_ways(services, doi):
+    services.records += [
+        invented(other, "A handbook of bees") for other in ("10.5555/sleep", "10.5555/sleep_12")
+    ]
+    result = checked(f"References\nMüller, A. (2020). {SLEEP}. https://doi.org/{doi}\n", "pdf")
     assert not (result.findings or result.remarks)
 
 
@@ -146,7 +149,13 @@ def test_a_bibliography_counts_only_where_it_is_cited(cite, count):
 
 
 @pytest.mark.parametrize(
-    ("name", "count", "dois"), [("attention-capture.tex", 53, 44), ("literature-graph.pdf", 27, 0)]
+    ("name", "count", "dois"),
+    [
+        ("attention-capture.tex", 53, 44),
+        ("literature-graph.pdf", 27, 0),
+        ("starch-biofilm.docx", 67, 57),
+        ("lazysets/paper.tex", 32, 22),
+    ],
 )
 def test_a_real_reference_list_is_split_into_its_entries(name, count, dois):
     works = cited_works(check_files([shared_data("manuscripts") / name]).sources)
