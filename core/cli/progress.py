@@ -75,6 +75,9 @@ def _line(state: State, event: e.Event) -> str:
             return f"{id:>4} {state.turns[id].seat} tries again in {event.seconds:.1f} s: {why}"
         case e.CheckEnded(id=id, result=result):
             return f"{id:>4} check {result.outcome}: {result.detail}"
+        case e.ToolCallEnded(id=id):
+            call = state.tool_calls[id]
+            return f"{id:>4} {call.seat} {one_line(call.tool, 40)} {call.status}: {one_line(call.gist, 100)}"
         case e.SeatBenched():
             return f"Seat {event.letter} sits out: {one_line(event.reason, 400)}"
         case e.EscalationRaised():

@@ -126,7 +126,8 @@ class ReadSource(SourceTool[Selection]):
         if end - first > _READ_CHARS:
             limit = first + _READ_CHARS
             last = source.text.rfind("\n", first + _READ_CHARS // 2, limit) + 1 or limit
-        places = dict.fromkeys((place_of(source, first), place_of(source, max(first, last - 1))))
+        opening, closing = place_of(source, first), place_of(source, max(first, last - 1))
+        places = [opening] if opening == closing else [opening, closing.removeprefix(f"{source.name}, ")]
         lines = [
             f"{' to '.join(places)}:",
             spans.header_before(source, first) + source.text[first:last].rstrip(),

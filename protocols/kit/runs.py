@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from naysay.protocols.kit import window
 from naysay.protocols.kit.prompt import Earlier
@@ -33,6 +34,19 @@ def tools_for(state: State, seat: Seat, by_default: bool) -> list[ToolSpec]:
     if named is None:
         return list(toolbox.tools) if by_default and not (state.start.study or window.is_small(spec)) else []
     return [tool for tool in toolbox.tools if {tool.name, *toolbox.aliases.get(tool.name, ())} & set(named)]
+
+
+def guidance(state: State, seat: Seat, tools: Sequence[str]) -> dict[str, Any]:
+    """The values of the template `tools`."""
+    sources = [source for source in state.sources.values() if source.form != "image"]
+    has_table = any(source.form == "table" for source in sources)
+    return {
+        "tools": tools,
+        "rounds": state.settings.max_tool_rounds,
+        "files": [source.name for source in sources],
+        # A built-in model adds up a column in its head unless it is told to start with a call.
+        "code_first": seat.spec.backend.built_in and has_table and "run_python" in tools,
+    }
 
 
 def cited_run(body: str) -> str | None:

@@ -113,8 +113,7 @@ class Step:
         )
         names = tuple(tool.name for tool in tools)
         if tools:
-            files = [source.name for source in state.sources.values()]
-            task.append(self.render("tools", tools=names, files=files, rounds=state.settings.max_tool_rounds))
+            task.append(self.render("tools", **runs.guidance(state, sitter, names)))
         spec = record_spec(record, ids or {}, omit, small, optional) if record else None
         reserved = 0
         if spec and prose and sitter.spec.record == "followup":

@@ -28,6 +28,7 @@ WARM_UP_SECONDS = 5
 KEYS = 120
 PATIENCE_SECONDS = 40
 SENTENCE = "the crashes fell at sites chosen for a bad year so **regression** to `mean` may explain it"
+TOOL_CALL = ("run_python", {"code": "import pandas; pandas.Series(range(1000)).describe()"})
 MINIMAL = """
 from textual.app import App
 from textual.widgets import Static
@@ -53,7 +54,8 @@ async def _park_session(path, url, seats, history, waiting):
     """A session in which each seat has that many earlier turns, and one open unless it waits on the human."""
     specs = [SeatSpec(model=f"compat/m{number}", base_url=f"{url}/v1") for number in range(seats)]
     with Database(path) as database:
-        engine = (await launch.start(database, session_spec(seats=specs), Seats(None), Host())).engine
+        spec = session_spec(seats=specs, max_tool_rounds=1000)
+        engine = (await launch.start(database, spec, Seats(None), Host())).engine
         engine.park()
         state = await engine.run()
         with launch.Session(database, state.id) as session:
@@ -62,6 +64,7 @@ async def _park_session(path, url, seats, history, waiting):
                 "phase": "challenge",
                 "origin": "organic",
                 "prompt": Prompt("", "Go."),
+                "tools": ("run_python",),
             }
             text, letters = prose(120), state.active
             for number in range(history + (not waiting)):
@@ -167,6 +170,8 @@ def measure():
         eight, long, twelve = ours(url, 8), ours(url, 8, history=1000), ours(url, 12)
         yardstick, (first, panes, minimal), idle = stock(url, 8), first_paints(url), idle_share(url)
 
+    with streaming_process(prose(2 * CHUNKS_A_SECOND), CHUNKS_A_SECOND, [TOOL_CALL]) as url:
+        with_tools = ours(url, 8)
     start, bare = start_screen_paints()
 
     def times(one, other):
@@ -191,6 +196,13 @@ def measure():
             1.5,
         ),
         Row("The same with 12 seats", "8 seats", times(twelve, eight), twelve.p95_ms / eight.p95_ms, 2),
+        Row(
+            "The same while 8 seats run pandas code",
+            "No tools",
+            times(with_tools, eight),
+            with_tools.p95_ms / eight.p95_ms,
+            1.5,
+        ),
         Row("Peak memory with 8 seats", "", f"{eight.peak_mb:.0f} MB", eight.peak_mb, 150, unit=" MB"),
         Row(
             "Time to first paint",

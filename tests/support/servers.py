@@ -241,15 +241,15 @@ def _head(status, headers):
 
 
 @contextmanager
-def streaming_process(text, rate=None):
+def streaming_process(text, rate=None, calls=()):
     """The address of a server in another process, which answers every call with `text`, a word to a frame.
 
-    `#N` in the text becomes the call's number.
+    `#N` in the text becomes the call's number. Each reply ends with the tool calls in `calls`.
     """
     command = [sys.executable, "-m", "support.servers"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=Path(__file__).parent.parent, text=True, **pipes) as process:
-        print(json.dumps({"text": text, "rate": rate}), file=process.stdin, flush=True)
+        print(json.dumps({"text": text, "rate": rate, "calls": calls}), file=process.stdin, flush=True)
         yield process.stdout.readline().strip()
 
 

@@ -125,7 +125,13 @@ class PlaybackIndex:
                     roles = ", ".join(f"{seat} {role}" for seat, role in event.roles.items())
                     self._mark(seq, "rotation", roles)
                 self._roles = event.roles
-            case e.EscalationDecided() | e.CheckEnded() | e.QuestionQueued() | e.SeatTaken():
+            case (
+                e.EscalationDecided()
+                | e.CheckEnded()
+                | e.ToolCallEnded()
+                | e.QuestionQueued()
+                | e.SeatTaken()
+            ):
                 self._step(seq)
 
     def _mark(

@@ -16,6 +16,7 @@ from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.keys import BY_ID
 
+_DOCK_CHARS = 240
 _HINTS: dict[str, str] = {
     CommonAction.CHALLENGE: "challenge myself",
     CommonAction.VERIFY: "verify",
@@ -137,6 +138,12 @@ class Decisions:
         state = self._feed.state
         if offer.choice.action == CommonAction.END:
             return await confirm_end(self._screen)
+        calls = [raised for raised in state.waiting_on if raised.trigger == "tool"]
+        if offer.choice.action == CommonAction.RUN_CODE and calls:
+            title, detail = calls[0].title, calls[0].detail
+            # Nothing is approved unread, and the dock shows only a few lines.
+            in_dock = len(detail) <= _DOCK_CHARS and detail.count("\n") <= 2
+            return in_dock or await self._screen.ask.confirm(brief(title), detail, "run it")
         if offer.choice.action == CommonAction.RUN_CODE:
             about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
             return await self._screen.ask.confirm("Run this code with no sandbox?", about, "run it")

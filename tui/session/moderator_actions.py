@@ -16,6 +16,7 @@ from naysay.tui.labels import seat_name
 from naysay.tui.session.decisions import confirm_end
 from naysay.tui.views.manual_reply import ManualReply
 from naysay.tui.views.positions import ask_own_answer
+from naysay.tui.views.runs import RunsView, write_python
 from naysay.tui.widgets.pane_grid import PaneGrid
 
 
@@ -57,6 +58,11 @@ class ModeratorActions(ActionOwner):
     @handles("own_answer")
     async def action_own_answer(self) -> None:
         await ask_own_answer(self._screen.ask, self._feed)
+
+    @handles("python")
+    async def action_python(self) -> None:
+        if id := await write_python(self._screen, self._feed):
+            await self._screen.open(RunsView(self._feed, id))
 
     @handles("attach")
     async def action_attach(self) -> None:

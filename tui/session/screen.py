@@ -208,6 +208,7 @@ class SessionScreen(ActionScreen):
         if action.id in ("positions", "move"):
             hints |= {"positions": ""} if not state.holdings else {}
             hints |= {"move": ""} if not positions.moves(state) else {}
+        hints |= {} if state.tool_calls else {"runs": ""}
         hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
         return replace(action, hint=hint)
 

@@ -19,6 +19,7 @@ from naysay.tui.views.positions import PositionsView
 from naysay.tui.views.prompt import PromptView
 from naysay.tui.views.queue import QueueView
 from naysay.tui.views.result import ResultView
+from naysay.tui.views.runs import RunsView
 from naysay.tui.widgets.pane_grid import PaneGrid
 
 
@@ -31,7 +32,7 @@ class ViewActions(ActionOwner):
         self._move_shown = ""
 
     async def go_to(self, kind: str, id: str) -> None:
-        """Show what a clicked link refers to: a seat, turn, claim, check, question or prompt."""
+        """Show what a clicked link refers to: a seat, turn, claim, check, run, question or prompt."""
         feed, grid = self._feed, self._grid
         match kind:
             case "seat":
@@ -47,6 +48,8 @@ class ViewActions(ActionOwner):
                 await self._screen.open(LedgerView(feed, id))
             case "check":
                 await self._screen.open(ChecksView(feed, id))
+            case "run":
+                await self._screen.open(RunsView(feed, id))
             case "question":
                 await self._screen.open(QueueView(feed, id))
             case "prompt":
@@ -69,6 +72,12 @@ class ViewActions(ActionOwner):
         turn = self._grid.current.turn_in_view()
         latest = turn.checks if turn and turn.checks else self._feed.state.checks
         await self._screen.open(ChecksView(self._feed, next(reversed(latest), None)))
+
+    @handles("runs")
+    async def action_runs(self) -> None:
+        turn = self._grid.current.turn_in_view()
+        latest = turn.tool_calls if turn and turn.tool_calls else self._feed.state.tool_calls
+        await self._screen.open(RunsView(self._feed, next(reversed(latest), None)))
 
     @handles("queue")
     async def action_queue(self) -> None:

@@ -32,6 +32,11 @@ def activity(state: State, seat: Seat, now: float) -> Activity:
 
 def _open_activity(state: State, turn: Turn, now: float) -> Activity:
     call = state.calls[turn.calls[-1]] if turn.calls and turn.calls[-1] in state.open_calls else None
+    tools = [state.tool_calls[id] for id in state.open_tool_calls if id in turn.tool_calls]
+    if running := [tool.id for tool in tools if tool.running]:
+        return Activity("●", f"running {', '.join(running[:3])}", "accent", speaking=True)
+    if any(raised.about in turn.tool_calls for raised in state.waiting_on):
+        return Activity("?", "needs your approval", "warning", speaking=True)
     if call is None and turn.retry_at:
         return Activity("↻", f"retrying in {max(0, math.ceil(turn.retry_at - now))} s", "caution")
     if call is None:

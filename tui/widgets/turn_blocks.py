@@ -1,4 +1,4 @@
-"""Turning one turn into blocks: its heading, reasoning, prose and chips."""
+"""Turning one turn into blocks: its heading, tool calls, reasoning, prose and chips."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from naysay.tui.framework.markdown_stream import MarkdownSplitter
 from naysay.tui.labels import brief, dotted, seat_name, seat_style
 from naysay.tui.widgets.chips import chips_of
 from naysay.tui.widgets.seat_activity import CUT_OFF
+from naysay.tui.widgets.tool_lines import tool_blocks
 
 _RECORD_VALUES = 12
 
@@ -46,6 +47,7 @@ class TurnBlocks:
         if turn.left_out:
             words = brief("; ".join(turn.left_out), 400)
             yield Chip(Text("✂", "caution"), Text("left out", "caution"), words, ("prompt", turn.id))
+        yield from tool_blocks(state, turn)
 
 
 def heading(state: State, turn: Turn, named: bool) -> Text:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from naysay.analysis.reports import runs
 from naysay.analysis.reports.figures_seen import who_saw
 from naysay.config.models import SeatSpec
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Table
@@ -59,6 +60,7 @@ def section(recording: StoredRecording, protocol: "Protocol | None") -> Document
         _seats(recording),
         _turns(state),
         _reading(state),
+        runs.for_methods(state),
         _moderation(recording),
         _gauge(state),
     ]

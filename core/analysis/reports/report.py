@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from naysay.analysis.reports import findings, gauge, methods, transcript
+from naysay.analysis.reports import findings, gauge, methods, runs, transcript
 from naysay.documents.model import Document, Fields, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
@@ -41,6 +41,7 @@ def report(recording: StoredRecording) -> Document:
         *findings.claims(state),
         *findings.challenges(state),
         *findings.checks(state),
+        *runs.section(state),
         *findings.corrections(state),
         *findings.escalations(state),
         *findings.queue(state),

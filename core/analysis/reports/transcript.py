@@ -1,5 +1,6 @@
 """Every turn in the order it was asked for, with the moderator's notes and decisions between them."""
 
+from naysay.analysis.reports import runs
 from naysay.analysis.reports.findings import decision
 from naysay.documents.model import Document, Heading, Paragraph, Prose
 from naysay.session.state import State, Turn
@@ -18,6 +19,12 @@ def entries(state: State, after: int = 0) -> list[tuple[int, Document]]:
         author = "convening agent" if note.by == "agent" else "moderator"
         heading = f"The {author}'s note to {note.to or 'all seats'} · event {note.seq}"
         entries.append((note.seq, [Heading(heading, 4), Prose(note.text)]))
+    for call in state.tool_calls.values():
+        if not call.turn:
+            heading = (
+                f"The moderator's run, {'' if call.shared else 'not '}shown to the seats · event {call.seq}"
+            )
+            entries.append((call.seq, [Heading(heading, 4), *runs.in_full(call)]))
     for escalation in state.escalations.values():
         if escalation.hard:
             text = f"{escalation.title.rstrip('.')}. Decision: {decision(escalation)}."
@@ -40,6 +47,7 @@ def turn(state: State, turn: Turn) -> Document:
         outcome = (turn.outcome or "unfinished").capitalize()
         cause = f": {turn.reason.rstrip('.')}" if turn.reason else ""
         blocks.append(Paragraph(f"{outcome}{cause}. Nothing in this turn counts.", strong=True))
+    blocks += [block for id in turn.tool_calls for block in runs.in_full(state.tool_calls[id])]
     if text := state.streams[turn.id].text if turn.id in state.streams else turn.text:
         blocks.append(Prose(text))
     elif turn.record:

@@ -185,6 +185,12 @@ class ToolCall(events.ToolCallRequested):
     def output(self) -> str:
         return self.result.output if self.result else ""
 
+    @property
+    def gist(self) -> str:
+        """One line of the output: the last that code printed, or else the first."""
+        lines = self.output.strip().split("\n")
+        return lines[-1] if self.tool == "run_python" else lines[0].removesuffix(":")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(events.ClaimMade):
