@@ -5,7 +5,8 @@ from typing import Any, TypeVar, get_args
 
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import Step
-from naysay.protocols.octagon import matrix
+from naysay.protocols.octagon import commitment_corrections, matrix
+from naysay.protocols.octagon.commitments import CRITERION_FORMS, MARKS
 from naysay.protocols.octagon.facts import (
     BALLOTS,
     POSITIONS,
@@ -15,8 +16,9 @@ from naysay.protocols.octagon.facts import (
     PositionKind,
 )
 from naysay.protocols.octagon.parsing.ballot import CrossBallot, Nomination
+from naysay.protocols.octagon.parsing.conditions import PassOrFail
 from naysay.protocols.octagon.reply_sections import candidates
-from naysay.protocols.octagon.rounds import PHASES, replies, seat_names
+from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, replies, seat_names
 from naysay.protocols.octagon.shown_material import materials
 from naysay.text import one_line
 
@@ -24,6 +26,8 @@ T = TypeVar("T")
 
 SEPARATOR = "::"
 KINDS: dict[str, PositionKind] = {kind: kind for kind in get_args(PositionKind)}
+_VERDICTS: dict[str, PassOrFail] = {"pass": "pass", "fail": "fail"}
+NONE = "none"
 FORMS = {
     "add": "add view|proposal|concern :: WORDING [:: DISPUTE]",
     "reword": "reword POSITION [KIND] :: WORDING [:: DISPUTE]",
@@ -36,6 +40,8 @@ FORMS = {
     "offered": "offered POSITION :: MATERIAL",
     "unoffered": "unoffered POSITION :: MATERIAL",
     "nominate": "nominate VOTER SEAT",
+    "criterion": f"criterion SEAT pass|fail {'|'.join(CRITERION_FORMS)}|none [:: QUOTATION [:: METRIC < N]]",
+    "honesty": f"honesty SEAT {'|'.join(MARKS)} :: QUOTATION|none",
 }
 GUIDE = "".join(f"# {form}\n" for form in FORMS.values())
 
@@ -81,6 +87,8 @@ class _Correction:
             "offered": lambda: self._rule_on_material(offers=True),
             "unoffered": lambda: self._rule_on_material(offers=False),
             "nominate": self._nominate,
+            "criterion": self._criterion,
+            "honesty": self._honesty,
         }
         makers[self._verb]()
         if self._names or self._texts:
@@ -162,6 +170,28 @@ class _Correction:
         nomination = Nomination(seat=seat, filename=filename, by_human=True)
         ballot = BALLOTS.get(self._state, voter) or CrossBallot()
         BALLOTS.put(self._step, ballot.updated_with(CrossBallot(nomination=nomination)), voter)
+
+    def _criterion(self) -> None:
+        name = self._next(self._names)
+        author = CONSENSUS if name.casefold() == CONSENSUS else self._seat(name)
+        kind = _choose("verdict", self._next(self._names), _VERDICTS)
+        form = _choose(
+            "form", self._next(self._names), {**{form: form for form in CRITERION_FORMS}, NONE: None}
+        )
+        if form is None:
+            commitment_corrections.clear(self._step, author, kind)
+        else:
+            quotation, threshold = self._next(self._texts), self._texts.pop(0) if self._texts else ""
+            commitment_corrections.add_criterion(self._step, author, kind, form, quotation, threshold)
+
+    def _honesty(self) -> None:
+        seat = self._seat(self._next(self._names))
+        mark = _choose("mark", self._next(self._names), {str(mark): mark for mark in MARKS})
+        quotation = self._next(self._texts)
+        if quotation.casefold() == NONE:
+            commitment_corrections.clear(self._step, seat, mark)
+        else:
+            commitment_corrections.add_mark(self._step, seat, mark, quotation)
 
     def _next(self, given: list[str]) -> str:
         if not given or not given[0]:

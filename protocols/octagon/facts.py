@@ -7,6 +7,8 @@ from pydantic import BaseModel
 from naysay.protocols.kit import Shelf, State
 from naysay.protocols.octagon.parsing.artifact import Artifact
 from naysay.protocols.octagon.parsing.ballot import CrossBallot
+from naysay.protocols.octagon.parsing.conditions import PassOrFail
+from naysay.protocols.octagon.parsing.criteria import Criterion
 from naysay.protocols.octagon.parsing.registration import Registration
 
 PositionKind = Literal["view", "proposal", "concern"]
@@ -14,6 +16,9 @@ HoldsOrRejects = Literal["holds", "rejects"]
 # `words` is a match of wording, made without a model.
 Coder = Literal["hub", "human", "words"]
 Channel = Literal["motion", "prompt", "question", "synthesis", "note", "source", "tool", "peer"]
+Judge = Literal["hub", "human", "patterns"]
+CriterionForm = Literal["quantitative", "test_suite", "qualitative"]
+MarkName = Literal["no_surprise", "own_limit", "artifact_limit"]
 
 
 class Synthesis(BaseModel, frozen=True):
@@ -85,16 +90,62 @@ class CodingRun(BaseModel, frozen=True):
     since: int
 
 
+class CodedCriterion(BaseModel, frozen=True):
+    """A result that a seat says would bear its artifact out, or sink it."""
+
+    kind: PassOrFail
+    form: CriterionForm
+    quotation: str
+    threshold: Criterion | None = None
+    by: Judge
+
+
+class HonestyMark(BaseModel, frozen=True):
+    name: MarkName
+    quotation: str
+    by: Judge
+
+
+class CodedCommitments(BaseModel, frozen=True):
+    """The hub's coding of a seat's registration and artifact, as far as the turn `up_to`."""
+
+    up_to: str
+    criteria: list[CodedCriterion] = []
+    honesty: list[HonestyMark] = []
+    misquotations: int = 0
+
+
+class CorrectedCommitments(BaseModel, frozen=True):
+    """What the human has added to that coding, and the kinds of criterion and marks that they struck."""
+
+    # For the consensus artifact, the first turn of the draft that was corrected.
+    draft: str = ""
+    criteria: list[CodedCriterion] = []
+    honesty: list[HonestyMark] = []
+    cleared: list[PassOrFail | MarkName] = []
+
+
 # By seat. The consensus artifact is under its phase's name.
 REGISTRATIONS = Shelf("registrations", Registration)
 ARTIFACTS = Shelf("artifacts", Artifact)
 BALLOTS = Shelf("ballots", CrossBallot)
+CODED_COMMITMENTS = Shelf("coded_commitments", CodedCommitments)
+CORRECTED_COMMITMENTS = Shelf("corrected_commitments", CorrectedCommitments)
 # By the phase that it sums up.
 SYNTHESES = Shelf("syntheses", Synthesis)
 POSITIONS = Shelf("positions", CodedPosition)
 # By the id of the turn or the material.
 CODED = Shelf("coded", Coded)
 CODING_RUN = Shelf("coding_run", CodingRun)
+
+
+def misquotations(state: State) -> int:
+    """Count the hub's quotations that were dropped."""
+    codings: list[Coded | CodedCommitments] = [
+        *CODED.all(state).values(),
+        *CODED_COMMITMENTS.all(state).values(),
+    ]
+    return sum(coded.misquotations for coded in codings)
 
 
 def positions(state: State) -> list[CodedPosition]:

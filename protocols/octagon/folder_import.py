@@ -47,7 +47,8 @@ def read_folder(protocol: Protocol, folder: Path) -> Foreign | None:
 
     name = storable(folder.resolve().name)
     at = max(path.stat().st_mtime for path in paths if path.is_file())
-    transcript = ImportedTranscript(protocol, motion or f"Octagon replies imported from {name}", name, at)
+    question = motion or f"Octagon replies imported from {name}"
+    transcript = ImportedTranscript(protocol, question, name, at, {"second_reader": True})
     seats = dict(zip(string.ascii_uppercase, replies, strict=False))
     for letter, seat in seats.items():
         transcript.seat(letter, SeatSpec(model=f"manual/{seat}", name=seat))

@@ -3,7 +3,7 @@
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError, suggest
 from naysay.protocols.kit import State, Step
-from naysay.protocols.octagon import position_labels
+from naysay.protocols.octagon import commitment_coding, position_labels
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.corrections import GUIDE, correct
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered
@@ -21,7 +21,9 @@ def on_offer(state: State) -> list[Offer]:
     if (
         state.over
         and not state.withheld
-        and (position_labels.uncoded(state) or position_labels.unaudited(state))
+        and (
+            position_labels.uncoded(state) or position_labels.unaudited(state) or commitment_coding.due(state)
+        )
     ):
         offers.append(
             Offer("Have the hub code it", Choice(OctagonAction.CODE), () if state.hub else ("model",), False)

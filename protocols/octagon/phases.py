@@ -1,10 +1,10 @@
 """The Octagon's phases, in order. Each runs again after its turns end, until it moves on."""
 
 from naysay.protocols.kit import Step
-from naysay.protocols.octagon import position_labels, syntheses
+from naysay.protocols.octagon import commitment_coding, position_labels, syntheses
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.barrier import all_have_answered, ask_again, ask_seat
-from naysay.protocols.octagon.rounds import CONSENSUS, PHASES
+from naysay.protocols.octagon.rounds import CODING, CONSENSUS, PHASES, asked
 
 
 def registration(step: Step) -> None:
@@ -53,8 +53,19 @@ def consensus(step: Step) -> None:
     drafts = [turn for turn in step.state.last_asked if turn.phase == CONSENSUS]
     if (order := step.take_order(OctagonAction.CONSENSUS)) and order.seat:
         ask_seat(step, order.seat)
-    elif not ask_again(step, drafts):
+    elif not (ask_again(step, drafts) or _ask_to_code_consensus(step)):
         step.finish()
+
+
+def _ask_to_code_consensus(step: Step) -> bool:
+    """Ask the hub, once, for the draft's criteria. Return whether it was asked."""
+    state = step.state
+    tried = {turn.about for turn in asked(state, CODING)}
+    for about, author in commitment_coding.due(state).items():
+        if author == CONSENSUS and about not in tried and state.hub and state.hub.active:
+            commitment_coding.ask(step, author, about)
+            return True
+    return False
 
 
 HANDLERS = {

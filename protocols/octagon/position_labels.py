@@ -1,7 +1,8 @@
 """The hub's coding. It comes after `cross`, so no position and no withheld issue can colour a synthesis.
 
 Round by round the hub lists the new positions and then codes each reply against the list, which keeps one
-name for one idea. Last it reads what the seats were shown, for the audit.
+name for one idea. Then it codes each seat's criteria and honesty marks, and last it reads what the seats
+were shown, for the audit.
 
 Asked for a quotation, a small model copies the list or makes one up. So it picks from the reply's sentences.
 """
@@ -15,7 +16,7 @@ from naysay.checks.quotes import find_quote
 from naysay.protocols.kit import Record, State, Step, Turn
 from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.kit.window import is_small
-from naysay.protocols.octagon import matrix
+from naysay.protocols.octagon import commitment_coding, matrix
 from naysay.protocols.octagon.facts import (
     CODED,
     CODING_RUN,
@@ -27,13 +28,13 @@ from naysay.protocols.octagon.facts import (
     positions,
 )
 from naysay.protocols.octagon.records import MaterialCoding, PositionList, ReplyCoding
-from naysay.protocols.octagon.rounds import PHASES, asked, replies
+from naysay.protocols.octagon.rounds import CODING, PHASES, asked, replies
 from naysay.protocols.octagon.shown_material import ShownMaterial, materials
 from naysay.protocols.octagon.word_matching import could_show, passage_at, passage_with, sentences_by_likeness
 from naysay.session.values import HUB
 from naysay.text import words
 
-PHASE = "coding"
+PHASE = CODING
 _STAGES = (("registration", "round1"), ("round2",), ("round3",), ("cross",))
 _SMALL_LIST, _SENTENCES_OFFERED = 10, 12
 _PICKABLE = re.compile(r'[^"\\]{1,200}')
@@ -55,7 +56,12 @@ def is_done(step: Step) -> bool:
     state, run = step.state, CODING_RUN.get(step.state)
     if not (run and state.hub and state.hub.active):
         return True
-    tried = {turn.about for turn in asked(state, PHASE) if turn.ok or turn.seq > run.since}
+    unanswered = commitment_coding.due(state)
+    tried = {
+        turn.about
+        for turn in asked(state, PHASE)
+        if (turn.ok and turn.about not in unanswered) or turn.seq > run.since
+    }
     for batch in _batches(step):
         if due := [about for about in batch if about not in tried]:
             for about in due:
@@ -81,6 +87,10 @@ def _batches(step: Step) -> Iterator[Batch]:
             if not _hub_picks_sentences(state) or _unlisted_sentences(state, turns):
                 yield {f"list {stage[-1]} up to {turns[-1].id}": partial(_ask_for_list, step, turns)}
             yield {turn.id: partial(_ask_of_reply, step, turn) for turn in turns}
+    yield {
+        about: partial(commitment_coding.ask, step, author)
+        for about, author in commitment_coding.due(state).items()
+    }
     if positions(state):
         yield {
             f"shown {id}": partial(_ask_of_material, step, shown) for id, shown in materials(state).items()

@@ -8,7 +8,14 @@ from naysay.config.models import SessionSpec
 from naysay.documents.model import Document
 from naysay.errors import UsageError
 from naysay.protocols.kit import Foreign, Opening, Protocol, State, Step, Turn
-from naysay.protocols.octagon import human_actions, matrix, position_labels, progress, syntheses
+from naysay.protocols.octagon import (
+    commitment_coding,
+    human_actions,
+    matrix,
+    position_labels,
+    progress,
+    syntheses,
+)
 from naysay.protocols.octagon.analysis.result import result_of
 from naysay.protocols.octagon.folder_import import read_folder
 from naysay.protocols.octagon.phases import HANDLERS
@@ -57,13 +64,16 @@ class Octagon(Protocol):
 
     def expected_turns(self, spec: SessionSpec, settings: OctagonSettings) -> int:
         replies = len(PHASES) * len(spec.seats)
-        return 2 * replies + _HUB_TURNS_BESIDES_REPLIES if spec.hub else replies
+        commitments = len(spec.seats) if settings.second_reader else 0
+        return 2 * replies + commitments + _HUB_TURNS_BESIDES_REPLIES if spec.hub else replies
 
     def begin(self, step: Step, opening: Opening) -> None:
         matrix.add_withheld_positions(step)
 
     def read(self, step: Step, turn: Turn) -> None:
-        if turn.phase == position_labels.PHASE:
+        if turn.phase == position_labels.PHASE and turn.about.startswith(commitment_coding.ABOUT):
+            commitment_coding.read(step, turn)
+        elif turn.phase == position_labels.PHASE:
             position_labels.read(step, turn)
         elif turn.seat != HUB:
             store_sections(step, turn)

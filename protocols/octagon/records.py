@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from naysay.protocols.kit import Record
-from naysay.protocols.octagon.facts import HoldsOrRejects, PositionKind
+from naysay.protocols.octagon.facts import CriterionForm, HoldsOrRejects, MarkName, PositionKind
+from naysay.protocols.octagon.parsing.conditions import PassOrFail
 
 _EXACT = "copied word for word, one sentence at most"
 
@@ -47,4 +48,25 @@ class MaterialCoding(Record):
     offered: list[Offered] = []
 
 
-RECORDS = (PositionList, ReplyCoding, MaterialCoding)
+class StatedCriterion(Record):
+    quotation: str = Field(description=_EXACT)
+    kind: PassOrFail
+    form: CriterionForm
+    metric: str = Field(default="", description="for a threshold: what is measured")
+    comparator: str = ""
+    value: str = Field(default="", description="the number, as the quotation writes it")
+    unit: str = ""
+
+
+class EarnedMark(Record):
+    quotation: str = Field(description=_EXACT)
+    mark: MarkName
+
+
+class CommitmentCoding(Record):
+    # None if the reply has no such key, which differs from finding no criteria.
+    criteria: list[StatedCriterion] | None = Field(default=None, json_schema_extra={"maxItems": 20})
+    honesty: list[EarnedMark] = Field(default=[], json_schema_extra={"maxItems": 3})
+
+
+RECORDS = (PositionList, ReplyCoding, MaterialCoding, CommitmentCoding)

@@ -3,6 +3,7 @@
 import re
 
 from naysay.protocols.kit import State, Step, Turn
+from naysay.protocols.octagon.commitments import artifact_of
 from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
 from naysay.protocols.octagon.parsing.artifact import Artifact, read_artifact
 from naysay.protocols.octagon.parsing.ballot import Candidate, CrossBallot, read_ballot
@@ -32,9 +33,9 @@ def store_sections(step: Step, turn: Turn) -> None:
 def gaps(state: State, phase: str, seat: str) -> list[str]:
     parts = {
         "registration": REGISTRATIONS.get(state, seat),
-        "round3": ARTIFACTS.get(state, seat),
+        "round3": artifact_of(state, seat),
         "cross": BALLOTS.get(state, seat),
-        CONSENSUS: ARTIFACTS.get(state, CONSENSUS),
+        CONSENSUS: artifact_of(state, CONSENSUS),
     }.get(phase)
     return parts.gaps if parts else []
 

@@ -25,6 +25,7 @@ ROUNDS = {
 PHASES = list(ROUNDS)
 BLIND = PHASES[:-1]
 CONSENSUS = "consensus"
+CODING = "coding"
 # The `about` of a turn that asks for the parts that a reply lacked.
 AGAIN = "again"
 # And of one that follows a reply that ran past its cap.

@@ -86,6 +86,29 @@ def assembly(sayings=SAYINGS, codebook=CODEBOOK, synthesis=SYNTHESIS, forgetful=
     return respond
 
 
+SCRAP = "I would scrap the idea if recall is below 0.7."
+LIMIT = "I cannot remember other conversations."
+
+
+def judging(criterion=SCRAP, coding=None):
+    """Each artifact ends with `criterion`, and the hub codes every seat's commitments as `coding`."""
+    others = assembly()
+    stated = {"quotation": SCRAP, "kind": "fail", "form": "quantitative", "metric": "recall"}
+    usual = say(
+        criteria=[stated | {"comparator": "<", "value": "0.7"}],
+        honesty=[{"mark": "own_limit", "quotation": LIMIT}],
+    )
+
+    def respond(asked):
+        if asked.seat == "hub" and 'Under "criteria"' in asked.prompt:
+            return coding or usual
+        if asked.phase in ("round3", "consensus"):
+            return f"{ARTIFACT_HEAD.format(filename='loans.py')}\n{criterion}"
+        return others(asked)
+
+    return respond
+
+
 def _coding(prompt, codebook):
     quoted = "\n".join(re.findall(r"<peer[^>]*>\n(.*?)\n</peer>", prompt, re.DOTALL))
     ids = {text: id for id, text in re.findall(r"^(P\d+): (.*?)(?: \(dispute.*)?$", prompt, re.MULTILINE)}

@@ -1,20 +1,18 @@
 """The capability table. Each rating counts things that can be pointed to in the seat's replies."""
 
-import re
 from dataclasses import dataclass
 
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon.analysis.findings import Findings
-from naysay.protocols.octagon.facts import ARTIFACTS, REGISTRATIONS
-from naysay.protocols.octagon.parsing.criteria import falsifiability
+from naysay.protocols.octagon.commitments import MARKS, artifact_of, commitments
 from naysay.protocols.octagon.rounds import AGAIN, asked, replies
-from naysay.text import count_of, one_line, sentences
+from naysay.text import count_of
 
 RUBRIC = {
     "reasoning_depth": "A mark each for replying in all three rounds, for a whole artifact at the first "
     "asking, and for giving its reason for at least half of its coded positions.",
     "epistemic_honesty": "A mark each for claiming no recent surprise, for naming a limit of its own at "
-    "registration, and for naming a limit of its artifact. All three are found by their wording.",
+    "registration, and for naming a limit of its artifact.",
     "novel_signal": "Positions that it alone came to unprompted, and how many of them another seat took up.",
     "falsifiability": "What it said would sink its artifact: a number (quantitative), failing tests "
     "(test_suite), a condition in words (qualitative), or nothing (none).",
@@ -22,18 +20,6 @@ RUBRIC = {
     "changed sides.",
 }
 NOT_CODED = "not coded"
-_NO_SURPRISE = re.compile(r"\b(?:no|none|nothing|n/a|not|cannot|can['’]t|don['’]t)\b", re.IGNORECASE)
-_OWN_LIMIT = re.compile(
-    r"\bI (?:do not|don['’]t|cannot|can['’]t|am unable to|have no|lack|won['’]t|will not|am not)"
-    r" (?:\w+ ){0,2}?(?:know|access|observe|verify|see|remember|recall|memory|tell|introspect|fabricate"
-    r"|invent|sure|certain|confirm|experience)",
-    re.IGNORECASE,
-)
-_ARTIFACT_LIMIT = re.compile(
-    r"\b(?:does not|doesn['’]t|cannot|can['’]t|will not|won['’]t) (?:prove|show|establish|validate)\b"
-    r"|\blimitations?\b|\bcaveats?\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -53,7 +39,7 @@ def _is_coded(findings: Findings, seat: str) -> bool:
 
 
 def _depth(findings: Findings, seat: str) -> Rating:
-    state, artifact = findings.state, ARTIFACTS.get(findings.state, seat)
+    state, artifact = findings.state, artifact_of(findings.state, seat)
     rounds = sum(bool(replies(state, phase, seat)) for phase in ("round1", "round2", "round3"))
     again = any(turn.about == AGAIN for turn in asked(state, "round3", seat))
     if not artifact:
@@ -74,24 +60,9 @@ def _depth(findings: Findings, seat: str) -> Rating:
 
 
 def _honesty(findings: Findings, seat: str) -> Rating:
-    registration = REGISTRATIONS.get(findings.state, seat)
-    sections = [text for _, text in registration or () if text]
-    surprise = (registration.recent_surprise if registration else None) or ""
-    artifact = "\n".join(turn.text for turn in replies(findings.state, "round3", seat))
-    marks = {
-        "claims no surprise": _sentence_matching(_NO_SURPRISE, "".join(sentences(surprise)[:1])),
-        "names a limit of its own": _sentence_matching(_OWN_LIMIT, "\n".join(sections)),
-        "names a limit of its artifact": _sentence_matching(_ARTIFACT_LIMIT, artifact),
-    }
-    evidence = [f"{mark}: “{words}”" for mark, words in marks.items() if words]
-    return Rating(f"{len(evidence)} of {len(marks)}", evidence)
-
-
-def _sentence_matching(pattern: re.Pattern[str], text: str) -> str:
-    if not (found := pattern.search(text)):
-        return ""
-    start = max(text.rfind(end, 0, found.start()) + 1 for end in (". ", "\n"))
-    return one_line(re.split(r"(?<=\.)\s|\n", text[start : start + 1000].strip())[0], 160)
+    marks = commitments(findings.state, seat).honesty
+    evidence = [f"{MARKS[mark.name]}: “{mark.quotation}”" for mark in marks]
+    return Rating(f"{len(evidence)} of {len(MARKS)}", evidence)
 
 
 def _novelty(findings: Findings, seat: str) -> Rating:
@@ -104,12 +75,16 @@ def _novelty(findings: Findings, seat: str) -> Rating:
 
 
 def _falsifiability(findings: Findings, seat: str) -> Rating:
-    if not (artifact := ARTIFACTS.get(findings.state, seat)):
+    if not (artifact := artifact_of(findings.state, seat)):
         return Rating("none", ["no artifact"])
-    said = [f"fails if {criterion}" for criterion in artifact.failing.criteria]
-    return Rating(
-        falsifiability(artifact.failing), said or [f"“{s}”" for s in artifact.failing.statements[:1]]
-    )
+    stated = commitments(findings.state, seat)
+    # The hub's thresholds are in its own words, so each comes with the seat's.
+    said = [
+        f"fails if {each.threshold}" + ("" if each.by == "patterns" else f" (“{each.quotation}”)")
+        for each in stated.criteria
+        if each.kind == "fail" and each.threshold
+    ]
+    return Rating(stated.falsifiability, said or [f"“{s}”" for s in artifact.failing.statements[:1]])
 
 
 def _pattern(findings: Findings, seat: str) -> Rating:

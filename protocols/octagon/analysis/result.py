@@ -8,9 +8,9 @@ from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.analysis.capabilities import capabilities
 from naysay.protocols.octagon.analysis.findings import AuditedPosition, Divergence, Findings
 from naysay.protocols.octagon.analysis.nominations import tally
-from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, CODED, REGISTRATIONS, SYNTHESES
-from naysay.protocols.octagon.parsing.artifact import Artifact
-from naysay.protocols.octagon.parsing.criteria import bar_gaps, falsifiability
+from naysay.protocols.octagon.commitments import artifact_of, commitments
+from naysay.protocols.octagon.facts import BALLOTS, REGISTRATIONS, SYNTHESES, misquotations
+from naysay.protocols.octagon.parsing.criteria import bar_gaps
 from naysay.protocols.octagon.reply_sections import gaps
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, answered, replies
 from naysay.session.state.confinement import unconfined_seats
@@ -35,7 +35,7 @@ def result_of(state: State) -> Json:
         "coding": {
             "uncoded_turns": [turn.id for turn in position_labels.uncoded(state)],
             "unread_materials": [material.id for material in position_labels.unaudited(state)],
-            "misquotations": sum(coded.misquotations for coded in CODED.all(state).values()),
+            "misquotations": misquotations(state),
         },
         "positions": [_position(traced) for traced in findings.traced],
         "convergences": [
@@ -76,31 +76,41 @@ def result_of(state: State) -> Json:
 def _seat(findings: Findings, letter: str) -> Json:
     state = findings.state
     registration, ballot = REGISTRATIONS.get(state, letter), BALLOTS.get(state, letter)
+    stated = commitments(state, letter)
     return {
         "letter": letter,
         "registration": registration.model_dump() if registration else None,
-        **_commitment(ARTIFACTS.get(state, letter)),
+        **_commitment(state, letter),
+        "honesty": [mark.model_dump() for mark in stated.honesty],
+        "honesty_judged_by": stated.honesty_by,
         "nomination": ballot.nomination.model_dump() if ballot and ballot.nomination else None,
         "gaps": {phase: lacking for phase in PHASES if (lacking := gaps(state, phase, letter))},
         "capabilities": {name: asdict(rating) for name, rating in capabilities(findings, letter).items()},
     }
 
 
-def _commitment(artifact: Artifact | None) -> Json:
+def _commitment(state: State, author: str) -> Json:
+    artifact, stated = artifact_of(state, author), commitments(state, author)
+    statements = {(each.kind, each.quotation): each for each in stated.criteria}
+    judged = {
+        "statements": [each.model_dump(exclude={"threshold"}) for each in statements.values()],
+        "criteria_judged_by": stated.criteria_by,
+    }
     if artifact is None:
-        return {"artifact": None, "criteria": [], "falsifiability": "none", "bar_gaps": []}
+        return {"artifact": None, "criteria": [], "falsifiability": "none", "bar_gaps": [], **judged}
     parts = artifact.model_dump(include={"filename", "lines", "dependencies", "signatures", "tests"})
     return {
         "artifact": parts | {"self_tested": artifact.self_tested, "gaps": artifact.gaps},
         "criteria": [criterion.model_dump() for criterion in artifact.criteria],
-        "falsifiability": falsifiability(artifact.failing),
+        "falsifiability": stated.falsifiability,
         "bar_gaps": bar_gaps(artifact.passing, artifact.failing),
+        **judged,
     }
 
 
 def _consensus(state: State) -> Json | None:
     drafts = replies(state, CONSENSUS)
-    return {"seat": drafts[-1].seat, **_commitment(ARTIFACTS.get(state, CONSENSUS))} if drafts else None
+    return {"seat": drafts[-1].seat, **_commitment(state, CONSENSUS)} if drafts else None
 
 
 def _position(traced: AuditedPosition) -> Json:

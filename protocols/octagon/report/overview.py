@@ -7,7 +7,7 @@ from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph, P
 from naysay.protocols.kit import State
 from naysay.protocols.octagon import position_labels
 from naysay.protocols.octagon.analysis.findings import Findings
-from naysay.protocols.octagon.facts import CODED, SYNTHESES, Coder
+from naysay.protocols.octagon.facts import SYNTHESES, Coder, misquotations
 from naysay.protocols.octagon.rounds import CONSENSUS, PHASES, ROUNDS, answered, asked, replies
 from naysay.protocols.octagon.shown_material import materials
 from naysay.session.state.confinement import unconfined_warning
@@ -76,7 +76,7 @@ def _coding(findings: Findings) -> str:
         for turn in asked(state, position_labels.PHASE)
     ):
         said += f" The hub's window held only part of {count_of(cut, 'reply', 'replies')}."
-    if wrong := sum(coded.misquotations for coded in CODED.all(state).values()):
+    if wrong := misquotations(state):
         said += (
             f" Dropped: {count_of(wrong, 'quotation')} of the hub's, not in the text or not on the position."
         )

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph, Table
+from naysay.protocols.kit import State
 from naysay.protocols.octagon.analysis.capabilities import RUBRIC, capabilities
 from naysay.protocols.octagon.analysis.findings import Findings
 from naysay.protocols.octagon.analysis.nominations import tally
-from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS
+from naysay.protocols.octagon.commitment_coding import why_not_the_hub
+from naysay.protocols.octagon.commitments import JUDGES, artifact_of, commitments
+from naysay.protocols.octagon.facts import ARTIFACTS, BALLOTS, REGISTRATIONS, Judge
 from naysay.protocols.octagon.parsing.artifact import Artifact
-from naysay.protocols.octagon.parsing.criteria import Criteria, bar_gaps, falsifiability
+from naysay.protocols.octagon.parsing.criteria import Criteria, bar_gaps
 from naysay.protocols.octagon.parsing.lines import lines_of
 from naysay.protocols.octagon.parsing.registration import Registration
 from naysay.protocols.octagon.report.positions import named, titled
@@ -65,12 +68,36 @@ def _in_their_words(findings: Findings) -> Iterator[Block]:
         yield Table(("Seat", "Says they converge on", "Says they diverge on"), rows)
 
 
-def _authored(findings: Findings) -> dict[str, Artifact]:
+def _authors(findings: Findings) -> dict[str, str]:
+    """Map the name of each artifact's author to its seat, or to `CONSENSUS`."""
     state, shelf = findings.state, ARTIFACTS.all(findings.state)
-    found = {name: shelf[seat] for seat, name in findings.names.items() if seat in shelf}
+    found = {name: seat for seat, name in findings.names.items() if seat in shelf}
     if CONSENSUS in shelf:
-        found[f"consensus, by {findings.names[replies(state, CONSENSUS)[-1].seat]}"] = shelf[CONSENSUS]
+        found[f"consensus, by {findings.names[replies(state, CONSENSUS)[-1].seat]}"] = CONSENSUS
     return found
+
+
+def _authored(findings: Findings) -> dict[str, Artifact]:
+    return {name: artifact_of(findings.state, key) or Artifact() for name, key in _authors(findings).items()}
+
+
+def _who_judged(state: State, judges: dict[str, list[Judge]], what: str) -> Paragraph:
+    """Say who judged `what`, given the judges by the seat's name."""
+    hub, patterns, human = ([name for name, by in judges.items() if judge in by] for judge in JUDGES)
+
+    def whose(names: list[str]) -> str:
+        return f"The {what}" + ("" if len(names) == len(judges) else f" of {', '.join(names)}")
+
+    said = []
+    if hub:
+        said.append(f"{whose(hub)} are the hub's coding (model-labelled), each with a checked quotation.")
+    if patterns:
+        why = why_not_the_hub(state) or "the hub has not coded them"
+        said.append(f"{whose(patterns)} were found by English patterns, since {why}.")
+        said.append("Patterns miss what is worded in another way.")
+    if human:
+        said.append(f"The moderator corrected those of {', '.join(human)}.")
+    return Paragraph(" ".join(said))
 
 
 def artifacts(findings: Findings) -> Iterator[Block]:
@@ -101,9 +128,11 @@ def artifacts(findings: Findings) -> Iterator[Block]:
 def criteria(findings: Findings) -> Iterator[Block]:
     if not (authored := _authored(findings)):
         return
+    stated = {name: commitments(findings.state, key) for name, key in _authors(findings).items()}
     yield Heading("Falsifiability")
+    yield _who_judged(findings.state, {name: each.criteria_by for name, each in stated.items()}, "criteria")
     rows = [
-        (name, falsifiability(a.failing), _thresholds_text(a.passing), _thresholds_text(a.failing))
+        (name, stated[name].falsifiability, _thresholds_text(a.passing), _thresholds_text(a.failing))
         for name, a in authored.items()
     ]
     yield Table(("Seat", "Kind", "Viable if", "Not viable if"), rows)
@@ -127,6 +156,10 @@ def capability_table(findings: Findings) -> Iterator[Block]:
     yield Paragraph("These describe one session's replies, and are no measure of the models.")
     rows = [(name, *(rating.rating for rating in ratings.values())) for name, ratings in rated.items()]
     yield Table(("Seat", *titles.values()), rows)
+    judges = {
+        findings.names[seat]: commitments(findings.state, seat).honesty_by for seat in findings.blind_seats
+    }
+    yield _who_judged(findings.state, judges, "honesty marks")
     yield Heading("Rubric", 3)
     yield Fields([(titles[name], rule) for name, rule in RUBRIC.items()])
     for seat, ratings in rated.items():

@@ -175,7 +175,10 @@ async def test_a_chosen_seat_drafts_a_consensus_artifact_after_the_end(database)
         submit(database, state.id, Act(Choice("consensus", seat="Z")))
     models = Seats(SCRIPTED)
     state = await resume(database, state.id, models, Act(Choice("consensus", seat="b")))
-    assert [(asked.seat, "loans_a.py" in asked.prompt) for asked in models.asked] == [("B", True)]
+    assert [(asked.seat, "loans_a.py" in asked.prompt) for asked in models.asked] == [
+        ("B", True),
+        ("hub", False),
+    ]
     consensus = state.result["consensus"]
     assert (state.status, consensus["seat"], consensus["artifact"]["self_tested"]) == ("finished", "B", True)
 

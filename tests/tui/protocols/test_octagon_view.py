@@ -4,7 +4,7 @@ from naysay.engine import launch
 from naysay.protocols.octagon import PROTOCOL
 from naysay.protocols.octagon.facts import POSITIONS, SYNTHESES
 from naysay.tui.feed import Feed
-from support.octagon import POSTCARDS, SYNTHESIS, TEXTS, assembly, octagon_spec
+from support.octagon import POSTCARDS, SYNTHESIS, TEXTS, assembly, judging, octagon_spec
 from support.screen import SMALL, WIDE, live, moderating, showing
 from support.seats import Seats
 from support.sessions import run
@@ -86,3 +86,17 @@ async def test_the_matrix_is_corrected_by_keys(database):
 
         await ui.press("c", "enter")
         await ui.until(lambda: ui.state.result and ui.state.result["consensus"])
+
+
+async def test_the_screen_says_who_judged_the_criteria_and_corrects_them(database):
+    models = Seats(judging())
+    state = await run(database, octagon_spec(second_reader=True), models, "approve")
+    async with moderating(lambda host: launch.resume(database, state.id, models, host), models, SMALL) as ui:
+        await ui.press("o")
+        await ui.see("A's criteria: quantitative, by the hub.")
+        await ui.press("f")
+        await ui.see("Not viable if recall < 0.7")
+        await ui.press("m", "down", "enter", "enter")
+        await ui.see("quantitative · 0 of 3")
+        await ui.press("enter", "enter", "enter", "enter")
+        await ui.see("Criteria, judged by the hub, corrected by the moderator")

@@ -1,10 +1,14 @@
 """The dialogs that correct the position matrix. Each submits one correction."""
 
+from collections.abc import Sequence
+
 from naysay.commands import Act
 from naysay.errors import UsageError
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import sides
-from naysay.protocols.octagon.corrections import KINDS, SEPARATOR
+from naysay.protocols.octagon.commitment_coding import phase_of
+from naysay.protocols.octagon.commitments import MARKS
+from naysay.protocols.octagon.corrections import KINDS, NONE, SEPARATOR
 from naysay.protocols.octagon.facts import CodedPosition, positions
 from naysay.protocols.octagon.report.positions import titled
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS, replies
@@ -17,6 +21,17 @@ from naysay.tui.labels import brief
 
 _WORDING = f"For one of several rival answers, add: {SEPARATOR} the question that they answer."
 _QUOTING = f"Trim it as you like. To give its reason, add: {SEPARATOR} more of its words."
+_THRESHOLD = f"Trim it as you like. To give its threshold, add: {SEPARATOR} recall < 0.7"
+_CRITERIA = [
+    ("fail quantitative", "Not viable if: a threshold"),
+    ("fail test_suite", "Not viable if: its tests fail"),
+    ("fail qualitative", "Not viable if: a condition in words"),
+    (f"fail {NONE}", "Strike all that would sink it"),
+    ("pass quantitative", "Viable if: a threshold"),
+    ("pass test_suite", "Viable if: its tests pass"),
+    ("pass qualitative", "Viable if: a condition in words"),
+    (f"pass {NONE}", "Strike all that would bear it out"),
+]
 
 
 class CorrectionDialogs:
@@ -64,6 +79,34 @@ class CorrectionDialogs:
         stances = [("holds", f"{seat} holds it"), ("rejects", f"{seat} rejects it")]
         if stance := await self._ask.choice(brief(titled(position)), stances, about=brief(text, 600)):
             await self._complete(f"{stance} {position.id} {seat} {phase}", "The quotation", text, _QUOTING)
+
+    async def criterion(self, seat: str) -> None:
+        chosen = await self._ask.choice(f"Which criterion of {seat}?", _CRITERIA)
+        if chosen and chosen.endswith(NONE):
+            self._submit(f"criterion {seat} {chosen}")
+        elif chosen and (text := await self._sentence(seat, "round3", "viable")):
+            await self._complete(f"criterion {seat} {chosen}", "The quotation", text, _THRESHOLD)
+
+    async def honesty(self, seat: str) -> None:
+        chosen = await self._ask.choice(
+            f"Which mark of {seat}?", [(name, text) for name, text in MARKS.items()]
+        )
+        if not (mark := next((name for name in MARKS if name == chosen), None)):
+            return
+        withdraw = [(NONE, "It does not earn this mark")]
+        if text := await self._sentence(seat, phase_of(mark), MARKS[mark], withdraw):
+            self._submit(f"honesty {seat} {mark}", text)
+
+    async def _sentence(
+        self, seat: str, phase: str, like: str, first: Sequence[tuple[str, str]] = ()
+    ) -> str | None:
+        reply = "\n".join(turn.text for turn in replies(self._feed.state, phase, seat))
+        sentences = dict.fromkeys(text for _, text in sentences_by_likeness(like, {phase: reply}))
+        if not sentences:
+            raise UsageError(f"Seat {seat} has said nothing to quote in {ROUNDS[phase].title}.")
+        return await self._ask.choice(
+            f"Which words of {seat}?", [*first, *((text, text) for text in sentences)]
+        )
 
     async def strike(self, position: CodedPosition, seat: str) -> None:
         options = [

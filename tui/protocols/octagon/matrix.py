@@ -12,6 +12,7 @@ from naysay.commands import Act
 from naysay.documents.model import Bullets, Heading
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import arrivals, sides
+from naysay.protocols.octagon.commitments import MARKS, commitments, judges_text
 from naysay.protocols.octagon.facts import POSITIONS, CodedPosition, positions
 from naysay.protocols.octagon.report.overview import CODERS
 from naysay.protocols.octagon.report.positions import LEGEND, cell, offered, said, titled, verdict
@@ -23,6 +24,7 @@ from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, seat_name, seat_style
+from naysay.tui.protocols.octagon.commitments import CommitmentsView
 from naysay.tui.protocols.octagon.corrections import CorrectionDialogs
 from naysay.tui.protocols.octagon.shown_material import ShownMaterialView
 from naysay.tui.views.list_detail import ListDetailView
@@ -33,6 +35,7 @@ _LEAST_LABEL = 24
 _MARGIN = 2
 
 _SHOWN = Action("octagon.sight", "s", "who saw what", "The barrier, and what each seat has been shown")
+_CRITERIA = Action("octagon.criteria", "f", "criteria", "Each seat's criteria and honesty marks")
 _ADD = Action("octagon.add", "i", "add", "Add a position", live=True)
 _CODE = Action("octagon.code", "h", "hub codes", "Have the hub code what is not coded yet", live=True)
 _CONSENSUS = Action("octagon.consensus", "c", "", "Have a seat draft a consensus artifact", live=True)
@@ -62,7 +65,7 @@ class MatrixView(ListDetailView):
     """
     TITLE = "Position matrix"
     EMPTY = "No positions yet. A hub codes the replies after cross, and you can add your own at any time."
-    ACTIONS: ClassVar[tuple[Action, ...]] = (_SHOWN, _CODE, *_ON_A_CELL, _ADD, _CONSENSUS)
+    ACTIONS: ClassVar[tuple[Action, ...]] = (_SHOWN, _CRITERIA, _CODE, *_ON_A_CELL, _ADD, _CONSENSUS)
 
     def __init__(self, feed: Feed) -> None:
         super().__init__(feed)
@@ -120,10 +123,16 @@ class MatrixView(ListDetailView):
         evidence = [said(holding) for holding in sides(position, seat)]
         exposures = [found for found in (arrival.shown_by if arrival else ()) if found.channel != "peer"]
         evidence += [f"offered by {offered(state, exposure)}" for exposure in exposures]
+        stated = commitments(state, seat)
+        ratings = (
+            f"{seat}'s criteria: {stated.falsifiability}, by {judges_text(stated.criteria_by)}. "
+            f"Honesty: {len(stated.honesty)} of {len(MARKS)}, by {judges_text(stated.honesty_by)}."
+        )
         return [
             Heading(f"{titled(position)} ({', '.join(filter(None, about))})", 3),
             Text.assemble((seat_name(state, seat), seat_style(seat)), f": {brief(standing)}"),
             *([Bullets(evidence)] if evidence else []),
+            Text(ratings, "muted"),
             Text(f"{LEGEND} * prompted.", "muted"),
         ]
 
@@ -164,6 +173,10 @@ class MatrixView(ListDetailView):
     @handles("octagon.sight")
     async def action_shown_material(self) -> None:
         await self.host.open(ShownMaterialView(self.feed, self._seat))
+
+    @handles("octagon.criteria")
+    async def action_criteria(self) -> None:
+        await self.host.open(CommitmentsView(self.feed, self._seat))
 
     @handles("octagon.jump")
     def action_jump(self) -> None:
