@@ -1,4 +1,4 @@
-"""Choosing the pairs of claims that an audit judges: unlinked, by different authors, and likely to clash."""
+"""The audit selectors. They rank unlinked pairs of claims, by different authors, by how likely they clash."""
 
 import math
 from collections import Counter, defaultdict
@@ -89,23 +89,30 @@ SELECTORS: Mapping[str, tuple[Callable[[Graph, Sequence[Node]], Scores], float]]
 
 
 def candidates(
-    graph: Graph, selector: str = "stance", judged: Collection[str] = (), most: int = PAIRS_AN_AUDIT
+    graph: Graph,
+    selector: str = "stance",
+    judged: Collection[str] = (),
+    most: int = PAIRS_AN_AUDIT,
+    among: Sequence[Node] = (),
+    covered: Callable[[str, str], bool] | None = None,
 ) -> list[Pair]:
     """Return the pairs most likely to clash, the older claim first in each.
 
-    `judged` holds the keys of pairs to skip.
+    It skips pairs whose keys are in `judged`, and pairs that are `covered`, which by default means linked.
+    It looks `among` some claims, or else at all the live ones.
     """
     score, again = SELECTORS[selector]
+    covered = covered or graph.linked
     scored = [
         (value, (one, other))
-        for value, (one, other) in score(graph, graph.live("claim")[-_POOL:])
+        for value, (one, other) in score(graph, (among or graph.live("claim"))[-_POOL:])
         if value and one.created_by != other.created_by
     ]
     scored.sort(key=lambda each: -each[0])
     eligible = (
         (value, (one, other))
         for value, (one, other) in scored
-        if pair_key(one.id, other.id) not in judged and not graph.linked(one.id, other.id)
+        if pair_key(one.id, other.id) not in judged and not covered(one.id, other.id)
     )
     shortlist = [each for each, _ in zip(eligible, range(8 * most), strict=False)]
     picked: list[Pair] = []

@@ -19,7 +19,7 @@ from naysay.protocols.claims import (
 from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import merge
 from naysay.protocols.claims.graph import Graph
-from naysay.protocols.claims.records import Delta, SmallDelta
+from naysay.protocols.claims.records import AuditDelta, Delta, SmallDelta
 from naysay.protocols.claims.requests import ask
 from naysay.protocols.claims.schedule import Schedule, turns_left
 from naysay.protocols.claims.settings import ClaimsSettings, Seed, settings
@@ -81,7 +81,7 @@ class Claims(Protocol):
     credit = "After Perdura's claim graph, boarding modes and Phase 0 experiments."
     settings_model = ClaimsSettings
     phases: ClassVar[Mapping[str, Callable[[Step], None]]] = {"work": work, "decide": decide}
-    records = (Delta, SmallDelta, reading.LastReading)
+    records = (Delta, AuditDelta, SmallDelta, reading.LastReading)
     parts = ("cf", "fdi")
     exports: ClassVar[Mapping[str, Callable[[State], str]]] = {"graph": _as_file}
 

@@ -59,6 +59,14 @@ class Delta(ReaderRecord):
     resolve_questions: list[Annotated[Any, _asked_as(str)]] = []
 
 
+class AuditDelta(Delta):
+    """The same record, with room for all the conflicts in a long list of claims."""
+
+    new_edges: list[Annotated[Any, _asked_as(NewEdge)]] = Field(
+        default=[], json_schema_extra={"maxItems": 60}
+    )
+
+
 class SmallDelta(Delta):
     """The same record, asked of a small model: one node, with its confidence as a word."""
 

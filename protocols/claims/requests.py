@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from naysay.protocols.claims.audit_claims import listing, room_for_claims
 from naysay.protocols.claims.briefing import Briefing, brief
 from naysay.protocols.claims.graph import Graph
-from naysay.protocols.claims.records import Delta, SmallDelta
+from naysay.protocols.claims.records import AuditDelta, Delta, SmallDelta
 from naysay.protocols.claims.settings import settings
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS, MOVES, Assignment
 from naysay.protocols.kit import Step, window
@@ -21,7 +22,10 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
     state, moves, seat = step.state, MOVES[assignment.kind], step.state.seats[assignment.seat]
     small = window.is_small(seat.spec)
     budget = min(settings(state).briefing_chars, _SMALL_BRIEFING_CHARS if small else window.room(seat.spec))
-    if assignment.pairs:
+    if assignment.claims:
+        text = listing(graph, assignment.claims, room_for_claims(state, seat.spec))
+        briefing, question = Briefing(text, assignment.claims), ""
+    elif assignment.pairs:
         briefing, question = _pairs(graph, assignment, budget), ""
     elif small and assignment.target:
         briefing, question = Briefing("", (assignment.target,)), ""
@@ -42,7 +46,7 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
     turn = step.ask(
         seat.letter,
         assignment.kind,
-        SmallDelta if small else Delta,
+        SmallDelta if small else AuditDelta if assignment.claims else Delta,
         content=assignment.kind in ("organic", "adversarial") or not owes_attack,
         origin=moves.origin,
         role=moves.role,
@@ -54,6 +58,7 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
         question_id=assignment.question,
         question=question if question != state.question else "",
         briefing=briefing.text,
+        in_pairs=bool(assignment.pairs),
         target=assignment.target,
         target_text=one_line(graph.nodes[assignment.target].text, budget) if assignment.target else "",
     )
@@ -87,6 +92,8 @@ def _few_choices(graph: Graph, assignment: Assignment, shown: Sequence[str]) -> 
                 "new_edges.type": ["contradicts", "refines"],
                 "new_edges.dst": [assignment.target],
             }
+        case "audit" if assignment.claims:
+            return {"new_edges.src": claims, "new_edges.dst": claims}
         case "audit":
             older, newer = (list(dict.fromkeys(ends)) for ends in zip(*assignment.pairs, strict=True))
             return {"new_edges.src": newer, "new_edges.dst": older}

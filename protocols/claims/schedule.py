@@ -7,6 +7,7 @@ from functools import cached_property
 from naysay.protocols.claims import audit_pairs
 from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import UNRELATED
+from naysay.protocols.claims.audit_claims import AuditCoverage
 from naysay.protocols.claims.graph import PEOPLE, Graph, Node
 from naysay.protocols.claims.measures import by_contention
 from naysay.protocols.claims.questions import open_questions
@@ -160,12 +161,19 @@ class Schedule:
         return backing
 
     def _audit(self, seat: str) -> Assignment | None:
+        if self._state.settings.second_reader:
+            claims = self._coverage.next_claims(self._state.seats[seat].spec)
+            return Assignment(kind="audit", seat=seat, claims=claims) if claims else None
         small = window.is_small(self._state.seats[seat].spec)
         return (
             Assignment(kind="audit", seat=seat, pairs=self._pairs[: _SMALL_AUDIT if small else None])
             if self._pairs
             else None
         )
+
+    @cached_property
+    def _coverage(self) -> AuditCoverage:
+        return AuditCoverage(self._state, self._graph)
 
     @cached_property
     def _pairs(self) -> tuple[tuple[str, str], ...]:

@@ -44,12 +44,14 @@ MOVES: Mapping[TurnKind, Moves] = {
 
 
 class Assignment(Item):
-    """What a turn is to do. An audit has pairs and no question, and an adversarial turn has a target."""
+    """What a turn is to do. An adversarial turn has a target, and an audit has no question."""
 
     kind: TurnKind
     seat: str = ""
     question: str = ""
     target: str = ""
+    # An audit reads `claims` and may link any two. Without `second_reader` it judges only `pairs`.
+    claims: tuple[str, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()
 
 

@@ -139,7 +139,8 @@ class ValidatedDelta:
         src, dst = self._end(new.src), self._end(new.dst)
         if self._assignment.kind == "audit" and src != dst:
             pairs: Collection[tuple[str, str]] = self._assignment.pairs
-            self._allow((src, dst) in pairs or (dst, src) in pairs, "link a pair that they were not given")
+            given = (src, dst) in pairs or (dst, src) in pairs or {src, dst} <= set(self._assignment.claims)
+            self._allow(given, "link a pair that they were not given")
         if self._assignment.kind == "resolution":
             self._allow(src in self.draft.nodes or dst in self.draft.nodes, "link two earlier nodes")
             elsewhere = new.type == "answers" and dst != self._assignment.question

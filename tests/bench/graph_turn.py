@@ -22,7 +22,7 @@ TURNS = {
     "organic": (0, {}),
     "organic, scatter blended in": (0, {"memoric_weight": 0.5}),
     "adversarial": (2, {}),
-    "audit": (4, {"adversarial_every": 0}),
+    "audit": (4, {"adversarial_every": 0, "second_reader": True}),
 }
 
 

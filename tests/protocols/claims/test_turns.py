@@ -94,7 +94,7 @@ async def test_an_audit_returns_edges_only_and_its_unrelated_pairs_are_not_asked
             new_edges=[link(f"{first} contradicts {second}"), link(f"{first} supports S1")],
         )
 
-    state = await run(database, only_organic(16, audit_every=5), workers(audit=audit))
+    state = await run(database, only_organic(16, audit_every=5, second_reader=False), workers(audit=audit))
     pairs = [pair for each in given(state, "audit") for pair in each.pairs]
     assert len(pairs) == len(set(pairs)) > 6
     assert max(len(each.pairs) for each in given(state, "audit")) == 6
