@@ -71,6 +71,8 @@ def workers(**by_kind):
                     "The timing is wrong.", new_nodes=[claim(text, confidence=0.6)], new_edges=[attack]
                 )
             case "audit":
+                # A list of claims, unlike a list of pairs, may start with two that are linked.
+                shown = shown if "pairs of claims" in asked.prompt else [shown[0], shown[-1]]
                 clash = link(f"{shown[1]} contradicts {shown[0]}", reason="Only one can be the main cause.")
                 return say("The first pair clashes.", new_edges=[clash])
         return say(

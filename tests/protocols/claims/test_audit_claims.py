@@ -23,9 +23,8 @@ def audits(state):
 
 
 def organic(texts):
-    """The first turn makes all the claims, and later turns add none."""
-    waiting = [[claim(text, f"n{number}") for number, text in enumerate(texts)]]
-    return lambda asked: say("Noted.", new_nodes=waiting.pop() if waiting else [])
+    """The first turn makes all the claims. Later ones repeat them, and are refused."""
+    return say("Noted.", new_nodes=[claim(text, f"n{number}") for number, text in enumerate(texts)])
 
 
 async def test_the_auditor_reads_every_claim_and_names_a_pair_that_no_selector_would(database):
@@ -56,7 +55,7 @@ async def test_successive_audits_cover_what_does_not_fit(database, record, words
     texts = [" ".join(f"w{number}x{word}y{number}" for word in range(words)) for number in range(20)]
     spec = only_organic(40, [seat(context=9000, record=record)] * 2, audit_every=1, second_reader=True)
     state = await run(database, spec, workers(organic=organic(texts), audit=say("None.")), "approve")
-    ids = [node.id for node in graph_of(state).live("claim")]
+    ids = [node.id for node in graph_of(state).nodes.values() if node.type == "claim"]
     read = {pair for _, each in audits(state) for pair in combinations(each.claims, 2)}
     assert len(ids) == 20 and read == set(combinations(ids, 2))
     assert all(len(each.claims) < 20 and not turn.left_out for turn, each in audits(state))
