@@ -9,7 +9,7 @@ from naysay.protocols.claims import audit_pairs
 from naysay.protocols.claims.graph import Graph, Node
 from naysay.protocols.claims.settings import settings
 from naysay.protocols.claims.turn_kinds import ASSIGNMENTS
-from naysay.protocols.kit import State, window
+from naysay.protocols.kit import State, readers, window
 from naysay.text import one_line
 
 # The system prompt, the task and the record's instruction, in tokens.
@@ -25,6 +25,9 @@ def room_for_claims(state: State, seat: SeatSpec) -> int:
     room = window.room(seat)
     if seat.record == "followup":
         room = max(room - 2 * window.reply_tokens(seat), room // 2)
+    if readers.unread(state):
+        # The turn may also be given checks to read.
+        room //= 2
     fixed = "\n".join([state.question, seat.persona or "", *(note.text for note in state.notes.values())])
     return max(_LEAST_ROOM, room - window.tokens(fixed) - _INSTRUCTIONS)
 
@@ -34,7 +37,9 @@ def listing(graph: Graph, ids: Sequence[str], room: int) -> str:
     by_question: dict[str | None, list[str]] = defaultdict(list)
     for id in ids:
         by_question[graph.home.get(id)].append(_line(graph, graph.nodes[id], room))
-    return "\n\n".join("\n".join([_heading(graph, id), *lines]) for id, lines in by_question.items())
+    lists = ("\n".join([_heading(graph, id), *lines]) for id, lines in by_question.items())
+    # A user's template may be written for pairs.
+    return "\n\n".join([*lists, "Any two of these claims are a pair."])
 
 
 def _heading(graph: Graph, question: str | None) -> str:

@@ -55,6 +55,8 @@ def ask(step: Step, graph: Graph, assignment: Assignment) -> None:
         ids=ids,
         omit=omit,
         shown=briefing.shown,
+        # An auditor compares meanings, and needs the room.
+        with_tools=False if assignment.claims else None,
         question_id=assignment.question,
         question=question if question != state.question else "",
         briefing=briefing.text,

@@ -72,7 +72,7 @@ def workers(**by_kind):
                 )
             case "audit":
                 # A list of claims, unlike a list of pairs, may start with two that are linked.
-                shown = shown if "pairs of claims" in asked.prompt else [shown[0], shown[-1]]
+                shown = [shown[0], shown[-1]] if "Any two of these" in asked.prompt else shown
                 clash = link(f"{shown[1]} contradicts {shown[0]}", reason="Only one can be the main cause.")
                 return say("The first pair clashes.", new_edges=[clash])
         return say(
