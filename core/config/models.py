@@ -60,6 +60,8 @@ class SeatSpec(Config):
     # The tools that it is offered, in place of the session's.
     tools: tuple[str, ...] | None = None
     extra: dict[str, Any] = {}
+    # The cap of the one retry after reasoning used up `max_tokens`. With none, there is no such retry.
+    retry_max_tokens: int | None = Field(default=None, ge=1)
     effort: Effort | None = None
     # Which of OpenAI's two APIs to call. Unset, it is chat, until the server asks for the other.
     api: Literal["chat", "responses"] | None = None

@@ -11,6 +11,7 @@ from naysay.engine.turns import stop_turn
 from naysay.errors import UsageError
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.protocols.kit import Step
+from naysay.providers.http.stream_filter import separate_reasoning
 from naysay.session import events as e
 from naysay.session.actions import CommonAction
 from naysay.session.values import HUMAN, Choice, Reply
@@ -132,7 +133,12 @@ def _paste_reply(step: Step, command: c.PasteReply) -> None:
         raise UsageError("The reply is empty. Paste it, or stop the seat to go on without it.")
     if len(text.encode()) > MAX_REPLY_BYTES:
         raise UsageError(f"The reply is past the limit of {MAX_REPLY_BYTES // 2**20} MB.")
-    step.emit(e.CallEnded(id=call.id, reply=Reply("stop", text, cost_usd=0), seconds=step.now - call.at))
+    prose, reasoning = separate_reasoning(text)
+    if not prose.strip():
+        raise UsageError("The reply holds only the model's reasoning. Paste its answer too.")
+    step.emit(
+        e.CallEnded(id=call.id, reply=Reply("stop", prose, reasoning, cost_usd=0), seconds=step.now - call.at)
+    )
 
 
 @_handles

@@ -167,6 +167,8 @@ class Reply:
     fault: Fault | None = None
     vector: tuple[float, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    # Where the cost is unknown for want of a price, what the budget counts in its place.
+    most_usd: float | None = None
 
     def __init__(
         self,
@@ -183,6 +185,7 @@ class Reply:
         *,
         parts: Iterable[Part] = (),
         dropped: tuple[Dropped, ...] = (),
+        most_usd: float | None = None,
     ) -> None:
         plain = [part for part in (Part("reasoning", reasoning), Part("text", text)) if part.text]
         vars(self).update(
@@ -196,6 +199,7 @@ class Reply:
             fault=fault,
             vector=vector,
             dropped=dropped,
+            most_usd=most_usd,
         )
 
     @property

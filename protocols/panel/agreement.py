@@ -1,7 +1,7 @@
 """Count a vote: weight the seats by tier and lab, check the quorum, and decide whether they agree."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
 from naysay.config.models import SeatSpec
@@ -48,7 +48,7 @@ def tally(state: State, version: str, votes: Sequence[SeatVote]) -> Ballot:
         quorum=quorum,
         agreed=quorum and agreed,
         share=share,
-        labs=len({_lab(voters[letter]) for letter in ready}),
+        labs=count_labs(voters[letter] for letter in ready),
     )
 
 
@@ -68,6 +68,12 @@ def weights(voters: Mapping[str, SeatSpec], settings: PanelSettings) -> dict[str
         for letter, weight in seats.items():
             found[letter] = weight * (shared if weight == heaviest else settings.same_lab_weight)
     return found
+
+
+def count_labs(seats: Iterable[SeatSpec]) -> int | None:
+    """None if any seat's lab is unknown, since it may be another seat's."""
+    labs = {(seat.lab or "").casefold() for seat in seats}
+    return None if "" in labs else len(labs)
 
 
 def _lab(spec: SeatSpec) -> str:

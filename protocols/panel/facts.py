@@ -51,9 +51,9 @@ class Ballot(Config):
     votes: tuple[SeatVote, ...]
     quorum: bool
     agreed: bool
-    # The share of the weight that is ready, and the labs behind it.
+    # The share of the weight that is ready, and the labs behind it, if all are known.
     share: float
-    labs: int
+    labs: int | None
 
     def seats(self, *stances: VoteStance) -> list[str]:
         return [vote.seat for vote in self.votes if vote.stance in stances]

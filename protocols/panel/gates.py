@@ -47,7 +47,8 @@ def _as_recorded(gate: Gate, holds: bool) -> Gate:
 
 def support(ballot: Ballot) -> str:
     voters = len(ballot.seats("ready", "not ready", "unreadable"))
-    return f"{len(ballot.seats('ready'))} of {voters} ready, {count_of(ballot.labs, 'lab')}"
+    ready = f"{len(ballot.seats('ready'))} of {voters} ready"
+    return ready if ballot.labs is None else f"{ready}, {count_of(ballot.labs, 'lab')}"
 
 
 def _agreed(ballot: Ballot | None) -> Gate:

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import shlex
+import shutil
+import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +15,17 @@ from textual.app import App, SuspendNotSupported
 from naysay.errors import UsageError
 from naysay.formats.text_file import read_text
 from naysay.limits import MAX_REPLY_BYTES
+
+
+def editor_command(editor: str) -> list[str]:
+    """The program and its arguments. On Windows a backslash separates folders, and escapes nothing."""
+    # A path with spaces in it often comes unquoted.
+    if program := shutil.which(editor):
+        return [program]
+    program, *arguments = shlex.split(
+        editor.replace("\\", "\\\\") if sys.platform == "win32" else editor
+    ) or [editor]
+    return [shutil.which(program) or program, *arguments]
 
 
 async def edit_outside(app: App[Any], text: str) -> str:
@@ -28,7 +41,7 @@ async def edit_outside(app: App[Any], text: str) -> str:
         try:
             away.enter_context(app.suspend())
             away.enter_context(app.batch_update())
-            process = await asyncio.create_subprocess_exec(*shlex.split(editor), path)
+            process = await asyncio.create_subprocess_exec(*editor_command(editor), path)
             fault = "it ended with an error" if await process.wait() else None
         except SuspendNotSupported:
             fault = "this terminal cannot be handed over"

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from naysay.config.models import SeatSpec
@@ -11,7 +11,8 @@ from naysay.providers.auth import environment
 from naysay.providers.auth.addresses import host_of, usual_address
 from naysay.providers.auth.keys import Consents, find_key
 from naysay.providers.catalog.presets import PRESETS, Preset
-from naysay.providers.dialects.base import Target
+from naysay.providers.catalog.prices import find_tariff
+from naysay.providers.dialects.base import ListedModel, Target
 
 if TYPE_CHECKING:
     from naysay.providers.catalog.model_lists import Listing
@@ -35,6 +36,8 @@ class Found:
     # Something that the user set up does not work. A provider that was never set up has only advice.
     problem: str | None = None
     advice: str | None = None
+    # What is known of each of `models`.
+    listed: dict[str, ListedModel] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def usable(self) -> bool:
@@ -56,7 +59,8 @@ async def discover() -> list[Found]:
         async def probe(target: Target) -> None:
             name = target.preset.name
             try:
-                found[name] = _probed(found[name], target, await listings.of(target))
+                target = target if target.preset.hosted else await listings.located(target)
+                found[name] = await asyncio.to_thread(_probed, found[name], target, await listings.of(target))
             except UsageError as error:
                 found[name] = replace(found[name], problem=str(error))
 
@@ -93,13 +97,22 @@ def _probed(found: Found, target: Target, listing: "Listing") -> Found:
     preset, fault = target.preset, listing.fault
     if fault is None:
         # Azure's listing is of models, and seats name deployments.
-        models = () if preset.name == "azure" else tuple(model.name for model in listing.models)
+        offered = [] if preset.name == "azure" else listing.models
+        listed = {
+            model.name: _priced(preset, model) for model in offered if model.chats and not model.retired
+        }
         fetch = "Fetch a model with `ollama pull NAME`." if preset.name == "ollama" else "It lists no models."
+        advice = None if listed or preset.hosted else fetch
         return replace(
-            found, reachable=True, models=models, advice=None if models or preset.hosted else fetch
+            found, address=target.address, reachable=True, models=tuple(listed), listed=listed, advice=advice
         )
     reachable = fault.status is not None
     if reachable or preset.hosted or environment.exported(preset.variable):
         return replace(found, reachable=reachable, problem=fault.message)
     advice = f"To use it, start it at {host_of(target.address)} or set {preset.variable}."
     return replace(found, reachable=False, advice=advice)
+
+
+def _priced(preset: Preset, model: ListedModel) -> ListedModel:
+    tariff = None if model.price else find_tariff(SeatSpec(model=f"{preset.name}/{model.name}"))
+    return replace(model, price=tariff.now()) if tariff else model

@@ -1,15 +1,17 @@
 """What a provider says about its models, and holding a seat to it before anything is paid for."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from naysay.errors import UsageError, suggest
+from naysay.providers.auth import environment
 from naysay.providers.auth.addresses import host_of
 from naysay.providers.auth.keys import ApiKey
 from naysay.providers.catalog.sizes import parameter_count
-from naysay.providers.dialects import DIALECTS, ollama
+from naysay.providers.dialects import DIALECTS, gemini, ollama
 from naysay.providers.dialects.base import ListedModel, Target, count
 from naysay.providers.http.faults import quoted
 from naysay.providers.http.response import MISSHAPEN
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 _FAULT_LIFE = 10
 # Suffixes that steer OpenRouter's routing, and name no model of their own.
 _ROUTING = (":nitro", ":floor", ":online", ":exacto")
+_MAY_NOT_LIST = re.compile(r"(?:missing|insufficient|required)[_ ](?:\w+ )?scopes?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,18 @@ class Listings:
             if known is None or (known.fault and time.monotonic() - known.made > _FAULT_LIFE):
                 known = self._listings[source] = await self._fetch(target)
         return known
+
+    async def located(self, target: Target) -> Target:
+        """The target, or a second place if its model is only there: Gemini's beta, or an older port."""
+        listing, preset = await self.of(target), target.preset
+        if (beta := gemini.in_beta(target)) and listing.models and not _find(target, listing.models):
+            return beta if _find(beta, (await self.of(beta)).models) else target
+        by_default = not (target.seat.base_url or environment.exported(preset.variable))
+        if preset.older_address and by_default and listing.fault and listing.fault.status is None:
+            seat = target.seat.model_copy(update={"base_url": preset.older_address})
+            older = replace(target, seat=seat, address=preset.older_address)
+            return older if (await self.of(older)).models else target
+        return target
 
     async def entry(self, target: Target) -> tuple[ListedModel | None, str | None]:
         """The seat's model as listed, and a warning. Raises `UsageError` for a bad key or name."""
@@ -119,7 +134,7 @@ def _source(target: Target) -> tuple[str, ApiKey | None]:
 def _telling(target: Target, failure: Reply) -> Fault | None:
     """Many servers have no listing, and some keys may call a model but not list them. Neither is a fault."""
     fault = failure.fault
-    if fault is None or fault.status in (403, 404, 405, 501) or "scope" in fault.message:
+    if fault is None or fault.status in (403, 404, 405, 501) or _MAY_NOT_LIST.search(fault.message):
         return None
     if fault.kind == "timeout":
         return replace(fault, message=f"{host_of(target.address)} did not list its models in time.")

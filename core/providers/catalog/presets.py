@@ -27,6 +27,10 @@ class Preset:
     # Its usual models are too small to write a record after their prose.
     followup: bool = False
     address_variable: str | None = None
+    # Where older builds of the server listen.
+    older_address: str | None = None
+    # The default reply cap. Thinking shares it.
+    max_tokens: int = 16_000
 
     @property
     def variable(self) -> str:
@@ -90,6 +94,7 @@ PRESETS = {
         Preset(
             "llamacpp",
             address="http://127.0.0.1:9931/v1",
+            older_address="http://127.0.0.1:8080/v1",
             keys=("LLAMA_API_KEY",),
             hosted=False,
             constraint="schema",
@@ -115,6 +120,8 @@ PRESETS = {
             address="https://api.groq.com/openai/v1",
             keys=("GROQ_API_KEY",),
             priced_as="groq",
+            # Its free plan counts the cap against an allowance of about 8,000 tokens a minute.
+            max_tokens=4096,
             cap_field=_COMPLETION_CAP,
             ask_usage=False,
         ),

@@ -1,8 +1,10 @@
 """What a call cost, and the most that it could."""
 
 import json
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from naysay.config.models import Price, SeatSpec
@@ -45,6 +47,33 @@ def find_tariff(seat: SeatSpec) -> Tariff | None:
         return Tariff(get_snapshot().find_provider_model(seat.model_id, None, provider, None)[1])
     except LookupError:
         return None
+
+
+@cache
+def dearest_sibling(model: str) -> tuple[str, Price] | None:
+    """The name and price of the provider's dearest model among those that are named most like this one."""
+    provider, _, name = model.partition("/")
+    # OpenRouter reports what each call cost.
+    if provider == "openrouter" or provider not in PRESETS or not PRESETS[provider].priced_as:
+        return None
+    from genai_prices.data_snapshot import get_snapshot
+
+    def likeness(other: str) -> float:
+        ours, theirs = (set(re.findall("[a-z]{2,}", each.casefold())) - {"latest"} for each in (name, other))
+        return len(ours & theirs) / max(1, len(ours | theirs))
+
+    siblings = [
+        (each.id, price)
+        for each in get_snapshot().find_provider(None, PRESETS[provider].priced_as, None).models
+        if (price := Tariff(each).now())
+    ]
+    return max(siblings, key=lambda each: (likeness(each[0]), each[1].output, each[1].input), default=None)
+
+
+def held_at_sibling(seat: SeatSpec) -> SeatSpec:
+    """The seat as a budget counts it: if it is hosted and has no price, at its dearest sibling's."""
+    sibling = None if seat.price else dearest_sibling(seat.model)
+    return seat.model_copy(update={"price": sibling[1]}) if sibling else seat
 
 
 def _price(rates: "ModelPrice", input_tokens: int) -> Price | None:

@@ -16,14 +16,17 @@ from naysay.providers.local import pinned_models
 
 PROVIDERS = (*PRESETS, *BACKENDS)
 FREE = Price(input=0, output=0)
+# The default reply cap on a server of the user's own whose window is unknown.
 MAX_TOKENS = 4096
+# A reply whose reasoning uses up the default cap is asked for again with this many times as much.
+_RETRY_FACTOR = 4
 
 _KEY = re.compile(r"\b(?:sk-|sk_|gsk_|xai-|hf_|AIza|Bearer )[\w.-]{12,}")
 _SECRET_FIELD = re.compile(
     r"(?:x|.*(?:api|access|auth|secret))(?:key|token)|authorization|password|secret|token"
 )
 # The budget's worst case and the record of what was asked both rest on these.
-_OUR_FIELDS = {"model", "messages", "contents", "stream", "n", "candidatecount"}
+_OUR_FIELDS = {"model", "messages", "contents", "input", "stream", "n", "candidatecount"}
 _CAP_FIELDS = {"maxtokens", "maxcompletiontokens", "maxoutputtokens", "numpredict", "npredict"}
 
 
@@ -39,9 +42,12 @@ def complete(spec: SeatSpec) -> SeatSpec:
     return spec.model_copy(update={k: v for k, v in defaults.items() if getattr(spec, k) is None})
 
 
-def reply_room(context: int | None) -> int:
-    """The default `max_tokens` in a window of this size."""
-    return min(MAX_TOKENS, context // 4) if context else MAX_TOKENS
+def default_caps(spec: SeatSpec, context: int | None) -> dict[str, int | None]:
+    """The `max_tokens` and `retry_max_tokens` of a seat that sets neither, in a window of this size."""
+    preset = PRESETS.get(spec.provider)
+    cap = preset.max_tokens if preset and (preset.hosted or context) else MAX_TOKENS
+    cap = min(cap, context // 4) if context else cap
+    return {"max_tokens": cap, "retry_max_tokens": _RETRY_FACTOR * cap if preset else None}
 
 
 def destination(spec: SeatSpec) -> str:
@@ -72,7 +78,7 @@ def _defaults(spec: SeatSpec) -> dict[str, Any]:
         "context": recipe and recipe.context,
         "lab": None if spec.backend.scripted else lab_of(spec.model_id) or (recipe and recipe.lab),
         "record": "followup" if preset and preset.followup else "inline",
-        "max_tokens": reply_room(spec.context),
+        **({} if spec.max_tokens else default_caps(spec, spec.context)),
         "price": FREE if spec.backend.free else None,
     }
 
@@ -85,7 +91,7 @@ def _local_defaults(spec: SeatSpec) -> dict[str, Any]:
     return {
         "lab": pinned_models.LAB,
         "record": "followup",
-        "max_tokens": min(pinned.max_tokens, reply_room(spec.context)),
+        "max_tokens": min(pinned.max_tokens, (spec.context or pinned.context) // 4),
         "context": max(pinned.context, 2 * (spec.max_tokens or 0)),
         "price": FREE,
         "small": spec.model_id != "large",
@@ -137,6 +143,8 @@ def _check_options(spec: SeatSpec) -> None:
     delay = spec.extra.get("delay", 0) if spec.backend.scripted else 0
     if not isinstance(delay, int | float) or delay < 0:
         raise UsageError(f"extra.delay of '{spec.model}' must be a number of seconds a word, such as 0.05.")
+    if spec.api and not (spec.provider in PRESETS and PRESETS[spec.provider].dialect == "openai"):
+        raise UsageError(f"'{spec.model}' has an api, which only chooses between OpenAI's two. Remove it.")
     if spec.upstream and spec.provider != "openrouter":
         raise UsageError(f"'{spec.model}' has an upstream, which only openrouter seats can pin. Remove it.")
 

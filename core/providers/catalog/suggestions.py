@@ -1,14 +1,17 @@
 """The models within a user's reach, and which of them to seat for someone who has named none."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 
 from naysay.config.user_config import Roster, UserConfig, own_config_or_defaults
 from naysay.providers.catalog.discovery import Found, discover
 from naysay.providers.catalog.labs import lab_of
+from naysay.providers.catalog.sizes import is_small_model
+from naysay.providers.dialects.base import ListedModel
 from naysay.providers.local.cache import Cache
 from naysay.providers.local.pinned_models import SIZES
 
@@ -17,19 +20,53 @@ FALLBACK = "local/small"
 # Listings do not say what a model is for, so these go by its name.
 _NOT_FOR_CHAT = re.compile(
     r"embed|rerank|\bbge|minilm|whisper|tts|transcri|speech|audio|realtime|\blive|image|dall-e|sora|veo|"
-    r"moderation|guard|ocr|babbage|davinci"
+    r"moderation|guard|ocr|babbage|davinci|turbo-instruct"
 )
-_SPECIAL = re.compile(r"preview|\bexp|beta|search|research|code|vision|computer|nano|lite|:free|\bpro\b")
+_SPECIAL = re.compile(
+    r"preview|\bexp|beta|search|research|code|vision|computer|nano|lite|:free|chat-latest|(?:gpt|o\d).*-pro\b"
+)
 _MID_PRICED = re.compile(r"\b(sonnet|flash|mini|medium|chat)\b")
 _VERSION = re.compile(r"(?<![\d.])(\d)(?:[.-](\d))?(?![\db])")
+_DATED = re.compile(r"[-@](?:\d{4}-\d\d-\d\d|\d{8}|\d{3,4}|latest)$")
 _LABS_FIRST = ("anthropic", "openai", "google")
+# Dollars a million output tokens. Below these are a lab's light models, and above them its dearest.
+_LIGHT_BELOW, _DEAREST_ABOVE = 5, 30
+_OLD_AFTER_DAYS = 365
 
 
-def _preference(model: str) -> tuple[bool, bool, int, int, int]:
-    """Lowest first: a general model, of a lab's middle price, in its latest version."""
-    name = model.rpartition("/")[2].casefold()
-    major, minor = version.groups(0) if (version := _VERSION.search(name)) else (0, 0)
-    return bool(_SPECIAL.search(name)), not _MID_PRICED.search(name), -int(major), -int(minor), len(name)
+def _version(model: ListedModel) -> tuple[int, int]:
+    found = _VERSION.search(model.name.rpartition("/")[2].casefold())
+    return (int(found[1]), int(found[2] or 0)) if found else (0, 0)
+
+
+def _day(model: ListedModel) -> int:
+    try:
+        return date.fromisoformat((model.released or "")[:10]).toordinal()
+    except ValueError:
+        return 0
+
+
+def _ranked(models: dict[str, ListedModel], hosted: set[str]) -> list[str]:
+    """One lab's models, best first: priced, general, recent, of its middle price, and then newest."""
+    newest = max(map(_day, models.values()))
+    generation = max(_version(model)[0] for model in models.values())
+
+    def rank(seat: str) -> tuple[float, ...]:
+        model = models[seat]
+        name, (major, minor) = model.name.rpartition("/")[2].casefold(), _version(model)
+        old = newest - _day(model) > _OLD_AFTER_DAYS if _day(model) else major < generation
+        if model.price:
+            price_band = 2 if model.price.output > _DEAREST_ABOVE else model.price.output < _LIGHT_BELOW
+        else:
+            price_band = not _MID_PRICED.search(name)
+        # The budget can only guess at a model with no price.
+        unpriced = seat in hosted and not model.price
+        weak = bool(_SPECIAL.search(name) or is_small_model(model.parameters))
+        return seat not in hosted, unpriced, weak, old, price_band, -_day(model), -major, -minor, len(name)
+
+    # A model and its dated twin are one model, which goes by its shorter name.
+    twins = {_DATED.sub("", seat): seat for seat in sorted(models, key=len, reverse=True)}
+    return sorted(twins.values(), key=rank)
 
 
 @dataclass(frozen=True)
@@ -63,14 +100,19 @@ class AvailableModels:
 
     def suggested(self, count: int) -> list[str]:
         """From as many labs as can be had, since one lab's models share their blind spots."""
-        taken: Counter[str | None] = Counter()
-        ranked: list[tuple[int, bool, int, int, str]] = []
-        for model in sorted(self._listed, key=_preference):
-            lab = lab_of(model)
-            fame = _LABS_FIRST.index(lab) if lab in _LABS_FIRST else len(_LABS_FIRST) + (lab is None)
-            ranked.append((taken[lab], not self._listed[model].hosted, fame, len(ranked), model))
-            taken[lab] += 1
-        models = [model for *_, model in sorted(ranked)] or [FALLBACK]
+        hosted = {seat for seat, found in self._listed.items() if found.hosted}
+        by_lab: dict[str | None, dict[str, ListedModel]] = defaultdict(dict)
+        for seat, found in self._listed.items():
+            name = seat.partition("/")[2]
+            by_lab[lab_of(seat)][seat] = found.listed.get(name) or ListedModel(name)
+        fame = {lab: place for place, lab in enumerate(_LABS_FIRST)}
+        # A model of unknown lab may be from one that is seated already.
+        ranked = [
+            (lab is None, place, seat not in hosted, fame.get(lab or "", len(fame)), seat)
+            for lab, listed in by_lab.items()
+            for place, seat in enumerate(_ranked(listed, hosted))
+        ]
+        models = [seat for *_, seat in sorted(ranked)] or [FALLBACK]
         return [models[index % len(models)] for index in range(count)]
 
 

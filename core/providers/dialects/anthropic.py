@@ -29,7 +29,6 @@ ENDINGS: dict[str, Ending] = {
     "model_context_window_exceeded": "length",
     "refusal": "refused",
 }
-WORKSPACE_VARIABLE = "ANTHROPIC_WORKSPACE_ID"
 # Any other block is kept as reasoning with no text, and goes back as it came.
 _KINDS: dict[str, BlockKind] = {"text": "text", "tool_use": "tool_call"}
 # These think only when asked to, which costs more.
@@ -199,6 +198,7 @@ def listed(document: Any) -> list[ListedModel]:
             context=count(model, "max_input_tokens"),
             max_tokens=count(model, "max_tokens"),
             retires=model.get("retires_at"),
+            released=str(model.get("created_at") or "")[:10] or None,
             images=((model.get("capabilities") or {}).get("image_input") or {}).get("supported"),
         )
         for model in document["data"]

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Literal, Protocol
 
 from naysay.config.models import Price, SeatSpec
+from naysay.providers.auth import environment
 from naysay.providers.auth.keys import ApiKey
 from naysay.providers.catalog.presets import Constraint, Preset
 from naysay.session.values import Ending, Prompt, ToolSpec, Usage
@@ -22,8 +24,11 @@ class Target:
     preset: Preset
     address: str
     key: ApiKey | None
-    # Which of its workspaces an Anthropic key is to use.
-    workspace: str | None = None
+
+    @property
+    def workspace(self) -> str | None:
+        """Which of its workspaces an Anthropic key is to use."""
+        return environment.lookup("ANTHROPIC_WORKSPACE_ID")
 
     @property
     def bearer(self) -> dict[str, str]:
@@ -50,6 +55,10 @@ class RequestOptions:
     # Use OpenAI's Responses API in place of its chat completions.
     responses: bool = False
     encrypted_reasoning: bool = True
+    # Use Gemini's beta API, which alone has its previews.
+    beta: bool = False
+    # The highest reply cap that the server takes.
+    max_tokens: int | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,14 @@ class ListedModel:
     # Whether it takes images, and how many parameters it has, where the server says.
     images: bool | None = None
     parameters: float | None = None
+    # As an ISO date.
+    released: str | None = None
+    # False if the listing says that it is for something else, such as embeddings.
+    chats: bool = True
+
+    @property
+    def retired(self) -> bool:
+        return bool(self.retires) and str(self.retires)[:10] < datetime.now(UTC).date().isoformat()
 
 
 @dataclass(slots=True)

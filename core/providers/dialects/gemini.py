@@ -1,6 +1,7 @@
 """Google's Gemini API."""
 
 import re
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -51,6 +52,14 @@ def _models_url(target: Target) -> str:
     root, written = re.split(r"(?=/v\d\w*$)|$", target.address, maxsplit=1)
     usual = "v1beta" if seat.model_id.endswith("-latest") else "v1"
     return f"{root}/{seat.api_version or written[1:] or usual}/models"
+
+
+def in_beta(target: Target) -> Target | None:
+    """The same seat on the beta API, if it is on the stable one only by default."""
+    chosen = target.seat.api_version or re.search(r"/v\d\w*$", target.address)
+    if target.preset.dialect != "gemini" or chosen or "/v1beta/" in _models_url(target):
+        return None
+    return replace(target, seat=target.seat.model_copy(update={"api_version": "v1beta"}))
 
 
 def _model_name(target: Target) -> str:
@@ -168,6 +177,7 @@ def listed(document: Any) -> list[ListedModel]:
             aliases=(model["name"],),
             context=count(model, "inputTokenLimit"),
             max_tokens=count(model, "outputTokenLimit"),
+            chats="generateContent" in model.get("supportedGenerationMethods", ["generateContent"]),
         )
         for model in document["models"]
     ]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -292,13 +293,21 @@ def listed(document: Any) -> list[ListedModel]:
             or count(model.get("meta"), "n_ctx"),
             max_tokens=count(model.get("top_provider") or model, "max_completion_tokens"),
             price=_listed_price(model.get("pricing") or {}),
-            retires=model.get("shutdown_date") or model.get("expiration_date"),
+            retires=_date(model.get("shutdown_date") or model.get("expiration_date")),
+            released=_date(model.get("created")),
             cuts_prompts=model.get("owned_by") == "library",
             images=_takes_images(model),
             parameters=count(model.get("meta"), "n_params") or None,
         )
         for model in (document if isinstance(document, list) else document["data"] or ())
     ]
+
+
+def _date(written: Any) -> str | None:
+    """An ISO date, from one or from seconds since 1970."""
+    if isinstance(written, int | float):
+        return datetime.fromtimestamp(written, UTC).date().isoformat() if 0 < written < 2**33 else None
+    return str(written) if written else None
 
 
 def _takes_images(model: Json) -> bool | None:

@@ -13,8 +13,8 @@ from naysay.providers.auth.keys import Consents, consents_file, find_key
 from naysay.providers.base import Driver, Host, OnText, Prepared, Request
 from naysay.providers.catalog.model_lists import Listings
 from naysay.providers.catalog.presets import PRESETS
-from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff
-from naysay.providers.catalog.seat_validation import MAX_TOKENS, reply_room
+from naysay.providers.catalog.prices import Tariff, ceiling, cost_of, find_tariff, held_at_sibling
+from naysay.providers.catalog.seat_validation import default_caps
 from naysay.providers.catalog.sizes import is_small_model, parameter_count
 from naysay.providers.dialects import anthropic, ollama
 from naysay.providers.dialects.base import ListedModel, Target
@@ -47,7 +47,7 @@ class HttpDriver(Driver):
             if isinstance(outcome, BaseException):
                 raise outcome
         ready = []
-        for target in targets:
+        for target in [await self._listings.located(each) for each in targets]:
             listed, warning = await self._listings.entry(target)
             warnings += [warning] if warning else _listed_cautions(target, listed)
             ready.append(await self._filled(target.seat, listed or ListedModel(target.seat.model_id)))
@@ -66,7 +66,7 @@ class HttpDriver(Driver):
     def worst_case(self, seat: SeatSpec, prompt: Prompt) -> float | None:
         if seat.provider not in PRESETS:
             return 0.0
-        bound = ceiling(seat, prompt, self._tariff(seat))
+        bound = ceiling(held_at_sibling(seat), prompt, self._tariff(seat))
         # A provider that reports its charge may exceed the listed price, as a dearer upstream host does.
         return None if bound is None else max(bound, self._dearest.get((seat.model, seat.base_url), 0))
 
@@ -90,6 +90,8 @@ class HttpDriver(Driver):
         except UsageError as error:
             return Reply("error", cost_usd=0, fault=Fault("key", str(error)))
         self._limiter(seat).learn(reply.fault)
+        if reply.cost_usd is None and seat.price is None:
+            return replace(reply, most_usd=cost_of(held_at_sibling(seat), reply.usage, None))
         if reply.cost_usd is None:
             return replace(reply, cost_usd=cost_of(seat, reply.usage, self._tariff(seat)))
         model = (seat.model, seat.base_url)
@@ -120,16 +122,20 @@ class HttpDriver(Driver):
         stated = stated or (_OLLAMA_V1_WINDOW if listed.cuts_prompts else None)
         stated = stated or (ollama.WINDOW if seat.provider == "ollama" else None)
         context = seat.context or (stated and max(512, stated))
-        cap = seat.max_tokens or MAX_TOKENS
-        if not seat.context and context and (cap == MAX_TOKENS or cap >= context):
-            cap = reply_room(context)
+        caps = {"max_tokens": seat.max_tokens, "retry_max_tokens": seat.retry_max_tokens}
+        if (
+            not seat.context
+            and context
+            and (caps == default_caps(seat, None) or (seat.max_tokens or 0) >= context)
+        ):
+            caps = default_caps(seat, context)
         return seat.model_copy(
             update={
                 "model": f"{seat.provider}/{listed.name}",
                 "context": context,
                 # The record, and a report's methods, must not state what was never sent.
                 "temperature": None if _drops_temperature(seat) else seat.temperature,
-                "max_tokens": min(cap, listed.max_tokens or cap),
+                **{name: cap and min(cap, listed.max_tokens or cap) for name, cap in caps.items()},
                 "price": seat.price or listed.price or (tariff and tariff.now()),
                 "images": listed.images if seat.images is None else seat.images,
                 "small": _is_small(seat, listed),
@@ -145,7 +151,9 @@ class HttpDriver(Driver):
 def _is_small(seat: SeatSpec, listed: ListedModel) -> bool | None:
     if seat.small is not None:
         return seat.small
-    return is_small_model(listed.parameters or parameter_count(seat.model_id))
+    small = is_small_model(listed.parameters or parameter_count(seat.model_id))
+    # A hosted model stays itself when a rate limit is later taken for its window.
+    return False if small is None and PRESETS[seat.provider].hosted and not seat.context else small
 
 
 def _resolve(seat: SeatSpec) -> Target:
@@ -184,7 +192,10 @@ def _listed_cautions(target: Target, listed: ListedModel | None) -> list[str]:
     seat = target.seat
     cautions = []
     if listed and listed.retires:
-        cautions.append(f"'{seat.model}' is due to be retired on {quoted(target, str(listed.retires))[:10]}.")
+        tense = "was" if listed.retired else "is"
+        cautions.append(
+            f"'{seat.model}' {tense} due to be retired on {quoted(target, str(listed.retires))[:10]}."
+        )
     if listed and listed.cuts_prompts and not seat.context:
         cautions.append(
             f"'{seat.model}' is on Ollama, which cuts long prompts in silence through this API. A window of "

@@ -5,7 +5,9 @@ import ssl
 import urllib.request
 from urllib.parse import urlsplit
 
+import certifi
 import httpx
+import truststore
 
 from naysay.errors import UsageError
 from naysay.providers.auth.addresses import host_of, on_this_machine
@@ -70,8 +72,8 @@ def _client(proxy: str | None, secure: bool) -> httpx.AsyncClient:
 
 def _certificates() -> ssl.SSLContext:
     """The usual authorities, the system's, and any that the user names."""
-    context = httpx.create_ssl_context(trust_env=False)
-    context.load_default_certs()
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(cafile=certifi.where())
     for variable in _BUNDLES:
         if bundle := os.environ.get(variable):
             try:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from naysay.config.models import SeatSpec
 from naysay.providers.base import Request
 from naysay.providers.catalog.presets import Constraint
-from naysay.providers.dialects import content
+from naysay.providers.dialects import content, gemini
 from naysay.providers.dialects.base import Chat, RequestOptions, Target
 from naysay.session.values import Dropped, Fault
 from naysay.text import storable
@@ -22,6 +22,7 @@ _TOOLS = re.compile(r"\btools?\b|tool_choice|tool_?config|function.?call|functio
 _ONE_CALL = re.compile(r"signature|tool_use_id|tool_call_id|tool_result|tool call validation|pars(?:e|ing)")
 _IMAGES = re.compile(r"image|vision\b|multi.?modal|content.{0,20} (?:must|should) be a (?:valid )?string")
 _EFFORT = re.compile(r"effort|thinking.?(?:level|budget)|\bthink\b|support thinking|thinking.type.disabled")
+_CAP = re.compile(r"max_?(?:completion_|output_?|new_)?tokens")
 _SUMMARIES = re.compile(r"thinking|thoughts|summar|\breasoning\b")
 
 
@@ -47,9 +48,13 @@ def allowed(request: Request, options: RequestOptions) -> tuple[SeatSpec, Chat, 
         prompt = content.without_tools(prompt)
     if not options.system_role:
         prompt = content.without_system(prompt)
-    seat = seat.model_copy(update={name: None for name in ("temperature", "effort") if lost[name]})
+    changes: dict[str, object] = {name: None for name in ("temperature", "effort") if lost[name]}
+    if options.beta:
+        changes["api_version"] = "v1beta"
+    if options.max_tokens and seat.max_tokens:
+        changes["max_tokens"] = min(seat.max_tokens, options.max_tokens)
     chat = Chat(prompt, options, request.schema, tools, request.must_answer)
-    return seat, chat, tuple(name for name in lost if lost[name])
+    return seat.model_copy(update=changes), chat, tuple(name for name in lost if lost[name])
 
 
 def plainer(target: Target, sent: Chat, fault: Fault) -> RequestOptions | None:
@@ -59,8 +64,11 @@ def plainer(target: Target, sent: Chat, fault: Fault) -> RequestOptions | None:
         return None
     if fault.kind == "server" and fault.status == 400:
         return None
-    # A model's name, such as "qwen3-thinking", says nothing of the cause.
-    said = re.sub(rf"(?<!\w){re.escape(seat.model_id.casefold())}(?!\w)", "", fault.message.casefold())
+    # The host's name and the model's, such as "qwen3-thinking", say nothing of the cause.
+    name = re.escape(seat.model_id.casefold())
+    said = re.sub(rf"(?<!\w){name}(?!\w)", "", fault.message.casefold().partition(": ")[2])
+    if gemini.in_beta(target) and (fault.status == 404 or "unknown name" in said):
+        return replace(options, beta=True)
     if target.preset.dialect == "openai" and not (options.responses or seat.api) and _RESPONSES.search(said):
         return replace(options, responses=True)
     if options.ask_usage and re.search("stream_options|include_usage", said):
@@ -71,6 +79,8 @@ def plainer(target: Target, sent: Chat, fault: Fault) -> RequestOptions | None:
         return replace(options, no_store=False)
     if options.cap_field == "max_tokens" and "max_completion_tokens" in said:
         return replace(options, cap_field="max_completion_tokens")
+    if limit := _stated_cap(said, seat.max_tokens or 0):
+        return replace(options, max_tokens=limit)
     if seat.temperature is not None and "temperature" in said:
         return replace(options, temperature=False)
     if content.has(sent.prompt, "image") and _IMAGES.search(said):
@@ -91,3 +101,9 @@ def plainer(target: Target, sent: Chat, fault: Fault) -> RequestOptions | None:
     if sent.tools and _TOOLS.search(said) and not _ONE_CALL.search(said):
         return replace(options, tools=False)
     return None
+
+
+def _stated_cap(said: str, sent: int) -> int | None:
+    """The limit in a complaint that the reply cap is too high, such as "the valid range is [1, 8192]"."""
+    numbers = map(int, re.findall(r"\b\d{4,7}\b", said)) if _CAP.search(said) else ()
+    return max((number for number in numbers if 1024 <= number < sent), default=None)

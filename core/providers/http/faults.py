@@ -23,7 +23,7 @@ _OVERFLOW = re.compile(
     r"|context (?:size|length|window) (?:has been )?exceeded"
 )
 _WINDOW = re.compile(
-    r'"n_ctx": (\d+)|> (\d+) maximum|allowed \(?(\d+)|with (\d+) maximum context'
+    r'"n_ctx": (\d+)|> (\d+) maximum|allowed \(?(\d+)|with (\d+) maximum context|limit (\d+), requested'
     r"|(?:context|prompt|model) (?:length|size|window) (?:is |of |\()(?:only )?(\d+)"
 )
 _QUOTA = re.compile(
@@ -34,6 +34,8 @@ _DAILY = re.compile(r"per[-_ ]?day|daily|monthly")
 _KEY = re.compile(
     r"api[_ ]key[_ ](?:is )?(?:invalid|not valid|expired)|(?:invalid|incorrect)[_ ](?:x-)?api.key"
 )
+_WORKSPACE = re.compile(r"workspace[-_ ]id|scoped to (?:a|one|any) (?:single )?workspace")
+_WORKSPACE_ADVICE = "Set ANTHROPIC_WORKSPACE_ID to the id of the workspace that this key is to use."
 _MODEL = re.compile(
     r"model_not_found|deploymentnotfound|(?:invalid|unknown|no such)[_ ]model|not a valid model"
     r"|decommissioned|\bmodel (?:\S+ )?(?:is |was |does )?not (?:found|exist)"
@@ -68,7 +70,10 @@ def classify(target: Target, status: int | None, body: Any, headers: Mapping[str
     window = int(found[found.lastindex or 0]) if found else None
     answer = f"answered {status}" if status else "sent an error"
     words = quoted(target, _words(body)).rstrip(".") or "no reason given"
-    message = f"{host_of(target.address)} {answer}: {words}. {_advice(target, kind, code, wait)}"
+    advice = (
+        _WORKSPACE_ADVICE if kind == "key" and _WORKSPACE.search(text) else _advice(target, kind, code, wait)
+    )
+    message = f"{host_of(target.address)} {answer}: {words}. {advice}"
     return Fault(
         kind,
         message.strip(),
@@ -97,7 +102,7 @@ def _kind(status: int, text: str, wait: float | None) -> FaultKind:
         return "quota" if _DAILY.search(text) or (wait or 0) > _LONGEST_WAIT else "rate"
     if _OVERFLOW.search(text) or status in (413, 429):
         return "overflow"
-    if _KEY.search(text) or (status in (401, 403) and not _MODEL.search(text)):
+    if _KEY.search(text) or _WORKSPACE.search(text) or (status in (401, 403) and not _MODEL.search(text)):
         return "key"
     if _MODEL.search(text) or status == 404:
         return "model"

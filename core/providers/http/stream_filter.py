@@ -3,10 +3,9 @@
 Any of these can straddle two chunks, so the few characters that might begin one are held back.
 """
 
-import re
-
 from naysay.limits import MAX_REPLY_BYTES
 from naysay.providers.base import OnText
+from naysay.providers.http.reasoning_markers import ANSWER_HEADER, MARKERS, lone_closer
 from naysay.session.values import Fault
 from naysay.text import storable
 
@@ -16,9 +15,7 @@ TOO_LONG = Fault(
     f"The reply passed the limit of {MAX_REPLY_BYTES // 2**20} MB and was cut there. Lower max_tokens.",
 )
 
-_OPENERS = ("<think>", "<thinking>")
-# Some chat templates write the opener themselves, so the reply has only the closer.
-_LONE_CLOSER = re.compile(r"^</think>|</think>[ \t]*$", re.MULTILINE)
+_OPENERS = (*MARKERS, ANSWER_HEADER)
 
 
 def _overlap(text: str, marker: str) -> int:
@@ -69,7 +66,6 @@ class StreamFilter:
         self._in_prose = False
         self._closer: str | None = None
         self._undecided = ""
-        self._tagged = False
         # The markers that reasoning came between, if it came in the text.
         self.markers: tuple[str, str] | None = None
         self._reasoned_apart = False
@@ -89,11 +85,12 @@ class StreamFilter:
         text, reasoning = ("", rest) if self._closer else (rest, "")
         self._emit(self._prose.release() + text, self._reasoning.release() + reasoning)
         text, reasoning = "".join(self._prose.pieces), "".join(self._reasoning.pieces)
-        if not self._tagged and not reasoning and "</think>" in text:
-            closer = _LONE_CLOSER.search(text)
-            if closer and "<think>" not in text[: closer.start()]:
-                self.markers = ("", "</think>")
-                return text[closer.end() :].lstrip(), text[: closer.start()]
+        if not self.markers and (closer := lone_closer(text)):
+            self.markers = ("", closer[0])
+            thought = text[: closer.start()]
+            return text[
+                closer.end() :
+            ].lstrip(), reasoning if thought.strip() in reasoning else reasoning + thought
         return text, reasoning
 
     def cleaned(self, text: str) -> str:
@@ -102,27 +99,27 @@ class StreamFilter:
         return text.replace(self._secret, HIDDEN) if self._secret else text
 
     def _untag(self, text: str) -> tuple[str, str]:
-        """Only a tag that opens the reply counts; later on it is something that the model talks about."""
+        """Only markers that open the reply count; later on they are something that the model talks about."""
         text, self._undecided = self._undecided + text, ""
         reasoning = ""
-        if not self._tagged:
+        while True:
+            if self._closer:
+                thought, closed, text = text.partition(self._closer)
+                if not closed:
+                    at = _overlap(thought, self._closer)
+                    self._undecided = thought[at:]
+                    return "", reasoning + thought[:at]
+                reasoning, self._closer = reasoning + thought, None
             start = text.lstrip()
-            if opener := next((tag for tag in _OPENERS if start.startswith(tag)), None):
-                self._tagged, self._closer, text = True, f"</{opener[1:]}", start[len(opener) :]
-                self.markers = (opener, self._closer)
-            elif len(text) < 256 and any(tag.startswith(start) for tag in _OPENERS):
-                self._undecided = text
-                return "", ""
-        if self._closer:
-            reasoning, closed, text = text.partition(self._closer)
-            if not closed:
-                at = _overlap(reasoning, self._closer)
-                self._undecided = reasoning[at:]
-                return "", reasoning[:at]
-            self._closer = None
-        if self._tagged:
-            text = text.lstrip()
-        self._in_prose = bool(text)
+            text = start if self.markers else text
+            if not (opener := next((each for each in _OPENERS if start.startswith(each)), None)):
+                break
+            text, self._closer = start[len(opener) :], MARKERS.get(opener)
+            self.markers = self.markers or (opener, self._closer or "")
+        if len(text) < 256 and any(opener.startswith(start) for opener in _OPENERS):
+            self._undecided = text
+            return "", reasoning
+        self._in_prose = True
         return text, reasoning
 
     def _emit(self, text: str, reasoning: str) -> None:
@@ -139,3 +136,10 @@ class StreamFilter:
             text, size, self.full = text.encode()[: self._room].decode(errors="ignore"), self._room, True
         self._room -= size
         return text
+
+
+def separate_reasoning(reply: str) -> tuple[str, str]:
+    """The prose and the reasoning of a reply that came whole."""
+    whole = StreamFilter(lambda text, reasoning: None)
+    whole.pour(reply, "")
+    return whole.drain()
