@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 APPLICATION_ID = int.from_bytes(b"nsay")
 BUSY_SECONDS = 30
+# The first with the trigram index that search uses.
+_OLDEST_SQLITE = (3, 34)
 
 _ADVICE = {
     "SQLITE_FULL": "Free some space.",
@@ -38,6 +40,11 @@ def failure(error: Exception, path: Path, verb: str) -> StoreError:
 
 
 def connect(path: Path, options: str = "mode=rwc") -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(
+            f"naysay needs SQLite 3.34 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Install naysay on a newer Python, as `uv tool install --managed-python` does."
+        )
     connection = sqlite3.connect(
         f"{path.resolve().as_uri()}?{options}",
         uri=True,

@@ -63,12 +63,7 @@ def read_recordings(path: Path) -> list[StoredRecording]:
     head = _head(path)
     if head is None or not head.startswith(_SQLITE):
         data = read_bytes(path, MAX_JSONL_BYTES) if head is None or looks_like_jsonl(head) else head
-        if data.startswith(_SQLITE):
-            raise UsageError("A database cannot be read from a pipe. Name its file.")
-        if not looks_like_jsonl(data[:4096]):
-            cause = "a folder" if path.is_dir() else "not a naysay recording" if data else "empty"
-            raise UsageError(f"{path} is {cause}. Use a file from: naysay export ID --format jsonl (or db)")
-        return [from_jsonl(data, path)]
+        return [jsonl_recording(data, path)]
     try:
         with opening(path), closing(open_existing(path)) as connection:
             found = _read_database(connection, path) if format_of(connection, path) else []
@@ -77,6 +72,16 @@ def read_recordings(path: Path) -> list[StoredRecording]:
     if not found:
         raise UsageError(f"{path} holds no session.")
     return found
+
+
+def jsonl_recording(data: bytes, path: Path) -> StoredRecording:
+    """The session in a `jsonl` export's bytes. `path` says where they came from."""
+    if data.startswith(_SQLITE):
+        raise UsageError("A database cannot be read from a pipe. Name its file.")
+    if not looks_like_jsonl(data[:4096]):
+        cause = "a folder" if path.is_dir() else "not a naysay recording" if data else "empty"
+        raise UsageError(f"{path} is {cause}. Use a file from: naysay export ID --format jsonl (or db)")
+    return from_jsonl(data, path)
 
 
 def _read_database(connection: sqlite3.Connection, path: Path) -> list[StoredRecording]:

@@ -57,6 +57,9 @@ class RunOptions(ResumeOptions, total=False):
     # Your answer, noted before the seats give theirs. They never see it.
     own_answer: str
     seed: int
+    # For every seat, and the hub.
+    effort: str
+    max_tokens: int
     # Lets seats query OpenAlex, Crossref and arXiv. With "unasked", no search waits for approval.
     literature: bool | Literal["unasked"]
     # The protocol's table in a session file.

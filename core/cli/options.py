@@ -105,6 +105,18 @@ budget_option = click.option("--budget", type=Dollars(), help="The most to spend
 max_exchanges_option = click.option(
     "--max-exchanges", type=click.IntRange(min=1), metavar="N", help="End after this many exchanges."
 )
+effort_option = click.option(
+    "--effort",
+    type=click.Choice(["none", "minimal", "low", "medium", "high", "xhigh", "max"], case_sensitive=False),
+    metavar="LEVEL",
+    help="How hard every seat reasons: none, minimal, low, medium, high, xhigh or max.",
+)
+max_tokens_option = click.option(
+    "--max-tokens",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Every seat's reply cap, reasoning included.",
+)
 
 
 def literature_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -126,11 +138,13 @@ def literature_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_input(path: str, limit: int) -> str:
     """A file's text, or stdin's for `-`, in whatever encoding it was saved."""
-    if path != "-":
-        return read_text(Path(path), limit)
+    return decode(read_stdin(limit), "stdin") if path == "-" else read_text(Path(path), limit)
+
+
+def read_stdin(limit: int) -> bytes:
     if sys.stdin is None:
         raise UsageError("- stands for stdin, which is closed. Pipe the text in.")
     data = sys.stdin.buffer.read(limit + 1)
     if len(data) > limit:
         raise UsageError(f"The text on stdin is past the limit of {limit:,} bytes.")
-    return decode(data, "stdin")
+    return data

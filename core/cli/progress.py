@@ -68,6 +68,7 @@ def _line(state: State, event: e.Event) -> str:
             turn = state.turns[id]
             said = turn.text if turn.ok else f"{turn.outcome}: {turn.reason}"
             cut = f" [left out: {one_line('; '.join(turn.left_out), 80)}]" if turn.left_out else ""
+            cut += f" [{turn.dropped_note}]" if turn.dropped else ""
             said = one_line(said, 100 if turn.ok else 400) or "ok"
             return f"{id:>4} {turn.seat} {turn.role or turn.phase}: {said}{cut}"
         case e.RetryScheduled(turn=id):

@@ -27,6 +27,8 @@ def build_spec(
     sources: Sequence[SourceLike] = (),
     subject: Sequence[SourceLike] = (),
     settings: dict[str, Any] | None = None,
+    effort: str | None = None,
+    max_tokens: int | None = None,
     **others: Any,
 ) -> SessionSpec:
     """Build a spec from the session file, if any, with the arguments overriding it. Raises `UsageError`."""
@@ -58,7 +60,13 @@ def build_spec(
         SessionSpec, {k: v for k, v in given.items() if k not in ("seats", "hub")}, "the session"
     )
     given |= {key: getattr(checked, key) for key in checked.model_fields_set}
-    return spec.model_copy(update=given | {"settings": spec.settings | overrides})
+    spec = spec.model_copy(update=given | {"settings": spec.settings | overrides})
+    for_all = {
+        name: value for name, value in (("effort", effort), ("max_tokens", max_tokens)) if value is not None
+    }
+    check_table(SeatSpec, {"model": "", **for_all}, "the session")
+    seated = [seat.model_copy(update=for_all) for seat in spec.seats]
+    return spec.model_copy(update={"seats": seated, "hub": spec.hub and spec.hub.model_copy(update=for_all)})
 
 
 def _source_spec(source: SourceLike) -> SourceSpec:

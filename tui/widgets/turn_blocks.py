@@ -44,6 +44,10 @@ class TurnBlocks:
 
     def _above(self, state: State, turn: Turn) -> Iterator[Block]:
         yield Rule(heading(state, turn, self._named))
+        if turn.dropped:
+            yield Chip(
+                Text("✂", "caution"), Text("rejected", "caution"), turn.dropped_note, ("prompt", turn.id)
+            )
         if turn.left_out:
             words = brief("; ".join(turn.left_out), 400)
             yield Chip(Text("✂", "caution"), Text("left out", "caution"), words, ("prompt", turn.id))

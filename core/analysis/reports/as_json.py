@@ -36,6 +36,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         **_fields(turn, "text record"),
         "ignored": list(turn.ignored),
         "left_out": list(turn.left_out),
+        "dropped": list(turn.dropped),
         "cost_usd": turn.ledger.cost_usd,
     }
 

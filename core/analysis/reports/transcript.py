@@ -64,6 +64,8 @@ def turn(state: State, turn: Turn) -> Document:
         blocks.append(Paragraph(f"Recorded: {', '.join(facts)}."))
     if turn.ignored:
         blocks.append(Paragraph(f"Ignored in its record: {', '.join(turn.ignored)}."))
+    if turn.dropped:
+        blocks.append(Paragraph(f"The seat was {turn.dropped_note}."))
     if turn.left_out:
         blocks.append(Paragraph(f"Left out of its prompt, for lack of room: {'; '.join(turn.left_out)}."))
     return blocks

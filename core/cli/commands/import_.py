@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.options import address, database_option, json_option, print_json, tell
+from naysay.cli.options import address, database_option, json_option, print_json, read_stdin, tell
 from naysay.errors import UsageError
 from naysay.text import count_of
 
@@ -36,10 +36,13 @@ def command(path: Path, db: Path, as_json: bool) -> None:
     from naysay.store import import_export
     from naysay.store.database import Database
 
-    path = Path("/dev/stdin") if str(path) == "-" else path
-    recordings, warnings = (
-        (import_export.read_recordings(path), ()) if import_export.is_recording(path) else _foreign(path)
-    )
+    warnings: Sequence[str] = ()
+    if str(path) == "-":
+        recordings = [import_export.jsonl_recording(read_stdin(import_export.MAX_JSONL_BYTES), Path("stdin"))]
+    elif import_export.is_recording(path):
+        recordings = import_export.read_recordings(path)
+    else:
+        recordings, warnings = _foreign(path)
     for warning in warnings:
         tell(f"Warning: {warning}")
     with Database(db) as database:

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from naysay.cli.options import budget_option, literature_options, max_exchanges_option, read_input
+from naysay.cli.options import (
+    budget_option,
+    effort_option,
+    literature_options,
+    max_exchanges_option,
+    max_tokens_option,
+    read_input,
+)
 from naysay.cli.runner import RunnerOptions, drive, manner_options
 from naysay.limits import MAX_QUESTION_CHARS
 
@@ -52,6 +59,8 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 @click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Repeats.")
 @click.option("--own-answer", metavar="TEXT", help="Note your answer first. The seats never see it.")
 @click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
+@effort_option
+@max_tokens_option
 @budget_option
 @max_exchanges_option
 @literature_options

@@ -10,6 +10,7 @@ from naysay.session.state.state import State
 from naysay.session.values import Reply, Usage
 
 RULES = rule = Rules()
+_WITHOUT: dict[str, object] = {"tools": (), "images": False, "temperature": None, "effort": None}
 
 
 @rule
@@ -62,8 +63,15 @@ def _call_ended(state: State, event: e.CallEnded) -> None:
     state.open_calls = without(state.open_calls, call.id)
     turn, seat = state.turns[call.turn], state.seats[call.seat]
     state.ledger = _charged(state.ledger, call, event.reply)
-    state.seats[call.seat] = replace(seat, ledger=_charged(seat.ledger, call, event.reply))
-    state.turns[turn.id] = replace(turn, ledger=_charged(turn.ledger, call, event.reply))
+    dropped = event.reply.dropped
+    # The seat does without them from now on, and a report's methods do not state what was never sent.
+    spec = seat.spec.model_copy(update={name: _WITHOUT[name] for name in dropped}) if dropped else seat.spec
+    state.seats[call.seat] = replace(seat, spec=spec, ledger=_charged(seat.ledger, call, event.reply))
+    state.turns[turn.id] = replace(
+        turn,
+        ledger=_charged(turn.ledger, call, event.reply),
+        dropped=(*without(turn.dropped, *dropped), *dropped),
+    )
     if call.purpose == "prose" and turn.id in state.streams:
         state.streams[turn.id] = Stream(event.reply.text, event.reply.reasoning)
 
@@ -84,7 +92,8 @@ def _charged(ledger: Spend, call: Call, reply: Reply) -> Spend:
         + (not unknown and (whole or bool(reply.cost_usd) or call.worst_usd is not None)),
         unpriced_calls=ledger.unpriced_calls + (unknown and unpriced),
         broken_calls=ledger.broken_calls + (unknown and not unpriced),
-        unreported_usd=ledger.unreported_usd + ((call.worst_usd or 0.0) if unknown else 0.0),
+        unreported_usd=ledger.unreported_usd
+        + ((reply.most_usd or call.worst_usd or 0.0) if unknown else 0.0),
     )
 
 

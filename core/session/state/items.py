@@ -119,6 +119,16 @@ class Turn(events.TurnRequested):
     questions: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
     tool_calls: tuple[str, ...] = ()
+    # What its calls went without, because the server rejected it.
+    dropped: tuple[str, ...] = ()
+
+    @property
+    def dropped_note(self) -> str:
+        return (
+            f"asked again without {' or '.join(self.dropped)}, which the server rejected"
+            if self.dropped
+            else ""
+        )
 
     @property
     def ok(self) -> bool:

@@ -49,7 +49,7 @@ async def test_three_open_gates_release_the_answer(database):
 async def test_with_no_hub_and_no_check_the_result_says_so(database):
     result = (await convene(database)).result
     assert result["gates"] == {"agreed": True, "hub_clear": None, "checks_ok": True}
-    assert list(result["gate_notes"].values()) == ["4 of 4 ready, 4 labs", "no hub", "nothing checked"]
+    assert list(result["gate_notes"].values()) == ["4 of 4 ready", "no hub", "nothing checked"]
 
 
 @pytest.mark.parametrize(
