@@ -19,7 +19,7 @@ _SYSTEM = re.compile(
 _RESPONSES = re.compile(r"/responses|responses api|not a chat model|chatcompletion operation")
 _TOOLS = re.compile(r"\btools?\b|tool_choice|tool_?config|function.?call|function_?declarations")
 # These find fault with one call or its result, and not with tools as such.
-_ONE_CALL = re.compile(r"signature|tool_use_id|tool_call_id|tool_result|tool call validation|pars(?:e|ing)")
+_ONE_CALL = re.compile(r"signature|tool_use_id|tool_call_id|tool_result|tool call validation|pars(?:e|ing)\b")
 _IMAGES = re.compile(r"image|vision\b|multi.?modal|content.{0,20} (?:must|should) be a (?:valid )?string")
 _EFFORT = re.compile(r"effort|thinking.?(?:level|budget)|\bthink\b|support thinking|thinking.type.disabled")
 _CAP = re.compile(r"max_?(?:completion_|output_?|new_)?tokens")

@@ -209,3 +209,15 @@ async def test_it_can_be_shown_or_ended_after_any_commit_and_is_not_released_ear
         result = json.loads(json.dumps(PROTOCOL.result(state)))
         assert state.seq > last_hearing.seq or not result["released"]
     assert result == done.result
+
+
+@pytest.mark.parametrize(
+    ("labs", "count"),
+    [((None, None, None), None), (("google", None, "meta"), None), (("Meta", "meta", "google"), 2)],
+)
+async def test_labs_are_counted_only_when_all_are_known(database, labs, count):
+    result = (await convene(database, seats=[seat(f"m{n}", lab=lab) for n, lab in enumerate(labs)])).result
+    assert (result["labs"], result["gate_notes"]["agreed"]) == (
+        count,
+        "3 of 3 ready" + (", 2 labs" if count else ""),
+    )

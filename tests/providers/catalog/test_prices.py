@@ -29,7 +29,9 @@ async def test_the_seats_own_price_beats_the_known_one(gateway, server):
     assert reply.cost_usd == pytest.approx(0.0002)
 
 
-@pytest.mark.parametrize(("provider", "model"), [("openai", "kestrel"), ("compat", TIERED), ("ollama", "m")])
+@pytest.mark.parametrize(
+    ("provider", "model"), [("openrouter", "kestrel"), ("compat", TIERED), ("ollama", "m")]
+)
 async def test_an_unknown_price_is_not_zero(gateway, server, provider, model):
     seat = await ready(gateway, server.seat(provider, model))
     assert (seat.price, gateway.worst_case(seat, PROMPT), (await ask(gateway, seat)).cost_usd) == (None,) * 3

@@ -15,7 +15,24 @@ def sift(pieces, key=KEY):
 
 
 @given(
-    st.lists(st.sampled_from(["<think>", "</think>", "<", " ", "\n", "s", "sk-", KEY, "数", "\ud83d\ude42"])),
+    st.lists(
+        st.sampled_from(
+            [
+                "<think>",
+                "</think>",
+                "<|channel>thought",
+                "<channel|>",
+                "<",
+                " ",
+                "\n",
+                "s",
+                "sk-",
+                KEY,
+                "数",
+                "\ud83d\ude42",
+            ]
+        )
+    ),
     st.integers(1, 9),
 )
 def test_the_result_does_not_depend_on_where_the_chunks_end(parts, size):
@@ -49,3 +66,41 @@ def test_reasoning_that_is_sent_both_ways_is_kept_once():
     sieve = StreamFilter(lambda text, reasoning: None)
     sieve.pour("<think>Hm</think>So.", "Hm")
     assert sieve.drain() == ("So.", "Hm")
+
+
+REASONED = [
+    "<thought>Hmm, doubts.</thought>So.",
+    "\n<Thought>\nHmm, doubts.\n</Thought>\n\nSo.",
+    "<reasoning>Hmm, doubts.</reasoning> So.",
+    "<seed:think>Hmm, doubts.</seed:think>So.",
+    "<think>Hmm,</think>\n<think> doubts.</think>So.",
+    "<|channel>thought\nHmm, doubts.<channel|>So.",
+    "<|channel|>analysis<|message|>Hmm, doubts.<|end|><|start|>assistant<|channel|>final<|message|>So.",
+    "[THINK]Hmm, doubts.[/THINK]So.",
+    "◁think▷Hmm, doubts.◁/think▷So.",
+    "Hmm, doubts.</think>So.",
+    "Hmm, doubts. </think> So.",
+    "Hmm, doubts.</thought> So.",
+    "Hmm, doubts.<channel|>So.",
+]
+
+
+@pytest.mark.parametrize("text", REASONED)
+def test_reasoning_is_set_apart_wherever_the_stream_is_split(text):
+    for pieces in [list(text), *([text[:at], text[at:]] for at in range(len(text)))]:
+        prose, reasoning = sift(pieces)[0]
+        assert (prose, reasoning.strip()) == ("So.", "Hmm, doubts.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Qwen ends with </think> and then answers.",
+        'It strips "</think>" from each reply.',
+        "It wraps them as <thought>like so</thought> and goes on.",
+        "The output was:\n```\nhm\n</think>\n```\nSo.",
+        "[THE] claim holds.",
+    ],
+)
+def test_a_marker_that_is_talked_about_stays_in_the_prose(text):
+    assert sift(text)[0] == (text, "")
