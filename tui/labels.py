@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from naysay.documents.unicode_maths import with_unicode_maths
 from naysay.session.state.claim_account import UNREAD, standing
 from naysay.session.values import GATE, HUB, HUMAN, PATTERNS
 from naysay.text import one_line, printable
@@ -64,6 +65,11 @@ LEGEND: tuple[tuple[str, str], ...] = (
 def brief(text: str, width: int = 200) -> str:
     """Shorten untrusted text to one line, with control characters removed."""
     return printable(one_line(text, width))
+
+
+def brief_statement(text: str, width: int = 200) -> str:
+    """`brief`, for a claim or the like, whose formulas are made readable."""
+    return brief(with_unicode_maths(text), width)
 
 
 def who(seat: str | None) -> str:

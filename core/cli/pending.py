@@ -58,7 +58,7 @@ def _escalation(escalation: Escalation) -> Document:
     return [
         Heading(f"Waits on you: {escalation.trigger}"),
         Paragraph(f"{escalation.title} (exchange {escalation.exchange})", strong=True),
-        *([Paragraph(escalation.detail)] if escalation.detail else []),
+        *([Paragraph(escalation.detail, verbatim=True)] if escalation.detail else []),
         *([Fields(positions)] if positions else []),
         # What the human approves must be in sight.
         *(

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from naysay.documents import markdown_subset
+from naysay.documents import formulas, markdown_subset
+from naysay.documents.formulas import Formula
+from naysay.documents.mathml import to_mathml
 from naysay.documents.model import (
     Block,
     Bullets,
@@ -49,16 +51,14 @@ def to_html(document: Document) -> str:
 def _block(block: Block, number: int) -> str:
     match block:
         case Heading(text, level):
-            return f'<h{level} id="part-{number}" dir="auto">{escaped(text)}</h{level}>'
+            return f'<h{level} id="part-{number}" dir="auto">{_words(text)}</h{level}>'
         case Paragraph(text, strong):
             kind = ' class="strong"' if strong else ""
-            return f'<p{kind} dir="auto">{escaped(text)}</p>'
+            return f'<p{kind} dir="auto">{_words(text)}</p>'
         case Bullets(items):
-            return "<ul>" + "".join(f'<li dir="auto">{escaped(item)}</li>' for item in items) + "</ul>"
+            return "<ul>" + "".join(f'<li dir="auto">{_words(item)}</li>' for item in items) + "</ul>"
         case Fields(pairs):
-            rows = (
-                f'<dt>{escaped(label)}</dt><dd dir="auto">{escaped(value)}</dd>' for label, value in pairs
-            )
+            rows = (f'<dt>{escaped(label)}</dt><dd dir="auto">{_words(value)}</dd>' for label, value in pairs)
             return f"<dl>{''.join(rows)}</dl>"
         case Table():
             return "".join(_table(block))
@@ -70,6 +70,16 @@ def _block(block: Block, number: int) -> str:
             return f"<figure>{svg}<figcaption>{escaped(caption)}</figcaption></figure>"
 
 
+def _words(text: str) -> str:
+    return "".join(
+        escaped(part) if isinstance(part, str) else _formula(part) for part in formulas.split(text)
+    )
+
+
+def _formula(formula: Formula) -> str:
+    return to_mathml(formula.tex, formula.display) or f'<code class="tex">{escaped(formula.source)}</code>'
+
+
 def _prose(text: str) -> str:
     tokens = markdown_subset.parse(text)
     if tokens is None:
@@ -78,6 +88,9 @@ def _prose(text: str) -> str:
         if token.type.startswith("heading"):
             # A seat's headings stay below the report's own.
             token.tag = "h6"
+        for child in token.children or ():
+            if child.type == "math":
+                child.type, child.content = "html_inline", _formula(child.meta["formula"])
     parser = markdown_subset.parser()
     return str(parser.renderer.render(tokens, parser.options, {}))
 
@@ -98,6 +111,6 @@ def _table(table: Table) -> Iterator[str]:
         for x, (kind, cell) in enumerate(zip(kinds, row, strict=False)):
             shade = heat.get(x)
             style = "" if shade is None else f' style="--heat:{min(1, max(0, shade)):.2f}"'
-            yield f'<td class="{kind}"{style}>{escaped(cell)}</td>'
+            yield f'<td class="{kind}"{style}>{_words(cell)}</td>'
         yield "</tr>\n"
     yield "</tbody></table></div>"

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from markdown_it.tree import SyntaxTreeNode
 
-from naysay.documents import markdown_subset
+from naysay.documents import formulas, markdown_subset, mathml
+from naysay.documents.formulas import Formula
 from naysay.documents.model import Block, Bullets, Code, Document, Fields, Heading, Paragraph, Prose, Table
 from naysay.text import printable
 
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+# What a viewer that knows no maths would take for markup or a link.
+_ACTIVE_IN_TEX = re.compile(r"[*_\[\]|~&@$]|\\[^A-Za-z ]|\\$|<[A-Za-z/!?]|:/|www\.")
 _OPENS_BLOCK = re.compile(r"^(\d*)([#>+=-]|(?<=\d)[.)](?=\s|$))")
 
 
@@ -28,7 +31,30 @@ def _lines(escaped: str, joint: str = "  \n") -> str:
 
 
 def _plain(text: str, joint: str = "  \n") -> str:
-    return _lines(_escaped(text), joint)
+    return _lines(_words(text), joint)
+
+
+def _words(text: str, in_table: bool = False) -> str:
+    parts = formulas.split(printable(text))
+    return "".join(_escaped(part) if isinstance(part, str) else _formula(part, in_table) for part in parts)
+
+
+def _formula(formula: Formula, in_table: bool = False) -> str:
+    """Write a formula in a line. If Markdown could alter it, backticks guard it, as GitHub allows."""
+    if mathml.parse(formula.tex) is None:
+        # Unmarked, so that a viewer's TeX does not run commands that we do not know.
+        return _escaped(formula.source)
+    tex = " ".join(re.sub(r"(?<!\\)%", r"\\%", formula.tex).split())
+    if in_table:
+        tex = re.sub(r"\\.|\|", lambda sign: {"\\|": "\\Vert ", "|": "\\|"}.get(sign[0], sign[0]), tex)
+    return f"$`{tex}`$" if _ACTIVE_IN_TEX.search(tex) else f"${tex}$"
+
+
+def _display(formula: Formula) -> str:
+    if mathml.parse(formula.tex) is None:
+        return _fenced(formula.source)
+    tex = re.sub(r"(?<!\\)%", r"\\%", formula.tex)
+    return f"```math\n{tex}\n```"
 
 
 def _item(marker: str, text: str) -> str:
@@ -69,7 +95,9 @@ def _block(block: Block) -> str:
                 for label, value in pairs
             )
         case Table(columns, rows):
-            return _table([[" ".join(_escaped(cell).split()) for cell in row] for row in [columns, *rows]])
+            return _table(
+                [[" ".join(_words(cell, in_table=True).split()) for cell in row] for row in [columns, *rows]]
+            )
         case Code(text, language):
             return _fenced(text, language)
         case Prose(text):
@@ -103,13 +131,20 @@ def _prose_block(node: SyntaxTreeNode) -> str:
         case "heading":
             return f"**{text}**" if (text := _lines(_inline(node))) else ""
         case _:
-            return _lines(_inline(node))
+            return "\n\n".join(
+                _display(part) if isinstance(part, Formula) else _lines("".join(map(_inline, part)))
+                for part in markdown_subset.around_displays(node)
+            )
 
 
 def _inline(node: SyntaxTreeNode) -> str:
     match node.type:
         case "text":
             return _escaped(node.content)
+        case "math":
+            in_table = _is_in_table(node)
+            written = _formula(node.meta["formula"], in_table)
+            return written.replace("\n", " ") if in_table else written
         case "softbreak" | "hardbreak":
             return "\n"
         # Viewers disagree about where such a span ends, in a table above all.
@@ -120,3 +155,7 @@ def _inline(node: SyntaxTreeNode) -> str:
         case _:
             mark = {"strong": "**", "em": "*"}.get(node.type, "")
             return mark + "".join(map(_inline, node.children)) + mark
+
+
+def _is_in_table(node: SyntaxTreeNode) -> bool:
+    return node.parent is not None and (node.parent.type in ("td", "th") or _is_in_table(node.parent))

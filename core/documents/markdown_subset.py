@@ -1,18 +1,26 @@
-"""The part of a model's Markdown that reports honour: emphasis, code, lists, quotations and tables.
+"""The part of a model's Markdown that reports honour: emphasis, code, lists, quotations, tables and maths.
 
 Links, images, HTML, entities and backslashes stay as they were typed.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
 
+from naysay.documents import formulas
+from naysay.documents.formulas import Formula
 from naysay.text import printable
 
 _MAX_CHARS = 100_000
 _MAX_NESTING = 16
+# Stands on both sides of a formula's number while Markdown is parsed. `printable` leaves none in the text.
+_MARK = "\x01"
+_PLACEHOLDER = re.compile(f"{_MARK}(\\d+){_MARK}")
 
 
 @cache
@@ -34,16 +42,52 @@ def parser() -> MarkdownIt:
 
 
 def parse(text: str) -> list[Token] | None:
-    """Parse Markdown. Return None if it is too long or too deeply nested; show such text as it is."""
+    """Parse Markdown. Return None if it is too long or too deeply nested; show such text as it is.
+
+    A formula is taken out first, so that no rule can alter it, and comes back as a token of type `math`.
+    """
     if len(text) > _MAX_CHARS:
         return None
-    tokens = parser().parse(printable(text))
+    found: list[Formula] = []
+    pieces = []
+    for piece in formulas.split(printable(text)):
+        if isinstance(piece, Formula):
+            found.append(piece)
+        pieces.append(piece if isinstance(piece, str) else f"{_MARK}{len(found) - 1}{_MARK}")
+    tokens = parser().parse("".join(pieces))
     for token in tokens:
         if any(part.level > _MAX_NESTING for part in (token, *(token.children or ()))):
             return None
         if token.children:
             token.children = list(_keep_notation(token.children))
-    return tokens
+    return list(_with_formulas(tokens, found)) if found else tokens
+
+
+def around_displays(paragraph: SyntaxTreeNode) -> Iterator[Formula | list[SyntaxTreeNode]]:
+    """Yield a paragraph's display formulas, and the runs of inline nodes between them."""
+    nodes = [node for inline in paragraph.children for node in inline.children]
+    for display, group in groupby(nodes, lambda node: node.type == "math" and node.meta["formula"].display):
+        run = list(group)
+        filled = [at for at, node in enumerate(run) if node.children or node.content.strip() or node.meta]
+        if display:
+            yield from (node.meta["formula"] for node in run)
+        elif filled:
+            yield run[filled[0] : filled[-1] + 1]
+
+
+def _with_formulas(tokens: Sequence[Token], found: Sequence[Formula]) -> Iterator[Token]:
+    for token in tokens:
+        if token.children:
+            token.children = list(_with_formulas(token.children, found))
+        if token.type != "text":
+            token.content = _PLACEHOLDER.sub(lambda number: found[int(number[1])].source, token.content)
+            yield token
+            continue
+        for at, part in enumerate(_PLACEHOLDER.split(token.content)):
+            if at % 2:
+                yield Token("math", "", 0, meta={"formula": found[int(part)]})
+            elif part:
+                yield Token("text", "", 0, content=part)
 
 
 def _keep_notation(tokens: list[Token]) -> Iterator[Token]:
@@ -52,7 +96,8 @@ def _keep_notation(tokens: list[Token]) -> Iterator[Token]:
     before = ""
     for token in tokens:
         if token.nesting == 1:
-            literal.append(token.markup == "__" or (before.isascii() and before.isalnum()) or before == ")")
+            after_operand = (before.isascii() and before.isalnum()) or before in (")", _MARK)
+            literal.append(token.markup == "__" or after_operand)
         is_text = token.nesting != 0 and (literal[-1] if token.nesting == 1 else literal.pop())
         yield Token("text", "", 0, content=token.markup) if is_text else token
         before = token.content[-1:]

@@ -1,6 +1,6 @@
 """A report's content, apart from its form. The screen, the terminal, Markdown and HTML all draw it.
 
-Every string is plain text, to be escaped by whoever draws it.
+Every string is plain text, to be escaped by whoever draws it. LaTeX formulas in it are drawn as maths.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,8 @@ class Heading:
 class Paragraph:
     text: str
     strong: bool = False
+    # For text that someone approves, such as a command: the terminal draws no maths in it.
+    verbatim: bool = False
 
 
 @dataclass(frozen=True)

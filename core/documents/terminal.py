@@ -16,6 +16,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from naysay.documents import markdown_subset
+from naysay.documents.formulas import Formula
 from naysay.documents.model import (
     Block,
     Bullets,
@@ -28,6 +29,7 @@ from naysay.documents.model import (
     Prose,
     Table,
 )
+from naysay.documents.unicode_maths import readable, with_unicode_maths
 from naysay.text import printable
 
 # A column of long text is unreadable below this width.
@@ -85,20 +87,24 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text).expandtabs(4), style, overflow="fold")
 
 
+def _words(text: str, style: str = "") -> Text:
+    return _text(with_unicode_maths(text), style)
+
+
 def _block(block: Block) -> RenderableType:
     match block:
         case Heading(text, 2) if cell_len(text) < 40:
-            return Rule(_text(text, "bold"), align="left", style="dim")
+            return Rule(_words(text, "bold"), align="left", style="dim")
         case Heading(text):
-            return _text(text, "bold")
-        case Paragraph(text, strong):
-            return _text(text, "bold" if strong else "")
+            return _words(text, "bold")
+        case Paragraph(text, strong, verbatim):
+            return (_text if verbatim else _words)(text, "bold" if strong else "")
         case Bullets(items):
-            return _beside([("•", _text(item)) for item in items], gap=1)
+            return _beside([("•", _words(item)) for item in items], gap=1)
         case Fields(pairs):
-            return _beside([(label, _text(value)) for label, value in pairs])
-        case Table():
-            return _FittedTable(block)
+            return _beside([(label, _words(value)) for label, value in pairs])
+        case Table(columns, rows, heat):
+            return _FittedTable(Table(columns, [[*map(with_unicode_maths, row)] for row in rows], heat))
         case Code(text):
             return Padding(_text(text.rstrip("\n")), (0, 0, 0, 2), expand=False)
         case Prose(text) if (tokens := markdown_subset.parse(text)) is not None:
@@ -183,6 +189,14 @@ def _prose_block(node: SyntaxTreeNode) -> RenderableType:
                 [_inline(cell).plain for cell in row.children] for row in node.walk() if row.type == "tr"
             ]
             return _FittedTable(Table(head, rows))
+        case "paragraph":
+            parts = [
+                Padding(_text(readable(part)), (0, 0, 0, 2), expand=False)
+                if isinstance(part, Formula)
+                else Text("", overflow="fold").join(map(_inline, part))
+                for part in markdown_subset.around_displays(node)
+            ]
+            return Group(*parts)
         case _:
             return _inline(node)
 
@@ -191,6 +205,8 @@ def _inline(node: SyntaxTreeNode) -> Text:
     text = _text("", _STYLES.get(node.type, ""))
     if node.type.endswith("break"):
         return text.append("\n")
+    if node.type == "math":
+        return text.append(readable(node.meta["formula"]).expandtabs(4))
     if node.type in ("text", "code_inline"):
         return text.append(node.content.expandtabs(4))
     for child in node.children:

@@ -22,7 +22,7 @@ def drawn(*blocks, width=80):
         "<x://a/%1B[2J> &#27;",
         "![a](http://h/p.png)",
         "2*3*4 in __init__",
-        r"\(x\) and C:\new",
+        r"$5 and $6 in C:\new",
     ],
 )
 def test_text_is_shown_as_typed_in_every_block(text):

@@ -5,7 +5,7 @@ from naysay.session.values import HUMAN
 from naysay.tui.feed import Feed
 from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.overlay import OverlayScreen
-from naysay.tui.labels import brief
+from naysay.tui.labels import brief_statement
 
 _FATES = {
     "stands": "stands: it survived the challenges",
@@ -31,7 +31,7 @@ _BEARINGS = {
 
 
 def _quoted(feed: Feed, id: str) -> str:
-    return brief(feed.state.claims[id].current_text, 300)
+    return brief_statement(feed.state.claims[id].current_text, 300)
 
 
 async def challenge(screen: OverlayScreen, feed: Feed, id: str) -> None:

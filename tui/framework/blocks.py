@@ -17,8 +17,8 @@ from naysay.tui.framework.lines import clipped, link, strip_of
 
 # Past this many characters, text is cut into pieces and shown plain, so that no one block is slow.
 BLOCK_LIMIT = 4000
-# Text with none of these has no Markdown in it, and is much quicker to wrap than to parse.
-_MARKED = re.compile(r"[*_`|]|^(?:[-+#>~\s]|\d+[.)])", re.MULTILINE)
+# Text with none of these has no Markdown or maths in it, and is much quicker to wrap than to parse.
+_MARKED = re.compile(r"[*_`|$\\]|^(?:[-+#>~\s]|\d+[.)])", re.MULTILINE)
 _WORDS = re.compile(r"\S+ *| +")
 
 

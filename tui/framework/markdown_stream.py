@@ -2,6 +2,7 @@
 
 import re
 
+from naysay.documents.formulas import ends_in_formula, may_have_formula
 from naysay.tui.framework.blocks import BLOCK_LIMIT, GAP, Block, Markdown, plain_pieces
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -56,11 +57,17 @@ class MarkdownSplitter:
             self._fence = fence[1]
             self._record = len(self._closed) if fence[2].strip().lower() == "json" else None
         elif not line.strip():
-            self._close(text, end + 1, gap=True)
+            if not self._in_formula(text, end + 1):
+                self._close(text, end + 1, gap=True)
         else:
             self._record = None
-            if _ITEM.match(line) or start - self._start > BLOCK_LIMIT:
+            if (_ITEM.match(line) and not self._in_formula(text, start)) or start - self._start > BLOCK_LIMIT:
                 self._close(text, start, gap=False)
+
+    def _in_formula(self, text: str, end: int) -> bool:
+        """Whether the open block ends inside a formula, where a cut would turn a minus into a bullet."""
+        source = text[self._start : end]
+        return may_have_formula(source) and len(source) <= BLOCK_LIMIT and ends_in_formula(source)
 
     def _close(self, text: str, end: int, gap: bool) -> None:
         finished = self._finished(text[self._start : end].rstrip(), styled=True)

@@ -21,7 +21,7 @@ from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
-from naysay.tui.labels import brief, dotted, seat_style
+from naysay.tui.labels import brief, brief_statement, dotted, seat_style
 from naysay.tui.views.list_detail import ListDetailView
 
 # Ids for rows that are not nodes. A node's id never starts with a space.
@@ -145,7 +145,7 @@ class GraphView(ListDetailView):
             self._opened.add(question.id)
             await self.ask.text(
                 f"{title} {brief(question.id)}",
-                about=f"{brief(question.text, 300)}\n\n{hint}".strip(),
+                about=f"{brief_statement(question.text, 300)}\n\n{hint}".strip(),
                 accept=lambda text: self._act(action, text, question.id),
             )
 
@@ -202,7 +202,9 @@ def _node_row(graph: Graph, node: Node) -> Row:
         Text(_author(node), seat_style(node.created_by) if len(node.created_by) == 1 else "muted"),
     )
     return Row(
-        node.id, Text.assemble("  ", (brief(f"{node.id} {node.text}"), "" if node.live else "muted")), aside
+        node.id,
+        Text.assemble("  ", (brief_statement(f"{node.id} {node.text}"), "" if node.live else "muted")),
+        aside,
     )
 
 

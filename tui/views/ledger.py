@@ -15,7 +15,7 @@ from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
-from naysay.tui.labels import brief, seat_style, who
+from naysay.tui.labels import brief, brief_statement, seat_style, who
 from naysay.tui.views.checks import ChecksView, write_check
 from naysay.tui.views.list_detail import ListDetailView
 
@@ -130,7 +130,7 @@ def _by(seat: str) -> Text:
 def _challenge_row(challenge: Challenge, indent: str) -> Row:
     mark = labels.challenge_mark(challenge)
     words = Text.assemble(
-        indent, mark, f" {challenge.id} ", _by(challenge.seat), (brief(challenge.problem), "muted")
+        indent, mark, f" {challenge.id} ", _by(challenge.seat), (brief_statement(challenge.problem), "muted")
     )
     return Row(challenge.id, words, labels.challenge_standing(challenge))
 

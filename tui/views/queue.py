@@ -10,7 +10,7 @@ from naysay.session.state import State
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
-from naysay.tui.labels import brief, question_mark, who
+from naysay.tui.labels import brief_statement, question_mark, who
 from naysay.tui.views.list_detail import ListDetailView
 from naysay.tui.widgets.question_queue import queue_title
 
@@ -33,7 +33,11 @@ class QueueView(ListDetailView):
     def rows(self, state: State) -> list[Row]:
         self.retitle(f"{queue_title(state)} of its budget used")
         return [
-            Row(q.id, Text.assemble(question_mark(q), f" {q.id} ", brief(q.text)), Text(q.status, "muted"))
+            Row(
+                q.id,
+                Text.assemble(question_mark(q), f" {q.id} ", brief_statement(q.text)),
+                Text(q.status, "muted"),
+            )
             for q in (state.questions[id] for id in state.queue)
         ]
 

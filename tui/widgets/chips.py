@@ -18,7 +18,7 @@ from naysay.session.state import (
 )
 from naysay.tui import labels
 from naysay.tui.framework.blocks import Chip
-from naysay.tui.labels import brief, dotted, who
+from naysay.tui.labels import brief, brief_statement, dotted, who
 from naysay.tui.widgets.positions import grounds_label
 
 
@@ -62,7 +62,10 @@ def challenge_chip(state: State, challenge: Challenge) -> Chip:
     target = f"{who(aimed.seat)}'s turn" if aimed else brief(challenge.target, 20)
     head = _head(f"{challenge.id} → {target}", labels.challenge_standing(challenge))
     return Chip(
-        labels.challenge_mark(challenge), head, brief(challenge.problem, 400), ("claim", challenge.id)
+        labels.challenge_mark(challenge),
+        head,
+        brief_statement(challenge.problem, 400),
+        ("claim", challenge.id),
     )
 
 
@@ -86,7 +89,7 @@ def _question_chip(question: Question) -> Chip:
     head = _head(
         question.id, dotted(question.to and f"to {who(question.to)}", Text(question.status, "muted"))
     )
-    return Chip(Text("?", "accent"), head, brief(question.text, 400), ("question", question.id))
+    return Chip(Text("?", "accent"), head, brief_statement(question.text, 400), ("question", question.id))
 
 
 def note_chip(note: Note) -> Chip:

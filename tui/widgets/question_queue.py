@@ -4,7 +4,7 @@ from rich.text import Text
 
 from naysay.session.state import State
 from naysay.tui.framework.lines import link
-from naysay.tui.labels import brief, question_mark
+from naysay.tui.labels import brief_statement, question_mark
 from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 
@@ -23,7 +23,7 @@ class QuestionQueue(FeedCanvas):
         shown = [*pending, *(q for q in reversed(questions) if q.status == "resolved")]
         rows = [
             link(
-                Text.assemble(question_mark(q), f" {q.id} ", (brief(q.text, width), "muted")),
+                Text.assemble(question_mark(q), f" {q.id} ", (brief_statement(q.text, width), "muted")),
                 "question",
                 q.id,
             )

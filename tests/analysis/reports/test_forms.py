@@ -86,7 +86,8 @@ def test_html_holds_no_element_or_attribute_of_a_models(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Vec<String> & a[i] | b", "2*3*4 = $24 in __init__", "![a](http://h/p.png)", r"\(x\) &amp; y"]
+    "text",
+    ["Vec<String> & a[i] | b", "2*3*4 = $24 in __init__", "![a](http://h/p.png)", r"C:\x\y &amp; $5 and $6"],
 )
 def test_text_reads_as_it_was_typed(text):
     for block in everywhere(text):
