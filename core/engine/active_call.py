@@ -3,7 +3,9 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
+from naysay.engine import reply_cap
 from naysay.engine.agent_supervisor import AgentSupervisor
 from naysay.engine.session import Session
 from naysay.engine.turns import NextCall
@@ -24,6 +26,14 @@ class ActiveCall:
         self._text: list[str] = []
         self._reasoning: list[str] = []
         self._first_text: float | None = None
+        self._changed_cap: int | None = None
+        cut = reply_cap.last_cut(session.state, turn) if call.purpose != "embedding" else None
+        if cut and (more := reply_cap.raised(session.state, cut)):
+            self.set_cap(more)
+
+    def set_cap(self, tokens: int) -> None:
+        self._changed_cap = tokens
+        self.call = replace(self.call, seat=self.call.seat.model_copy(update={"max_tokens": tokens}))
 
     def wanted(self, state: State) -> bool:
         """Whether the call is still needed: the moderator has not stopped, retried or replaced it."""
@@ -46,6 +56,7 @@ class ActiveCall:
                 left_out=call.left_out,
                 tools=tuple(tool.name for tool in call.tools),
                 must_answer=call.must_answer,
+                max_tokens=self._changed_cap,
             )
         )
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from naysay.engine import budget, code_permission
+from naysay.engine import budget, code_permission, reply_cap
 from naysay.engine.active_call import ActiveCall
 from naysay.engine.budget import SharedBudget
 from naysay.engine.session import Session
@@ -151,11 +151,13 @@ class Dispatcher:
                 cost: float | None = 0
                 try:
                     if await self._within_budget(active, worst):
-                        active.start(worst)
+                        # The budget may have lowered its cap.
+                        active.start(worst and self._models.worst_case(active.call.seat, prompt))
                         await self.until_logged()
                         self._keep_logging_text()
                         cost = None
-                        cost = (await active.send(self._models)).cost_usd
+                        reply = await active.send(self._models)
+                        cost = reply.most_usd if reply.cost_usd is None else reply.cost_usd
                 finally:
                     self.shared_budget.release(worst, cost)
         finally:
@@ -172,9 +174,23 @@ class Dispatcher:
             if budget.in_flight(state):
                 self._call_ended.clear()
                 await self._call_ended.wait()
+            elif self._lower_cap(active):
+                break
             else:
                 self._session.record(budget.exhausted(state, active.turn.seat, worst))
         return self._sending()
+
+    def _lower_cap(self, active: ActiveCall) -> bool:
+        """Lower the call's reply cap until the budget covers it. Return whether that was possible."""
+        state, seat, prompt = self._session.state, active.call.seat, active.call.billed_prompt
+
+        def affordable(cap: int) -> bool:
+            capped = seat.model_copy(update={"max_tokens": cap})
+            return budget.affordable(state, self._models.worst_case(capped, prompt))
+
+        if cap := reply_cap.lowered(state, active.turn, seat.max_tokens or 0, affordable):
+            active.set_cap(cap)
+        return cap is not None
 
     def _keep_logging_text(self) -> None:
         async def log_while_streaming() -> None:

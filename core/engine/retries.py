@@ -3,6 +3,7 @@
 from collections import Counter
 
 from naysay.config.models import SeatSpec
+from naysay.engine import reply_cap
 from naysay.protocols.kit import Step, window
 from naysay.session import events as e
 from naysay.session.state import Turn
@@ -19,11 +20,7 @@ def after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, s
     fault, said = reply.fault, reply.fault.message if reply.fault else ""
     kinds = Counter(earlier.fault.kind for earlier in faulty if earlier.fault)
     if reply.ending == "length":
-        spent = "reasoning used up" if reply.reasoning and not reply.text.strip() else "the reply reached"
-        return (
-            "truncated",
-            said or f"{spent} the cap of {window.reply_tokens(seat):,} tokens; raise max_tokens",
-        )
+        return _after_length(step, turn, reply)
     if reply.ending == "refused":
         return "refused", said or "the model or its provider declined"
     if reply.ending == "cut":
@@ -38,6 +35,18 @@ def after_fault(step: Step, turn: Turn, faulty: list[Reply]) -> tuple[Outcome, s
     elif not (fault and fault.retryable) or len(faulty) - kinds["rate"] / 2 > seat.retries:
         return "failed", said or "the call failed"
     _back_off(step, turn, faulty)
+    return None
+
+
+def _after_length(step: Step, turn: Turn, reply: Reply) -> tuple[Outcome, str] | None:
+    cut = reply_cap.last_cut(step.state, turn)
+    assert cut is not None
+    spent = "reasoning used up" if reply.reasoning and not reply.text.strip() else "the reply reached"
+    reached = f"{spent} the cap of {reply_cap.cap_of(step.state, cut):,} tokens"
+    if not (more := reply_cap.raised(step.state, cut)):
+        return "truncated", reply.fault.message if reply.fault else f"{reached}; raise max_tokens"
+    if turn.retry_at is None:
+        step.emit(e.RetryScheduled(turn=turn.id, seconds=0, reason=f"{reached}, so it gets {more:,}"))
     return None
 
 
@@ -63,12 +72,13 @@ def _learn_window(step: Step, turn: Turn, named: int | None) -> None:
     if turn.retry_at is not None:
         return
     seat = step.state.seats[turn.seat].spec
-    sent = step.state.calls[turn.calls[-1]].prompt or turn.prompt or Prompt("", "")
+    refused = step.state.calls[turn.calls[-1]]
+    sent = refused.prompt or turn.prompt or Prompt("", "")
     # Whatever the server named, the next call must ask for less than the one that it refused.
     size = window.tokens(sent.text) * 3 // 4
     too_much = size + min(window.reply_tokens(seat), size)
     told = seat.model_copy(update={"context": named})
-    asks_less = window.room(told) < size or window.reply_tokens(told) < window.reply_tokens(seat)
+    asks_less = window.room(told) < size or window.reply_tokens(told) < reply_cap.cap_of(step.state, refused)
     context = named if named and asks_less else too_much
     step.emit(e.WindowLearned(letter=turn.seat, context=max(512, min(context, named or context))))
     step.emit(e.RetryScheduled(turn=turn.id, seconds=0, reason="the prompt was past the model's window"))

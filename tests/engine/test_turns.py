@@ -30,7 +30,7 @@ async def first_turn(database, *replies, **keys):
     [
         (Reply("stop", " "), "empty", 1, "no text"),
         (Reply("refused"), "refused", 1, "declined"),
-        (Reply("length", reasoning="Hm, hm"), "truncated", 1, "raise max_tokens"),
+        (Reply("length", reasoning="Hm, hm"), "truncated", 2, "raise max_tokens"),
         (Reply("length", say("Whole.", claims=[claim()])), "truncated", 1, "cap"),
         (Reply("cut", "Half a"), "incomplete", 3, "cut"),
         (Reply("stop", "No record."), "unreadable", 2, "no valid record"),

@@ -22,9 +22,10 @@ def editor_command(editor: str) -> list[str]:
     # A path with spaces in it often comes unquoted.
     if program := shutil.which(editor):
         return [program]
-    program, *arguments = shlex.split(
-        editor.replace("\\", "\\\\") if sys.platform == "win32" else editor
-    ) or [editor]
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"
+    program, *arguments = list(words) or [editor]
     return [shutil.which(program) or program, *arguments]
 
 

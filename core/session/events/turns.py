@@ -44,6 +44,8 @@ class CallStarted(Event):
     # The tools that were sent, by name, and whether the seat was told to call none of them.
     tools: tuple[str, ...] = ()
     must_answer: bool = False
+    # Its reply cap, if that was raised for a retry or lowered for the budget.
+    max_tokens: int | None = None
 
 
 @event("text_streamed")

@@ -1,5 +1,7 @@
 import ssl
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 from ipaddress import ip_address
 
 import pytest
@@ -86,3 +88,18 @@ async def test_a_malformed_host_name_is_a_fault(gateway, server, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", server.url)
     reply = await ask(gateway, SeatSpec(model="compat/m", base_url="http://xn--a.test/v1"))
     assert (reply.ending, reply.fault.kind) == ("error", "network")
+
+
+async def test_the_systems_own_certificate_store_is_asked(gateway, certificate, monkeypatch):
+    """truststore's hook for this system stands in for a keychain that holds the server's authority."""
+
+    @contextmanager
+    def keychain(context):
+        context.load_verify_locations(certificate)
+        yield
+
+    monkeypatch.setattr(import_module("truststore._api"), "_configure_context", keychain)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    async with ModelServer(tls=tls) as server:
+        assert (await ask(gateway, server.seat())).ending == "stop"
