@@ -8,6 +8,7 @@ from naysay.engine.source_fit import fit_warnings
 from naysay.literature.addresses import recipients
 from naysay.protocols.kit import window
 from naysay.protocols.kit.images import fit_images
+from naysay.protocols.kit.runs import tools_for
 from naysay.providers.catalog.prices import cost_of, dearest_sibling
 from naysay.providers.catalog.seat_validation import destination
 from naysay.session.state import State
@@ -77,6 +78,12 @@ def _tool_recipients(state: State) -> list[str]:
         lines.append(f"The seats' literature searches and look-ups go to: {recipients()}.{asked}")
     if servers := [f"{each.name} ({each.url or 'a local program'})" for each in state.settings.mcp]:
         lines.append(f"The seats' MCP calls go to: {', '.join(servers)}.")
+    if (
+        lines
+        and state.toolbox.tools
+        and not any(tools_for(state, seat, True) for seat in state.seats.values())
+    ):
+        lines.append("No seat is offered tools, though. A small model gets them only from a `tools` list.")
     return lines
 
 

@@ -90,7 +90,7 @@ async def test_a_server_that_cannot_start_is_a_warning(closed_address):
     ]
     async with opened(*servers, FAULTY | {"allow": ["eco"]}) as (tools, warnings):
         for words in (
-            "no-such-program: No such file",
+            "No such file or directory: 'no-such-program'",
             "'down' could not be reached",
             "did not answer",
             "'echo'?",

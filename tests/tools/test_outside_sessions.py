@@ -77,6 +77,10 @@ def test_with_a_file_attached_a_search_waits_for_a_person(seats, literature_serv
     assert (call["status"], len(literature_services.requests)) == (status, sent)
 
 
+def test_the_user_is_told_when_no_seat_can_search(seats):
+    assert "No seat is offered tools" in run(seats, "literature = true\ntools = []", []).stderr
+
+
 def test_a_look_up_takes_only_an_identifier_and_never_waits(seats, literature_services):
     literature_services.records = [invented("10.5555/a", "A title", update="retraction")]
     literature_services.replies["arXiv"] = Raw(b"", 500)

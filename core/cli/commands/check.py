@@ -105,5 +105,7 @@ def _print_result(result: "DraftResult", err: bool) -> None:
     found = count_of(len(result.findings), "problem") if result.findings else "no problem"
     if checked:
         say(f"Checked {checked}, and found {found}.", bold=True)
+    elif "reference" in result.checked:
+        say("Nothing was checked.")
     else:
         say("Nothing was checked: no t, F, r, z or χ² is reported with its degrees of freedom and its p.")

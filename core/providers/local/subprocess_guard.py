@@ -18,7 +18,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 _KEPT_BYTES = 4000
-_RELAY = "--relay"
+_RELAY, _RELAY_LINES = "--relay", "--relay-lines"
+_MAX_LINE_BYTES = 8 * 2**20
 # For a program to see its stdin close, and finish what it is writing to disk.
 _GRACE_SECONDS = 0.5
 _PR_SET_CHILD_SUBREAPER = 36
@@ -64,12 +65,15 @@ class GuardedProcess:
             self._output = (self._output + chunk)[-_KEPT_BYTES:]
 
 
-def relayed(command: Sequence[str]) -> list[str]:
-    """The guard's command line for a program that is spoken to on stdin. The guard passes the bytes on."""
-    return [sys.executable, "-IS", __file__, _RELAY, *command]
+def relayed(command: Sequence[str], limit_lines: bool = False) -> list[str]:
+    """The guard's command line for a program that is spoken to on stdin. The guard passes the bytes on.
+
+    `limit_lines` ends a program that writes too long a line, for a reader that would keep it all in memory.
+    """
+    return [sys.executable, "-IS", __file__, _RELAY_LINES if limit_lines else _RELAY, *command]
 
 
-def _hold(command: list[str], relay: bool) -> int:
+def _hold(command: list[str], relay: bool, limit_lines: bool) -> int:
     # Python may be built without ctypes.
     if sys.platform == "linux" and find_spec("_ctypes"):
         import ctypes
@@ -78,7 +82,8 @@ def _hold(command: list[str], relay: bool) -> int:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         stdin = subprocess.PIPE if relay else subprocess.DEVNULL
-        child = subprocess.Popen(command, stdin=stdin, start_new_session=True)
+        stdout = subprocess.PIPE if limit_lines else None
+        child = subprocess.Popen(command, stdin=stdin, stdout=stdout, start_new_session=True)
     except OSError as error:
         print(error, file=sys.stderr)
         return 1
@@ -106,12 +111,25 @@ def _hold(command: list[str], relay: bool) -> int:
                     pipe.write(chunk)
                     pipe.flush()
 
+    def pass_back() -> None:
+        if child.stdout:
+            with contextlib.suppress(OSError), open(1, "wb", closefd=False) as pipe:
+                while 0 < len(line := child.stdout.readline(_MAX_LINE_BYTES)) < _MAX_LINE_BYTES:
+                    pipe.write(line)
+                    pipe.flush()
+                if line:
+                    print(f"\nit sent a message of more than {_MAX_LINE_BYTES // 2**20} MB", file=sys.stderr)
+                    end()
+
     signal.signal(signal.SIGTERM, lambda *_: end())
+    output = threading.Thread(target=pass_back, daemon=True)
+    output.start()
     for work in (end_with_stdin, pass_on):
         threading.Thread(target=work, daemon=True).start()
     status = child.wait()
     end()
     _end_orphans()
+    output.join(_GRACE_SECONDS)
     return status if status >= 0 else 128 - status
 
 
@@ -130,5 +148,5 @@ def _parents() -> Iterator[tuple[int, int]]:
 
 
 if __name__ == "__main__":
-    relaying = sys.argv[1] == _RELAY
-    sys.exit(_hold(sys.argv[1 + relaying :], relaying))
+    relaying = sys.argv[1] in (_RELAY, _RELAY_LINES)
+    sys.exit(_hold(sys.argv[1 + relaying :], relaying, sys.argv[1] == _RELAY_LINES))

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
@@ -18,10 +17,10 @@ from mcp.client.streamable_http import streamable_http_client
 from naysay.config.mcp_servers import McpServer
 from naysay.providers.auth.keys import ApiKey
 from naysay.providers.http.connections import proxy_for
+from naysay.providers.local.subprocess_guard import relayed
 from naysay.session.values import ToolResult
 from naysay.text import one_line, storable
 from naysay.tools.base import ToolError
-from naysay.tools.mcp import guard
 
 # Without a handler, the SDK's tracebacks for a server's stray output would be printed over the screen.
 for _logger in ("mcp", "client"):
@@ -112,9 +111,9 @@ class Connection:
             await stack.enter_async_context(http)
             return Client(streamable_http_client(url, http_client=http, keep_open_on_network_error=True))
         program, *arguments = self.server.argv
-        guarded = ["-IS", guard.__file__, str(os.getpid()), shutil.which(program) or program, *arguments]
+        guard, *guarded = relayed([shutil.which(program) or program, *arguments], limit_lines=True)
         environment = {name: key.value for name, key in self._keys.items()}
-        parameters = StdioServerParameters(command=sys.executable, args=guarded, env=environment)
+        parameters = StdioServerParameters(command=guard, args=guarded, env=environment)
         self._stderr = stack.enter_context(tempfile.TemporaryFile("a+", errors="replace"))  # noqa: SIM115
         return Client(stdio_client(parameters, self._stderr))
 
