@@ -83,7 +83,7 @@ class StartScreen(ActionScreen):
         Action("start.demo", "ctrl+t", "try the demo", "Watch the scripted demo, which needs no model"),
         Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
         Action("start.attach", "ctrl+o", "attach", "Attach a source"),
-        Action("start.answer", "ctrl+g", "your answer", "Note your own answer first, unseen by the seats"),
+        Action("start.answer", "ctrl+n", "your answer", "Note your own answer first, unseen by the seats"),
         replace(LIBRARY, hint=""),
     )
     AUTO_FOCUS = "QuestionInput"
