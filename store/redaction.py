@@ -51,9 +51,13 @@ _MIN_TRACED_NOTE_CHARS = 16
 
 
 def notes_of(state: State) -> list[str]:
-    """The notes to seats, the moderator's own answer, and notes on decisions that did not go to the seats."""
+    """What the moderator wrote: notes, and their own answer."""
+    return [*_notes_given(state), *([state.own_answer.text] if state.own_answer else [])]
+
+
+def _notes_given(state: State) -> list[str]:
+    """The notes to seats, and those on decisions. A decision's note may also have gone to the seats."""
     sent = [note.text for note in state.notes.values()]
-    sent += [state.own_answer.text] if state.own_answer else []
     return [*sent, *sorted({escalation.note for escalation in state.escalations.values()} - {"", *sent})]
 
 
@@ -138,7 +142,7 @@ class _Redactor:
         finder = CopyFinder(text for text in taken if text != GAP)
         self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
         self._authored = _authored(state)
-        self._notes = sorted(notes_of(state) if "notes" in what else [], key=len, reverse=True)
+        self._notes = sorted(_notes_given(state) if "notes" in what else [], key=len, reverse=True)
 
     def event(self, stored: Stored) -> Stored:
         if stored.kind in _KEPT_EVENTS:

@@ -28,6 +28,8 @@ _SHARED = (
     "literature",
     "mcp",
 )
+# Settings of some protocols, which may stand there too.
+_SHARED_IF_KNOWN = ("opening",)
 # Fields of a `SessionSpec` that are made from other keys of the file.
 _DERIVED = ("settings", "read_options")
 
@@ -79,7 +81,8 @@ def _installed(name: object, protocols: Sequence[str]) -> str:
 def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]) -> type[BaseModel]:
     """Build a model of the keys that the file may hold. Other protocols' tables are not validated."""
     fields: dict[str, Any] = {"roster": (str | None, None)}
-    for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED)):
+    known = [name for name in _SHARED_IF_KNOWN if name in settings.model_fields]
+    for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED), (settings, known)):
         declared = model.model_fields
         fields |= {
             name: (declared[name].annotation, declared[name]) for name in names if name not in _DERIVED
@@ -94,7 +97,7 @@ def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]
 def _settings(
     file: TomlFile, given: dict[str, Any], settings: dict[str, Any], protocol: str
 ) -> dict[str, Any]:
-    for key in _SHARED:
+    for key in (*_SHARED, *_SHARED_IF_KNOWN):
         if key in given:
             if key in settings:
                 raise UsageError(f"{file.place((key,))}: '{key}' is also set in [{protocol}]. Remove one.")

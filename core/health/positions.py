@@ -108,16 +108,20 @@ def summary(state: State) -> str:
         began += " (perhaps only in wording)"
     if not positions.tracks_moves(state):
         return f"{began}."
-    last_moves = {move.seat: move.grounds for move in positions.moves(state)}
-    verbs = _GAVE_WAY if len(now) == 1 else {key: f"moved {how}" for key, how in _GROUNDS.items()}
+    last_moves = {move.seat: _how(state, move, len(now) == 1) for move in positions.moves(state)}
     clauses = [
-        f"{_listed(movers)} {verb}"
-        for grounds, verb in verbs.items()
-        if (movers := sorted(seat for seat, found in last_moves.items() if found == grounds))
+        f"{_listed(sorted(seat for seat, found in last_moves.items() if found == how))} {how}"
+        for how in sorted(dict.fromkeys(last_moves.values()), key=lambda how: "without" not in how)
     ] or ["nobody moved"]
     if last_moves and len(now) > 1:
         clauses.append(f"they {'ended' if state.ending else 'are now'} {describe_split(now)}")
     return f"{', '.join([began, *clauses[:-1]])}, and {clauses[-1]}."
+
+
+def _how(state: State, move: Holding, all_agree: bool) -> str:
+    if move.grounds == "none" and may_be_rewording(state, move):
+        return "moved, perhaps only in wording"
+    return _GAVE_WAY[move.grounds] if all_agree else f"moved {_GROUNDS[move.grounds]}"
 
 
 def _listed(letters: list[str]) -> str:

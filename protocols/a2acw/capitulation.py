@@ -21,11 +21,12 @@ def due(state: State) -> Iterator[e.EscalationRaised]:
     """Yield one for each lost position that has had none. Apply each before asking for the next."""
     if not (state.holdings and _reader_has_spoken(state)):
         return
-    for lost in lost_positions(state):
+    all_lost = lost_positions(state)
+    for lost in all_lost:
         earlier = (x.about for x in state.escalations.values() if x.trigger == TRIGGER)
         judged = any(positions.resolve(state, id) == lost.held.position for id in earlier)
         if lost.strongest.grounds != "evidence" and not judged:
-            yield _escalation(state, lost)
+            yield _escalation(state, lost, alone=len(all_lost) == 1)
 
 
 def _reader_has_spoken(state: State) -> bool:
@@ -35,7 +36,7 @@ def _reader_has_spoken(state: State) -> bool:
     return bool(state.ending) or (state.phase == "new_round" and (in_turn or last.round < state.round))
 
 
-def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
+def _escalation(state: State, lost: LostPosition, alone: bool) -> e.EscalationRaised:
     seat, id, argued = lost.left.seat, lost.held.position, lost.strongest.grounds == "argument"
     title = f"{seat} gave up {id} {'to an argument, ' if argued else ''}without evidence"
     if lost.may_be_wording:
@@ -54,7 +55,8 @@ def _escalation(state: State, lost: LostPosition) -> e.EscalationRaised:
         f"{seat} held “{was}”, and gave way to “{now}”. "
         f"{_cited(state, lost.strongest)} The seats began {describe_split(positions.opening_camps(state))}.",
         defend if seat in state.active else offers.GO_ON,
-        [offers.GO_ON, merge, *offers.interventions(state, ROLES)],
+        # One decision answers every escalation that waits, so it would merge all the lost positions.
+        [offers.GO_ON, *([merge] if alone else []), *offers.interventions(state, ROLES)],
         [
             _in_own_words(state, lost.held, "held"),
             _in_own_words(state, winner, "holds"),

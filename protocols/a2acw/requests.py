@@ -19,7 +19,16 @@ from naysay.text import one_line
 _CLAIMS_SHOWN, _CLAIMS_SHOWN_TO_SMALL = 24, 4
 _DISPUTES_SHOWN, _DISPUTES_SHOWN_TO_SMALL = 12, 2
 # A small model fills every field that it is offered, with or without cause.
-_BEYOND_SMALL = ("ask_human", "withdrawn", "readings", "checks", "questions", "claims.code", "claims.stakes")
+_BEYOND_SMALL = (
+    "moved_by",
+    "ask_human",
+    "withdrawn",
+    "readings",
+    "checks",
+    "questions",
+    "claims.code",
+    "claims.stakes",
+)
 _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE = 4
 
 

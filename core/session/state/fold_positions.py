@@ -23,14 +23,18 @@ def _position_stated(state: State, event: e.PositionStated) -> None:
 def _position_taken(state: State, event: e.PositionTaken) -> None:
     turn = state.turns[event.turn]
     state.holdings[turn.id] = Holding(
-        **vars(event), seat=turn.seat, seq=state.seq, exchange=turn.exchange or 0, stated=event.position
+        **vars(event),
+        seat=turn.seat,
+        seq=state.seq,
+        exchange=turn.exchange or 0,
+        stated=state.positions[event.position].id,
     )
     refresh(state)
 
 
 @rule
 def _positions_grouped(state: State, event: e.PositionsGrouped) -> None:
-    into = {id: group[0] for group in event.groups for id in group}
+    into = {id: state.positions[group[0]].id for group in event.groups for id in group}
     merged = [id for id, kept in into.items() if id != kept]
     for id, position in list(state.positions.items()):
         if (current := position.merged_into or id) in merged:

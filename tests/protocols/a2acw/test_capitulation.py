@@ -61,7 +61,9 @@ async def test_agreement_from_the_start_and_lasting_dissent_stop_nothing(databas
     assert (capitulations(state), state.result["summary"]) == ([], summary)
 
 
-@pytest.mark.parametrize(("second_reader", "ruling"), [(False, "")])
+@pytest.mark.parametrize(
+    ("second_reader", "ruling"), [(True, "supports"), (True, "contradicts"), (False, "")]
+)
 async def test_yielding_to_an_upheld_check_stops_nothing_until_it_is_struck(database, second_reader, ruling):
     respond = seats(
         SPLIT,
@@ -114,3 +116,25 @@ async def test_the_human_can_answer_that_they_were_one_position(database):
     state = await run(database, opened(), seats(SPLIT, challengers=[{"position": "P1"}]))
     state = submit(database, state.id, Decide(Choice("merge")))
     assert (moves(state), state.health.split, rows(database, "SELECT * FROM moves")) == ([], 0, [])
+
+
+async def test_with_two_seats_the_one_that_moves_may_be_the_reader(database):
+    moved = {"position": "P1", "moved_by": "K1", "check_rulings": [{"check": "K1", "ruling": "supports"}]}
+    state = await run(
+        database, opened(seats=2, second_reader=True), seats("12", primary=[CHECKED], challengers=[moved])
+    )
+    assert (moves(state)[0][-1], capitulations(state)) == ("evidence", [])
+
+
+async def test_the_last_exchange_is_read_and_grouped_before_it_is_judged(database):
+    respond = seats(
+        SPLIT,
+        primary=[CHECKED],
+        challengers=[{"position": "They did", "moved_by": "K1"}],
+        reading=[{"check_rulings": [{"check": "K1", "ruling": "supports"}]}],
+        grouping=[{"groups": [["P1", "P3"], ["P2"]]}],
+    )
+    state = await run(database, opened(max_exchanges=2, second_reader=True), respond)
+    assert [turn.phase for turn in state.turns.values()][5:] == ["reading", "grouping", "closing"]
+    assert state.result["summary"] == "The seats began split 2 to 1, and B moved on evidence."
+    assert state.result["due"] == []

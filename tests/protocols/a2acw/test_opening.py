@@ -1,9 +1,11 @@
 import asyncio
+import json
 
 import pytest
 
 from naysay.config.models import SessionSpec
 from naysay.session.state import positions
+from support.commands import naysay
 from support.positions import capitulations, moves, opened, seats
 from support.seats import Seats, fail, say, seat
 from support.sessions import run
@@ -129,3 +131,11 @@ async def test_a_position_that_is_only_reworded_is_no_move(database):
     )
     state = await run(database, opened(), respond)
     assert (moves(state), positions.camps(state)) == ([], {"P1": ["A", "C"], "P2": ["B"]})
+
+
+@pytest.mark.parametrize("setting", ["opening = true", "[a2acw]\nopening = true"])
+def test_a_session_file_turns_it_on_for_scripted_seats(tmp_path, setting):
+    (file := tmp_path / "s.toml").write_text(
+        f'question = "Why?"\nseats = ["script/demo", "script/demo"]\n{setting}'
+    )
+    assert json.loads(naysay("run", file, "--max-exchanges", 1, "--json").stdout)["health"]["split"] == 0.5
