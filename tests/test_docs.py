@@ -11,6 +11,7 @@ import pytest
 
 from naysay.cli.main import cli
 from naysay.providers import scripted
+from naysay.store.database import Database
 from support.examples import load, load_toml_example, without_delay
 
 ROOT = Path(__file__).parents[1]
@@ -54,6 +55,9 @@ def test_a_python_example_runs(text, capsys, monkeypatch):
 @pytest.mark.parametrize("text", examples("sql"))
 def test_a_query_runs_on_the_golden_recording(text, tmp_path):
     copy = shutil.copy(ROOT / "tests/store/golden/format-1.db", tmp_path)
+    # Opening it brings its views up to this release's.
+    with Database(Path(copy)) as database:
+        database.query("SELECT 1")
     assert sqlite3.connect(copy).execute(text).description
 
 

@@ -5,7 +5,9 @@ from naysay.commands import Decide, RuleOnChallenge, StrikeCheck
 from naysay.session.values import Choice
 from support.arguments import challenge, claim
 from support.positions import capitulations, moves, opened, seats
+from support.seats import use
 from support.sessions import run, submit
+from support.tools import FALL, needs_sandbox, spec_with_table
 
 SPLIT = ["yes", "no", "yes"]
 CHECKED = {"claims": [claim("Crashes fell by 25%.", arithmetic="(120 - 90) / 120")]}
@@ -138,3 +140,21 @@ async def test_the_last_exchange_is_read_and_grouped_before_it_is_judged(databas
     assert [turn.phase for turn in state.turns.values()][5:] == ["reading", "grouping", "closing"]
     assert state.result["summary"] == "The seats began split 2 to 1, and B moved on evidence."
     assert state.result["due"] == []
+
+
+@needs_sandbox
+@pytest.mark.parametrize(("ruling", "grounds"), [("supports", "evidence"), ("neither", "none")])
+async def test_a_run_is_evidence_once_a_reader_upholds_it(database, tmp_path, ruling, grounds):
+    usual = seats(
+        SPLIT,
+        primary=[{"claims": [claim("Crashes fell by 25%.", run="U1")]}],
+        challengers=[{"position": "P1", "moved_by": "run U1"}],
+        observer=[{"check_rulings": [{"check": "K1", "ruling": ruling}]}],
+    )
+
+    def respond(asked):
+        runs = (asked.phase, asked.ordinal) == ("primary", 0) and not asked.results
+        return use(("run_python", {"code": FALL})) if runs else usual(asked)
+
+    spec = spec_with_table(tmp_path, seats=3, opening=True, second_reader=True, max_exchanges=3)
+    assert moves(await run(database, spec, respond))[0][-1] == grounds
