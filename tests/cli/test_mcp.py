@@ -138,15 +138,14 @@ async def test_an_escalation_parks_the_session_for_the_person(database):
 
 
 @pytest.mark.parametrize(
-    "path", ["../outside.txt", "{root}/outside.txt", "link.txt", "folder", ".env", "~/outside.txt", "a\0b"]
+    "path", ["../outside.txt", "{root}/outside.txt", "link.txt", ".env", "~/outside.txt", "a\0b", "a" * 300]
 )
 async def test_paths_stay_inside_the_folder(database, tmp_path, monkeypatch, path):
     (tmp_path / "outside.txt").write_text("Private.")
-    (tmp_path / "work/folder").mkdir(parents=True)
+    (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setenv("HOME", str(tmp_path))
-    for link in ("link.txt", "folder/link.txt"):
-        Path(link).symlink_to(tmp_path / "outside.txt")
+    Path("link.txt").symlink_to(tmp_path / "outside.txt")
     Path(".env").write_text("KEY=1")
     path = path.format(root=tmp_path)
     async with ModelServer() as server:
@@ -170,3 +169,21 @@ async def test_a_draft_is_checked_with_no_seats_and_other_sessions_stay_private(
         for id in (own.id, "last"):
             assert "no session" in await refusal(client, "get_report", id=id)
             assert "no session" in await refusal(client, "wait_for_session", id=id)
+
+
+async def test_a_link_or_an_include_brings_nothing_in_from_outside(database, tmp_path, monkeypatch):
+    (tmp_path / "outside.tex").write_text("Private, t(28) = 1.20, p = .003.")
+    (tmp_path / "work/paper").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "work")
+    Path("paper/link.tex").symlink_to(tmp_path / "outside.tex")
+    Path("paper/main.tex").write_text("\\documentclass{article}\nPublic.")
+    async with ModelServer(lambda call: REPLY) as server:
+        write_file(server)
+        async with connected(database) as client:
+            assert not (await ask(client, "check_draft", draft="paper"))["findings"]
+            for target in ("../../outside", "link"):
+                Path("paper/other.tex").write_text(f"Text. \\input{{{target}}}")
+                assert "is outside" in await refusal(client, "check_draft", draft="paper/other.tex")
+            id = (await ask(client, "start_session", question="", draft="paper/main.tex"))["id"]
+    (source,) = database.load(id).sources.values()
+    assert source.role == "subject" and "Public" in source.text and "Private" not in source.text

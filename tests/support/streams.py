@@ -218,6 +218,7 @@ def responses(say, call):
     usage = {
         "input_tokens": say.input_tokens,
         "output_tokens": say.output_tokens,
+        "total_tokens": say.input_tokens + say.output_tokens,
         "input_tokens_details": {"cached_tokens": say.cached},
         "output_tokens_details": {"reasoning_tokens": say.thought},
     }

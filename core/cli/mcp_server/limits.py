@@ -1,6 +1,5 @@
 """What the user fixes when the server starts, and a caller cannot change: seats, budget and folder."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -52,18 +51,13 @@ class Limits:
         return spec
 
     def path(self, written: str) -> Path:
-        """What a caller names, if it and all that it holds are inside the server's folder."""
+        """What a caller names, if it is inside the server's folder. Readers keep includes inside too."""
         try:
-            path = self._inside(self._folder / os.path.expanduser(written), written)  # noqa: PTH111
-            for parent, folders, files in os.walk(path):
-                for entry in filter(Path.is_symlink, (Path(parent, name) for name in (*folders, *files))):
-                    self._inside(entry, str(entry))
+            path = (self._folder / Path(written).expanduser()).resolve()
+            # This raises for a name that is too long.
+            path.exists()
         except (OSError, ValueError, RuntimeError) as error:
             raise UsageError(f"{written[:200]!r} cannot be used as a path: {error}.") from None
-        return path
-
-    def _inside(self, path: Path, written: str) -> Path:
-        path = path.resolve()
         if not path.is_relative_to(self._folder):
             raise UsageError(
                 f"{written} is outside {self._folder}, where the server was started. Copy it there."

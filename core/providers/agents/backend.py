@@ -97,7 +97,7 @@ class AgentDriver(Driver):
             slot.process = None
         process = slot.process = slot.process or AgentProcess(seat)
         patience = seat.timeout or SILENCE_SECONDS
-        deadline, cancelled = asyncio.timeout(None), False
+        deadline, cancelled, cut = asyncio.timeout(None), False, False
         conversation = Conversation(request, on_text, deadline, patience)
         try:
             if not process.ready:
@@ -118,10 +118,10 @@ class AgentDriver(Driver):
         except UsageError as error:
             fault = Fault("model", str(error))
         except TimeoutError:
-            fault = _timed_out(seat, conversation, patience)
+            fault, cut = _timed_out(seat, conversation, patience), True
         except OSError as error:
             conversation.end(log=True)
-            status = await process.stop()
+            status, cut = await process.stop(), True
             said = replies.quoted(process.last_words or (str(error) if status is None else ""))
             cause = (
                 f"{title} exited{f' with status {status}' if status else ''}{f': {said}' if said else ''}."
@@ -132,7 +132,7 @@ class AgentDriver(Driver):
                 fault = Fault("model", f"{cause} Check that it runs by itself, and is up to date.")
         finally:
             conversation.end(log=not cancelled)
-        return replies.failed(seat, conversation, fault)
+        return replies.failed(seat, conversation, fault, cut)
 
     async def _finish(self, slot: _Slot) -> None:
         try:
@@ -151,7 +151,8 @@ def _timed_out(seat: SeatSpec, conversation: Conversation, seconds: float) -> Fa
         return Fault("server", f"{title} wrote more than {MAX_REPLY_CHARS:,} characters, and was stopped.")
     remedy = "Check that it answers by itself, or raise the seat's timeout."
     if conversation.sent:
-        return Fault("timeout", f"{title} timed out: it was silent for {seconds:g} s. {remedy}")
+        silent = f"it was silent for {seconds:g} s, perhaps retrying a rate limit"
+        return Fault("timeout", f"{title} timed out: {silent}. {remedy}")
     return Fault("model", f"{title} timed out: it was not ready within {seconds:g} s. {remedy}")
 
 

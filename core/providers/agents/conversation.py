@@ -45,6 +45,10 @@ class Conversation:
         return "".join(self._text)
 
     @property
+    def last_piece(self) -> str:
+        return self._text[-1] if self._text else ""
+
+    @property
     def reasoning(self) -> str:
         return "".join(self._reasoning)
 

@@ -40,16 +40,29 @@ def reply_of(seat: SeatSpec, conversation: Conversation, answer: Json, reports_u
     elif ending == "stop" and (
         conversation.failed or (unmetered and (reports_usage or _PRINTED_ERROR.search(text)))
     ):
-        fault = classify(seat, None, text)
+        # A flagged error may follow part of a reply.
+        fault = classify(seat, None, conversation.last_piece if conversation.failed else text)
     else:
         cost = _cost(seat, conversation, usage)
-        return Reply(ending, text, conversation.reasoning, usage, cost, conversation.served)
+        return Reply(
+            ending, text, conversation.reasoning, usage, cost, _served(answer) or conversation.served
+        )
     return Reply("error", usage=usage, cost_usd=_cost(seat, conversation, usage), fault=fault)
 
 
-def failed(seat: SeatSpec, conversation: Conversation, fault: Fault) -> Reply:
+def failed(seat: SeatSpec, conversation: Conversation, fault: Fault, cut: bool) -> Reply:
+    """With `cut`, the agent died or fell silent, so what it wrote is part of a reply and not an error."""
     cost = _cost(seat, conversation, None) if conversation.sent else 0.0
+    if cut and conversation.text:
+        return Reply("cut", conversation.text, conversation.reasoning, cost_usd=cost, fault=fault)
     return Reply("error", cost_usd=cost, fault=fault)
+
+
+def _served(answer: Json) -> str | None:
+    """The models that the agent says it called. Its own setting may be just `auto` or `default`."""
+    listed = table(table(answer.get("_meta")).get("quota")).get("model_usage")
+    names = [table(each).get("model") for each in listed] if isinstance(listed, list) else []
+    return ", ".join(name for name in names if isinstance(name, str)) or None
 
 
 def _cost(seat: SeatSpec, conversation: Conversation, usage: Usage | None) -> float | None:
@@ -80,7 +93,7 @@ def classify(seat: SeatSpec, code: int | None, message: str, data: Any = None) -
     if (
         code == _LOGGED_OUT
         or status in (401, 403)
-        or re.search("authenticat|api key|log ?in", words, re.IGNORECASE)
+        or re.search(r"authenticat|api key|\blog ?in\b", words, re.IGNORECASE)
     ):
         recipe = recipe_of(seat)
         login = recipe.login if recipe else "run it by itself"

@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 
 from naysay.config.user_config import Roster, UserConfig, own_config_or_defaults
+from naysay.providers.agents.installed import find_agents
 from naysay.providers.catalog.discovery import Found, discover
 from naysay.providers.catalog.labs import lab_of
 from naysay.providers.catalog.sizes import is_small_model
@@ -96,7 +97,8 @@ class AvailableModels:
             f"{size.likely_speed}"
             for name, size in sorted(SIZES.items(), key=lambda item: f"local/{item[0]}" != FALLBACK)
         }
-        return own | listed | built_in | {"manual/me": "you paste its replies"}
+        agents = {agent.model: "your agent" for agent in find_agents() if agent.status == "ready"}
+        return own | listed | agents | built_in | {"manual/me": "you paste its replies"}
 
     def suggested(self, count: int) -> list[str]:
         """From as many labs as can be had, since one lab's models share their blind spots."""

@@ -7,7 +7,7 @@ from naysay.session.state.state import State
 
 def unconfined_seats(state: State) -> list[str]:
     """The letters of the seats that answered a blind turn as an agent that was not confined."""
-    return sorted({t.seat for t in state.turns.values() if t.blind and t.ok and not _confined(state, t)})
+    return sorted({t.seat for t in state.turns.values() if t.blind and t.ok and not was_confined(state, t)})
 
 
 def unconfined_warning(state: State) -> str | None:
@@ -17,7 +17,7 @@ def unconfined_warning(state: State) -> str | None:
     return f"{who} that naysay could not confine, and may have read files, or other seats' replies"
 
 
-def _confined(state: State, turn: Turn) -> bool:
+def was_confined(state: State, turn: Turn) -> bool:
     if not backend_of(turn.model.partition("/")[0]).agent:
         return True
     # A replaced agent's settings are no longer in the state. A tool that ran outweighs any setting.

@@ -6,8 +6,10 @@ from typing import Literal
 from naysay.protocols.kit import State
 from naysay.protocols.octagon.facts import Channel, CodedPosition, Coder, Holding
 from naysay.protocols.octagon.rounds import BLIND, PHASES
+from naysay.session.state.confinement import was_confined
 
-# `sighted`: first held in cross, though no peer is coded as holding it. `unproven`: no prompt is known.
+# `sighted`: first held in cross, though no peer is coded as holding it.
+# `unproven`: no prompt is known, or the seat was an agent that could look beyond it.
 Independence = Literal["independent", "prompted", "sighted", "unproven"]
 
 
@@ -77,5 +79,5 @@ def _arrival(state: State, position: CodedPosition, first: Holding) -> Arrival:
     elif first.phase not in BLIND:
         verdict = "sighted"
     else:
-        verdict = "independent" if turn.prompt else "unproven"
+        verdict = "independent" if turn.prompt and was_confined(state, turn) else "unproven"
     return Arrival(first, verdict, tuple(exposures))

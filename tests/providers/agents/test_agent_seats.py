@@ -18,6 +18,8 @@ from naysay.documents.markdown import to_markdown
 from naysay.engine import launch, policy
 from naysay.engine.named_resources import of_seat
 from naysay.errors import UsageError
+from naysay.protocols.octagon.analysis.audit import arrivals
+from naysay.protocols.octagon.facts import positions
 from naysay.providers.agents import process
 from naysay.providers.agents.installed import find_agents
 from naysay.providers.base import Cue, Host, Request
@@ -26,7 +28,8 @@ from naysay.providers.gateway import Gateway
 from naysay.session.values import Choice, Prompt, Usage
 from support.acp_agent import REPLY, command, received
 from support.commands import NAYSAY, naysay
-from support.sessions import session_spec, submit, until
+from support.octagon import SHELVES, assembly, octagon_spec
+from support.sessions import run, session_spec, submit, until
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 
@@ -64,8 +67,8 @@ def install(monkeypatch, program, *behaviours):
     """Put the scripted agent on PATH under a real agent's name. It saves its arguments and variables."""
     path = Path("bin", program).absolute()
     path.parent.mkdir(exist_ok=True)
-    run = shlex.join(command(Path(program).absolute(), *behaviours))
-    path.write_text(f'#!/bin/sh\n{{ echo "$@"; export -p; }} > {path}.seen\nexec {run}\n')
+    line = shlex.join(command(Path(program).absolute(), *behaviours))
+    path.write_text(f'#!/bin/sh\n{{ echo "$@"; export -p; }} > {path}.seen\nexec {line}\n')
     path.chmod(0o755)
     monkeypatch.setenv("PATH", str(path.parent))
     monkeypatch.setenv("HOME", str(Path.cwd()))
@@ -99,7 +102,6 @@ async def test_each_turn_is_a_fresh_conversation_in_one_process_and_an_empty_fol
     [
         ("logged_out", "key", "not logged in: Authentication required. To log in", 0),
         ("broken", "model", "exited with status 1: Cannot find module 'x', with [", 0),
-        ("die", "server", "Out of memory. A retry starts it again", None),
         ("empty", "server", "empty reply", None),
         ("error_as_text", "rate", "429 Too Many Requests", None),
     ],
@@ -109,6 +111,12 @@ async def test_a_fault_names_its_cause(models, monkeypatch, behaviour, kind, sai
     reply = await call(models, agent("a", behaviour))
     assert (reply.ending, reply.text, reply.fault.kind, reply.cost_usd) == ("error", "", kind, cost)
     assert said in reply.fault.message and "a-long-secret" not in reply.fault.message
+
+
+async def test_what_an_agent_wrote_before_it_died_is_kept(models):
+    reply = await call(models, agent("a", "die"))
+    assert (reply.ending, reply.text, reply.cost_usd, reply.fault.retryable) == ("cut", "It ho", None, True)
+    assert "status 1: Out of memory. A retry starts it again" in reply.fault.message
 
 
 async def test_a_short_reply_without_usage_is_a_fault_only_from_an_agent_that_reports_usage(models):
@@ -290,3 +298,12 @@ def test_a_command_needs_consent_and_does_not_outlive_a_kill():
             time.sleep(0.05)
         running.send_signal(signal.SIGKILL)
     asyncio.run(until(lambda: not alive(hung[0]["pid"]) and not alive(hung[0]["child"])))
+
+
+async def test_no_position_of_an_unconfined_agent_is_called_independent(database):
+    seats = [SeatSpec(model=f"agent/{name}") for name in ("claude", "codex", "gemini")]
+    state = await run(database, octagon_spec(seats), assembly(), "approve")
+    codex = next(letter for letter, seat in state.seats.items() if seat.spec.agent == "codex")
+    shelves = next(position for position in positions(state) if position.text == SHELVES)
+    verdicts = {letter: arrival.verdict for letter, arrival in arrivals(state, shelves).items()}
+    assert verdicts == dict.fromkeys("ABC", "independent") | {codex: "unproven"}
