@@ -28,6 +28,8 @@ from naysay.providers.gateway import Gateway
 from naysay.session import events as e
 from naysay.session.values import HUB, HUMAN, Source
 from naysay.store.database import Database
+from naysay.tools.base import ToolContext
+from naysay.tools.toolbox import Toolbox
 
 LABELS = ("contradiction", "neutral", "entailment")
 SPLIT_SEED = 16
@@ -66,14 +68,15 @@ async def read_pair(database, models, seat, pair):
     source = Source("source.txt", pair["a"], hashlib.sha256(pair["a"].encode()).hexdigest())
     session = Session(database, database.new_id(), OneReading())
     with session.step() as step:
-        settings = {"second_reader": True}
+        settings = {"second_reader": True, "tools": []}
         step.emit(e.SessionStarted(protocol="reading", question=QUESTION, seed=0, settings=settings))
         step.emit(e.SeatTaken(letter=HUB, spec=seat))
         step.emit(e.SourceAttached(source=source))
         step.emit(e.ClaimMade(id="C1", seat=HUMAN, text=pair["b"], origin="human"))
         step.check("quote", pair["a"], by=HUMAN, claim="C1")
         step.goto("read")
-    state = await Engine(session, models, Host()).run()
+    toolbox = Toolbox(ToolContext(session.state.settings, [source], Host()))
+    state = await Engine(session, models, Host(), toolbox).run()
     turn, ruling = state.turns["T1"], state.checks["K1"].ruling
     if turn.outcome in ("failed", "stopped"):
         raise SystemExit(f"The seat did not answer: {turn.reason}")
@@ -81,7 +84,7 @@ async def read_pair(database, models, seat, pair):
         "patterns": check_quote(pair["a"], pair["b"], [source]).decisive,
         "ruling": ruling.ruling if ruling else "unread",
         "reason": ruling.reason if ruling else turn.reason,
-        "verified": state.checks["K1"].upheld and ruling.ruling == "supports",
+        "verified": state.claims["C1"].verified,
     }
 
 
