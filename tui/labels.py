@@ -46,6 +46,7 @@ LEGEND: tuple[tuple[str, str], ...] = (
     ("◆", "a claim, with its confidence; ✓ verified is by a check and its reader, or by you"),
     ("◉ ⇄", "a seat's first position, and a move to another, with its grounds"),
     ("▲ △", "a challenge that counts, and one that does not; provisional means that no reader has ruled"),
+    ("§", "a second reader's ruling on a check or a new wording"),
     ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),
     ("»", "a tool call that ran, with a line of its result; it is neither pass nor fail"),
     ("● ◌ ↻ ✗", "a seat that is speaking, queued, retrying, or failed"),

@@ -20,10 +20,14 @@ def on_by_default(protocol: Protocol, seats: Sequence[SeatSpec], on_screen: bool
 
 def decided(settings: Settings, protocol: Protocol, seats: Sequence[SeatSpec], on_screen: bool) -> Settings:
     """The settings with those defaults filled in. `seats` includes the hub."""
-    # A plugin's own setting may have one of these names.
-    names = _DECIDED_AT_START if _is_built_in(protocol) else Settings.model_fields.keys() & _DECIDED_AT_START
-    unset = [name for name in names if getattr(settings, name, False) is None]
+    unset = [name for name in decided_at_start(protocol) if getattr(settings, name) is None]
     return settings.model_copy(update=dict.fromkeys(unset, on_by_default(protocol, seats, on_screen)))
+
+
+def decided_at_start(protocol: Protocol) -> list[str]:
+    """The names of those settings in this protocol. A plugin's own are left alone."""
+    model = protocol.settings_model if _is_built_in(protocol) else Settings
+    return [name for name in _DECIDED_AT_START if name in model.model_fields]
 
 
 def _is_built_in(protocol: Protocol) -> bool:

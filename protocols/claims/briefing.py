@@ -6,6 +6,7 @@ from typing import NamedTuple
 from naysay.protocols.claims.graph import Graph, Node
 from naysay.protocols.claims.settings import settings
 from naysay.protocols.kit import State
+from naysay.session.state.claim_account import UNREAD, standing
 from naysay.text import count_of, one_line
 
 # The decisions keep this share of the budget against a crowd of contradictions.
@@ -78,6 +79,7 @@ def _line(state: State, graph: Graph, node: Node, near: dict[str, Node], width: 
         marks.append(f"confidence {node.confidence:.2f}")
     if claim := state.claims.get(node.id):
         marks += [claim.fate] if not claim.live else ["verified"] if claim.verified else []
+        marks += [UNREAD] if UNREAD in standing(claim) else []
     acts = [edge for edge in graph.touching(node.id) if edge.src == node.id and edge.dst in near]
     acts.sort(key=lambda edge: edge.type != "contradicts")
     marks += [f"{edge.type} {edge.dst}" for edge in acts[:_RELATIONS_SHOWN]]

@@ -88,17 +88,23 @@ class Assignment(NamedTuple):
     ids: Ids
 
 
-def assign(step: "Step", seat: str, items: Sequence[Check | Claim], alone: bool = False) -> Assignment:
-    """Take as many items as fit whole. They are quoted here, so that no template can leave them out."""
-    state = step.state
-    most, share = _AT_THE_END if alone else _IN_A_TURN
-    room = window.room(state.seats[seat].spec) * share
-    taken: list[tuple[Check | Claim, Traced]] = []
+def _fitting(
+    state: State, seat: str, items: Sequence[Check | Claim], limits: tuple[int, float]
+) -> list[tuple[Check | Claim, Traced]]:
+    """The first items that fit the seat's window whole, each as it is quoted."""
+    most, share = limits
+    room, taken = window.room(state.seats[seat].spec) * share, []
     for item in items[:most]:
         quoted = _check_block(state, item) if isinstance(item, Check) else _rewording_block(state, item)
         if (size := window.size(quoted.parts)) <= room:
             room -= size
             taken.append((item, quoted))
+    return taken
+
+
+def assign(step: "Step", seat: str, items: Sequence[Check | Claim], alone: bool = False) -> Assignment:
+    """Give the seat as many items as fit. They are quoted here, so that no template can leave them out."""
+    taken = _fitting(step.state, seat, items, _AT_THE_END if alone else _IN_A_TURN)
     taken.sort(key=lambda each: (isinstance(each[0], Claim), each[0].seq))
     checks = [item.id for item, _ in taken if isinstance(item, Check)]
     claims = [item.id for item, _ in taken if isinstance(item, Claim)]
@@ -183,7 +189,8 @@ def ask_last(step: "Step", challenges_to: str | None = None) -> bool:
     waiting, able, asked = readers.unread(state, None), readers.readers(state, roles), False
 
     def readable(seat: str) -> list[Check | Claim]:
-        return [item for item in waiting if readers.may_read(state, roles, item, seat)]
+        allowed = [item for item in waiting if readers.may_read(state, roles, item, seat)]
+        return [item for item, _ in _fitting(state, seat, allowed, _AT_THE_END)]
 
     def settled(seat: str) -> int:
         """How many checks the seat could settle, if it read each as its outcome suggests."""
@@ -197,9 +204,10 @@ def ask_last(step: "Step", challenges_to: str | None = None) -> bool:
         judges = seat in (challenges_to, HUB) or state.seats[seat].role == roles.reader
         challenges = readers.challenges_for(state, seat) if judges else []
         if settled(seat) or (challenges and seat == challenges_to):
-            items = readable(seat)
-            ask_alone(step, seat, items, challenges)
-            waiting, asked = [item for item in waiting if item not in items], True
+            ask_alone(step, seat, readable(seat), challenges)
+            # What is past the limit stays unread, and goes to no second seat.
+            waiting = [item for item in waiting if not readers.may_read(state, roles, item, seat)]
+            asked = True
     return asked
 
 

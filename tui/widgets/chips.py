@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from naysay.session.events import CheckRuled, RewordingRuled
 from naysay.session.state import (
     Ambiguity,
     Challenge,
@@ -16,6 +17,7 @@ from naysay.session.state import (
     State,
     Turn,
 )
+from naysay.session.state.claim_account import ruling_label
 from naysay.tui import labels
 from naysay.tui.framework.blocks import Chip
 from naysay.tui.labels import brief, brief_statement, dotted, who
@@ -28,6 +30,7 @@ def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
     yield from (_check_chip(state, state.checks[id]) for id in turn.checks)
+    yield from (_ruling_chip(state, ruling) for ruling in turn.rulings)
     yield from (_ambiguity_chip(state.forks[id]) for id in turn.forks)
     for flag in (state.flags[id] for id in turn.flags):
         about = state.turns.get(flag.about)
@@ -73,6 +76,12 @@ def _check_chip(state: State, check: Check) -> Chip:
     mark = labels.check_mark(check)
     head = _head(check.id, labels.check_standing(state, check))
     return Chip(mark, head, brief(check.result.detail if check.result else ""), ("check", check.id))
+
+
+def _ruling_chip(state: State, ruling: CheckRuled | RewordingRuled) -> Chip:
+    tone = labels.STANDING_TONES.get(ruling.ruling, "muted") if ruling.counts else "muted"
+    opens = "check" if ruling.id in state.checks else "claim"
+    return Chip(Text("§", tone), Text(ruling_label(ruling), tone), brief(ruling.reason), (opens, ruling.id))
 
 
 def _ambiguity_chip(fork: Ambiguity) -> Chip:

@@ -4,6 +4,7 @@ from naysay.analysis.reports import runs
 from naysay.analysis.reports.findings import decision
 from naysay.documents.model import Document, Heading, Paragraph, Prose
 from naysay.session.state import State, Turn
+from naysay.session.state.claim_account import ruling_label
 from naysay.text import one_line
 
 
@@ -50,12 +51,13 @@ def turn(state: State, turn: Turn) -> Document:
     blocks += [block for id in turn.tool_calls for block in runs.in_full(state.tool_calls[id])]
     if text := state.streams[turn.id].text if turn.id in state.streams else turn.text:
         blocks.append(Prose(text))
-    elif turn.record:
+    elif turn.record and not turn.rulings:
         blocks.append(Paragraph("; ".join(f"{key}: {value}" for key, value in turn.record.items() if value)))
     facts = [
         *(f"claim {id}" for id in turn.claims),
         *(f"challenge {id} to {one_line(state.challenges[id].target, 20)}" for id in turn.challenges),
         *(f"check {id} {state.checks[id].outcome}" for id in turn.checks),
+        *(f"ruling: {ruling_label(ruling)}" for ruling in turn.rulings),
         *(f"ambiguity {id}" for id in turn.forks),
         *(f"flag: {state.flags[id].mode}" for id in turn.flags),
         *(f"question {id}" for id in turn.questions),

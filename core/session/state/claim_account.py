@@ -1,5 +1,6 @@
 """The one account of a claim, in words, that every screen and report gives."""
 
+from naysay.session.events import CheckRuled, RewordingRuled
 from naysay.session.state.fates import bearing, checks_of_wording, refuting_checks, supporting_checks
 from naysay.session.state.items import Challenge, Check, Claim
 from naysay.session.state.state import State
@@ -143,3 +144,9 @@ def ruler_of(challenge: Challenge) -> str:
     """Who ruled on a challenge. The patterns' reading is marked as provisional."""
     by = challenge.ruling.by
     return f"{PATTERNS}, provisional" if by == PATTERNS else by
+
+
+def ruling_label(ruling: CheckRuled | RewordingRuled) -> str:
+    """A ruling in a few words, for the turn that made it."""
+    subject = ruling.id if isinstance(ruling, CheckRuled) else f"the new wording of {ruling.id}"
+    return f"{subject} {_RULINGS[ruling.ruling]}{'' if ruling.counts else ' (does not count: its own side)'}"

@@ -14,11 +14,11 @@ from naysay.session.values import HUMAN, Verdict
 RULES = rule = Rules()
 
 
-def _link(state: State, turn_id: str | None, name: str, id: str) -> None:
+def _link(state: State, turn_id: str | None, name: str, item: object) -> None:
     """List an item on the turn that brought it."""
     if turn_id:
         turn = state.turns[turn_id]
-        change: dict[str, Any] = {name: (*getattr(turn, name), id)}
+        change: dict[str, Any] = {name: (*getattr(turn, name), item)}
         state.turns[turn_id] = replace(turn, **change)
 
 
@@ -47,6 +47,7 @@ def _claim_revised(state: State, event: e.ClaimRevised) -> None:
 @rule
 def _rewording_ruled(state: State, event: e.RewordingRuled) -> None:
     claim = state.claims[event.id]
+    _link(state, event.turn, "rulings", event)
     reassess(state, replace(claim, rewording_rulings=(*claim.rewording_rulings, event)), event.by)
 
 
@@ -146,6 +147,7 @@ def _check_ended(state: State, event: e.CheckEnded) -> None:
 def _check_ruled(state: State, event: e.CheckRuled) -> None:
     check = state.checks[event.id]
     state.checks[event.id] = replace(check, rulings=(*check.rulings, event))
+    _link(state, event.turn, "rulings", event)
     if check.claim:
         reassess(state, state.claims[check.claim], event.by)
 

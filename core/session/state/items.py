@@ -118,6 +118,7 @@ class Turn(events.TurnRequested):
     flags: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
+    rulings: tuple[events.CheckRuled | events.RewordingRuled, ...] = ()
     tool_calls: tuple[str, ...] = ()
     # What its calls went without, because the server rejected it.
     dropped: tuple[str, ...] = ()

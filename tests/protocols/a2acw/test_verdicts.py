@@ -5,18 +5,17 @@ import sqlite3
 
 import pytest
 
+from naysay.checks import sandbox
 from naysay.commands import Rule
 from support.commands import naysay
 from support.reading import check_of, playing, read_session, source
 from support.sessions import submit
 
 SCORES = "arm,score\nquiz,14.6\nreread,10.0\n"
-GAP = "import csv\nquiz, reread = (float(r['score']) for r in csv.DictReader(open('scores.csv')))\nprint(quiz - reread)"
-
-
-@pytest.fixture(autouse=True)
-def code_runs_anywhere(monkeypatch):
-    monkeypatch.setattr("naysay.engine.dispatch.Dispatcher.unsafe_code", True, raising=False)
+GAP = """import csv
+quiz, reread = (float(row["score"]) for row in csv.DictReader(open("scores.csv")))
+print(round(quiz - reread, 1))"""
+needs_sandbox = pytest.mark.skipif(not sandbox.available(), reason="bubblewrap is absent")
 
 
 def report(state):
@@ -58,6 +57,7 @@ async def test_word_overlap_verifies_nothing(database, tmp_path, text, quotation
     assert (shown(state)["claims"][0]["verdict"], shown(state)["claims"][0]["standing"]) == expected
 
 
+@needs_sandbox
 async def test_a_figure_does_not_verify_its_whole_sentence(database, tmp_path):
     claim = "The advantage grew to 4.6, showing that quizzes slow forgetting."
     seats = playing({"A": [check_of("code", GAP)]}, C={"check": "neither"})
@@ -116,6 +116,7 @@ async def test_rewording_does_not_escape_a_failed_check_that_is_still_unread(dat
     assert (state.claims["C1"].fate, state.claims["C1"].verdict) == ("narrowed", "wrong")
 
 
+@needs_sandbox
 async def test_a_claim_with_code_checks_does_not_rest_on_models_only(database, tmp_path):
     checks = {"checks": [{"claim": "C1", "kind": "code", "body": f"{GAP}\n# {n}"} for n in range(3)]}
     state = await read_session(

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from naysay.commands import Decide, RunCheck, StrikeCheck
@@ -20,8 +22,9 @@ from support.panels import (
     revision,
     turns_of,
 )
+from support.reading import offered, rulings
 from support.seats import say
-from support.sessions import resume, start, submit
+from support.sessions import resume, run, start, submit
 
 DOUBLES = "```python\ndef double(n):\n    return n * 2\n```"
 SQUARES = "```python\ndef double(n):\n    return n * n\n```"
@@ -154,3 +157,18 @@ async def test_tests_of_an_answer_with_no_python_are_the_hubs_to_restate(databas
     state = await convene(database, {"hub": first_then(misplaced, RECOMPUTE)}, hub=HUB_SEAT)
     assert [check.outcome for check in state.checks.values()] == ["invalid", "passed"]
     assert state.result["released"] and not turns_of(state, "reply")
+
+
+@pytest.mark.parametrize(
+    ("draft", "ruling", "released"), [(RIGHT, "contradicts", True), (WRONG, "neither", False)]
+)
+async def test_the_release_gate_goes_by_a_checks_outcome_whatever_a_reader_says(
+    database, draft, ruling, released
+):
+    def respond(asked):
+        reply = panellists(draft=draft, hub=RECOMPUTE)(asked)
+        read = json.dumps(rulings(asked, ruling))[1:-1]
+        return reply.replace("```json\n{", f"```json\n{{{read},") if offered(asked, "check") else reply
+
+    state = await run(database, panel_spec(seats=3, hub=HUB_SEAT, second_reader=True), respond, "approve")
+    assert state.checks["K1"].ruling.ruling == ruling and state.result["released"] == released
