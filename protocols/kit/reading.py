@@ -201,7 +201,9 @@ def ask_last(step: "Step", challenges_to: str | None = None) -> bool:
     for _ in range(len(able)):
         seat = max(able, key=lambda seat: (settled(seat), seat == challenges_to))
         able.remove(seat)
-        judges = seat in (challenges_to, HUB) or state.seats[seat].role == roles.reader
+        judges = seat == challenges_to or (
+            roles.reader and (seat == HUB or state.seats[seat].role == roles.reader)
+        )
         challenges = readers.challenges_for(state, seat) if judges else []
         if settled(seat) or (challenges and seat == challenges_to):
             ask_alone(step, seat, readable(seat), challenges)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from naysay.protocols.kit import ReaderRecord, Record
+from naysay.protocols.kit.reading import LastReading
 from naysay.session.values import CheckKind
 
 QUESTIONS_AT_A_TIME = 3
@@ -83,4 +84,4 @@ class Stance(Record):
     needs_correction: bool = Field(description="the answer must be changed")
 
 
-RECORDS = (Split, Bid, Pick, Final, Number, Critique, Revision, Vote, Examination, Stance)
+RECORDS = (Split, Bid, Pick, Final, Number, Critique, Revision, Vote, Examination, Stance, LastReading)

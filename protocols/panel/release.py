@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.health.offers import replace_seat
-from naysay.protocols.kit import State, Step
+from naysay.protocols.kit import State, Step, reading
 from naysay.protocols.panel import answer_checks, hub
 from naysay.protocols.panel.actions import PanelAction
 from naysay.protocols.panel.disagreement import dispute, positions
@@ -51,13 +51,15 @@ def release(step: Step) -> None:
     elif hub.has_work(state):
         step.goto("hub")
     elif (found := gates(state)).passed:
-        step.finish("released")
+        ship(step)
     else:
         _escalate(step, found)
 
 
 def ship(step: Step) -> None:
-    step.finish("released" if gates(step.state).passed else "shipped flagged")
+    """Finish once the unread checks are read. That is for the ledger: no gate depends on a ruling."""
+    if not reading.ask_last(step):
+        step.finish("released" if gates(step.state).passed else "shipped flagged")
 
 
 def _has_unsent_human_challenge(state: State) -> bool:

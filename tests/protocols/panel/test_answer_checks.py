@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from naysay.commands import Decide, RunCheck, StrikeCheck
@@ -22,7 +20,7 @@ from support.panels import (
     revision,
     turns_of,
 )
-from support.reading import offered, rulings
+from support.reading import rulings
 from support.seats import say
 from support.sessions import resume, run, start, submit
 
@@ -166,9 +164,7 @@ async def test_the_release_gate_goes_by_a_checks_outcome_whatever_a_reader_says(
     database, draft, ruling, released
 ):
     def respond(asked):
-        reply = panellists(draft=draft, hub=RECOMPUTE)(asked)
-        read = json.dumps(rulings(asked, ruling))[1:-1]
-        return reply.replace("```json\n{", f"```json\n{{{read},") if offered(asked, "check") else reply
+        return panellists(draft=draft, hub=RECOMPUTE, reading=say(**rulings(asked, ruling)))(asked)
 
     state = await run(database, panel_spec(seats=3, hub=HUB_SEAT, second_reader=True), respond, "approve")
     assert state.checks["K1"].ruling.ruling == ruling and state.result["released"] == released
