@@ -16,7 +16,7 @@ from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.row_list import Row
 from naysay.tui.framework.text_view import Page
-from naysay.tui.labels import brief, seat_name
+from naysay.tui.labels import brief, brief_statement, seat_name
 from naysay.tui.views.list_detail import ListDetailView
 from naysay.tui.widgets.positions import grounds_label, holders, move_line
 
@@ -50,7 +50,7 @@ class PositionsView(ListDetailView):
             *(
                 Row(
                     p.id,
-                    Text.assemble((f"{brief(p.id)} ", "bold"), brief(p.text)),
+                    Text.assemble((f"{brief(p.id)} ", "bold"), brief_statement(p.text)),
                     holders(now[p.id]) if p.id in now else Text("given up", "muted"),
                 )
                 for p in positions.live(state)

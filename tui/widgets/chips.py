@@ -45,7 +45,7 @@ def _head(name: str, standing: Text | str) -> Text:
 
 def _position_chip(state: State, holding: Holding) -> Chip:
     words, opens = (
-        brief(holding.words or state.positions[holding.position].text, 400),
+        labels.brief_statement(holding.words or state.positions[holding.position].text, 400),
         ("action", "positions"),
     )
     if holding.is_move:

@@ -5,9 +5,11 @@ from rich.text import Text
 from naysay.health.positions import describe_split, may_be_rewording
 from naysay.session.state import Holding, State, positions
 from naysay.tui.framework.lines import clipped, first_fitting, left_and_right, link
-from naysay.tui.labels import brief, dotted, seat_style
+from naysay.tui.labels import brief, brief_statement, dotted, seat_style
 from naysay.tui.widgets.feed_canvas import FeedCanvas
 
+# That of the side column.
+_WIDTH = 32
 _GROUNDS = {
     "evidence": ("evidence", "good"),
     "argument": ("argument", "caution"),
@@ -30,10 +32,14 @@ def holders(seats: list[str]) -> Text:
     return Text(" ").join(Text(seat, seat_style(seat)) for seat in seats)
 
 
-def _camp_line(state: State, id: str, seats: list[str], width: int) -> Text:
+def _camp_lines(state: State, id: str, seats: list[str], width: int, roomy: bool) -> list[Text]:
+    """One line, or if there is room and the words need it, the holders and then the words."""
     # A panel's parts are numbered P1, P2 too, and nothing there refers to a position.
     name = Text(f"{brief(id)} " if positions.tracks_moves(state) else "", "bold")
-    return left_and_right(Text.assemble(name, brief(state.positions[id].text)), holders(seats), width)
+    words, held_by = Text(brief_statement(state.positions[id].text)), holders(seats)
+    if not roomy or name.cell_len + words.cell_len + held_by.cell_len < width:
+        return [left_and_right(name + words, held_by, width)]
+    return [left_and_right(name, held_by, width), Text(" ") + words]
 
 
 def _title(state: State) -> str:
@@ -51,12 +57,14 @@ class PositionsBox(FeedCanvas):
         """Fit the box into `room` rows, and return its height."""
         self._most_rows = max(2, room - 2)
         self.display = bool(self.feed.state.holdings)
-        self.styles.height = height = len(self._rows(1)) + 2
+        self.styles.height = height = len(self._rows(_WIDTH - 4)) + 2
         return height if self.display else 0
 
     def _rows(self, width: int) -> list[Text]:
         state = self.feed.state
-        rows = [_camp_line(state, id, seats, width) for id, seats in positions.camps(state).items()]
+        camps = positions.camps(state)
+        roomy = 2 * len(camps) + 2 <= self._most_rows
+        rows = [line for id, seats in camps.items() for line in _camp_lines(state, id, seats, width, roomy)]
         if own := state.own_answer:
             rows.append(Text.assemble(("you ", "muted"), brief(own.text)))
         moves = [
@@ -88,7 +96,9 @@ class PositionsLine(FeedCanvas):
 
         def camps(chars: int) -> list[Text]:
             return [
-                Text.assemble(holders(seats), ": ", clipped(Text(brief(state.positions[id].text)), chars))
+                Text.assemble(
+                    holders(seats), ": ", clipped(Text(brief_statement(state.positions[id].text)), chars)
+                )
                 for id, seats in positions.camps(state).items()
             ]
 
