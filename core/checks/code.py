@@ -52,6 +52,9 @@ def check_cited_run(check: Check, call: ToolCall | None, sources: Sequence[Sourc
 
 def _judged(check: Check, run: Execution, code: str, tests: str, sources: Sequence[Source]) -> CheckResult:
     result = _by_tests(run) if tests else _by_output(run, code, check.against)
+    if check.run and result.outcome == "passed" and not result.decisive:
+        # The run was not written to test this claim, so only a reader can say that it does.
+        result = replace(result, outcome="ran")
 
     has_data = any(source.form == "table" and source.role == "evidence" for source in sources)
     needs_data = not tests or (has_data and check.claim is not None)

@@ -50,6 +50,9 @@ def decide(step: Step, command: Decide) -> None:
         known: list[str] = [CommonAction.APPROVE] if offered(state, CommonAction.APPROVE) else []
         known += [offer.choice.action for escalation in state.waiting_on for offer in escalation.offers]
         raise UsageError(f"'{given.action}' is not on offer here. {suggest(given.action, known)}")
+    asks_for_a_tool = any(waiting.trigger == tool_approval.TRIGGER for waiting in state.waiting_on)
+    if asks_for_a_tool and given.action == CommonAction.APPROVE and command.by != "human":
+        raise UsageError("Only the moderator can approve a tool call. A policy must name `run` or `skip`.")
     if given.action == CommonAction.DISMISS and state.dismissals >= DISMISSALS_WITHOUT_REASON and not note:
         raise UsageError(f"After {DISMISSALS_WITHOUT_REASON} dismissals in a row, give a reason in a note.")
 
@@ -114,7 +117,7 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
         case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_checks:
             _skip_checks(step, (escalation.about,))
         case CommonAction.RUN_CODE if escalation and escalation.about in state.open_tool_calls:
-            tool_approval.approve(step, escalation, by)
+            tool_approval.approve(step, escalation)
         case CommonAction.SKIP_CODE if escalation and escalation.about in state.open_tool_calls:
             tool_approval.decline(step, escalation.about)
         case CommonAction.RUN_CODE if escalation and escalation.trigger == agent_permission.TRIGGER:

@@ -8,7 +8,6 @@ import hashlib
 from pathlib import Path
 
 from naysay.engine.tool_loop import end_call
-from naysay.errors import UsageError
 from naysay.health import offers
 from naysay.paths import config_folder
 from naysay.protocols.kit import Step
@@ -41,9 +40,7 @@ def given(state: State, call: ToolCall, asked: Approval) -> bool:
     return call.approved and _file(state, call, asked).exists()
 
 
-def approve(step: Step, escalation: Escalation, by: str) -> None:
-    if by != "human":
-        raise UsageError("Only the moderator can approve a tool call.")
+def approve(step: Step, escalation: Escalation) -> None:
     call = step.state.tool_calls[escalation.about]
     file = _file(step.state, call, Approval(escalation.title, escalation.detail))
     file.parent.mkdir(parents=True, exist_ok=True)

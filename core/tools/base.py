@@ -21,7 +21,7 @@ class ToolError(Exception):
 
 @dataclass(frozen=True)
 class Approval:
-    """A question that the moderator answers before a call runs. No headless policy ever says yes to it."""
+    """A question that the moderator answers before a call runs. The `approve` policy never does."""
 
     # Such as "Let seat A search the literature?"
     title: str

@@ -70,7 +70,9 @@ def quoted_run(run: ToolCall, mask: Mask, chars: int | None = None) -> Part:
 def _quoted_check(check: Check, mask: Mask, chars: int | None = None) -> Part:
     by = "the hub" if check.by == HUB else f"seat {check.by}"
     label = f"code check{f' of {check.claim}' if check.claim else ''} by {by}, {check.outcome}"
-    output = (check.result.output or check.result.detail) if check.result else ""
+    output, detail = (check.result.output, check.result.detail) if check.result else ("", "")
+    if not output or check.outcome == "invalid":
+        output = f"{output}\n{detail}".strip()
     return _quoted(check.id, label, check.tests or check.body, output, mask, chars)
 
 

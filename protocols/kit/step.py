@@ -138,7 +138,11 @@ class Step:
             claims=[claim.text for claim in state.human_claims],
             started_at=oldest_turn_shown(state, seat) if earlier else "",
         )
-        fitted = fit(material, sitter.spec, max(reserved, window.room_for_tools(sitter.spec, tools)))
+        fitted = fit(
+            material,
+            sitter.spec,
+            max(reserved, window.room_for_tools(sitter.spec, tools, bool(state.sources))),
+        )
         id = state.turns.next_id("T")
         self.emit(
             e.TurnRequested(

@@ -66,9 +66,10 @@ def tools_size(tools: Sequence[ToolSpec]) -> int:
     return tokens(tools_text(tools)) if tools else 0
 
 
-def room_for_tools(seat: SeatSpec, tools: Sequence[ToolSpec]) -> int:
-    """The tokens that a prompt leaves free for the tools and their results."""
-    return tools_size(tools) + min(room(seat) // 4, _MOST_FOR_RESULTS) if tools else 0
+def room_for_tools(seat: SeatSpec, tools: Sequence[ToolSpec], with_sources: bool) -> int:
+    """The tokens that a prompt leaves free for the tools and their results, which are longer with sources to read."""
+    share = 4 if with_sources else 10
+    return tools_size(tools) + min(room(seat) // share, _MOST_FOR_RESULTS) if tools else 0
 
 
 def shrink(prompt: Prompt, limit: int) -> tuple[Prompt, tuple[str, ...]]:

@@ -10,7 +10,7 @@ from naysay.commands import AttachSource, Decide, End, Extend, Pause, RetrySeat,
 from naysay.config.models import Price
 from naysay.engine import policy
 from naysay.errors import UsageError
-from naysay.session.values import Choice, Source, ToolResult
+from naysay.session.values import Choice, Reply, Source, ToolResult
 from naysay.store import recording
 from support.arguments import agree
 from support.seats import Seats, fail, seat, use
@@ -123,6 +123,14 @@ async def test_who_is_offered_which_tools(database, tmp_path):
     assert state.turns["T1"].tools == ("read_source",)
     with pytest.raises(UsageError, match=r"no tool 'python'.*run_python"):
         await run(database, session_spec(tools=["python"]), agree)
+
+
+async def test_a_seat_whose_server_rejects_tools_is_no_longer_told_of_them(database, tmp_path):
+    spec = spec_with_table(tmp_path, max_exchanges=3)
+    state = await run(database, spec, lambda asked: Reply("stop", agree(asked), dropped=("tools",)))
+    first, second = (turn for turn in state.turns.values() if turn.seat == "A" and turn.content)
+    assert "You can call tools" in first.prompt.text
+    assert "You can call tools" not in second.prompt.text
 
 
 async def test_source_tools_are_offered_once_a_source_is_attached(database):

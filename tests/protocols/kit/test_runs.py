@@ -67,10 +67,11 @@ async def test_results_are_withheld_with_their_sources(database, tmp_path):
         (FALL, "Crashes fell by 25%.", {"run": "U1"}, "passed"),
         (FALL, "Crashes fell by 40%.", {"code": "u1"}, "failed"),
         ("print(open('crashes.csv').read())", "Crashes fell by 25%.", {"run": "U1"}, "ran"),
+        (FALL, "Crashes fell.", {"run": "U1"}, "ran"),
         ("1 / 0", "Crashes fell by 25%.", {"run": "U1"}, "invalid"),
         (FALL, "Crashes fell by 25%.", {"run": "U9"}, "invalid"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 async def test_a_record_cites_a_run_as_its_check(database, tmp_path, code, text, cites, outcome):
     respond = calling(code, then=lambda asked: say("See U1.", claims=[claim(text, **cites)]))
