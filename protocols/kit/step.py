@@ -108,16 +108,15 @@ class Step:
             also, ids = [*also, *assigned.sections], {**(ids or {}), **assigned.ids}
         task = [self.render(template, **values), *filter(None, also), *orders]
         debating = (content or blind) if with_tools is None else with_tools
-        tools = (
-            runs.tools_for(state, sitter, bool(with_tools) or self.protocol.uses_tools) if debating else []
-        )
-        names = tuple(tool.name for tool in tools)
-        if tools:
+        tools = runs.tools_for(state, sitter, bool(with_tools) or self.protocol.uses_tools)
+        names = tuple(tool.name for tool in tools if debating)
+        if names:
             task.append(self.render("tools", **runs.guidance(state, sitter, names)))
         spec = record_spec(record, ids or {}, omit, small, optional) if record else None
-        reserved = 0
+        # Every prompt that recalls earlier turns leaves the same room, so that each starts like the last.
+        reserved = window.room_for_tools(sitter.spec, tools, bool(state.sources)) if names or earlier else 0
         if spec and prose and sitter.spec.record == "followup":
-            reserved = window.tokens(spec.instruction) + 2 * window.reply_tokens(sitter.spec)
+            reserved = max(reserved, window.tokens(spec.instruction) + 2 * window.reply_tokens(sitter.spec))
         elif spec and spec.instruction:
             task.append(f"{self.render('inline_record', prose=prose)}\n{spec.instruction}")
         mask = mask_for(state)
@@ -138,11 +137,7 @@ class Step:
             claims=[claim.text for claim in state.human_claims],
             started_at=oldest_turn_shown(state, seat) if earlier else "",
         )
-        fitted = fit(
-            material,
-            sitter.spec,
-            max(reserved, window.room_for_tools(sitter.spec, tools, bool(state.sources))),
-        )
+        fitted = fit(material, sitter.spec, reserved)
         id = state.turns.next_id("T")
         self.emit(
             e.TurnRequested(

@@ -67,7 +67,7 @@ def tools_size(tools: Sequence[ToolSpec]) -> int:
 
 
 def room_for_tools(seat: SeatSpec, tools: Sequence[ToolSpec], with_sources: bool) -> int:
-    """The tokens that a prompt leaves free for the tools and their results, which are longer with sources to read."""
+    """The tokens that a prompt leaves free for tools and their results, more if there are sources."""
     share = 4 if with_sources else 10
     return tools_size(tools) + min(room(seat) // share, _MOST_FOR_RESULTS) if tools else 0
 

@@ -11,6 +11,9 @@ from naysay.tui.labels import seat_name, who
 from naysay.tui.views.base import PageView
 from naysay.tui.views.checks import check_page
 
+# Their details hold what would run, which must be shown as it is.
+_QUOTE_CODE = ("code", "tool", "agent")
+
 
 class EscalationView(PageView):
     TITLE = "Escalation"
@@ -35,7 +38,7 @@ def _page(state: State, raised: Escalation) -> Iterator[Block]:
     yield Heading(raised.title)
     yield Paragraph(f"Trigger: {raised.trigger}, at exchange {raised.exchange}.")
     if raised.detail:
-        yield Paragraph(raised.detail)
+        yield Paragraph(raised.detail, verbatim=raised.trigger in _QUOTE_CODE)
     if offer := raised.recommended:
         yield Paragraph(f"Recommended: {offer.label}", strong=True)
         if offer.choice.text and offer.choice.text not in raised.detail + offer.label:
