@@ -28,6 +28,8 @@ _EARLIER_SHARE = 0.25
 _LEAST_OF_A_TURN = 128
 # Dropping turns in a block never leaves fewer than this, if so many fit.
 FEWEST_AFTER_DROP = 8
+# About how many turns are added between two prompts of one seat.
+_TURNS_BETWEEN = 3
 # A task's size is rounded up to this share of the room, so that it seldom changes what sources get.
 _TASK_STEP = 1 / 6
 
@@ -131,7 +133,7 @@ def _kept(earlier: list[Part], free: int, started_at: str) -> list[Part]:
         count = newest.index(started_at) + 1 if started_at in newest else half
     kept = earlier[len(earlier) - count :]
     # A cache mark costs money, so it goes only where the next prompt has room to append.
-    return _stable(kept) if kept and needs[count - 1] + 2 * needs[0] <= free else kept
+    return _stable(kept) if kept and needs[count - 1] + _TURNS_BETWEEN * needs[0] <= free else kept
 
 
 def _stable(parts: list[Part]) -> list[Part]:
