@@ -45,7 +45,7 @@ def _head(name: str, standing: Text | str) -> Text:
 
 def _position_chip(state: State, holding: Holding) -> Chip:
     words, opens = (
-        labels.brief_statement(holding.words or state.positions[holding.position].text, 400),
+        brief_statement(holding.words or state.positions[holding.position].text, 400),
         ("action", "positions"),
     )
     if holding.is_move:
