@@ -69,6 +69,8 @@ def holdings(state: State, source_text: bool = True) -> str:
         sources = "holds no sources"
     elif "sources" in state.withheld:
         sources = f"withholds {sources}"
+    elif not source_text and any(call.from_sources for call in state.tool_calls.values()):
+        sources = f"names {sources}, with what tool calls read from them,"
     else:
         sources = f"holds {sources}" if source_text else f"names {sources} without the text,"
     if not notes_of(state):

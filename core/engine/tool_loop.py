@@ -21,6 +21,8 @@ from naysay.text import without_middle
 # With less room than this left in the window, another round's results would not fit.
 _ROOM_FOR_A_ROUND = 600
 _SHORTEST_RESULT = 200
+# In tokens.
+_SHORTEST_CALL = 20
 
 
 class Round(NamedTuple):
@@ -50,7 +52,11 @@ def goes_on(answers: list[Call]) -> bool:
     last = answers[-1]
     if not (last.tools and last.reply):
         return False
-    return bool(_wanted(last)) or (len(answers) > 1 and not last.reply.text.strip())
+    if _wanted(last) or last.reply.text.strip():
+        return bool(_wanted(last))
+    # Ollama drops a call that it cannot parse, which leaves a reply with tokens and no content.
+    written = last.reply.usage.output_tokens if last.reply.usage and not last.reply.reasoning else 0
+    return len(answers) > 1 or written >= _SHORTEST_CALL
 
 
 def awaits_results(step: Step, turn: Turn, last: Call) -> bool:

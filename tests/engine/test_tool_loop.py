@@ -10,7 +10,7 @@ from naysay.commands import AttachSource, Decide, End, Extend, Pause, RetrySeat,
 from naysay.config.models import Price
 from naysay.engine import policy
 from naysay.errors import UsageError
-from naysay.session.values import Choice, Reply, Source, ToolResult
+from naysay.session.values import Choice, Reply, Source, ToolResult, Usage
 from naysay.store import recording
 from support.arguments import agree
 from support.seats import Seats, fail, seat, use
@@ -131,6 +131,12 @@ async def test_a_seat_whose_server_rejects_tools_is_no_longer_told_of_them(datab
     first, second = (turn for turn in state.turns.values() if turn.seat == "A" and turn.content)
     assert "You can call tools" in first.prompt.text
     assert "You can call tools" not in second.prompt.text
+
+
+async def test_a_call_that_the_server_dropped_does_not_cost_the_turn(database):
+    dropped = Reply("stop", usage=Usage(1460, 125))
+    state = await run(database, session_spec(max_exchanges=1), lambda a: dropped if a.tools else agree(a))
+    assert (state.turns["T1"].outcome, len(state.turns["T1"].calls)) == ("ok", 2)
 
 
 async def test_source_tools_are_offered_once_a_source_is_attached(database):

@@ -7,7 +7,7 @@ import pytest
 from naysay.commands import Extend, RunPython, ShareRun
 from naysay.protocols.octagon.shown_material import materials
 from naysay.store.recording import recording_of
-from naysay.store.redaction import withhold
+from naysay.store.redaction import holdings, withhold
 from support.arguments import agree, claim
 from support.octagon import assembly, octagon_spec
 from support.seats import say, seat, use
@@ -54,6 +54,7 @@ async def test_results_are_withheld_with_their_sources(database, tmp_path):
     def text_of(recording):
         return json.dumps([(event.data, dict(event.contents)) for event in recording.stored])
 
+    assert "with what tool calls read from them" in holdings(state, source_text=False)
     copy = withhold(whole, ["sources"])
     assert "Quarry Lane" in text_of(whole)
     assert "Quarry Lane" not in repr(copy.history.log)
