@@ -11,12 +11,18 @@ from naysay.sources import read_source
 from naysay.sources.readers import BY_SUFFIX
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from office import PICTURE, docx_of, image_of, notebook_of, ods_of, paragraph, stata_of, xlsx_of
 from pdfs import pdf_of
 
 SENTENCE = "Anyone may read this."
 TABLE = "site,n\nKöln,3\n"
+SHEETS = {"riders": [["site", "n"], ["Köln", 3]]}
+PAGE = b"<p>Anyone <i>may</i> read this."
+IMAGE_KINDS = {"jpg": "JPEG", "tif": "TIFF"} | {
+    e: e.upper() for e in ("png", "jpeg", "gif", "webp", "tiff", "bmp")
+}
 
-# By file name: the bytes, and text that must be read from them.
+# By file name: the bytes, and text that must be read from them. Each "figure" must also give an image.
 SAMPLES = {
     "utf8.md": ("Café, 東京".encode(), "Café, 東京"),
     "utf16.txt": ("Café au lait".encode("utf-16"), "Café au lait"),
@@ -28,6 +34,16 @@ SAMPLES = {
     "plain.pdf": (pdf_of(SENTENCE), SENTENCE),
     "aes128.pdf": (pdf_of(SENTENCE, password="", algorithm="AES-128"), SENTENCE),
     "aes256.pdf": (pdf_of(SENTENCE, password="", algorithm="AES-256"), SENTENCE),
+    "figure.pdf": (pdf_of(f"Figure 1: {SENTENCE}"), SENTENCE),
+    "figure.docx": (docx_of(paragraph(SENTENCE, PICTURE), picture=image_of()), SENTENCE),
+    "main.tex": (b"\\input{utf8.md} % private", "Café, 東京"),
+    "data.dta": (stata_of({"site": ["Köln"], "n": [3]}), TABLE),
+    "cells.ipynb": (notebook_of(SENTENCE), SENTENCE),
+    "book.ods": (ods_of(SHEETS), TABLE),
+    **{f"book.{end}": (xlsx_of(SHEETS), TABLE) for end in ("xlsx", "xlsm")},
+    **{f"text.{end}": (SENTENCE.encode(), SENTENCE) for end in ("markdown", "qmd", "rmd")},
+    **{f"page.{end}": (PAGE, SENTENCE) for end in ("html", "htm", "xhtml")},
+    **{f"figure.{end}": (image_of(kind=kind), f"figure.{end}") for end, kind in IMAGE_KINDS.items()},
 }
 
 if untried := BY_SUFFIX.keys() - {Path(name).suffix for name in SAMPLES}:
@@ -36,6 +52,9 @@ with tempfile.TemporaryDirectory() as folder:
     for name, (data, expected) in SAMPLES.items():
         path = Path(folder, name)
         path.write_bytes(data)
-        if expected not in (text := read_source(path).text):
-            sys.exit(f"{name} was read as {text!r}, which lacks {expected!r}")
+        source = read_source(path)
+        if expected not in source.text:
+            sys.exit(f"{name} was read as {source.text!r}, which lacks {expected!r}")
+        if path.stem == "figure" and not source.images:
+            sys.exit(f"{name} gave no image: {source.notes}")
 print(f"Read {len(SAMPLES)} sources.")

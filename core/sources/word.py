@@ -1,7 +1,11 @@
 """A Word file's text, tables, notes and figures. Mammoth reads it, once what it would drop is made text."""
 
+import gc
+import io
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -33,6 +37,19 @@ _NOTES = {
 }
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Mammoth builds a huge tree. Each collection would walk all of it, and hold up the screen meanwhile."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read_word(file: SourceFile) -> list[Content]:
     images, counts = DraftImages(file), Counter[str]()
 
@@ -46,7 +63,7 @@ def read_word(file: SourceFile) -> list[Content]:
     with refused_if_damaged(file.path, "a Word file"):
         parts = unpack(file)
         for name in filter(_TEXT_PART.fullmatch, parts):
-            root = ElementTree.fromstring(parts[name])
+            root = ElementTree.parse(io.BytesIO(parts[name])).getroot()
             _rewrite(root, root.tag.partition("}")[0] + "}", counts)
             parts[name] = ElementTree.tostring(root, encoding="utf-8")
         result = mammoth.convert_to_html(

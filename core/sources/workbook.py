@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -65,7 +66,7 @@ def _read_sheet(file: SourceFile, sheet: CalamineSheet, found: SheetSurvey) -> C
         if row < len(values) and column < len(values[row]):
             values[row][column] = error
     rows = [[_written(value, file.options.decimal == ",") for value in row] for row in values]
-    used = [column for column, cells in enumerate(zip(*rows, strict=True)) if any(cells)]
+    used = [column for column in range(len(rows[0]) if rows else 0) if any(row[column] for row in rows)]
     if not used:
         return None
     out = io.StringIO()
@@ -84,10 +85,10 @@ def _read_sheet(file: SourceFile, sheet: CalamineSheet, found: SheetSurvey) -> C
         notes.append(f"It starts in column {column_name(used[0])}.")
     if unnamed := [column_name(used[0] + at) for at, name in enumerate(reader.columns) if not name]:
         notes.append(f"Columns with no name in the header were kept: {some_of(unnamed)}.")
-    if not file.options.decimal and (typed := _typed_with_commas(rows)):
+    if not file.options.decimal and (typed := _numbers_typed_as_text(values)):
         notes.append(
-            f"Numbers typed as text with commas were left as typed: {some_of(typed, 3)}. "
-            'If the commas are decimal marks, set decimal = ",".'
+            f"Numbers stored as text were left as typed: {some_of(typed, 3)}. "
+            'If commas mark decimals and points mark thousands, set decimal = ",".'
         )
     if _BREAK in content.text:
         notes.append("Line breaks inside cells were read as spaces.")
@@ -120,12 +121,12 @@ def _in_rows(message: str) -> str:
     return _LINE.sub(lambda found: "row" if found[1] else "Row", message).replace("'s line,", "'s row,")
 
 
-def _typed_with_commas(rows: list[list[str]]) -> list[str]:
+def _numbers_typed_as_text(rows: Sequence[Sequence[object]]) -> list[str]:
     return [
         f"“{cell}” in {address_of((row, column))}"
         for row, cells in enumerate(rows)
         for column, cell in enumerate(cells)
-        if "," in cell and with_decimal_point(cell) != cell
+        if isinstance(cell, str) and with_decimal_point(cell) != cell
     ]
 
 

@@ -15,6 +15,7 @@ _UNCALCULATED = re.compile(
 )
 _ADDRESS = re.compile(rb'\br="([A-Z]{1,3})(\d+)"')
 _HIDDEN = re.compile(rb'<(?:\w+:)?(?:row|col)\s[^>]*\bhidden="(?:1|true)"')
+_PIECE_BYTES = 200_000
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
@@ -64,15 +65,20 @@ def _cells(attributes: bytes) -> list[Cell]:
 
 
 def _survey_sheet(xml: bytes) -> SheetSurvey:
-    filled = _CELL.findall(xml)
-    errors = _ERROR.findall(xml) if b't="e"' in xml else []
-    return SheetSurvey(
-        rows=max(map(int, {row for _, row in filled}), default=0),
-        columns=max(map(_column_index, {letters for letters, _ in filled}), default=-1) + 1,
-        errors={cell: value.decode() for attributes, value in errors for cell in _cells(attributes)},
-        uncalculated=[cell for attributes in _UNCALCULATED.findall(xml) for cell in _cells(attributes)],
-        has_hidden=bool(_HIDDEN.search(xml)),
-    )
+    sheet, start = SheetSurvey(), 0
+    # A piece at a time, since a search holds up every other thread, the screen's too.
+    while start < len(xml):
+        end = xml.find(b"row>", start + _PIECE_BYTES) + 1 or len(xml)
+        piece, start = xml[start:end], end
+        filled = _CELL.findall(piece)
+        sheet.rows = max([sheet.rows, *map(int, {row for _, row in filled})])
+        sheet.columns = max([sheet.columns, *(_column_index(name) + 1 for name in dict(filled))])
+        for attributes, value in _ERROR.findall(piece) if b't="e"' in piece else ():
+            sheet.errors |= dict.fromkeys(_cells(attributes), value.decode())
+        for attributes in _UNCALCULATED.findall(piece) if b"f>" in piece or b"f " in piece else ():
+            sheet.uncalculated += _cells(attributes)
+        sheet.has_hidden |= b"hidden=" in piece and bool(_HIDDEN.search(piece))
+    return sheet
 
 
 def _survey_open_document(xml: bytes, sheets: dict[str, SheetSurvey]) -> None:

@@ -43,6 +43,7 @@ def test_a_title_and_blank_rows_are_noted_and_rows_keep_their_numbers(saved):
         ('<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "#DIV/0!", "Errors were kept as text: B3"),
         ('<c t="b"><v>1</v></c>', "TRUE", ""),
         ("3,5", '"3,5"', "“3,5” in B3"),
+        ("1.200", "1.200", "“1.200” in B3"),
         ("007", "007", ""),
         (1.234, "1.234", ""),
     ],
