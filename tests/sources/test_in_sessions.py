@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from naysay.analysis.reports.as_json import session_json
+from naysay.commands import End
 from naysay.engine import launch
 from naysay.providers.base import Host
 from support.commands import naysay
@@ -53,10 +54,12 @@ async def test_a_draft_that_will_not_fit_a_seat_is_flagged_before_any_call(datab
     spec = session_spec(seats=seats, subject=[str(draft)], sources=[str(book)])
     started = await launch.start(database, spec, Seats(lambda asked: say("Yes.")), Host())
     state = started.engine.state
-    started.engine.session.close()
+    calls_before = len(state.calls)
+    started.engine.submit(End())
+    await started.engine.run()
     [warning] = [line for line in started.briefing if "will not fit" in line]
     named = [each.spec.model for letter, each in state.seats.items() if f"seat {letter}" in warning]
-    assert warning.startswith("long.md") and named == [seats[0].model] and not state.calls
+    assert warning.startswith("long.md") and named == [seats[0].model] and calls_before == 0
     assert [s["name"] for s in session_json(state)["sources"]] == [
         "long.md",
         "b.xlsx.one.csv",
