@@ -14,6 +14,8 @@ _SQUARABLE = re.compile(
     r"(?:\b[^\W\d_]{1,2}|met(?:er|re)s?|inch(?:es)?|feet|miles?|sec|min|chi|eta|omega|sigma|sin|cos|\)) ?\Z",
     re.I,
 )
+# A link, which prints its words, or one of Pandoc's citations.
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^\s()]{1,500}\)|\[(?:see )?-?@[^\[\]]{1,300}\]")
 _PRINTED_CITATION = re.compile(
     r"\[\d+(?:\s*[-–,]\s*\d+)*\]|\((?:e\.g\.,? |see )?[A-Z][^()=\d]{1,80} (?:19|20)\d\d[^()=]{0,200}\)"
 )
@@ -25,6 +27,10 @@ def forms_of(text: str, is_tex: bool, asides: tuple[tuple[int, int], ...]) -> li
     forms = [Rewritten(text, _marks(text))]
     if is_tex:
         forms += [Rewritten(text, TexPrinter(text, footnotes).edits(text)) for footnotes in (True, False)]
+    elif _MARKDOWN_LINK.search(text):
+        forms.append(
+            Rewritten(text, ((*found.span(), found[1] or "") for found in _MARKDOWN_LINK.finditer(text)))
+        )
     if asides:
         running = Rewritten(text, ((start, end, "") for start, end in asides))
         forms += [running, Rewritten(running, _marks(running.text))]

@@ -34,7 +34,7 @@ _NOT_FROM_ITS_DISTRIBUTION = re.compile(
     re.I,
 )
 _SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\bal)(?<!\b[ie]\.[eg])[.!?]\s+(?![a-z\d])|\n\s*\n|\n(?=[-|]|\d+\. )"
+    r"(?<!\bvs)(?<!\bal)(?<!\b[ie]\.[eg])[.!?]\s++(?![a-z\d])|\n[ \t]*\n|\n(?=[-|]|\d+\. )"
 )
 _ALPHA = 0.05
 
@@ -199,7 +199,7 @@ def _problem(test: ReportedTest, ranges: list[Range], wording: _Wording) -> str:
     tails = " one-tailed" if halved else " two-tailed" if test.letter in ("t", "r", "z") else ""
     reported = f"p {test.p.relation} {test.p.value:g}".replace(" 0.", " .")
     problem = f"{test} gives {_expected(test, halved)}{tails}, not {reported}."
-    if tails == " two-tailed" and _agrees(test.p, ranges[0][0] / 2, ranges[0][1] / 2):
+    if tails == " two-tailed" and test.p.value and _agrees(test.p, ranges[0][0] / 2, ranges[0][1] / 2):
         return f"{problem} If the test was one-tailed, say so."
     stated = float(test.p.value)
     claimed = {"<": stated <= _ALPHA, "=": stated < _ALPHA}.get(test.p.relation, False)

@@ -20,7 +20,7 @@ _BESIDE = (
     r"|\(?(?:one|two|1|2)[- ](?:tailed|sided)\)?"
 )
 _TEST = re.compile(
-    rf"(?<![^\WΔ])(?<![\\^’'])(?P<letter>{_LETTER})\s*"
+    rf"(?<![^\WΔ])(?<![\\^’'])(?P<letter>{_LETTER})\s*+"
     rf"(?:_?[(\[]\s*(?P<enclosed>{_DEGREES})\s*[)\]]"
     rf"|_\{{?(?P<lowered>\d[\d., ]{{0,20}}?)[}}~]?|(?P<small>[₀-₉]+))?"
     rf"\s*(?P<relation>{_RELATION})\s*(?P<value>{_SIGNED})"

@@ -2,10 +2,6 @@
 
 import io
 import warnings
-from typing import Any
-
-import pandas
-from pandas.io.stata import StataMissingValue, StataReader
 
 from naysay.session.values import Region
 from naysay.sources.content import Content, SourceFile, refused_if_damaged, some_of
@@ -14,6 +10,9 @@ from naysay.text import one_line
 
 
 def read_stata(file: SourceFile) -> list[Content]:
+    import pandas
+    from pandas.io.stata import StataReader
+
     with (
         refused_if_damaged(file.path, "a Stata file"),
         warnings.catch_warnings(record=True, action="always") as warned,
@@ -53,5 +52,5 @@ def read_stata(file: SourceFile) -> list[Content]:
     return [Content(text, "table", notes, digest, regions=regions, name_ending=".csv")]
 
 
-def _is_lettered(value: Any) -> bool:
-    return isinstance(value, StataMissingValue) and value.string != "."
+def _is_lettered(value: object) -> bool:
+    return getattr(value, "string", ".") != "."

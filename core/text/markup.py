@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import unescape
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _TEX = re.compile(
 )
 _MARKDOWN = re.compile(
     r"<sup>(?P<sup>[^<>]{1,20})</sup>|\^(?P<caret>[-−\d]{1,4})\^|(?P<sub><sub>|~(?=[\d,.]{1,12}~))"
-    r"|(?P<entity>&#?\w{1,8};)|\*+|(?<![^\W_])_+(?=[^\W_])|(?<=[^\W_])_+(?![\w{(])|<!--[\s\S]*?(?:-->|\Z)"
+    r"|(?P<entity>&#?\w{1,8};)|\*+|(?<!\w)_++(?=\w)|(?<=[^\W_])_+(?![\w{(])|<!--[\s\S]*?(?:-->|\Z)"
     r"|</?(?:i|em|b|strong|sub|span)>"
 )
 _DEFINITION = re.compile(
@@ -163,9 +164,16 @@ def _end_of_group(text: str, start: int) -> int | None:
     """Where the braces that open at `start` have closed."""
     if text[start : start + 1] != "{":
         return None
-    depth = 0
-    for found in _BRACE.finditer(text, start, start + _LONGEST_ARGUMENT):
-        depth += (found[0] == "{") - (found[0] == "}")
-        if depth == 0:
-            return found.end()
-    return None
+    end = _groups(text).get(start)
+    return end if end and end - start <= _LONGEST_ARGUMENT else None
+
+
+@lru_cache(maxsize=32)
+def _groups(text: str) -> dict[int, int]:
+    ends, opened = {}, []
+    for found in _BRACE.finditer(text):
+        if found[0] == "{":
+            opened.append(found.start())
+        elif found[0] == "}" and opened:
+            ends[opened.pop()] = found.end()
+    return ends

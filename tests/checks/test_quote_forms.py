@@ -28,6 +28,11 @@ def outcome(quotation, text, name):
         ),
         ("Delays fell[^1] in every harbour.", "Delays fell in every harbour", "passed"),
         ("Doe²⁵ reports that delays fell.", "Doe²⁵ reports that delays fell", "passed"),
+        (
+            "As [a survey](https://x.org/a) shows [@doe20], fares fell.",
+            "As a survey shows, fares fell",
+            "passed",
+        ),
         ("We seeded 10⁶ cells in each well.", "We seeded 10 cells in each", "failed"),
         ("We seeded 10⁶ cells in each well.", "We seeded 106 cells in each", "failed"),
         ("We seeded 10¹²³ cells in each well.", "We seeded 10 cells in each", "failed"),

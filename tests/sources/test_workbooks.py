@@ -108,6 +108,13 @@ def test_a_stata_file_keeps_codes_labels_dates_and_missing_values(saved):
     assert place_of(source, source.text.index("treated")) == "s.dta, row 2"
 
 
+def test_stata_s_lettered_missing_values_are_noted(saved):
+    # In a column of bytes, 102 is the code for .a.
+    data = stata_of({"n": pandas.Series([7, 99], dtype="int8")}).replace(b"<data>\x07\x63", b"<data>\x07\x66")
+    source = read_source(saved("s.dta", data))
+    assert source.text == 'n\n7\n""\n' and ".a to .z" in source.notes[0]
+
+
 def test_a_csv_row_is_cited_by_its_line_in_the_file(saved):
     source = read_source(saved("t.csv", "Riders by site\n\nsite,n\na,1\n\nb,2\n"))
     assert place_of(source, source.text.index("b,2")) == "t.csv, line 6"
