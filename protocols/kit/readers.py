@@ -96,7 +96,7 @@ def waiting_for(state: State, roles: Roles, seat: str) -> list[Check | Claim]:
     ]
 
 
-def challenges_for(state: State, seat: str) -> list[Challenge]:
+def challenges_for(state: State, seat: str, in_window: bool = True) -> list[Challenge]:
     """Recent unruled challenges, oldest first, except the human's and those by or against the seat."""
     if not (can_read(state, seat) if state.settings.second_reader else seat != HUB):
         return []
@@ -107,7 +107,7 @@ def challenges_for(state: State, seat: str) -> list[Challenge]:
         and not challenge.rulings
         and challenge.seat not in (seat, HUMAN)
         and state.claims[challenge.target].seat != seat
-        and challenge.exchange > state.exchange - state.settings.window
+        and (not in_window or challenge.exchange > state.exchange - state.settings.window)
     ][::-1]
 
 

@@ -204,7 +204,7 @@ def ask_last(step: "Step", challenges_to: str | None = None) -> bool:
         judges = seat == challenges_to or (
             roles.reader and (seat == HUB or state.seats[seat].role == roles.reader)
         )
-        challenges = readers.challenges_for(state, seat) if judges else []
+        challenges = readers.challenges_for(state, seat, in_window=False)[-_AT_THE_END[0] :] if judges else []
         if settled(seat) or (challenges and seat == challenges_to):
             ask_alone(step, seat, readable(seat), challenges)
             # What is past the limit stays unread, and goes to no second seat.

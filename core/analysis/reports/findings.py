@@ -69,7 +69,7 @@ def checks(state: State) -> Document:
     for check in state.checks.values():
         detail = _stacked(
             ("", check.result.detail if check.result else ""),
-            ("", reading_of(state, check)),
+            ("Ruling: ", reading_of(state, check)),
             ("Struck: ", check.struck),
         )
         body = "(below)" if check.kind == "code" else check.body

@@ -83,7 +83,8 @@ def evidence(state: State, claim: Claim) -> str:
     if claim.source:
         return f"{subject} is verified by your source: {claim.source}."
     if supporting := supporting_checks(state, claim):
-        return f"{subject} is verified by check {_cited(state, supporting[0])}."
+        how = "verified" if claim.verified else "also supported"
+        return f"{subject} is {how} by check {_cited(state, supporting[0])}."
     if unread := _unread(state, claim):
         return f"{subject} is {UNREAD}: no second reader has ruled on {_ids(unread)}."
     made = [c for c in checks_of_wording(state, claim) if c.outcome not in ("running", "struck")]

@@ -103,10 +103,12 @@ def _assessed(state: State, claim: Claim) -> Claim:
     unread = [check for check in checks_of_wording(state, claim) if bearing(state, check) is None]
     verified = claim.source is not None or bool(supporting_checks(state, claim))
     fate = _fate(state, claim, verified, unread)
+    # Where readers rule both ways, only the human's source verifies.
+    undone = fate in ("refuted", "withdrawn") or (not claim.source and refuting_checks(state, claim))
     claim = replace(
         claim,
         fate=fate,
-        verified=verified and not (with_reader and fate in ("refuted", "withdrawn")),
+        verified=verified and not (with_reader and undone),
         unread=bool(unread),
         unread_rewording=with_reader and bool(claim.wording) and not claim.rewording,
     )
@@ -121,6 +123,10 @@ def reassess(state: State, claim: Claim, by: str) -> None:
         state.verified_at = state.exchange
     if claim.wording and claim.wording != before.wording:
         _correct_claim(state, claim, before, "narrowed", by)
+    elif claim.rewording and claim.rewording != before.rewording and (last := _last_correction(state, claim)):
+        # The ruling says what that correction was, and is no second one.
+        if last.change in ("narrowed", "withdrawn"):
+            state.corrections[last.id] = replace(last, change="withdrawn" if claim.given_up else "narrowed")
     elif claim.fate != before.fate and claim.fate in _CORRECTED and claim.fate != "narrowed":
         _correct_claim(state, claim, before, claim.fate, by)
     elif before.fate == "refuted" and claim.fate != "refuted":
@@ -130,9 +136,13 @@ def reassess(state: State, claim: Claim, by: str) -> None:
         _credit_check(state, claim)
 
 
+def _last_correction(state: State, claim: Claim) -> Correction | None:
+    return next((c for c in state.corrections.newest_first() if c.claim == claim.id), None)
+
+
 def _credit_check(state: State, claim: Claim) -> None:
     """A defender can concede before the failed check is read. The correction then becomes that check's."""
-    last = next((c for c in state.corrections.newest_first() if c.claim == claim.id), None)
+    last = _last_correction(state, claim)
     if last and last.change == "refuted" and (refuting := refuting_checks(state, claim)):
         method: Literal["execution", "reading"] = "execution" if _executed(refuting) else "reading"
         state.corrections[last.id] = replace(last, caught_by=refuting[0].by, method=method)

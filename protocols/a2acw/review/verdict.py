@@ -107,6 +107,8 @@ def to_settle(state: State, claim: Claim) -> str:
                     return f"{item.evidence} (seat {turn.seat}'s suggestion)"
     if failed := refuting_checks(state, claim) or refuting_checks(state, claim, original=True):
         return f"Read check {failed[0].id}: if it is sound, correct the claim."
+    if claim.given_up:
+        return "Its defender no longer holds these words: correct them, or find evidence for them."
     if claim.unread and claim.live and not claim.verified:
         return "Read its checks, and rule on them."
     if (objection := strongest_objection(state, claim)) and claim.fate != "stands":

@@ -5,17 +5,17 @@ import sqlite3
 
 import pytest
 
-from naysay.checks import sandbox
 from naysay.commands import Rule
 from support.commands import naysay
 from support.reading import check_of, playing, read_session, source
+from support.seats import use
 from support.sessions import submit
+from support.tools import needs_sandbox
 
 SCORES = "arm,score\nquiz,14.6\nreread,10.0\n"
 GAP = """import csv
 quiz, reread = (float(row["score"]) for row in csv.DictReader(open("scores.csv")))
 print(round(quiz - reread, 1))"""
-needs_sandbox = pytest.mark.skipif(not sandbox.available(), reason="bubblewrap is absent")
 
 
 def report(state):
@@ -79,6 +79,7 @@ async def test_a_reversal_does_not_pass_as_narrowing(database):
     state = await read_session(database, seats, claims=["The arms were similar."])
     claim = state.claims["C1"]
     assert (claim.verdict, claim.fate, claim.verified) == ("wrong", "withdrawn", False)
+    assert [correction.change for correction in state.corrections.values()] == ["withdrawn"]
     assert "C1: wrong" in report(state) and "gives the claim up, as seat C ruled" in report(state)
     assert ", verified" not in report(state)
 
@@ -92,6 +93,32 @@ async def test_a_new_wordings_check_never_makes_the_original_hold(database, rewo
     state = submit(database, state.id, Rule("C1", "refuted"))
     assert (state.claims["C1"].verdict, state.claims["C1"].verified) == ("wrong", False)
     assert ", verified" not in report(state)
+
+
+async def test_a_check_made_again_for_a_kinder_reader_verifies_nothing(database):
+    records = {"A": [check_of("arithmetic", "30/120")] * 2}
+    first, last = playing(records, C={"check": "contradicts"}), playing(records, C={"check": "supports"})
+    state = await read_session(
+        database,
+        lambda asked: (last if asked.phase == "reading" else first)(asked),
+        claims=["It rose by 25%."],
+    )
+    assert [check.ruling.ruling for check in state.checks.values()] == ["contradicts", "supports"]
+    assert (state.claims["C1"].verdict, state.claims["C1"].verified) == ("disputed", False)
+
+
+@needs_sandbox
+async def test_the_reader_sees_a_cited_run_with_its_output(database, tmp_path):
+    seats = playing({"A": [check_of("code", "U1")]}, C={"check": "supports"})
+
+    def respond(asked):
+        runs = (asked.seat, asked.phase, asked.ordinal) == ("A", "primary", 0) and not asked.results
+        return use(GAP) if runs else seats(asked)
+
+    scores = source(tmp_path, SCORES, "scores.csv")
+    state = await read_session(database, respond, claims=["The gap is 4.6."], sources=[scores])
+    assert f"The code:\n{GAP}\nIt printed:\n4.6" in state.turns["T3"].prompt.text
+    assert (state.checks["K1"].run, state.claims["C1"].verdict) == ("U1", "holds")
 
 
 async def test_rewording_carries_no_verification_over(database):
