@@ -67,7 +67,9 @@ def dearest_sibling(model: str) -> tuple[str, Price] | None:
         for each in get_snapshot().find_provider(None, PRESETS[provider].priced_as, None).models
         if (price := Tariff(each).now())
     ]
-    return max(siblings, key=lambda each: (likeness(each[0]), each[1].output, each[1].input), default=None)
+    return max(
+        siblings, key=lambda each: (likeness(each[0]), each[1].output, each[1].input, each[0]), default=None
+    )
 
 
 def held_at_sibling(seat: SeatSpec) -> SeatSpec:
