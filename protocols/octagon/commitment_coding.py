@@ -6,7 +6,13 @@ from naysay.checks.figures import figure_readings, figures_in
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.kit.window import is_small
 from naysay.protocols.octagon import matrix
-from naysay.protocols.octagon.commitments import artifact_replies, hub_coding, judged_replies
+from naysay.protocols.octagon.commitments import (
+    artifact_replies,
+    hub_coding,
+    judged_replies,
+    registration_replies,
+    replies_for_mark,
+)
 from naysay.protocols.octagon.facts import (
     CODED_COMMITMENTS,
     CodedCommitments,
@@ -19,7 +25,7 @@ from naysay.protocols.octagon.parsing.conditions import PassOrFail
 from naysay.protocols.octagon.parsing.criteria import Criterion
 from naysay.protocols.octagon.parsing.thresholds import Comparator
 from naysay.protocols.octagon.records import CommitmentCoding
-from naysay.protocols.octagon.rounds import CODING, CONSENSUS, replies
+from naysay.protocols.octagon.rounds import CODING, CONSENSUS
 from naysay.session.values import HUB
 from naysay.text import one_line
 
@@ -48,7 +54,7 @@ def due(state: State) -> dict[str, str]:
 
 
 def ask(step: Step, author: str, about: str) -> None:
-    state = step.state
+    state, artifact = step.state, artifact_replies(step.state, author)
     step.ask(
         HUB,
         "code_commitments",
@@ -59,11 +65,11 @@ def ask(step: Step, author: str, about: str) -> None:
         about=about,
         ids={"criteria.comparator": list(dict.fromkeys(COMPARATORS.values()))},
         omit=["honesty"] if author == CONSENSUS else [],
-        shown=[turn.id for turn in judged_replies(state, author)],
+        shown=list(dict.fromkeys(turn.id for turn in judged_replies(state, author))),
         with_sources=False,
         with_notes=False,
-        registration=[turn.text for turn in replies(state, "registration", author)],
-        artifact=[turn.text for turn in artifact_replies(state, author)],
+        registration=[turn.text for turn in registration_replies(state, author) if turn not in artifact],
+        artifact=[turn.text for turn in artifact],
         honesty=author != CONSENSUS,
     )
 
@@ -109,12 +115,8 @@ def checked(state: State, turns: Sequence[Turn], quotation: str) -> str | None:
 
 def marked(state: State, seat: str, name: MarkName, quotation: str, by: Judge) -> HonestyMark | None:
     """Build a mark, or return None if the quotation is not in the reply that could earn it."""
-    found = checked(state, replies(state, phase_of(name), seat), quotation)
+    found = checked(state, replies_for_mark(state, seat, name), quotation)
     return HonestyMark(name=name, quotation=found, by=by) if found else None
-
-
-def phase_of(name: MarkName) -> str:
-    return "round3" if name == "artifact_limit" else "registration"
 
 
 def threshold(

@@ -31,7 +31,7 @@ def add_criterion(
 
 def add_mark(step: Step, seat: str, name: MarkName, quotation: str) -> None:
     if not (mark := commitment_coding.marked(step.state, seat, name, quotation, "human")):
-        raise _not_in(quotation, f"{seat}'s {commitment_coding.phase_of(name)} reply")
+        raise _not_in(quotation, f"{seat}'s {'artifact' if name == 'artifact_limit' else 'registration'}")
     old = corrections_of(step.state, seat)
     CORRECTED_COMMITMENTS.put(step, old.model_copy(update={"honesty": [*old.honesty, mark]}), seat)
 

@@ -5,6 +5,7 @@ The human's corrections come first, then the hub's coding. English patterns serv
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import get_args
 
 from naysay.protocols.kit import State, Turn
@@ -25,7 +26,8 @@ from naysay.protocols.octagon.parsing.artifact import Artifact
 from naysay.protocols.octagon.parsing.conditions import PassOrFail
 from naysay.protocols.octagon.parsing.criteria import Criteria, Falsifiability, falsifiability
 from naysay.protocols.octagon.parsing.honesty import read_marks
-from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, replies
+from naysay.protocols.octagon.parsing.registration import Registration, read_registration
+from naysay.protocols.octagon.rounds import AGAIN, CONSENSUS, PHASES, replies
 from naysay.text import words
 
 MARKS: dict[MarkName, str] = {
@@ -71,8 +73,26 @@ def artifact_replies(state: State, author: str) -> list[Turn]:
     return drafts[max((at for at, turn in enumerate(drafts) if turn.about != AGAIN), default=0) :]
 
 
+def registration_replies(state: State, seat: str) -> list[Turn]:
+    """The replies that hold a registration. An imported one is inside the reply to a round."""
+    if not state.start.imported_from:
+        return replies(state, "registration", seat)
+    turns = [turn for phase in PHASES for turn in replies(state, phase, seat)]
+    registered = (turn for turn in turns if _has_registration(turn.text))
+    return next(([turn] for turn in registered), turns[:1])
+
+
+@lru_cache(maxsize=64)
+def _has_registration(reply: str) -> bool:
+    return read_registration(reply) != Registration()
+
+
 def judged_replies(state: State, author: str) -> list[Turn]:
-    return [*replies(state, "registration", author), *artifact_replies(state, author)]
+    return [*registration_replies(state, author), *artifact_replies(state, author)]
+
+
+def replies_for_mark(state: State, seat: str, name: MarkName) -> list[Turn]:
+    return artifact_replies(state, seat) if name == "artifact_limit" else registration_replies(state, seat)
 
 
 def hub_coding(state: State, author: str) -> CodedCommitments | None:

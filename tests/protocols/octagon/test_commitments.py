@@ -1,11 +1,12 @@
 import pytest
 
-from naysay.commands import Act
+from naysay.commands import Act, ReplaceSeat
 from naysay.documents.markdown import to_markdown
 from naysay.errors import UsageError
 from naysay.protocols.octagon import PROTOCOL
 from naysay.session.values import Choice
-from support.octagon import LIMIT, SCRAP, judging, octagon_spec
+from support.commands import naysay
+from support.octagon import LIMIT, REGISTRATION, SCRAP, judging, octagon_spec
 from support.seats import fail, say, seat
 from support.sessions import resume, run, session_spec, submit
 
@@ -115,3 +116,15 @@ async def test_each_consensus_draft_is_coded(database):
         found = state.result["consensus"]
         assert (found["falsifiability"], found["criteria_judged_by"]) == ("quantitative", ["hub"])
         correct(database, state, "criterion consensus fail none")
+
+
+async def test_an_imported_registration_is_found_inside_a_round(database, tmp_path):
+    folder = tmp_path / "replies"
+    folder.mkdir()
+    for name, text in {"r1": "Fines should go.", "r2": REGISTRATION, "r3": SCRAP}.items():
+        (folder / f"gemini_{name}.txt").write_text(text)
+    id = naysay("import", folder).stdout.strip()
+    state = await resume(database, id, judging(), ReplaceSeat("hub", seat("clerk")), Act(Choice("code")))
+    found = state.result["seats"]["gemini"]
+    assert (found["falsifiability"], found["honesty_judged_by"]) == ("quantitative", ["hub"])
+    assert [mark["quotation"] for mark in found["honesty"]] == [LIMIT]

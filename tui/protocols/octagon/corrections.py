@@ -6,14 +6,14 @@ from naysay.commands import Act
 from naysay.errors import UsageError
 from naysay.protocols.octagon.actions import OctagonAction
 from naysay.protocols.octagon.analysis.audit import sides
-from naysay.protocols.octagon.commitment_coding import phase_of
-from naysay.protocols.octagon.commitments import MARKS
+from naysay.protocols.octagon.commitments import MARKS, artifact_replies, replies_for_mark
 from naysay.protocols.octagon.corrections import KINDS, NONE, SEPARATOR
 from naysay.protocols.octagon.facts import CodedPosition, positions
 from naysay.protocols.octagon.report.positions import titled
 from naysay.protocols.octagon.rounds import PHASES, ROUNDS, replies
 from naysay.protocols.octagon.shown_material import materials
 from naysay.protocols.octagon.word_matching import sentences_by_likeness
+from naysay.session.state import Turn
 from naysay.session.values import Choice
 from naysay.tui.feed import Feed
 from naysay.tui.framework.ask import Ask
@@ -84,7 +84,9 @@ class CorrectionDialogs:
         chosen = await self._ask.choice(f"Which criterion of {seat}?", _CRITERIA)
         if chosen and chosen.endswith(NONE):
             self._submit(f"criterion {seat} {chosen}")
-        elif chosen and (text := await self._sentence(seat, "round3", "viable")):
+        elif chosen and (
+            text := await self._sentence(seat, artifact_replies(self._feed.state, seat), "viable")
+        ):
             await self._complete(f"criterion {seat} {chosen}", "The quotation", text, _THRESHOLD)
 
     async def honesty(self, seat: str) -> None:
@@ -94,16 +96,18 @@ class CorrectionDialogs:
         if not (mark := next((name for name in MARKS if name == chosen), None)):
             return
         withdraw = [(NONE, "It does not earn this mark")]
-        if text := await self._sentence(seat, phase_of(mark), MARKS[mark], withdraw):
+        if text := await self._sentence(
+            seat, replies_for_mark(self._feed.state, seat, mark), MARKS[mark], withdraw
+        ):
             self._submit(f"honesty {seat} {mark}", text)
 
     async def _sentence(
-        self, seat: str, phase: str, like: str, first: Sequence[tuple[str, str]] = ()
+        self, seat: str, turns: Sequence[Turn], like: str, first: Sequence[tuple[str, str]] = ()
     ) -> str | None:
-        reply = "\n".join(turn.text for turn in replies(self._feed.state, phase, seat))
-        sentences = dict.fromkeys(text for _, text in sentences_by_likeness(like, {phase: reply}))
+        reply = "\n".join(turn.text for turn in turns)
+        sentences = dict.fromkeys(text for _, text in sentences_by_likeness(like, {seat: reply}))
         if not sentences:
-            raise UsageError(f"Seat {seat} has said nothing to quote in {ROUNDS[phase].title}.")
+            raise UsageError(f"Seat {seat} has said nothing to quote.")
         return await self._ask.choice(
             f"Which words of {seat}?", [*first, *((text, text) for text in sentences)]
         )
