@@ -77,7 +77,12 @@ class Agent:
         if method == "session/new":
             self.sessions += 1
             self.id = f"s{self.sessions}"
-            return {"result": {"sessionId": self.id, "configOptions": [MODELS]}}
+            return {
+                "result": {
+                    "sessionId": self.id,
+                    "configOptions": 7 if "malformed" in self.behaviours else [MODELS],
+                }
+            }
         if method == "session/set_config_option" and params["value"] != "large":
             return {"error": {"code": -32602, "message": "Invalid params"}}
         if method == "session/prompt":
@@ -150,7 +155,4 @@ class Agent:
 
 
 if __name__ == "__main__":
-    Agent(
-        sys.argv[1],
-        [word for word in sys.argv[2:] if hasattr(Agent, word) or word in ("broken", "logged_out")],
-    ).serve()
+    Agent(sys.argv[1], sys.argv[2:]).serve()

@@ -138,7 +138,7 @@ class Decisions:
         state = self._feed.state
         if offer.choice.action == CommonAction.END:
             return await confirm_end(self._screen)
-        calls = [raised for raised in state.waiting_on if raised.trigger == "tool"]
+        calls = [raised for raised in state.waiting_on if raised.trigger in ("tool", "agent")]
         if offer.choice.action == CommonAction.RUN_CODE and calls:
             title, detail = calls[0].title, calls[0].detail
             # Nothing is approved unread, and the dock shows only a few lines.

@@ -117,6 +117,10 @@ class AgentDriver(Driver):
             fault = replies.classify(seat, error.code, str(error), error.data)
         except UsageError as error:
             fault = Fault("model", str(error))
+        except (TypeError, KeyError) as error:
+            fault = Fault(
+                "model", f"{title} sent a malformed answer ({error}). Update it, or replace the seat."
+            )
         except TimeoutError:
             fault, cut = _timed_out(seat, conversation, patience), True
         except OSError as error:
@@ -161,10 +165,9 @@ def _warnings(seat: SeatSpec) -> Iterator[str]:
         yield f"{seat.model} will sit out. {found.detail} {found.advice}"
         return
     if not seat.confined:
-        why = "it has its own tools" if seat.agent_tools else "naysay cannot be sure of removing its tools"
         yield (
-            f"{seat.model} is not confined: {why}, and it may read files or run commands without asking. "
-            "Its blind turns do not count as audited."
+            f"{seat.model} is not confined: it may read files or run commands without asking, "
+            "so its blind turns do not count as audited."
         )
     recipe = recipe_of(seat)
     if recipe and recipe.instructions and os.path.isfile(os.path.expanduser(recipe.instructions)):  # noqa: PTH111, PTH113

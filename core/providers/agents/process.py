@@ -1,6 +1,7 @@
 """One running agent: its process, its empty folder, and the protocol's requests to it."""
 
 import asyncio
+import logging
 import os
 import shutil
 import subprocess
@@ -25,6 +26,10 @@ from naysay.providers.local.subprocess_guard import relayed
 PROTOCOL_VERSION = 1
 _KEPT_BYTES = 4000
 _CANCEL_SECONDS = 3
+_EXIT_SECONDS = 10
+
+# The SDK logs a trace when an agent's pipe breaks, which the seat's fault already says.
+logging.getLogger("acp").addHandler(logging.NullHandler())
 
 
 class AgentProcess:
@@ -133,11 +138,13 @@ class AgentProcess:
             self._process.stdin.close()
             with suppress(OSError):
                 await self._connection.close()
-            # `wait` needs every pipe read to its end.
-            if self._process.stdout:
-                await self._process.stdout.read()
-            await self._draining
-            status = await self._process.wait()
+            # `wait` needs every pipe read to its end. Outside Linux, a stray child may hold one open.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_EXIT_SECONDS):
+                    if self._process.stdout:
+                        await self._process.stdout.read()
+                    await asyncio.shield(self._draining)
+                    status = await self._process.wait()
         shutil.rmtree(self._root, ignore_errors=True)
         return status
 

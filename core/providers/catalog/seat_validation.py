@@ -55,7 +55,7 @@ def destination(spec: SeatSpec) -> str:
     if spec.backend.manual:
         return "wherever you paste them"
     if spec.backend.agent:
-        return f"wherever agent/{spec.agent} sends them"
+        return f"the provider of agent/{spec.agent}"
     if spec.provider not in PRESETS:
         return "this machine"
     address = address_of(spec)

@@ -102,6 +102,7 @@ async def test_each_turn_is_a_fresh_conversation_in_one_process_and_an_empty_fol
     [
         ("logged_out", "key", "not logged in: Authentication required. To log in", 0),
         ("broken", "model", "exited with status 1: Cannot find module 'x', with [", 0),
+        ("malformed", "model", "malformed answer", 0),
         ("empty", "server", "empty reply", None),
         ("error_as_text", "rate", "429 Too Many Requests", None),
     ],
