@@ -278,6 +278,22 @@ def test_an_imported_log_must_ask_for_a_command_and_for_tools():
     assert kinds(model=" Agent / gemini", agent_tools=True) == ["command", "permission"]
 
 
+def test_an_imported_session_starts_no_agent_until_it_is_trusted():
+    listed = json.dumps(command(Path("a").absolute(), "ask", "ok"))
+    seat = f'[[seats]]\nmodel = "agent/a"\ncommand = {listed}\nagent_tools = true\n'
+    Path("s.toml").write_text(
+        f'question = "Well?"\nmax_exchanges = 1\n{seat}{seat}[a2acw]\nopening = false\n'
+    )
+    assert naysay("run", "s.toml", "--yes", "--on-escalation", "approve").exit_code == 3
+    naysay("export", "last", "-o", "s.jsonl")
+    naysay("import", "s.jsonl", "--db", "other.db")
+    with pytest.raises(UsageError, match=r"(?s)keep its own tools.*--trust"):
+        naysay("resume", "last", "--yes", "--db", "other.db")
+    assert len(received("a", "initialize")) == 1
+    naysay("decide", "last", "skip", "--db", "other.db")
+    assert naysay("resume", "last", "--trust", "--db", "other.db").exit_code == 0
+
+
 def test_doctor_says_how_to_add_a_missing_adapter(monkeypatch):
     install(monkeypatch, "claude")
     install(monkeypatch, "gemini")
@@ -288,7 +304,8 @@ def test_doctor_says_how_to_add_a_missing_adapter(monkeypatch):
     assert not Path("gemini").exists()
 
 
-def test_a_command_needs_consent_and_does_not_outlive_a_kill():
+def test_a_command_needs_consent_and_does_not_outlive_a_kill(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     seat = f'[[seats]]\nmodel = "agent/a"\ncommand = {json.dumps(command(Path("a").absolute(), "hang"))}\n'
     Path("s.toml").write_text(f'question = "Well?"\n{seat}{seat}[a2acw]\nopening = false\n')
     with pytest.raises(UsageError, match="--yes"):
