@@ -74,7 +74,9 @@ def _objection_line(objection: Challenge) -> str:
 def _check_line(state: State, check: Check) -> str:
     detail = check.struck or (check.result.detail if check.result else "")
     if not check.about.startswith("baseline"):
-        of_new = " of the new wording" if check.against != state.claims[check.claim or ""].text else ""
+        of_new = (
+            " of the new wording" if check.claim and check.against != state.claims[check.claim].text else ""
+        )
         line = f"{check.id} {check.kind}{of_new}, {check.outcome}: {detail}"
         return f"{line.rstrip('.')}. {read}" if (read := reading_of(state, check)) else line
     if check.result and check.outcome in ("passed", "failed"):

@@ -14,12 +14,13 @@ from naysay.commands import RunCheck
 from naysay.config.models import SeatSpec, SessionSpec
 from naysay.engine import launch
 from naysay.providers.base import Host
+from naysay.store import recording
 from naysay.store.database import Database
 from support.arguments import claim
 from support.commands import naysay
 from support.reading import check_of, offered, playing, read_session, rulings, source
 from support.seats import Seats, say, seat
-from support.sessions import run, session_spec, start
+from support.sessions import resume, run, session_spec, start
 
 TRUE, FALSE = "Of 120 crashes 30 went, a fall of 25%.", "Of 120 crashes 30 went, a fall of 40%."
 SUPPORTS = {"check": "supports"}
@@ -89,6 +90,18 @@ async def test_checks_that_are_unread_at_the_end_cost_one_call_before_the_closin
     state = await read_session(database, playing(checked(), C=SUPPORTS), max_exchanges=2)
     assert phases(state) == ["primary", "challengers", "reading", "closing"]
     assert state.result["claims"][0]["verified"] and "verified" in state.turns["T4"].prompt.text
+
+
+async def test_a_session_cut_at_any_commit_makes_its_last_reading_once(database):
+    seats = playing(checked(), C=SUPPORTS)
+    whole = await read_session(database, seats, max_exchanges=1)
+    stored = recording.recording_of(database, whole.id).stored
+    for end in {event.commit: event.seq for event in stored}.values():
+        cut = recording.checked(database.new_id(), stored[:end])
+        with database.transaction() as connection:
+            recording.write(connection, cut.id, cut)
+        resumed = await resume(database, cut.id, seats, on_escalation="approve")
+        assert phases(resumed) == ["primary", "reading", "closing"] and resumed.claims["C1"].verified
 
 
 async def test_silence_verifies_nothing_and_is_asked_about_once(database):

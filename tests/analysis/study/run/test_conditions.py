@@ -7,6 +7,8 @@ import pytest
 from scipy import stats
 
 from naysay.analysis.study.config.plan import Plan
+from naysay.analysis.study.config.saved_plan import settled
+from naysay.analysis.study.config.study_file import load_study_file
 from naysay.engine import launch
 from naysay.protocols.panel import catalogue
 from naysay.session.values import Reply, Usage
@@ -163,6 +165,18 @@ async def test_the_plan_and_the_catalogue_are_frozen_before_the_first_call(datab
     (plan,) = map(Plan.model_validate_json, frozen)
     assert [task.expected for task in plan.tasks] == ["1000", "1001", "1002"] and plan.arms[0].memory
     assert handed == [plan.arms[0].memory] * 3 and handed[0] != catalogue.recall(database)
+
+
+@pytest.mark.parametrize(("saved_by_first_release", "expected"), [(True, False), (False, None)])
+def test_a_study_of_the_first_release_goes_on_without_a_second_reader(
+    database, saved_by_first_release, expected
+):
+    asked = load_study_file(write_study(sums(1), ["panel"]))
+    plan = settled(database, asked)
+    if saved_by_first_release:
+        del plan.arms[0].spec.settings["second_reader"]
+    studies.save_plan(database, plan.id, plan.model_dump_json())
+    assert settled(database, asked).arms[0].spec.settings["second_reader"] is expected
 
 
 async def test_runs_are_recordings_that_do_not_bury_the_users_own(database):
