@@ -36,7 +36,9 @@ def read_stata(file: SourceFile) -> list[Content]:
     if labelled:
         notes.append(f"Values keep their codes, and their labels were added as {some_of(labelled)}.")
     if lettered := [
-        f"“{name}”" for name in marked.select_dtypes(object) if any(map(_is_lettered, marked[name]))
+        f"“{name}”"
+        for name in marked
+        if marked[name].dtype == object and any(map(_is_lettered, marked[name]))
     ]:
         notes.append(f"Missing values .a to .z were read as empty, like “.”, in {some_of(lettered)}.")
     if described := [f"{name} is “{one_line(meaning, 80)}”" for name, meaning in meanings.items() if meaning]:
