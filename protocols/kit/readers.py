@@ -63,7 +63,14 @@ def counts(state: State, roles: Roles, item: Check | Claim, seat: str, ruling: s
         helps_claim = isinstance(item, Check) and item.outcome == "failed"
     else:
         helps_claim = ruling in ("supports", "narrows")
-    return helps_claim != (seat in sides.defenders)
+    if seat in sides.defenders:
+        return not helps_claim
+    # Roles rotate, so a check's author may have defended the human's claim earlier.
+    is_humans = isinstance(item, Check) and state.claims[item.claim or ""].seat == HUMAN
+    defended = is_humans and any(
+        (turn.seat, turn.role) == (seat, roles.lead) for turn in state.turns.values()
+    )
+    return helps_claim and not defended
 
 
 def may_read(state: State, roles: Roles, item: Check | Claim, seat: str) -> bool:

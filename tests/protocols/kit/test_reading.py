@@ -86,6 +86,16 @@ async def test_the_defender_of_the_humans_claim_cannot_read_its_check_after_the_
     assert state.checks["K1"].by == "B" and state.checks["K1"].ruling is None
 
 
+async def test_a_former_defender_cannot_verify_the_humans_claim_with_its_own_check(database):
+    def respond(asked):
+        checks = check_of("arithmetic", "30/120") if (asked.seat, asked.role) == ("A", "CHALLENGER") else {}
+        return say("So.", **checks, **(rulings(asked, "supports") if asked.seat == "A" else {}))
+
+    state = await read_session(database, respond, 2, max_exchanges=10, rotate_every=2, claims=[TRUE])
+    assert [(each.by, each.counts) for each in state.checks["K1"].rulings] == [("A", False)]
+    assert not state.claims["C1"].verified
+
+
 async def test_checks_that_are_unread_at_the_end_cost_one_call_before_the_closing(database):
     state = await read_session(database, playing(checked(), C=SUPPORTS), max_exchanges=2)
     assert phases(state) == ["primary", "challengers", "reading", "closing"]
