@@ -90,6 +90,10 @@ class Agent:
             return {"result": {"stopReason": "end_turn", **getattr(self, self.behaviours[number - 1])()}}
         return {"result": {}}
 
+    def marked_reasoning(self):
+        self.say("<thought>My doubts.</thought>")
+        return self.ok()
+
     def ok(self):
         self.say("Thinking.", "agent_thought_chunk")
         self.update("an_update_from_the_future")

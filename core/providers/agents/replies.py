@@ -9,7 +9,7 @@ from naysay.config.models import SeatSpec
 from naysay.providers.agents.conversation import Conversation, Json, table
 from naysay.providers.agents.recipes import recipe_of, title_of
 from naysay.providers.catalog.prices import cost_of
-from naysay.providers.http.stream_filter import HIDDEN
+from naysay.providers.http.stream_filter import HIDDEN, separate_reasoning
 from naysay.session.values import Ending, Fault, Reply, Usage
 from naysay.text import one_line, storable
 
@@ -44,9 +44,9 @@ def reply_of(seat: SeatSpec, conversation: Conversation, answer: Json, reports_u
         fault = classify(seat, None, conversation.last_piece if conversation.failed else text)
     else:
         cost = _cost(seat, conversation, usage)
-        return Reply(
-            ending, text, conversation.reasoning, usage, cost, _served(answer) or conversation.served
-        )
+        prose, marked = separate_reasoning(text)
+        served = _served(answer) or conversation.served
+        return Reply(ending, prose, conversation.reasoning + marked, usage, cost, served)
     return Reply("error", usage=usage, cost_usd=_cost(seat, conversation, usage), fault=fault)
 
 

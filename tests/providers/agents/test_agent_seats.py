@@ -325,3 +325,8 @@ async def test_no_position_of_an_unconfined_agent_is_called_independent(database
     shelves = next(position for position in positions(state) if position.text == SHELVES)
     verdicts = {letter: arrival.verdict for letter, arrival in arrivals(state, shelves).items()}
     assert verdicts == dict.fromkeys("ABC", "independent") | {codex: "unproven"}
+
+
+async def test_reasoning_between_markers_is_set_apart(models):
+    reply = await call(models, agent("one", "marked_reasoning"))
+    assert (reply.text, "My doubts." in reply.reasoning) == (REPLY, True)
