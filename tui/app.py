@@ -50,6 +50,12 @@ class NaysayApp(BaseApp, inherit_bindings=False):
             self.preferences.problems.append(problem)
             self.current_screen.show_error(problem)
 
+    def save_theme(self, name: str) -> None:
+        from naysay.config.user_config_edits import save_theme
+
+        save_theme(name)
+        self.current_screen.show_message(f"The theme is saved in {config_path()}.")
+
     def adopt(self, engine: Engine) -> None:
         """Take charge of an engine that has not run yet, so that quitting parks its session."""
         self.engine, self._engine_task = engine, None

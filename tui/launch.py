@@ -49,7 +49,7 @@ async def open_session(screen: ActionScreen, opener: Opener) -> bool:
     return True
 
 
-def _models_of(screen: ActionScreen) -> Models:
+def models_of(screen: ActionScreen) -> Models:
     app = app_of(screen)
     if app.models is None:
         from naysay.providers.gateway import Gateway
@@ -65,7 +65,7 @@ async def start(screen: ActionScreen, archive: Archive, spec: SessionSpec) -> No
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
 
-        launched = await launch.start(archive.database(create=True), spec, _models_of(screen), host)
+        launched = await launch.start(archive.database(create=True), spec, models_of(screen), host)
         made.append(launched.engine.state.id)
         return launched
 
@@ -82,7 +82,7 @@ async def resume(screen: ActionScreen, archive: Archive, session_id: str, *comma
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
 
-        return await launch.resume(archive.database(), session_id, _models_of(screen), host, commands)
+        return await launch.resume(archive.database(), session_id, models_of(screen), host, commands)
 
     return await open_session(screen, opener)
 

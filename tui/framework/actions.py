@@ -102,7 +102,7 @@ def _split(keys: str) -> list[str]:
 BACK = Action("back", "escape", "back", "Close this, or stop typing")
 HELP = Action("help", "? f1", "help", "Show every key")
 PALETTE = Action("palette", "ctrl+p :", "", "Find any action by name")
-THEME = Action("theme", "", "", "Change the theme")
+THEME = Action("theme", "", "", "Change the theme, and save it")
 COPY = Action("copy", "y", "", "Copy the selection, or else what is shown")
 QUIT = Action("quit", "ctrl+q ctrl+c", "quit", "Quit; nothing is lost")
 LIST_UP = Action("list.up", "up", "", "Select the row above")

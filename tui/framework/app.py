@@ -46,6 +46,9 @@ class BaseApp(App[None], inherit_bindings=False):
             if isinstance(screen, BaseScreen):
                 screen.restyle()
 
+    def save_theme(self, name: str) -> None:
+        """Keep the theme for later runs."""
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Under NO_COLOR, drop colour altogether. Textual would use shades of grey."""
         return [NoColor()] if self.no_color else super().get_line_filters()

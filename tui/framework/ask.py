@@ -38,9 +38,11 @@ class Ask:
             self._screen
         )
 
-    async def value(self, title: str, suggested: str, about: str, accept: Accept) -> str | None:
+    async def value(
+        self, title: str, suggested: str, about: str, accept: Accept, optional: bool = False
+    ) -> str | None:
         """Ask for a short value, with a suggestion that typing replaces."""
-        return await SuggestingDialog(title, about, suggested, accept, optional=False).run(self._screen)
+        return await SuggestingDialog(title, about, suggested, accept, optional).run(self._screen)
 
     async def choice(
         self,

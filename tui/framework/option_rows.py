@@ -64,10 +64,14 @@ class OptionRows(OptionList):
         return self.highlighted_option.id if self.highlighted_option else None
 
     def show(self, rows: Sequence[Row], select: str | None = None) -> None:
-        """Replace the rows. The cursor goes to `select`, or else stays on the row that it was on."""
+        """Replace the rows. The cursor goes to `select`, or else stays on the row that it was on.
+
+        A row with no id is a gap, which the cursor skips.
+        """
         wanted, nearest, scrolled = select or self.selected, self.highlighted or 0, self.scroll_y
-        options = [Option(_RowVisual(row, self.app.console), row.id) for row in rows]
+        options = [Option(_RowVisual(row, self.app.console), row.id or None, not row.id) for row in rows]
         self.set_options(options or [Option(self._empty, disabled=True)])
         self.scroll_y = scrolled
         if rows:
+            nearest += nearest < len(rows) and not rows[nearest].id
             self.highlighted = next((index for index, row in enumerate(rows) if row.id == wanted), nearest)

@@ -11,7 +11,6 @@ from rich.text import Text
 from textual import events
 
 from naysay.errors import NaysayError
-from naysay.paths import config_path
 from naysay.tui.framework.actions import (
     BACK,
     COPY,
@@ -181,7 +180,7 @@ class ActionScreen(OverlayScreen):
         names = [(name, name) for name in self.app.palettes]
         if name := await self.ask.choice("Theme", names, default=self.app.theme):
             self.app.use_theme(name)
-            self.show_message(f'To keep it, put theme = "{name}" at the top of {config_path()}')
+            self.app.save_theme(name)
 
     @handles("quit")
     def action_quit(self) -> None:

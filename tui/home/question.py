@@ -19,11 +19,25 @@ class QuestionInput(MultilineInput):
     class Submitted(Message):
         pass
 
+    class KeyPasted(Message):
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
+
     def __init__(self) -> None:
         super().__init__(placeholder="What should the models argue about?", highlight_cursor_line=False)
         self.border_title = "Question"
         self.cursor_blink = False
         self.hint = "enter to start"
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Keep an API key out of the question, where it would be shown, logged and sent to the seats."""
+        from naysay.providers.auth.pasted_key import is_key
+
+        if is_key(event.text):
+            event.prevent_default()
+            event.stop()
+            self.post_message(self.KeyPasted(event.text))
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "enter":

@@ -2,41 +2,56 @@
 
 import asyncio
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Literal
 
-from naysay.config.models import SeatSpec
-from naysay.config.session_spec import seat_spec
 from naysay.errors import UsageError
-from naysay.providers.catalog.seat_validation import complete
 from naysay.session.values import Source
 from naysay.text import count_of
 from naysay.tui.dialogs.file_picker import choose_file, size_of
-from naysay.tui.dialogs.model_picker import choose_model
 from naysay.tui.framework.screen import ActionScreen
-from naysay.tui.home.setup import REVIEWS_DRAFTS, Setup
+from naysay.tui.home.model_sources import ModelSources
+from naysay.tui.home.seat_editors import SeatEditors
+from naysay.tui.home.setup import MENUS, REVIEWS_DRAFTS, Setup, menu
 
 
 class RowEditors:
     def __init__(self, screen: ActionScreen, setup: Setup) -> None:
         self._screen, self._setup = screen, setup
+        self.model_sources = ModelSources(screen, setup)
 
-    async def change(self, row: str) -> None:
-        setup = self._setup
+    async def change(self, row: str) -> str:
+        """Open the row's dialog. Return a sentence on what was done, if the row does not show it."""
+        setup, seats, ask = self._setup, SeatEditors(self._screen, self._setup), self._screen.ask
         match row.split(" ", 1):
-            case ["protocol", name]:
-                if setup.subject and name != REVIEWS_DRAFTS:
-                    raise UsageError(f"A draft is reviewed under {REVIEWS_DRAFTS}. Remove it to use {name}.")
-                setup.protocol = name
+            case ["models" | "more" as group]:
+                title, options = MENUS[group]
+                if chosen := await ask.choice(title, menu(options)):
+                    return await self.change(chosen)
+            case ["key"]:
+                return await self.model_sources.key()
+            case ["agent"]:
+                return await self.model_sources.agent()
+            case ["download"]:
+                return await self.model_sources.download()
+            case ["protocol"]:
+                await self._protocol()
             case ["seat", index]:
-                if seat := await self._model(f"In place of {setup.seats[int(index)].model}"):
-                    setup.seats[int(index)] = seat
+                place = int(index)
+                edited = await seats.edit(f"Seat {ascii_uppercase[place]}", setup.seats[place])
+                if edited != setup.seats[place]:
+                    setup.choose_seats([*setup.seats[:place], edited, *setup.seats[place + 1 :]])
             case ["add"]:
-                if seat := await self._model("Add a seat"):
-                    setup.seats.append(seat)
+                if seat := await seats.model("Add a seat"):
+                    setup.choose_seats([*setup.seats, seat])
             case ["hub"]:
-                setup.hub = await self._model("The hub") or setup.hub
+                setup.hub = await (seats.edit("The hub", setup.hub) if setup.hub else seats.model("The hub"))
             case ["roster"]:
-                await self._roster()
+                await seats.take_roster()
+            case ["save"]:
+                return await seats.save_roster()
+            case ["theme"]:
+                await self._screen.action_theme()
             case ["subject", *_]:
                 await self._review()
             case ["sources", *_]:
@@ -53,36 +68,29 @@ class RowEditors:
                     "Budget", setup.budget_usd, "The most to spend, in dollars"
                 )
                 setup.budget_usd = amount or setup.budget_usd
+        return ""
 
     def remove(self, row: str) -> None:
         setup = self._setup
         match row.split(" ", 1):
             case ["seat", index]:
-                del setup.seats[int(index)]
+                setup.choose_seats([seat for place, seat in enumerate(setup.seats) if place != int(index)])
             case ["hub"]:
                 setup.hub = None
             case ["budget"]:
                 setup.budget_usd = None
+            case ["answer"]:
+                setup.own_answer = ""
             case [kind, path]:
                 del (setup.subject if kind == "subject" else setup.sources)[Path(path)]
 
-    async def _model(self, title: str) -> SeatSpec | None:
-        setup, chosen = self._setup, list[SeatSpec]()
-
-        def check(model: str) -> None:
-            seat = seat_spec(model, [*setup.seats, setup.hub] if setup.hub else setup.seats)
-            complete(seat)
-            chosen.append(seat)
-
-        await choose_model(self._screen, title, check, setup.available)
-        return next(iter(chosen), None)
-
-    async def _roster(self) -> None:
+    async def _protocol(self) -> None:
         setup = self._setup
-        rosters = setup.available.config.rosters if setup.available else {}
-        options = [(name, f"{name}: {', '.join(s.label for s in r.seats)}") for name, r in rosters.items()]
-        if name := await self._screen.ask.choice("Which roster?", options):
-            setup.seats, setup.hub = list(rosters[name].seats), rosters[name].hub
+        options = menu({name: (name, summary) for name, summary in setup.summaries.items()})
+        if name := await self._screen.ask.choice("Which protocol?", options, default=setup.protocol):
+            if setup.subject and name != REVIEWS_DRAFTS:
+                raise UsageError(f"A draft is reviewed under {REVIEWS_DRAFTS}. Remove it to use {name}.")
+            setup.protocol = name
 
     async def _review(self) -> None:
         if await self._attach(

@@ -27,7 +27,7 @@ from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.option_rows import OptionRows
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.home.question import QuestionInput
-from naysay.tui.home.setup import SEATS_OFFERED, Setup
+from naysay.tui.home.setup import Setup
 from naysay.tui.home.tabs import LIBRARY, HomeTabs
 
 if TYPE_CHECKING:
@@ -39,17 +39,21 @@ _REMOVE = Action(
     "start.remove", "delete backspace", "remove", "Remove the selected seat, hub, file or budget"
 )
 _START = Action("start.start", "ctrl+s", "start", "Start the session")
+_KEY = Action("start.key", "", "", "Paste an API key")
 _QUESTION_ROWS = 7
-# The set-up's frame, and the note under it.
-_MARGIN_ROWS = 2 + 5
+_FRAME_ROWS = 2
+# The tabs and the hint line.
+_BAR_ROWS = 2
 _LEAST_ROWS = 14
 _VERBS = {
     "protocol": "choose",
+    "models": "add",
+    "key": "paste a key",
     "add": "add",
     "roster": "choose",
     "sources": "attach",
     "literature": "switch",
-    "answer": "change",
+    "more": "open",
     "start": "start",
 }
 
@@ -84,6 +88,7 @@ class StartScreen(ActionScreen):
         Action("start.review", "ctrl+r", "review a draft", "Review a draft against its data"),
         Action("start.attach", "ctrl+o", "attach", "Attach a source"),
         Action("start.answer", "ctrl+n", "your answer", "Note your own answer first, unseen by the seats"),
+        _KEY,
         replace(LIBRARY, hint=""),
     )
     AUTO_FOCUS = "QuestionInput"
@@ -97,7 +102,8 @@ class StartScreen(ActionScreen):
         frame = Container(self._rows, id="setup")
         frame.border_title = "Set-up"
         self._form = Vertical(self._question, frame, self._note, id="form")
-        self._fault = ""
+        # The last error, and what the last change did.
+        self._fault = self._outcome = ""
         # Set once the slow imports are done.
         self._loaded = asyncio.Event()
         # Set once the search for keys and servers is done.
@@ -113,28 +119,31 @@ class StartScreen(ActionScreen):
         self.run_worker(self._load())
 
     def on_resize(self, event: events.Resize) -> None:
-        self._question.styles.height = max(3, min(_QUESTION_ROWS, event.size.height - 21))
         self.set_class(event.size.height >= 30, "-tall")
+        self._show()
 
     async def _load(self) -> None:
         await self.wait_for_refresh()
         setup = self.setup
         await asyncio.to_thread(importlib.import_module, "naysay.tui.home.row_editors")
-        from naysay.config.models import SeatSpec, SessionSpec
+        from naysay.config.models import SessionSpec
         from naysay.providers.catalog.suggestions import AvailableModels, look_around
 
         config = AvailableModels().config
         setup.protocol, setup.seats, setup.hub = SessionSpec().protocol, list(config.seats), config.hub
+        setup.seats_chosen, setup.budget_usd = bool(config.seats), config.budget_usd
         setup.summaries = await asyncio.to_thread(_summaries)
         self._loaded.set()
-        self._show(select=f"protocol {setup.protocol}")
-        # On a loop of its own, since it begins with imports that would hold up typing.
-        setup.available = available = await asyncio.to_thread(lambda: asyncio.run(look_around()))
-        if not setup.seats and (roster := next(iter(config.rosters.values()), None)):
-            setup.seats, setup.hub = list(roster.seats), setup.hub or roster.hub
-        setup.seats = setup.seats or [SeatSpec(model=model) for model in available.suggested(SEATS_OFFERED)]
-        self._discovered.set()
         self._show()
+        # On a loop of its own, since it begins with imports that would hold up typing.
+        setup.available = await asyncio.to_thread(lambda: asyncio.run(look_around()))
+        if not setup.seats and (roster := next(iter(config.rosters.values()), None)):
+            setup.choose_seats(roster.seats)
+            setup.hub = setup.hub or roster.hub
+        if not setup.seats:
+            setup.suggest_seats()
+        self._discovered.set()
+        self._show(select=None if self.focused is self._rows else "key" if setup.lacks_models else "seat 0")
         await self._count_sessions()
         for module in ("engine.launch", "providers.gateway", "tui.session.screen"):
             await asyncio.to_thread(importlib.import_module, f"naysay.{module}")
@@ -155,14 +164,20 @@ class StartScreen(ActionScreen):
             self.show_error(str(error))
 
     def _show(self, select: str | None = None) -> None:
-        self._rows.show(rows := self.setup.rows(), select)
-        self._form.styles.max_height = _QUESTION_ROWS + max(_LEAST_ROWS, len(rows)) + _MARGIN_ROWS
+        height = self.app.size.height
+        question = max(3, min(_QUESTION_ROWS, height - 25))
+        margin = question + _FRAME_ROWS + (5 if self.has_class("-tall") else 3)
+        self._rows.show(rows := self.setup.rows(room=height - _BAR_ROWS - margin), select)
+        self._question.styles.height = question
+        self._form.styles.max_height = margin + max(_LEAST_ROWS, len(rows))
         self._show_note()
 
     def _show_note(self) -> None:
-        """Under the form, show the last error, or else help on the selected row, or else any warnings."""
+        """Under the form, show the last error or outcome, or else help on the selected row, or warnings."""
         if self._fault:
             lines = [Content.styled(printable(f"✗ {self._fault}"), "$error")]
+        elif self._outcome:
+            lines = [Content.styled(printable(self._outcome), "$success")]
         elif self.focused is self._rows:
             lines = [Content.styled(printable(self.setup.about(self._rows.selected or "")), "$text-muted")]
         else:
@@ -192,8 +207,13 @@ class StartScreen(ActionScreen):
         if self._fault:
             self.show_error("")
 
+    def on_question_input_key_pasted(self, pasted: QuestionInput.KeyPasted) -> None:
+        self.run_worker(self.perform(replace(_KEY, run=lambda: self._add_key(pasted.text))))
+
     async def take_key(self, event: events.Key) -> bool:
         """Send typed characters to the question, even while the set-up has the focus."""
+        if self._outcome and event.key in ("up", "down", "tab"):
+            self._outcome = ""
         if await super().take_key(event):
             return True
         if event.is_printable and self.focused is self._rows:
@@ -206,7 +226,7 @@ class StartScreen(ActionScreen):
             return [switch, replace(start, hint=""), *others]
         setup, row = self.setup, self._rows.selected or ""
         kind, _, which = row.partition(" ")
-        held = {"protocol": None, "hub": setup.hub, "budget": setup.budget_usd}.get(kind, which)
+        held = {"hub": setup.hub, "budget": setup.budget_usd, "answer": setup.own_answer}.get(kind, which)
         change = replace(_CHANGE, hint=_VERBS.get(kind, "change" if held else "choose"))
         return [change, *([_REMOVE] if held else []), start, replace(switch, hint="question"), *others]
 
@@ -218,12 +238,30 @@ class StartScreen(ActionScreen):
         await self._loaded.wait()
         from naysay.tui.home.row_editors import RowEditors
 
-        self._fault = ""
+        self._fault = self._outcome = ""
         return RowEditors(self, self.setup)
 
     async def _change(self, row: str) -> None:
-        await (await self._editing()).change(row)
+        editors = await self._editing()
+        if row in ("models", "key", "agent", "download"):
+            await self._discovered.wait()
+        self._changed(await editors.change(row))
+
+    async def _add_key(self, pasted: str) -> None:
+        await self._discovered.wait()
+        self._changed(await (await self._editing()).model_sources.key(pasted))
+
+    def _changed(self, outcome: str) -> None:
+        """Show the set-up. Once a newcomer has models, the question is what comes next."""
+        had_none, self._outcome = self._rows.selected in ("key", "agent", "download"), outcome
+        if had_none and not self.setup.lacks_models:
+            self._outcome += " Now type your question, and press enter."
+            self.set_focus(self._question)
         self._show()
+
+    @handles(_KEY)
+    async def action_key(self) -> None:
+        await self._add_key("")
 
     @handles("start.change")
     async def action_change(self) -> None:
@@ -294,4 +332,5 @@ class _SetupRows(OptionRows):
             self.screen.focus_previous()
 
     def action_cursor_down(self) -> None:
-        self.highlighted = (self.highlighted or 0) + 1
+        if self.highlighted != self.option_count - 1:
+            super().action_cursor_down()

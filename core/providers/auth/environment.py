@@ -12,7 +12,7 @@ from pathlib import Path
 from naysay.formats.text_file import read_text
 from naysay.paths import config_folder
 
-_MAX_BYTES = 1024 * 1024
+MAX_BYTES = 1024 * 1024
 
 
 def exported(name: str) -> str | None:
@@ -41,5 +41,5 @@ def _trimmed(value: str | None) -> str | None:
 def _read(path: Path, changed: int, size: int) -> dict[str, str | None]:
     from dotenv.parser import parse_stream
 
-    bindings = parse_stream(io.StringIO(read_text(path, _MAX_BYTES)))
+    bindings = parse_stream(io.StringIO(read_text(path, MAX_BYTES)))
     return {binding.key.upper(): binding.value for binding in bindings if binding.key}

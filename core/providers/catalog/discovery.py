@@ -2,14 +2,15 @@
 
 import asyncio
 import os
+from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.providers.auth import environment
-from naysay.providers.auth.addresses import host_of, usual_address
-from naysay.providers.auth.keys import Consents, find_key
+from naysay.providers.auth.addresses import address_of, host_of, usual_address
+from naysay.providers.auth.keys import ApiKey, Consents, find_key
 from naysay.providers.catalog.presets import PRESETS, Preset
 from naysay.providers.catalog.prices import find_tariff
 from naysay.providers.dialects.base import ListedModel, Target
@@ -69,6 +70,19 @@ async def discover() -> list[Found]:
         finally:
             await wire.aclose()
     return list(found.values())
+
+
+async def try_key(preset: Preset, key: ApiKey) -> Found:
+    """List a hosted provider's models with this key, which is free. A refusal becomes the `problem`."""
+    from naysay.providers.catalog.model_lists import Listings
+    from naysay.providers.http.transport import Transport
+
+    seat = SeatSpec(model=preset.name)
+    target = Target(seat, preset, address_of(seat), key)
+    found = Found(preset.name, preset.hosted, target.address, key.variable, has_key=True)
+    async with aclosing(Transport()) as wire:
+        listing = await Listings(wire).of(target)
+    return await asyncio.to_thread(_probed, found, target, listing)
 
 
 def _look(preset: Preset) -> tuple[Found, Target | None]:

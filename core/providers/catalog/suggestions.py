@@ -8,13 +8,13 @@ from datetime import date
 from functools import cached_property
 
 from naysay.config.user_config import Roster, UserConfig, own_config_or_defaults
-from naysay.providers.agents.installed import find_agents
+from naysay.providers.agents.installed import InstalledAgent, find_agents
 from naysay.providers.catalog.discovery import Found, discover
 from naysay.providers.catalog.labs import lab_of
 from naysay.providers.catalog.sizes import is_small_model
 from naysay.providers.dialects.base import ListedModel
 from naysay.providers.local.cache import Cache
-from naysay.providers.local.pinned_models import SIZES
+from naysay.providers.local.pinned_models import RECOMMENDED, SIZES
 
 FALLBACK = "local/small"
 
@@ -86,6 +86,11 @@ class AvailableModels:
         }
 
     @cached_property
+    def agents(self) -> list[InstalledAgent]:
+        """The coding agents that are installed, with or without their adapters."""
+        return [agent for agent in find_agents() if agent.status != "absent"]
+
+    @cached_property
     def models(self) -> dict[str, str]:
         """Each model, with a word on where it comes from. The user's own come first."""
         rosters = [Roster(seats=self.config.seats, hub=self.config.hub), *self.config.rosters.values()]
@@ -93,11 +98,11 @@ class AvailableModels:
         listed = {model: "your key" if by.hosted else "your server" for model, by in self._listed.items()}
         cache = Cache()
         built_in = {
-            f"local/{name}": f"built in, {'ready' if cache.has(size) else f'{size.download} to download'}, "
+            f"local/{name}": f"{'ready' if cache.has(size) else f'{size.download} to download'}, "
             f"{size.likely_speed}"
             for name, size in sorted(SIZES.items(), key=lambda item: f"local/{item[0]}" != FALLBACK)
         }
-        agents = {agent.model: "your agent" for agent in find_agents() if agent.status == "ready"}
+        agents = {agent.model: "your agent" for agent in self.agents if agent.status == "ready"}
         return own | listed | agents | built_in | {"manual/me": "you paste its replies"}
 
     def suggested(self, count: int) -> list[str]:
@@ -114,7 +119,8 @@ class AvailableModels:
             for lab, listed in by_lab.items()
             for place, seat in enumerate(_ranked(listed, hosted))
         ]
-        models = [seat for *_, seat in sorted(ranked)] or [FALLBACK]
+        models = [seat for *_, seat in sorted(ranked)]
+        models = models or [f"local/{RECOMMENDED}" if Cache().has(SIZES[RECOMMENDED]) else FALLBACK]
         return [models[index % len(models)] for index in range(count)]
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 LAB = "huggingface"
 QUANTISATION = "q8_0"
+# The one that can reason and call tools.
+RECOMMENDED = "large"
 _WORDS_PER_TOKEN = 0.75
 
 

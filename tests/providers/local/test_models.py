@@ -1,13 +1,8 @@
 import asyncio
-import hashlib
 import socket
 import subprocess
 import sys
-import threading
 import time
-from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,60 +10,24 @@ import pytest
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
 from naysay.providers.base import Host
-from naysay.providers.local import download
-from naysay.providers.local.cache import Cache
 from naysay.providers.local.models import LocalModels
-from naysay.providers.local.pinned_models import SIZES, File
+from naysay.providers.local.pinned_models import SIZES
+from support.local_models import WEIGHTS, cache_with_fake_ollama, serving_hub
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for Ollama is a shell script")
 
-WEIGHTS = bytes(range(256)) * 40
 SEAT = SeatSpec(model="local/tiny")
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Serves the weights. Each of the server's `faults` spoils one reply."""
-
-    def do_GET(self):
-        fault = self.server.faults.pop(0) if self.server.faults else None
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.server.starts.append(start)
-        if isinstance(fault, int):
-            return self.send_error(fault)
-        start = 0 if fault == "no ranges" else start
-        body = WEIGHTS[start:][::-1] if fault == "damaged" else WEIGHTS[start:]
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        return self.wfile.write(body[:1000] if fault == "cut" else body)
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(autouse=True)
 def hub(monkeypatch):
-    weights = File("model.safetensors", len(WEIGHTS), hashlib.sha256(WEIGHTS).hexdigest())
-    monkeypatch.setitem(SIZES, "tiny", replace(SIZES["tiny"], files=(weights,)))
-    monkeypatch.setattr(download, "_PAUSE_SECONDS", 0)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.faults, server.starts = [], []
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving_hub(monkeypatch) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(autouse=True)
 def cache(apart_from_the_user):
-    cache = Cache()
-    cache.ollama.parent.mkdir(parents=True)
-    cache.ollama.write_text(
-        f'#!/bin/sh\nexec "{sys.executable}" -S "{Path(__file__).with_name("fake_ollama.py")}"'
-    )
-    cache.ollama.chmod(0o755)
-    cache.runtime_stamp.touch()
-    return cache
+    return cache_with_fake_ollama()
 
 
 async def agree(question):

@@ -40,20 +40,15 @@ async def test_a_newcomer_types_a_question_and_presses_enter_without_waiting_for
     assert [seat.spec.model for seat in state.roster] == ["local/small"] * 3
 
 
-async def test_at_80_by_24_it_shows_every_protocol_three_seats_and_what_to_expect_of_them(database):
+async def test_at_80_by_24_it_shows_three_ways_to_get_models_three_seats_and_every_protocol(database):
     async with starting(database) as ui:
         await ui.see("argue poorly")
-        for words in (
-            "● a2acw",
-            "○ panel",
-            "○ octagon",
-            "○ claims",
-            "C local/small",
-            "Start",
-            "^t try the demo",
-        ):
-            assert words in ui.text
-        assert "baseline" not in ui.text
+        ways = ("Paste an API key", "Seat a coding agent", "Download a model")
+        assert all(words in ui.text for words in (*ways, "C local/small", "Start", "^t try the demo"))
+        await ui.click("Protocol")
+        await ui.see("Which protocol?")
+        assert all(name in ui.text for name in ("panel", "octagon", "claims")) and "baseline" not in ui.text
+        await ui.press("escape")
         await ui.press("ctrl+t")
         assert (await started(ui)).scripted
 
@@ -64,7 +59,7 @@ async def test_a_mistake_is_shown_in_place_and_what_was_typed_stays(database):
         await ui.press("enter")
         await ui.see("Type a question first")
         await ui.paste("Is 91 prime?\r\nShow [your] work.")
-        await ui.press("down", "down", "down", "down", "down", "delete", "backspace", "ctrl+s")
+        await ui.press("down", "down", "down", "down", "delete", "backspace", "ctrl+s")
         await ui.see("at least 2 seats")
         await ui.click("+ add a seat")
         await answer(ui, "provider/model", "antropic/claude")
@@ -73,7 +68,8 @@ async def test_a_mistake_is_shown_in_place_and_what_was_typed_stays(database):
         await answer(ui, "provider/model", "tiny")
         await ui.click("no limit")
         await answer(ui, "The most to spend", "$1.5")
-        await ui.click("○ claims")
+        await ui.click("Protocol")
+        await answer(ui, "Which protocol?", "claims")
         await ui.click("Start")
         state = await started(ui)
     assert (state.question, state.protocol, state.budget_usd) == (
@@ -194,6 +190,6 @@ async def test_literature_is_off_until_its_row_is_switched(database):
     async with starting(database) as ui:
         await ui.see("C local/small")
         assert "Literature  off" in ui.text and not ui.app.screen.setup.spec("Why?").settings
-        await ui.press("tab", "end", "up", "up", "enter")
+        await ui.press("tab", "end", "up", "up", "up", "enter")
         await ui.see("Literature  on  OpenAlex, Crossref, arXiv")
         assert ui.app.screen.setup.spec("Why?").settings == {"literature": True}
