@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from naysay import commands
-    from naysay.api import Recording, open_recording, resume, resume_async, rule, run, run_async
+    from naysay.api import (
+        Recording,
+        open_recording,
+        resume,
+        resume_async,
+        review,
+        review_async,
+        rule,
+        run,
+        run_async,
+    )
     from naysay.errors import NaysayError, UsageError
     from naysay.session.state import State
     from naysay.session.values import Choice
@@ -22,6 +32,8 @@ __all__ = [
     "open_recording",
     "resume",
     "resume_async",
+    "review",
+    "review_async",
     "rule",
     "run",
     "run_async",

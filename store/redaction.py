@@ -46,6 +46,7 @@ _BLOCKS = {
     "sources": re.compile(r"(<source name=[^>]*>).*?(</source>|\Z)", re.DOTALL),
     "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
 }
+_OF_FINDING = ("quote", "sentence", "problem", "expected")
 # A shorter note is too likely to occur by chance to be searched for.
 _MIN_TRACED_NOTE_CHARS = 16
 
@@ -104,6 +105,13 @@ def _may_hold_source_text(check: Check) -> bool:
     )
 
 
+def _read_from_drafts(state: State) -> list[str]:
+    """What the checks of a draft found in it."""
+    if not (checks := state.draft_checks):
+        return []
+    return [*checks.remarks, *(getattr(finding, name) for finding in checks.findings for name in _OF_FINDING)]
+
+
 def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
@@ -141,6 +149,7 @@ class _Redactor:
         self._runs = {id for id, call in state.tool_calls.items() if with_sources and call.from_sources}
         self._public_runs = state.tool_calls.keys() - self._runs
         taken += [state.tool_calls[id].output for id in self._runs]
+        taken += _read_from_drafts(state) if with_sources else []
         finder = CopyFinder(text for text in taken if text != GAP)
         self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
         self._authored = _authored(state)
@@ -154,6 +163,9 @@ class _Redactor:
             data = original | {"source": self._source(original["source"])}
         elif stored.kind == e.CheckEnded.KIND:
             data = original | {"result": self._result(original["id"], original["result"])}
+        elif stored.kind == e.DraftChecked.KIND and "sources" in self._what:
+            found = [each | dict.fromkeys(_OF_FINDING, GAP) for each in original.get("findings", ())]
+            data = original | {"findings": found, "remarks": [GAP] if original.get("remarks") else []}
         elif stored.kind == e.ToolCallEnded.KIND:
             withheld = {"output": GAP} if original["id"] in self._runs else {}
             data = original | {"result": original["result"] | withheld}

@@ -71,6 +71,11 @@ def run(file: PathArgument | None = None, **options: Unpack[RunOptions]) -> Reco
     return _wait_for(run_async(file, **options))
 
 
+def review(draft: SourceLike, *data: SourceLike, **options: Unpack[RunOptions]) -> Recording:
+    """Review a draft against its data, as `naysay review` does. See `result["review"]` for what to fix."""
+    return _wait_for(review_async(draft, *data, **options))
+
+
 def resume(reference: str = "last", **options: Unpack[ResumeOptions]) -> Recording:
     """Go on with a parked or interrupted session, or extend a finished one."""
     return _wait_for(resume_async(reference, **options))
@@ -92,6 +97,15 @@ async def run_async(file: PathArgument | None = None, **options: Unpack[RunOptio
     }
     spec = build_spec(Path(file) if file else None, **given)
     return await _drive(lambda database, models, host: launch.start(database, spec, models, host), options)
+
+
+async def review_async(draft: SourceLike, *data: SourceLike, **options: Unpack[RunOptions]) -> Recording:
+    for name in options.keys() & {"protocol", "subject"}:
+        raise UsageError(f"A review takes no '{name}'. Use run() for that.")
+    more = options.get("sources", ())
+    options["sources"] = [*data, *([more] if isinstance(more, str | Path | dict) else more)]
+    options["subject"], options["settings"] = [draft], options.get("settings", {}) | {"review": True}
+    return await run_async(**options)
 
 
 async def resume_async(reference: str = "last", **options: Unpack[ResumeOptions]) -> Recording:

@@ -90,4 +90,10 @@ def show_session(state: State, db: Path) -> None:
     from naysay.analysis.reports.report import summary
     from naysay.documents.terminal import show
 
-    show([*summary(state), *waiting(state, db)])
+    document = [*summary(state), *waiting(state, db)]
+    if state.over and state.draft_checks:
+        export = f"naysay export {address(state.id, db)} -o review.html"
+        document.append(
+            Paragraph(f"For the report with its evidence, to read or send: {export}", verbatim=True)
+        )
+    show(document)

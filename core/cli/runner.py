@@ -182,6 +182,11 @@ def conclude(state: "State", manner: RunnerOptions, brief: bool) -> NoReturn:
 def parting(state: "State", db: Path) -> str:
     """Where the session stands, and the command that takes it further."""
     where = address(state.id, db)
+    if state.over and state.draft_checks:
+        return (
+            f"Review {state.id} {state.status}. See it with: naysay show {where}\n"
+            f"To send it: naysay export {where} -o review.html"
+        )
     if state.over:
         return (
             f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}"

@@ -96,3 +96,10 @@ def seat_spec(seat: SeatLike, known: Sequence[SeatSpec] = ()) -> SeatSpec:
     servers = {(spec.base_url, spec.api_key_env) for spec in known if spec.provider == provider.casefold()}
     base_url, api_key_env = servers.pop() if len(servers) == 1 else (None, None)
     return SeatSpec(model=seat.strip(), base_url=base_url, api_key_env=api_key_env)
+
+
+def as_review(spec: SessionSpec) -> SessionSpec:
+    """The session as a whole review of its subject."""
+    if spec.protocol != "a2acw":
+        raise UsageError(f"A draft is reviewed under a2acw, and this session is set up for {spec.protocol}.")
+    return spec.model_copy(update={"settings": spec.settings | {"review": True}})

@@ -10,14 +10,17 @@ from naysay.documents.mathml import to_mathml
 from naysay.documents.model import (
     Block,
     Bullets,
+    Card,
     Code,
     Document,
     Fields,
     Figure,
+    Fold,
     Heading,
     Paragraph,
     Prose,
     Table,
+    anchor_of,
 )
 from naysay.documents.svg import escaped
 
@@ -27,7 +30,8 @@ _UNBROKEN_CHARS = 14
 
 
 def to_html(document: Document) -> str:
-    headings = [(number, block) for number, block in enumerate(document) if isinstance(block, Heading)]
+    titled = (Heading(block.title) if isinstance(block, Fold) else block for block in document)
+    headings = [(number, block) for number, block in enumerate(titled) if isinstance(block, Heading)]
     title = next((heading.text for _, heading in headings), "Report")
     links = [
         f'<a href="#part-{number}">{escaped(heading.text)}</a>'
@@ -42,16 +46,23 @@ def to_html(document: Document) -> str:
             f"<title>{escaped(title)}</title>",
             f"<style>\n{(files(__package__) / 'report.css').read_text('utf-8')}</style>\n</head>\n<body>",
             f'<nav aria-label="Contents"><b>naysay</b>{"".join(links)}</nav>\n<main>',
-            *(_block(block, number) for number, block in enumerate(document)),
+            *(_block(block, str(number)) for number, block in enumerate(document)),
             "</main>\n</body>\n</html>\n",
         ]
     )
 
 
-def _block(block: Block, number: int) -> str:
+def _block(block: Block, number: str) -> str:
     match block:
-        case Heading(text, level):
-            return f'<h{level} id="part-{number}" dir="auto">{_words(text)}</h{level}>'
+        case Heading(text, level, linked):
+            id = anchor_of(text) if linked else f"part-{number}"
+            return f'<h{level} id="{id}" dir="auto">{_words(text)}</h{level}>'
+        case Card():
+            return _card(block)
+        case Fold(title, blocks, is_open):
+            inner = "\n".join(_block(each, f"{number}-{at}") for at, each in enumerate(blocks))
+            summary = f"<summary>{_block(Heading(title), number)}</summary>"
+            return f"<details{' open' if is_open else ''}>{summary}\n{inner}\n</details>"
         case Paragraph(text, strong):
             kind = ' class="strong"' if strong else ""
             return f'<p{kind} dir="auto">{_words(text)}</p>'
@@ -68,6 +79,19 @@ def _block(block: Block, number: int) -> str:
             return f'<div class="prose" dir="auto">{_prose(text)}</div>'
         case Figure(svg, caption):
             return f"<figure>{svg}<figcaption>{escaped(caption)}</figcaption></figure>"
+
+
+def _card(card: Card) -> str:
+    tag = f'<b class="tag">{escaped(card.tag)}</b> ' if card.tag else ""
+    link = f' <a href="#{anchor_of(card.link.heading)}">{escaped(card.link.text)}</a>' if card.link else ""
+    place = f" <cite>{escaped(card.place)}</cite>" if card.place else ""
+    quote = f'<blockquote dir="auto">“{_words(card.quote)}”{place}</blockquote>' if card.quote else place
+    return (
+        f'<article class="card {card.tone}"><span class="label">{escaped(card.label)}</span>'
+        f'<p class="title" dir="auto">{_words(card.title)}</p>'
+        f'<div class="passage">{quote}{_block(Fields(card.pairs), "") if card.pairs else ""}</div>'
+        f'<p class="note">{tag}{escaped(card.note)}{link}</p></article>'
+    )
 
 
 def _words(text: str) -> str:

@@ -7,7 +7,20 @@ from markdown_it.tree import SyntaxTreeNode
 
 from naysay.documents import formulas, markdown_subset, mathml
 from naysay.documents.formulas import Formula
-from naysay.documents.model import Block, Bullets, Code, Document, Fields, Heading, Paragraph, Prose, Table
+from naysay.documents.model import (
+    Block,
+    Bullets,
+    Card,
+    Code,
+    Document,
+    Fields,
+    Fold,
+    Heading,
+    Paragraph,
+    Prose,
+    Table,
+    anchor_of,
+)
 from naysay.text import printable
 
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
@@ -94,6 +107,13 @@ def _block(block: Block) -> str:
                 _item("- ", (f"**{_plain(label, ' ')}:** " if label else "") + _plain(value))
                 for label, value in pairs
             )
+        case Card():
+            return _card(block)
+        case Fold(title, blocks, True):
+            return to_markdown([Heading(title), *blocks]).rstrip()
+        case Fold(title, blocks):
+            summary = f"<summary>{_plain(title, ' ')}</summary>"
+            return f"<details>\n{summary}\n\n{to_markdown(list(blocks))}\n</details>"
         case Table(columns, rows):
             return _table(
                 [[" ".join(_words(cell, in_table=True).split()) for cell in row] for row in [columns, *rows]]
@@ -105,6 +125,20 @@ def _block(block: Block) -> str:
             return _fenced(text) if tokens is None else _quoted(_blocks(SyntaxTreeNode(tokens)))
         case _:
             return ""
+
+
+def _card(card: Card) -> str:
+    link = f"[{_escaped(card.link.text)}](#{anchor_of(card.link.heading)})" if card.link else ""
+    passage = " ".join(filter(None, (card.quote and f"“{card.quote}”", card.place and f"({card.place})")))
+    parts = (
+        f"**{_plain(card.title, ' ')}**",
+        passage and _quoted(_plain(passage, " ")),
+        _block(Fields(card.pairs)),
+        " ".join(
+            filter(None, (card.tag and f"*{_plain(card.tag).capitalize()}.*", _plain(card.note, " "), link))
+        ),
+    )
+    return _item(f"{_escaped(card.label)}. ", "\n\n".join(filter(None, parts)))
 
 
 def _blocks(parent: SyntaxTreeNode) -> str:

@@ -20,6 +20,7 @@ from naysay.documents.formulas import Formula
 from naysay.documents.model import (
     Block,
     Bullets,
+    Card,
     Code,
     Document,
     Fields,
@@ -28,6 +29,7 @@ from naysay.documents.model import (
     Paragraph,
     Prose,
     Table,
+    unfolded,
 )
 from naysay.documents.unicode_maths import readable, with_unicode_maths
 from naysay.text import printable
@@ -58,7 +60,7 @@ def print_drawn(drawn: RenderableType) -> None:
 def draw(document: Document) -> RenderableType:
     parts: list[RenderableType] = []
     after_heading = True
-    for block in document:
+    for block in unfolded(document):
         if isinstance(block, Figure):
             continue
         if not after_heading:
@@ -105,12 +107,26 @@ def _block(block: Block) -> RenderableType:
             return _beside([(label, _words(value)) for label, value in pairs])
         case Table(columns, rows, heat):
             return _FittedTable(Table(columns, [[*map(with_unicode_maths, row)] for row in rows], heat))
+        case Card():
+            return _card(block)
         case Code(text):
             return Padding(_text(text.rstrip("\n")), (0, 0, 0, 2), expand=False)
         case Prose(text) if (tokens := markdown_subset.parse(text)) is not None:
             return _blocks(SyntaxTreeNode(tokens))
         case _:
             return _text(getattr(block, "text", ""))
+
+
+def _card(card: Card) -> RenderableType:
+    passage = " ".join(filter(None, (card.quote and f"“{card.quote}”", card.place and f"({card.place})")))
+    pairs = [*([("The draft", passage)] if passage else []), *card.pairs]
+    note = f"{card.tag.capitalize()}. {card.note}" if card.tag else card.note
+    body = Group(
+        _words(card.title, "bold"),
+        *([_beside([(f"{label:<12}", _words(value)) for label, value in pairs])] if pairs else []),
+        *([_text(note, "dim")] if note else []),
+    )
+    return _beside([(f"{card.label:>2}", body)])
 
 
 def _beside(rows: Sequence[tuple[str, RenderableType]], gap: int = 2) -> Grid:

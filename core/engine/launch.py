@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from naysay.commands import Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
-from naysay.engine import defaults, interventions, position_rulings, trust
+from naysay.engine import defaults, draft_checking, interventions, position_rulings, trust
 from naysay.engine.arguments import written
 from naysay.engine.cost_estimate import briefing
 from naysay.engine.engine import Engine
@@ -99,6 +99,9 @@ async def start(
     if embedders:
         settings = settings.model_copy(update={"embedder": prepared.seats[-1]})
     settings = defaults.decided(settings, protocol, prepared.seats[: len(seated)], host.attended)
+    found = None
+    if protocol.checks_drafts(settings):
+        found = await draft_checking.check_drafts(sources, bool(settings.literature), host)
 
     toolbox = Toolbox(ToolContext(settings, sources, host))
     session = Session(database, session_id or database.new_id(), protocol)
@@ -121,6 +124,8 @@ async def start(
             )
             _record_setup(step, dict(zip(seated, prepared.seats, strict=False)), sources, spec.claims)
             step.emit(toolbox.listed())
+            if found:
+                step.emit(found)
             if spec.own_answer:
                 position_rulings.note_own_answer(step, spec.own_answer)
             protocol.begin(step, Opening(memory, prepared.seats[len(seated) :][: len(reserves)]))
@@ -129,6 +134,7 @@ async def start(
         await toolbox.aclose()
         raise
     lines = briefing(session.state, protocol.expected_turns(spec, settings))
+    lines += draft_checking.briefing(session.state)
     return Launch(Engine(session, models, host, toolbox), [*lines, *prepared.warnings, *toolbox.warnings])
 
 

@@ -19,6 +19,7 @@ class A2ACWAction(StrEnum):
     # Answers to the list of claims that was drawn from a draft.
     ACCEPT_DOCKET = "docket"
     EDIT_DOCKET = "edit"
+    PICK = "pick"
     ACCEPT_AND_AUDIT = "audit"
 
     # The second step of the vocabulary audit. `settings.AuditName` names the audits themselves.

@@ -25,18 +25,18 @@ _PROGRESS = Shelf("grouping", Progress)
 
 
 def is_due(state: State) -> bool:
-    return bool(_in_doubt(state) and _reader(state))
+    return bool(_in_doubt(state) and reader(state))
 
 
 def ask(step: Step) -> bool:
     """Ask a reader, if a new position may be an earlier one reworded. Return whether one was asked."""
     state = step.state
-    ids, reader = _in_doubt(state), _reader(state)
-    if not (ids and reader):
+    ids, seat = _in_doubt(state), reader(state)
+    if not (ids and seat):
         return False
     _PROGRESS.put(step, Progress(positions=len(state.positions)))
     step.ask(
-        reader,
+        seat,
         "grouping",
         Grouping,
         prose=False,
@@ -60,7 +60,7 @@ def _in_doubt(state: State) -> list[str]:
     return [id for id in state.positions if id in ids][-_MOST_POSITIONS:] if ids else []
 
 
-def _reader(state: State) -> str | None:
+def reader(state: State) -> str | None:
     """Prefer the hub, then the OBSERVER, and a model to a person who must paste. Small windows never read."""
     able = [s for s in state.seats.values() if s.active and not visible_turns.is_small(state, s.letter)]
     able.sort(key=lambda seat: (seat.spec.backend.manual, seat.letter != HUB, seat.role != OBSERVER))

@@ -23,9 +23,10 @@ from naysay.protocols.a2acw import (
     summary,
 )
 from naysay.protocols.a2acw.actions import A2ACWAction
-from naysay.protocols.a2acw.review import audits, docket, verdict
+from naysay.protocols.a2acw.review import audits, checklist, docket, first_read, verdict
 from naysay.protocols.a2acw.review import records as review_records
 from naysay.protocols.a2acw.settings import A2ACWSettings
+from naysay.protocols.a2acw.settings import settings as settings_in
 from naysay.protocols.kit import Opening, Protocol, State, Step, Turn, reading
 from naysay.session import events as e
 from naysay.session.state import Check, Escalation
@@ -71,11 +72,19 @@ class A2ACW(Protocol):
     def validate(self, spec: SessionSpec, settings: A2ACWSettings) -> None:
         if settings.audits and not (spec.claims or spec.subject):
             raise UsageError("[a2acw] audits: there is nothing to audit. Give a --subject or a --claim.")
+        if settings.review and not spec.subject:
+            raise UsageError("[a2acw] review: there is no draft to review. Give it as the subject.")
+
+    def checks_drafts(self, settings: A2ACWSettings) -> bool:
+        return settings.review
 
     def expected_turns(self, spec: SessionSpec, settings: A2ACWSettings) -> int | None:
         speakers = len(spec.seats) - (len(spec.seats) >= 3)
         a_round = len(spec.seats) + bool(spec.hub)
         blind = len(spec.seats) if settings.opening else 0
+        if settings.review:
+            trial = settings.max_items * a_round
+            return blind + 2 + min(trial, (settings.max_exchanges or trial) * a_round // speakers)
         return settings.max_exchanges and blind + settings.max_exchanges * a_round // speakers + 1
 
     def begin(self, step: Step, opening: Opening) -> None:
@@ -89,6 +98,8 @@ class A2ACW(Protocol):
         if turn.content:
             apply_record.exchange(step, turn)
             position_updates.read(step, turn)
+        elif turn.phase == blind_opening.PHASE and settings_in(step.state).review:
+            first_read.read(step, turn)
         elif turn.phase == blind_opening.PHASE:
             blind_opening.read(step, turn)
         elif turn.phase == position_grouping.PHASE:
@@ -123,7 +134,10 @@ class A2ACW(Protocol):
         elif choice.action == A2ACWAction.MERGE and escalation:
             capitulation.merge_with_winner(step, escalation, by)
         elif escalation and escalation.trigger == "docket":
-            docket.add_claims(step, choice.text or "")
+            if settings_in(step.state).review:
+                checklist.accept(step, choice)
+            else:
+                docket.add_claims(step, choice.text or "")
             if choice.action == A2ACWAction.ACCEPT_AND_AUDIT:
                 audits.order_all(step)
         elif choice not in step.state.orders.values():

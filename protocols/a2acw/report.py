@@ -2,10 +2,12 @@
 
 from collections import Counter
 
-from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose
+from naysay.documents.model import Bullets, Document, Fields, Fold, Heading, Paragraph, Prose
 from naysay.health import positions_report
 from naysay.protocols.a2acw import roles, summary
-from naysay.protocols.a2acw.review import verdict
+from naysay.protocols.a2acw.review import report as review_report
+from naysay.protocols.a2acw.review import trial, verdict
+from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State
 from naysay.session.actions import CommonAction
 from naysay.session.state import Claim
@@ -19,12 +21,15 @@ _OPENING_STATUS = {
     "docket": "drawing up the docket",
     "blind": "answering alone",
     "grouping": "grouping the answers",
+    "merging": "merging the first reads",
 }
 
 
 def status(state: State) -> str:
     if state.over or state.ending:
         return "closed" if state.over else "closing"
+    if settings(state).review and (progress := trial.progress(state)):
+        return progress
     if state.phase == "opening":
         return _OPENING_STATUS.get(state.last_asked[0].phase, "opening") if state.turns else "opening"
     if any(order.action == CommonAction.ROTATE for order in state.orders.values()):
@@ -33,6 +38,9 @@ def status(state: State) -> str:
 
 
 def report(state: State) -> Document:
+    if settings(state).review:
+        process = Fold("The trial", [*_fates(state), *_figures(state)])
+        return [*review_report.page(state, summary.conclusion(state)), process]
     return [
         *positions_report.headline(state),
         *verdict.page(state),

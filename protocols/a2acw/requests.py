@@ -6,6 +6,7 @@ from naysay.health.offers import grounds_parts
 from naysay.protocols.a2acw import blind_opening, position_updates, records, visible_turns
 from naysay.protocols.a2acw.review import docket
 from naysay.protocols.a2acw.roles import CHALLENGER, OBSERVER, PRIMARY
+from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State, Step, readers, reading
 from naysay.protocols.kit.quoting import Traced
 from naysay.protocols.kit.runs import tools_for
@@ -60,6 +61,12 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
     omit |= set() if can_cite else {"claims.run"}
     if phase != "primary" or (small and state.round < _FIRST_ROUND_FOR_SMALL_TO_CONCLUDE):
         omit.add("conclude")
+    on_trial = ""
+    if settings(state).review:
+        # A review ends with its docket.
+        omit.add("conclude")
+        if focus := docket.focus(state):
+            on_trial = step.render("on_trial", focus=focus, role=role, small=small)
     narrowable = [challenge.target for challenge in to_answer] if small else own
     if small and role == CHALLENGER and len(own) < len(claims):
         # Offered both, it records the claim that it attacked as its own, and no challenge.
@@ -82,7 +89,7 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
         phase=phase,
         about=about,
         origin="adversarial" if order else "organic",
-        also=[position_updates.prompt_section(step, seat) if with_positions else "", order],
+        also=[position_updates.prompt_section(step, seat) if with_positions else "", order or on_trial],
         ids={path: list(dict.fromkeys(found)) for path, found in ids.items()},
         omit=omit,
         earlier=visible_turns.earlier(state),

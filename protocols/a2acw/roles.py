@@ -37,9 +37,11 @@ def rounds_left(state: State) -> int:
     return tenure.first_round + settings(state).rotate_every - max(state.round, 1)
 
 
-def rotate(step: Step, reason: str) -> None:
+def rotate(step: Step, reason: str, to: str | None = None) -> None:
+    """Move the roles on by one seat, or as far as makes `to` the PRIMARY."""
     _TENURE.put(step, Tenure(first_round=step.state.round))
-    _assign(step, _primary_index(step.state) + 1, reason)
+    letters = [seat.letter for seat in step.state.roster]
+    _assign(step, letters.index(to) if to else _primary_index(step.state) + 1, reason)
     step.emit(e.HubBudgetSet(limit=step.state.settings.hub_budget))
 
 

@@ -15,7 +15,7 @@ from naysay.protocols.a2acw import (
     visible_turns,
 )
 from naysay.protocols.a2acw.actions import A2ACWAction
-from naysay.protocols.a2acw.review import audits, docket
+from naysay.protocols.a2acw.review import audits, checklist, docket, first_read, fixes, merging, trial
 from naysay.protocols.a2acw.roles import CHALLENGER, COORDINATOR, OBSERVER, PRIMARY
 from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import Step, Turn, reading
@@ -25,7 +25,11 @@ from naysay.session.values import ENDED, Choice
 
 
 def opening(step: Step) -> None:
-    if not (docket.prepare(step) or blind_opening.ask(step) or position_grouping.ask(step)):
+    if settings(step.state).review:
+        waits = first_read.ask(step) or merging.ask(step) or checklist.offer(step)
+    else:
+        waits = docket.prepare(step) or blind_opening.ask(step) or position_grouping.ask(step)
+    if not waits:
         audits.offer(step)
         step.goto("new_round")
 
@@ -33,6 +37,9 @@ def opening(step: Step) -> None:
 def new_round(step: Step) -> None:
     """Start the next round. No seat is asked yet, so a note typed during a hold reaches the first prompt."""
     state = step.state
+    if settings(state).review:
+        trial.begin_round(step)
+        return
     failed = [turn for turn in visible_turns.this_round(state, "primary") if not turn.ok]
     if state.round == 0:
         roles.seat_dissenters(step)
@@ -47,9 +54,17 @@ def primary(step: Step) -> None:
     if step.take_order(CommonAction.ROTATE):
         roles.rotate(step, "on command")
     roles.fill(step, "the seats changed")
-    docket.choose_focus(step)
+    about = ""
+    if not settings(step.state).review:
+        docket.choose_focus(step)
+    elif claim := docket.focus(step.state):
+        about = claim.id
+    else:
+        # The moderator settled it while the round was held.
+        step.goto("new_round")
+        return
     _mark_quiet_seats(step)
-    requests.exchange(step, roles.holders(step.state, PRIMARY)[0], PRIMARY, "primary")
+    requests.exchange(step, roles.holders(step.state, PRIMARY)[0], PRIMARY, "primary", about)
     step.goto("challengers")
 
 
@@ -57,6 +72,9 @@ def challengers(step: Step) -> None:
     state = step.state
     if not all(turn.ok for turn in visible_turns.this_round(state, "primary")):
         return step.goto("new_round")
+    if settings(state).review and not docket.focus(state):
+        # The PRIMARY gave the claim up, so only its checks are left to read.
+        return step.goto("observer")
     limit = state.settings.max_exchanges
     for seat in roles.holders(state, CHALLENGER)[: limit and limit - state.exchange]:
         requests.exchange(step, seat, CHALLENGER, "challengers")
@@ -128,6 +146,8 @@ def closing(step: Step) -> None:
     if closed or not (speakers and state.exchanges):
         _note_capitulations(step)
         step.finish()
+    elif settings(state).review:
+        fixes.ask(step, speakers[0])
     elif not position_grouping.ask(step):
         requests.closing(step, speakers[0])
 

@@ -1,8 +1,8 @@
 """The [a2acw] table."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from naysay.protocols.kit import Settings, State, settings_of
 
@@ -24,6 +24,18 @@ class A2ACWSettings(Settings):
     deadlock_presses: int = Field(default=3, ge=1)
     # Run before round 1.
     audits: list[AuditName] = []
+    # The whole review of the subject, as `naysay review` runs it, and how many items it ticks for trial.
+    review: bool = False
+    max_items: int = Field(default=15, ge=1)
+
+    @model_validator(mode="after")
+    def _for_review(self) -> Self:
+        """A review always has a second reader, and by default ends with its docket and not before."""
+        if not self.review:
+            return self
+        defaults = {"max_exchanges": None, "health": "advise"}
+        unset = {name: value for name, value in defaults.items() if name not in self.model_fields_set}
+        return self.model_copy(update=unset | {"second_reader": True, "opening": True})
 
 
 def settings(state: State) -> A2ACWSettings:

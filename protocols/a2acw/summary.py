@@ -7,8 +7,9 @@ from typing import Any
 from naysay.health import escalation_rules as gauge_triggers
 from naysay.health import positions
 from naysay.protocols.a2acw import escalation_rules
-from naysay.protocols.a2acw.review import verdict
+from naysay.protocols.a2acw.review import outcome, verdict
 from naysay.protocols.a2acw.roles import ROLES
+from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Claim
@@ -22,6 +23,7 @@ def result(state: State) -> dict[str, Any]:
     ]
     return {
         **({"summary": sentence} if (sentence := positions.summary(state)) else {}),
+        **({"review": outcome.as_json(state)} if settings(state).review else {}),
         "sat_out": {seat.letter: seat.benched for seat in state.seats.values() if seat.benched},
         "claims": [_claim(state, claim) for claim in claims_in_order(state)],
         "conclusion": conclusion(state),

@@ -87,6 +87,10 @@ class Protocol:
         """About how many turns a whole session takes, for the estimate of its cost."""
         return None
 
+    def checks_drafts(self, settings: Any) -> bool:
+        """Whether the subject gets the checks of `naysay check`, for `state.draft_checks`."""
+        return False
+
     def reserves(self, settings: Any) -> Sequence[SeatSpec]:
         """Models that may be seated later, to be checked with the rest."""
         return ()

@@ -52,8 +52,8 @@ _ABOUT = {
     "add": f"A session takes 2 to {MAX_SEATS} seats.",
     "roster": "Take the seats and hub of a roster in your config file.",
     "hub": "A model that questions the seats and never answers. Under octagon it writes the syntheses.",
-    "subject": "Put a draft on trial under a2acw: its claims are listed, then tested against the sources. "
-    "Quoting the draft verifies nothing. The question may stay empty.",
+    "subject": "Every seat reads the draft alone, you tick what goes on trial, and the report says what to "
+    "fix. Attach its data as sources. The question may stay empty.",
     "sources": "Evidence that seats can quote, and data that checks can compute on: text, PDF or CSV.",
     "literature": "Let seats search OpenAlex, Crossref and arXiv, and check for retractions. Their queries "
     "leave this machine, so with a file attached you see and approve each search.",
@@ -99,8 +99,9 @@ class Setup:
 
     def spec(self, question: str) -> SessionSpec:
         from naysay.config.models import SessionSpec
+        from naysay.config.session_spec import as_review
 
-        return SessionSpec(
+        spec = SessionSpec(
             protocol=self.protocol,
             question=question,
             seats=self.seats,
@@ -111,6 +112,7 @@ class Setup:
             budget_usd=self.budget_usd,
             settings={"literature": True} if self.literature else {},
         )
+        return as_review(spec) if self.subject else spec
 
     def rows(self, room: int) -> list[Row]:
         """Return the form's rows, with gaps between its sections if `room` rows hold them.

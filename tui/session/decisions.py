@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from naysay.commands import Act, Decide
 from naysay.errors import UsageError
@@ -15,6 +16,9 @@ from naysay.tui.framework.actions import Action
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.keys import BY_ID
+
+if TYPE_CHECKING:
+    from naysay.protocols.a2acw.review.items import Entry
 
 _DOCK_CHARS = 240
 _HINTS: dict[str, str] = {
@@ -52,6 +56,36 @@ class Decisions:
     def __init__(self, screen: ActionScreen, feed: Feed) -> None:
         self._screen, self._feed = screen, feed
         self._notes: dict[tuple[str, ...], str] = {}
+        # A review's docket with the moderator's changes, once it has been opened.
+        self._docket: list[Entry] | None = None
+
+    def has_new_docket(self) -> bool:
+        """Whether a review's docket waits, and has not been shown yet. It is then taken as shown."""
+        if self._docket is not None or not self._docket_waits():
+            return False
+        from naysay.protocols.a2acw.review import items
+
+        self._docket = [item.entry for item in items.on_docket(self._feed.state)]
+        return True
+
+    def _docket_waits(self) -> bool:
+        state = self._feed.state
+        return bool(state.draft_checks) and any(raised.trigger == "docket" for raised in state.waiting_on)
+
+    async def open_docket(self) -> None:
+        from naysay.tui.views.docket import DocketView
+
+        self.has_new_docket()
+        start = partial(self._accept_docket, CommonAction.APPROVE)
+        assert self._docket is not None
+        await self._screen.open(DocketView(self._feed, self._docket, start))
+
+    def _accept_docket(self, action: str) -> None:
+        from naysay.protocols.a2acw.review import checklist, items
+
+        state = self._feed.state
+        text = checklist.listing(self._docket or [], items.on_docket(state))
+        self._feed.submit(Decide(Choice(action, text=text or None), self._notes.get(state.blocking, "")))
 
     def actions(self) -> list[Action]:
         """Return the actions that answer the waiting escalations."""
@@ -61,6 +95,9 @@ class Decisions:
         offers: dict[str, Offer] = {}
         for offer in (offer for raised in waiting for offer in raised.offers):
             offers.setdefault(offer.choice.action, offer)
+        # On screen the checklist does what `pick` does.
+        if self._docket_waits():
+            offers.pop("pick", None)
         ordered = sorted(offers.values(), key=lambda offer: offer.choice.action == CommonAction.END)
         approve = (
             [replace(BY_ID["approve"], run=self._approve)] if any(r.recommended for r in waiting) else []
@@ -111,6 +148,12 @@ class Decisions:
         # A replay loads this module, and no engine.
         from naysay.engine.escalations import DISMISSALS_WITHOUT_REASON
 
+        if self._docket_waits() and offer.choice.action != CommonAction.END:
+            if "text" in offer.needs:
+                await self.open_docket()
+            else:
+                self._accept_docket(CommonAction.APPROVE if approving else offer.choice.action)
+            return
         screen, state = self._screen, self._feed.state
         waiting = state.blocking
         note: str | None = self._notes.get(waiting, "")

@@ -175,6 +175,8 @@ class SessionScreen(ActionScreen):
             self._alerts.ring_if_needed()
             if self._alerts.has_just_ended() and not self.overlays and not self._composing():
                 self.run_worker(self.view_actions.action_result())
+            if not (self.overlays or self._composing()) and self.decisions.has_new_docket():
+                self.run_worker(self.decisions.open_docket())
             for row in self.query("#composing"):
                 row.display = not state.over or self._composing()
 

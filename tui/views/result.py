@@ -1,6 +1,6 @@
 """The protocol's report: the result once the session is over, and how things stand until then."""
 
-from naysay.documents.model import Paragraph
+from naysay.documents.model import Paragraph, unfolded
 from naysay.session.state import State
 from naysay.tui.framework.text_view import Page
 from naysay.tui.views.base import PageView
@@ -13,4 +13,4 @@ class ResultView(PageView):
             return [
                 Paragraph(f"The protocol '{state.protocol}' is not installed. Install it to read its result.")
             ]
-        return self.feed.protocol.report(state) or [Paragraph("There is no result yet.")]
+        return [*unfolded(self.feed.protocol.report(state))] or [Paragraph("There is no result yet.")]

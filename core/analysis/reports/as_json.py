@@ -113,6 +113,15 @@ def _move(move: Holding) -> dict[str, Any]:
     }
 
 
+def _review(state: State) -> dict[str, Any] | None:
+    """A review as it stands, which its `result` has only at the end."""
+    if state.protocol != "a2acw" or not state.table.get("review"):
+        return None
+    from naysay.protocols.a2acw.review import outcome
+
+    return outcome.as_json(state)
+
+
 def session_json(state: State) -> dict[str, Any]:
     challenge_fields = "id seat target problem evidence origin status answer turn"
     return {
@@ -148,6 +157,7 @@ def session_json(state: State) -> dict[str, Any]:
             | {"notes": list(source.notes), "images": images_seen(state, source)}
             for source in state.sources.values()
         ],
+        "review": _review(state),
         "result": state.result,
         "settings": state.table,
         **_fields(state.start, "seed study imported_from release"),

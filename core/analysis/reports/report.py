@@ -1,13 +1,15 @@
 """A session's report: what a reader must know first, the protocol's result, and then the evidence."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from naysay.analysis.reports import findings, gauge, methods, runs, transcript
-from naysay.documents.model import Document, Fields, Heading, Paragraph, Prose
+from naysay.documents.model import Card, Document, Fields, Fold, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.session.state import State
@@ -33,10 +35,9 @@ def protocol_of(state: State) -> "Protocol | None":
 
 def report(recording: StoredRecording) -> Document:
     state, protocol = recording.state, protocol_of(recording.state)
-    return [
-        *_opening(state),
-        *([Paragraph(holdings(state), strong=True)] if state.withheld else []),
-        *_result(state),
+    result = _result(state)
+    withheld = [Paragraph(holdings(state), strong=True)] if state.withheld else []
+    process = [
         *gauge.section(recording),
         *findings.claims(state),
         *findings.challenges(state),
@@ -45,19 +46,38 @@ def report(recording: StoredRecording) -> Document:
         *findings.corrections(state),
         *findings.escalations(state),
         *findings.queue(state),
-        *findings.annotations(recording.annotations),
-        *transcript.section(state),
-        *methods.cost(state),
-        *methods.section(recording, protocol),
+    ]
+    annotations, turns = findings.annotations(recording.annotations), transcript.section(state)
+    method = [*methods.cost(state), *methods.section(recording, protocol)]
+    if not _has_own_title(result):
+        return [*_opening(state), *withheld, *result, *process, *annotations, *turns, *method]
+    return [
+        *_with_caveats(state, result, withheld),
+        *annotations,
+        Fold("Process and cost", [Prose(state.question), _facts(state), *process, *method]),
+        *([Fold("Transcript", turns[1:])] if turns else []),
     ]
 
 
 def summary(state: State) -> Document:
-    return [*_opening(state), *(_result(state) or findings.claims(state))]
+    result = _result(state)
+    if _has_own_title(result):
+        unfolded = [block for block in _with_caveats(state, result, []) if not isinstance(block, Fold)]
+        return [*(replace(b, link=None) if isinstance(b, Card) else b for b in unfolded), _facts(state)]
+    return [*_opening(state), *(result or findings.claims(state))]
 
 
-def _opening(state: State) -> Document:
-    title = one_line(state.question, _TITLE_CHARS)
+def _has_own_title(result: Document) -> bool:
+    """A result with a title opens the report, and the record of the session folds away below it."""
+    return bool(result) and isinstance(result[0], Heading) and result[0].level == 1
+
+
+def _with_caveats(state: State, result: Document, more: Sequence[Paragraph]) -> Document:
+    """The result, with the caveats after its title and first block."""
+    return [*result[:2], *(Paragraph(caveat, strong=True) for caveat in _caveats(state)), *more, *result[2:]]
+
+
+def _facts(state: State) -> Fields:
     started = datetime.fromtimestamp(state.started_at, UTC)
     facts = [
         ("Session", f"{state.id} · {state.protocol} · {started:%Y-%m-%d %H:%M} UTC"),
@@ -69,11 +89,16 @@ def _opening(state: State) -> Document:
         facts.append(("Gauge", measured))
     if state.forked:
         facts.append(("Forked", f"from session {state.forked.parent}, after event {state.forked.seq}"))
+    return Fields(facts)
+
+
+def _opening(state: State) -> Document:
+    title = one_line(state.question, _TITLE_CHARS)
     return [
         Heading(title or f"Session {state.id}", 1),
         *(Paragraph(caveat, strong=True) for caveat in _caveats(state)),
         *([Prose(state.question)] if title != " ".join(state.question.split()) else []),
-        Fields(facts),
+        _facts(state),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from naysay.config.models import SeatSpec, SessionSpec
-from naysay.config.session_spec import build_spec
+from naysay.config.session_spec import as_review, build_spec
 from naysay.engine import launch
 from naysay.errors import UsageError, suggest
 from naysay.paths import config_path
@@ -35,7 +35,7 @@ class Limits:
 
     def spec(self, question: str, protocol: str, draft: str, sources: Sequence[str]) -> SessionSpec:
         """The session that a caller asks for. Raises `UsageError`."""
-        spec = self._specs.get(protocol.strip().casefold() or self._default.protocol)
+        spec = self._specs.get(protocol.strip().casefold() or ("a2acw" if draft else self._default.protocol))
         if spec is None:
             raise UsageError(f"There is no protocol '{protocol}'. {suggest(protocol, self._specs)}")
         if problem := str(spec) if isinstance(spec, UsageError) else self.problem():
@@ -44,7 +44,8 @@ class Limits:
         attached = [*spec.sources, *(str(self.path(source)) for source in sources)]
         spec = spec.model_copy(update={"question": question, "sources": attached, "tags": [*spec.tags, TAG]})
         if draft:
-            spec = as_review(spec, self.path(draft))
+            spec = spec.model_copy(update={"subject": [str(self.path(draft))]})
+            spec = as_review(spec) if spec.protocol == "a2acw" else spec
         _, chosen, settings = launch.checked(spec)
         if problem := self._problem_with([*spec.seats, settings.embedder, *chosen.reserves(settings)]):
             raise UsageError(problem)
@@ -76,11 +77,6 @@ class Limits:
         if hosted and self.budget_usd is None:
             return f"Hosted seats ({', '.join(hosted)}) need a budget. Ask the user to add budget_usd {ask}."
         return None
-
-
-def as_review(spec: SessionSpec, draft: Path) -> SessionSpec:
-    """The session with a draft to review."""
-    return spec.model_copy(update={"subject": [str(draft)]})
 
 
 def _may_cost(seat: SeatSpec) -> bool:

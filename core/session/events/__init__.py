@@ -27,6 +27,7 @@ from naysay.session.events.claims import (
     QueueReordered,
     RewordingRuled,
 )
+from naysay.session.events.drafts import DraftChecked, LoggedFinding
 from naysay.session.events.positions import (
     OwnAnswerNoted,
     PositionsGrouped,
@@ -102,6 +103,7 @@ __all__ = [
     "ClaimRevised",
     "ClaimRuled",
     "ClaimVerified",
+    "DraftChecked",
     "EndOrdered",
     "EscalationDecided",
     "EscalationRaised",
@@ -115,6 +117,7 @@ __all__ = [
     "HealthMeasured",
     "HubBudgetSet",
     "Logged",
+    "LoggedFinding",
     "NoteAdded",
     "Nudged",
     "OrderGiven",

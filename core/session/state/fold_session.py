@@ -58,6 +58,11 @@ def _source_attached(state: State, event: e.SourceAttached) -> None:
 
 
 @rule
+def _draft_checked(state: State, event: e.DraftChecked) -> None:
+    state.draft_checks = event
+
+
+@rule
 def _note_added(state: State, event: e.NoteAdded) -> None:
     state.notes[event.id] = Note(**vars(event), seq=state.seq)
 

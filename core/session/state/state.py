@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from naysay.config.models import Settings
-from naysay.session.events import EndOrdered, Forked, SessionStarted, ToolsListed
+from naysay.session.events import DraftChecked, EndOrdered, Forked, SessionStarted, ToolsListed
 from naysay.session.state.items import (
     Ambiguity,
     Call,
@@ -76,6 +76,8 @@ class State:
     table: dict[str, Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     toolbox: ToolsListed = field(default_factory=lambda: ToolsListed(tools=()))
+    # What a review found in its draft with no model.
+    draft_checks: DraftChecked | None = None
     budget_usd: float | None = None
     ledger: Spend = field(default_factory=Spend)
     ending: EndOrdered | None = None

@@ -1,6 +1,7 @@
 """The docket lists the claims under review. A seat proposes them from the draft, and the human picks."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -19,7 +20,7 @@ from naysay.text import sentences
 NOT_IN_DRAFT = "quotation not found in the draft"
 _STATEMENT = re.compile(r'\w[^"\\]{20,200}\.')
 _PICKED_FROM_CHARS, _SENTENCES_OFFERED = 20_000, 12
-_SEPARATOR = " | "
+SEPARATOR = " | "
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
@@ -51,18 +52,17 @@ def has_subject(state: State) -> bool:
 def _ask(step: Step, seat: str) -> None:
     state = step.state
     picks = visible_turns.is_small(state, seat) and state.seats[seat].spec.record == "followup"
-    if picks and (offered := _sentences(state)):
+    drafts = (source.text for source in state.sources.values() if source.role == "subject")
+    if picks and (offered := sentences_to_pick(drafts)):
         step.ask(seat, "docket_picks", Picks, phase="docket", prose=False, ids={"claims": offered})
     else:
         step.ask(seat, "docket", Docket, phase="docket")
 
 
-def _sentences(state: State) -> list[str]:
+def sentences_to_pick(texts: Iterable[str]) -> list[str]:
     """Return sentences of the draft for a small model to pick from, those with a figure first."""
-    texts = (
-        source.text[:_PICKED_FROM_CHARS] for source in state.sources.values() if source.role == "subject"
-    )
-    paragraphs = (" ".join(block.split()) for text in texts for block in text.split("\n\n"))
+    blocks = (block for text in texts for block in text[:_PICKED_FROM_CHARS].split("\n\n"))
+    paragraphs = (" ".join(block.split()) for block in blocks)
     found = (sentence for paragraph in paragraphs for sentence in sentences(paragraph))
     plain = [sentence for sentence in dict.fromkeys(found) if _STATEMENT.fullmatch(sentence)]
     return sorted(plain, key=lambda sentence: not re.search(r"\d", sentence))[:_SENTENCES_OFFERED]
@@ -89,7 +89,7 @@ def prepare(step: Step) -> bool:
     lines, shown = [], []
     for number, claim in enumerate(proposed, 1):
         text, quotation = " ".join(claim.text.replace("|", "/").split()), " ".join(claim.quotation.split())
-        lines.append(f"{text}{_SEPARATOR}{quotation}" if quotation else text)
+        lines.append(f"{text}{SEPARATOR}{quotation}" if quotation else text)
         shown.append(f"{number}. {text} ({locate(state, quotation) or NOT_IN_DRAFT})")
     listing = "\n".join(lines)
     edit = Offer(
@@ -122,7 +122,7 @@ def prepare(step: Step) -> bool:
 
 def add_claims(step: Step, listing: str) -> None:
     """Add each line of the approved docket as a claim of the human's."""
-    rows = [_BULLET.sub("", line).partition(_SEPARATOR) for line in listing.splitlines()]
+    rows = [_BULLET.sub("", line).partition(SEPARATOR) for line in listing.splitlines()]
     picks = {text.strip(): quotation.strip() for text, _, quotation in rows if text.strip()}
     if not picks:
         raise UsageError("The docket is empty. Write one claim a line.")
@@ -137,9 +137,16 @@ def choose_focus(step: Step) -> None:
     """Choose this round's claim: an untested one first, then the one that has had the fewest rounds."""
     state = step.state
     if live := [claim for claim in state.human_claims if claim.live]:
-        rounds = last.rounds if (last := _FOCUS.get(state)) else {}
-        claim = min(live, key=lambda claim: (claim.fate != "untested", rounds.get(claim.id, 0)))
-        _FOCUS.put(step, Focus(claim=claim.id, rounds=rounds | {claim.id: rounds.get(claim.id, 0) + 1}))
+        set_focus(step, min(live, key=lambda claim: (claim.fate != "untested", rounds_of(state, claim.id))))
+
+
+def set_focus(step: Step, claim: Claim) -> None:
+    rounds = last.rounds if (last := _FOCUS.get(step.state)) else {}
+    _FOCUS.put(step, Focus(claim=claim.id, rounds=rounds | {claim.id: rounds.get(claim.id, 0) + 1}))
+
+
+def rounds_of(state: State, claim: str) -> int:
+    return last.rounds.get(claim, 0) if (last := _FOCUS.get(state)) else 0
 
 
 def focus(state: State) -> Claim | None:
