@@ -47,6 +47,8 @@ _BLOCKS = {
     "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
 }
 _OF_FINDING = ("quote", "sentence", "problem", "expected")
+# The record whose options are sentences of a draft.
+_PICKS = "Picks"
 # A shorter note is too likely to occur by chance to be searched for.
 _MIN_TRACED_NOTE_CHARS = 16
 
@@ -106,10 +108,17 @@ def _may_hold_source_text(check: Check) -> bool:
 
 
 def _read_from_drafts(state: State) -> list[str]:
-    """What the checks of a draft found in it."""
-    if not (checks := state.draft_checks):
-        return []
-    return [*checks.remarks, *(getattr(finding, name) for finding in checks.findings for name in _OF_FINDING)]
+    """What the checks of a draft found in it, and the sentences of it that small seats had to pick from."""
+    checks = state.draft_checks or e.DraftChecked()
+    found = [getattr(finding, name) for finding in checks.findings for name in _OF_FINDING]
+    schemas = (
+        spec.schema for turn in state.turns.values() if (spec := turn.record_spec) and spec.name == _PICKS
+    )
+    return [
+        *checks.remarks,
+        *found,
+        *(text for schema in schemas for text in _strings(schema) if " " in text),
+    ]
 
 
 def _strings(value: Any) -> Iterator[str]:
@@ -208,8 +217,11 @@ class _Redactor:
             return self._text(value, key, free_form)
         if isinstance(value, list):
             return [self._value(item, free_form, key) for item in value]
-        if not isinstance(value, dict) or (key == "record_spec" and not free_form):
+        if not isinstance(value, dict):
             return value
+        if key == "record_spec" and not free_form:
+            holds_source = value.get("name") == _PICKS and "sources" in self._what
+            return value | {"schema": {}, "instruction": GAP} if holds_source else value
         if key == "parts" and not free_form:
             return self._part(value)
         free_form = free_form or key in ("result", "value")

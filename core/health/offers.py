@@ -183,7 +183,7 @@ def grounds_parts(state: State, claim: Claim) -> list[Part]:
     found = [
         [Part("text", f"check {c.outcome}{_as_read(c)}: "), Part("check", c.result.detail, c.id)]
         for c in (state.checks[id] for id in claim.checks)
-        if c.result and c.outcome in ("passed", "failed")
+        if c.result and (c.outcome in ("passed", "failed") or c.upheld)
     ]
     if claim.source:
         found.insert(0, [Part("text", f"the human's source: {claim.source}")])

@@ -39,6 +39,9 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
     small = visible_turns.is_small(state, seat)
     most = _DISPUTES_SHOWN_TO_SMALL if small else _DISPUTES_SHOWN
     to_answer = visible_turns.to_answer(state, seat, role)[-most:]
+    if settings(state).review:
+        # A claim that was reworded is not tried again on its old words.
+        to_answer = [c for c in to_answer if c.seq > state.claims[c.target].revised_seq]
     rebutted = [c for c in visible_turns.standing(state) if c.seat == seat and c.status == "rebutted"][-most:]
     targets = [state.claims[challenge.target] for challenge in (*to_answer, *rebutted)]
     targets += [state.claims[o.claim] for o in state.orders.values() if o.claim and o.claim in state.claims]

@@ -1,5 +1,7 @@
 """Assign and rotate A2ACW's roles."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
 from naysay.protocols.a2acw.settings import settings
@@ -20,7 +22,7 @@ ROLES = Roles(
 
 class Tenure(BaseModel):
     first_round: int
-    # Seats that are CHALLENGERs until the next rotation, because they dissented in the opening.
+    # Seats that are CHALLENGERs until the next rotation, because of what they said in the opening.
     dissenters: list[str] = []
 
 
@@ -37,9 +39,9 @@ def rounds_left(state: State) -> int:
     return tenure.first_round + settings(state).rotate_every - max(state.round, 1)
 
 
-def rotate(step: Step, reason: str, to: str | None = None) -> None:
-    """Move the roles on by one seat, or as far as makes `to` the PRIMARY."""
-    _TENURE.put(step, Tenure(first_round=step.state.round))
+def rotate(step: Step, reason: str, to: str | None = None, challengers: Sequence[str] = ()) -> None:
+    """Move the roles on by one seat, or as far as makes `to` the PRIMARY. `challengers` get that role."""
+    _TENURE.put(step, Tenure(first_round=step.state.round, dissenters=list(challengers)))
     letters = [seat.letter for seat in step.state.roster]
     _assign(step, letters.index(to) if to else _primary_index(step.state) + 1, reason)
     step.emit(e.HubBudgetSet(limit=step.state.settings.hub_budget))

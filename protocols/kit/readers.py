@@ -47,7 +47,8 @@ def parties(state: State, roles: Roles, item: Check | Claim) -> Parties:
     if claim.seat == HUMAN and roles.lead:
         # The lead defends the human's claims: the one of now, and the one of when the check was made.
         defenders |= {seat.letter for seat in state.roster if seat.role == roles.lead}
-        if isinstance(item, Check):
+        # A blind turn's check was written before any seat led.
+        if isinstance(item, Check) and not (item.turn and state.turns[item.turn].blind):
             leads = (t.seat for t in state.turns.newest_first() if t.role == roles.lead and t.seq < item.seq)
             defenders.update(islice(leads, 1))
     return Parties(frozenset(defenders), item.by if isinstance(item, Check) else "")

@@ -129,11 +129,12 @@ def with_runs(
 def own_checks(state: State, seat: Seat, mask: Mask) -> list[Part]:
     """The whole output or error of the code checks that the seat ordered in or since its last exchange."""
     checks: list[Check] = []
+    since = 0
     for turn in islice(state.turns.newest_first(), _LOOK_BACK if state.checks else 0):
-        if turn.seat == seat.letter and turn.ok:
-            checks[:0] = _code_checks(state, turn)
-            if turn.content or seat.letter == HUB:
-                break
+        # A review runs a first read's code only when its point is tried.
+        if turn.seat == seat.letter and turn.ok and (turn.blind or not since):
+            checks[:0] = (check for check in _code_checks(state, turn) if check.seq > since)
+            since = since or (turn.seq if turn.content or seat.letter == HUB else 0)
     return [_quoted_check(check, mask) for check in checks]
 
 

@@ -24,6 +24,10 @@ def who(letter: str) -> str:
     return {HUMAN: "the moderator", HUB: "the hub", "policy": "a policy"}.get(letter, f"seat {letter}")
 
 
+def _subject(letter: str) -> str:
+    return who(letter)[0].upper() + who(letter)[1:]
+
+
 def of(state: State, row: Row) -> Document:
     document: Document = []
     if finding := row.item.finding:
@@ -67,7 +71,7 @@ def _reading(state: State, check: Check) -> str:
     if ruling := check.ruling:
         reason = f": {ruling.reason.rstrip('.')}" if ruling.reason else ""
         same = " Its reader and its author are one model." if same_model(state, check) else ""
-        return f"{who(ruling.by).capitalize()} ruled that {_RULINGS[ruling.ruling]}{reason}.{same}"
+        return f"{_subject(ruling.by)} ruled that {_RULINGS[ruling.ruling]}{reason}.{same}"
     if not check.claim:
         return ""
     return "No second reader ruled on it." if check.readable else "It shows nothing about the claim."
@@ -78,13 +82,9 @@ def _arguments(state: State, row: Row) -> list[tuple[str, str]]:
     pairs = [(f"Seat {p.seat}, alone", f"{p.problem} {p.evidence}".strip()) for p in row.item.faults]
     for challenge in (state.challenges[id] for id in row.claim.challenges) if row.claim else ():
         if not (challenge.turn and state.turns[challenge.turn].blind):
-            pairs.append(
-                (f"{who(challenge.seat).capitalize()} objects", f"{challenge.problem} {challenge.evidence}")
-            )
+            pairs.append((f"{_subject(challenge.seat)} objects", f"{challenge.problem} {challenge.evidence}"))
         if not challenge.substantive:
-            pairs.append(
-                ("Set aside", f"{who(challenge.seat).capitalize()}'s point: {challenge.ruling.reason}")
-            )
+            pairs.append(("Set aside", f"{_subject(challenge.seat)}'s point: {challenge.ruling.reason}"))
         elif (
             challenge.status != "open"
             and (answer := (_ANSWERS[challenge.status], challenge.answer)) not in pairs

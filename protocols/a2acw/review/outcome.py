@@ -116,8 +116,9 @@ def headline(state: State, all_rows: list[Row]) -> str:
     shown, opinions, held, untested = (
         sum(row.group == group for row in all_rows) for group in ("shown", "opinion", "held", "untested")
     )
-    so_far = "" if state.over else " so far"
-    rest = f", and {count_of(untested, 'point')} went untested" if untested and state.over else ""
+    ended = state.over or state.ending
+    so_far = "" if ended else " so far"
+    rest = f", and {count_of(untested, 'point')} went untested" if untested and ended else ""
     if not shown + opinions:
         if not held:
             return f"No fault was established{so_far}, but no claim was shown to hold either."

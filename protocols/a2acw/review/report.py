@@ -15,7 +15,7 @@ from naysay.documents.model import (
 from naysay.protocols.a2acw.review import docket, evidence, first_read, items, merging, outcome, verdict
 from naysay.protocols.a2acw.review.evidence import who
 from naysay.protocols.a2acw.review.outcome import Row
-from naysay.protocols.kit import State, readers
+from naysay.protocols.kit import HUMAN, State, readers
 from naysay.text import count_of, one_line
 
 _SECTIONS: dict[str, tuple[str, Tone]] = {
@@ -27,7 +27,7 @@ _SECTIONS: dict[str, tuple[str, Tone]] = {
 _OPINIONS = {
     "wrong": "Conceded in argument, and no check showed it",
     "reword": "Narrowed in argument, and no check showed it",
-    "disputed": "The seats did not settle it",
+    "disputed": "The models did not settle it",
 }
 
 
@@ -46,7 +46,7 @@ def page(state: State, conclusion: str | None) -> Document:
         cards: Document = []
         for number, row in enumerate(rows, 1):
             if row.group == group:
-                heading = f"Evidence for {number}"
+                heading = f"Evidence for item {number}"
                 blocks = evidence.of(state, row) if row.claim or row.runs or row.item.finding else []
                 behind += [Heading(heading, 3, linked=True), *blocks] if blocks else []
                 cards.append(
@@ -57,7 +57,7 @@ def page(state: State, conclusion: str | None) -> Document:
             document += [Heading(title), *cards, *([Bullets(limits)] if limits else [])]
     if conclusion:
         document += [Heading("What the draft can still claim"), Prose(conclusion)]
-        document.append(Paragraph(f"That is {who(state.last_asked[0].seat)}'s opinion."))
+        document.append(Paragraph("That is one model's opinion."))
     document += verdict.audits(state)
     return [*document, Fold("Evidence", [*behind, *_method(state)], open=True)]
 
@@ -70,6 +70,8 @@ def _card(state: State, row: Row, number: str, tone: Tone, link: Link | None) ->
         pairs.append((label, row.right_figure + (" (a model's figure, not a check's)" if untraced else "")))
     if row.wording:
         pairs.append(("Try instead", row.wording))
+    if elsewhere := dict.fromkeys(p.place for p in item.points if p.place and p.place != item.place):
+        pairs.append(("Also at", "; ".join(elsewhere)))
     graded = row.group != "held" and item.severity
     return Card(
         number,
@@ -94,10 +96,9 @@ def _basis(state: State, row: Row) -> str:
     if row.deciding and row.group != "opinion":
         check = row.deciding[0]
         what = {"code": "Code on the data" if check.result and check.result.data else "Code"}
-        what |= {"arithmetic": "A sum", "quote": "A source's own words"}
-        does = "Contradicted" if row.to_fix else "Confirmed"
-        read = f", as {who(check.ruling.by)} read it" if check.ruling else ""
-        return f"{does} by {what[check.kind].lower()}{read}."
+        what |= {"arithmetic": "A sum", "quote": "A quotation from a source"}
+        reader = "the moderator" if check.ruling and check.ruling.by == HUMAN else "a second reader"
+        return f"{what[check.kind]} {'contradicts' if row.to_fix else 'confirms'} it, as {reader} ruled."
     if claim.ruled:
         return f"Ruled so by {who(claim.ruled_by)}."
     if row.group == "held":
@@ -120,7 +121,8 @@ def _raised(state: State, row: Row) -> str:
     if not item.raised_by or (row.group == "held" and not item.faults):
         return ""
     verb = "Listed" if not item.problem else "Doubted" if row.group == "held" else "Raised"
-    return f"{verb} by {len(item.raised_by)} of {count_of(len(first_read.readers(state)), 'seat')} alone."
+    models = count_of(len(first_read.readers(state)), "model")
+    return f"{verb} by {len(item.raised_by)} of {models} reading blind."
 
 
 def _link_text(row: Row) -> str:
@@ -135,6 +137,10 @@ def _limits(state: State) -> list[str]:
     """What the review as a whole did not cover."""
     checks = state.draft_checks
     lines = [*first_read.gaps(state), *(checks.remarks if checks else ())]
+    prompts = (turn.prompt for turn in state.turns.values() if turn.ok and turn.prompt)
+    sent = any(part.kind == "image" for prompt in prompts for part in prompt.parts)
+    if any(source.images for source in state.sources.values()) and not sent:
+        lines.append("No model saw the figures.")
     if not state.settings.literature:
         lines.append("No reference was looked up, and the literature was not searched.")
     if not any(source.form == "table" for source in state.sources.values()):
@@ -151,8 +157,8 @@ def _method(state: State) -> Document:
         "Each seat is a language model, and first read the draft alone. "
         f"{merging.account(state)} {count_of(tried, 'item')} went to trial, where one seat defended "
         "the draft and the others attacked it. A fault is shown by evidence if a program found it, or "
-        "if a second reader ruled that a check contradicts the claim. How grave it is, and the wording to "
-        "try, are models' opinions."
+        "if a second reader ruled that a check contradicts the claim. How grave it is, how it is put and "
+        "the wording to try are models' opinions."
     )
     facts = [
         ("Seats", ", ".join(f"{letter}: {seat.spec.model}" for letter, seat in state.seats.items())),

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from naysay.protocols.a2acw import roles, visible_turns
 from naysay.protocols.a2acw.review import docket, items
 from naysay.protocols.a2acw.review.items import Item
-from naysay.protocols.kit import Claim, Shelf, State, Step
+from naysay.protocols.kit import Claim, Shelf, State, Step, Turn
 from naysay.protocols.kit.runs import cited_run
 from naysay.session import events as e
 from naysay.session.state.fates import disputes
@@ -40,7 +40,11 @@ def begin_round(step: Step) -> None:
         return
     claim = _claim(state, item)
     step.goto("primary", state.round + 1)
-    roles.rotate(step, f"to try {claim.id}", to=_defender(state, item))
+    defender = _defender(state, item)
+    # Whoever brought evidence attacks, so that the OBSERVER is free to read it.
+    authors = dict.fromkeys(turn.seat for turn in _evidence(state, item).values())
+    attackers = [seat for seat in authors if seat != defender and seat in state.active]
+    roles.rotate(step, f"to try {claim.id}", defender, attackers[: len(state.active) - 2])
     docket.set_focus(step, claim)
     _lodge(step, item, with_objections=True)
 
@@ -107,15 +111,20 @@ def _lodge(step: Step, item: Item, with_objections: bool) -> None:
         if point.seat not in defenders:
             evidence = point.evidence or f"Raised in a blind first read, against “{point.claim}”"
             step.challenge(state.turns[point.turn], claim.id, point.problem, evidence)
-    wanted: dict[tuple[CheckKind, str], str] = {}
+    for (kind, body), turn in _evidence(state, item).items():
+        step.check(kind, body, by=turn.seat, claim=claim.id, against=claim.text, turn=turn.id)
+
+
+def _evidence(state: State, item: Item) -> dict[tuple[CheckKind, str], Turn]:
+    """The checks that the first reads offered for the item, each with the turn that did."""
+    found: dict[tuple[CheckKind, str], Turn] = {}
     for point in item.points:
-        if run := cited_run(point.run):
-            wanted.setdefault(("code", run), point.turn)
-        elif point.code:
-            wanted.setdefault(("code", point.code), point.turn)
-        if any(map(str.isdigit, point.arithmetic)):
-            wanted.setdefault(("arithmetic", point.arithmetic), point.turn)
-        if point.source_quotation:
-            wanted.setdefault(("quote", point.source_quotation), point.turn)
-    for (kind, body), turn in list(wanted.items())[:_CHECKS_AN_ITEM]:
-        step.check(kind, body, by=state.turns[turn].seat, claim=claim.id, against=claim.text, turn=turn)
+        offered: dict[CheckKind, str] = {
+            "code": cited_run(point.run) or point.code,
+            "arithmetic": point.arithmetic if any(map(str.isdigit, point.arithmetic)) else "",
+            "quote": point.source_quotation,
+        }
+        for kind, body in offered.items():
+            if body and len(found) < _CHECKS_AN_ITEM:
+                found.setdefault((kind, body), state.turns[point.turn])
+    return found
