@@ -36,7 +36,7 @@ class BlindAnswer(_WithPosition):
 
     position: str = Field(
         default="",
-        description="your answer alone, in a few words, with no reasons",
+        description="your answer alone: a number, a letter, yes or no, or else a few words",
         json_schema_extra={"maxLength": 80},
     )
     confidence: Confidence | None = None
