@@ -34,6 +34,15 @@ class AddNote:
 
 
 @dataclass(frozen=True)
+class AskFollowUp:
+    """Put a question to one seat or all, after the end. `budget_usd` raises the budget for it."""
+
+    text: str
+    to: str | None = None
+    budget_usd: float | None = None
+
+
+@dataclass(frozen=True)
 class StopSeat:
     seat: str
 
@@ -223,6 +232,7 @@ Command = (
     | StepOnce
     | SetPace
     | AddNote
+    | AskFollowUp
     | StopSeat
     | RetrySeat
     | ReplaceSeat

@@ -15,7 +15,7 @@ from typing import Any, Literal
 from naysay.session import events as e
 from naysay.session.events import Logged
 from naysay.session.state import Check, State
-from naysay.session.values import Source
+from naysay.session.values import RESULT_REF, Source
 from naysay.store.codec import Stored, data_of, encode, upgraded, with_data
 from naysay.store.copies import CopyFinder
 from naysay.store.recording import StoredRecording, checked
@@ -204,6 +204,8 @@ class _Redactor:
             "tool_result": "sources" in self._what and part.get("ref") not in self._public_runs,
             "check": part.get("ref") in self._checks or part.get("ref") in self._runs,
             "note": "notes" in self._what,
+            # The result may quote either.
+            "peer": part.get("ref") == RESULT_REF,
         }
         if origin_withheld.get(kind):
             return {name: part[name] for name in part if name not in ("data", "opaque")} | {"text": GAP}

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from naysay.engine import Engine
     from naysay.providers.base import Models
     from naysay.session.state import State
+    from naysay.tui.archive import Archive
 
 
 class NaysayApp(BaseApp, inherit_bindings=False):
@@ -30,6 +31,8 @@ class NaysayApp(BaseApp, inherit_bindings=False):
         super().__init__(chosen.palettes, chosen.palette.name, chosen.keys)
         self.models = models
         self.engine: Engine | None = None
+        # Where the live session is recorded.
+        self.archive: Archive | None = None
         # False if the command line opened the session, which leaves no screen to go back to.
         self.has_home = True
         self._first = first

@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from naysay.documents.model import Document
     from naysay.store.database import Database
     from naysay.store.recording import StoredRecording
+    from naysay.tui.framework.screen import ActionScreen
 
 
 class Reports(Protocol):
-    """The functions of `naysay.analysis` that screens use. The CLI supplies them."""
+    """What screens use from the layers above them: reports, and the replay. The CLI supplies it."""
 
     def report(self, recording: StoredRecording) -> Document: ...
 
@@ -21,6 +22,8 @@ class Reports(Protocol):
 
     def export(self, recording: StoredRecording, format: str, path: Path) -> str:
         """Write the file, and say which sources and notes it holds."""
+
+    def replay(self, archive: Archive, recording: StoredRecording) -> ActionScreen: ...
 
 
 class Archive:

@@ -61,6 +61,7 @@ def models_of(screen: ActionScreen) -> Models:
 async def start(screen: ActionScreen, archive: Archive, spec: SessionSpec) -> None:
     """Start a new session. If the user goes back before the first call, delete it again."""
     made: list[str] = []
+    app_of(screen).archive = archive
 
     async def opener(host: Host) -> Launch:
         from naysay.engine import launch
@@ -84,10 +85,11 @@ async def resume(screen: ActionScreen, archive: Archive, session_id: str, *comma
 
         return await launch.resume(archive.database(), session_id, models_of(screen), host, commands)
 
+    app_of(screen).archive = archive
     return await open_session(screen, opener)
 
 
-def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
+def session_app(opener: Opener, models: Callable[[], Models], archive: Archive | None = None) -> NaysayApp:
     """Return an app that opens one session directly. It calls `models` only after the first paint."""
 
     def open_with_models(host: Host) -> Awaitable[Launch]:
@@ -102,10 +104,10 @@ def session_app(opener: Opener, models: Callable[[], Models]) -> NaysayApp:
             app.fail(error)
 
     app = NaysayApp(lambda: PreparingScreen(begin))
-    app.has_home = False
+    app.has_home, app.archive = False, archive
     return app
 
 
-def run_session(opener: Opener, models: Callable[[], Models]) -> State | None:
+def run_session(opener: Opener, models: Callable[[], Models], archive: Archive) -> State | None:
     """Moderate one session on screen. Return its last state, or None if it never started."""
-    return session_app(opener, models).serve()
+    return session_app(opener, models, archive).serve()

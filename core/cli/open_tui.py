@@ -63,6 +63,12 @@ class CliReports:
         exports.save(recording, format, path)
         return exports.contents(recording, format)
 
+    def replay(self, archive: Archive, recording: StoredRecording) -> ActionScreen:
+        from naysay.tui.replay.player import Player
+        from naysay.tui.replay.screen import ReplayScreen
+
+        return ReplayScreen(archive, recording, Player(recording.history))
+
 
 def browse(db: Path, first: Callable[[Archive], ActionScreen]) -> None:
     from naysay.tui.app import NaysayApp

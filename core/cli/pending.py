@@ -20,8 +20,8 @@ _PLACEHOLDERS: dict[Need, str] = {
 
 def waiting(state: State, db: Path) -> Document:
     where = address(state.id, db)
-    if state.over or state.status == "running":
-        return _actions_after_end(state, where) if state.over else []
+    if state.done or state.status == "running":
+        return _actions_after_end(state, where) if state.done else []
     document: Document = []
     for escalation in state.waiting_on:
         document += _escalation(escalation)
@@ -84,6 +84,14 @@ def _row(where: str, action: str, label: str, offer: Offer) -> tuple[str, str]:
     values |= {need: f"{value:.10g}" for need, value in values.items() if isinstance(value, float)}
     flags = (f" --{need} {shlex.quote(str(value or _PLACEHOLDERS[need]))}" for need, value in values.items())
     return action, f"{label}\nnaysay decide {where} {action}{''.join(flags)}"
+
+
+def show_follow_up(state: State, db: Path) -> None:
+    """Print the latest follow-up question with its answers."""
+    from naysay.analysis.reports.follow_ups import questions
+    from naysay.documents.terminal import show
+
+    show([*questions(state)[-1], *([] if state.done else waiting(state, db))])
 
 
 def show_session(state: State, db: Path) -> None:

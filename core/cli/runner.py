@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
@@ -116,9 +117,12 @@ class _Driven:
         return launch
 
     def on_screen(self) -> None:
+        from naysay.cli.open_tui import CliReports
+        from naysay.tui.archive import Archive
         from naysay.tui.launch import run_session
 
-        run_session(lambda host: self._open(self._with_flags(host)), lambda: self._models)
+        with closing(Archive(self._manner.db, CliReports(self._manner.db))) as archive:
+            run_session(lambda host: self._open(self._with_flags(host)), lambda: self._models, archive)
 
     def _with_flags(self, host: "Host") -> "Host":
         """The screen's host, which does not ask what `--yes` or `--trust` has answered."""
@@ -166,22 +170,29 @@ class _Driven:
 
 
 def conclude(state: "State", manner: RunnerOptions, brief: bool) -> NoReturn:
+    latest = next(state.turns.newest_first(), None)
+    asked = latest.about if latest and latest.follow_up and state.over else None
     if manner.as_json:
         from naysay.analysis.reports.as_json import session_json
 
         print_json(session_json(state))
     elif not brief:
-        from naysay.cli.pending import show_session
+        from naysay.cli.pending import show_follow_up, show_session
 
-        show_session(state, manner.db)
-    if brief or manner.as_json:
+        (show_follow_up if asked else show_session)(state, manner.db)
+    if brief or manner.as_json or state.done:
         tell(parting(state, manner.db))
+    if asked:
+        answered = any(turn.ok for turn in state.turns.values() if turn.follow_up and turn.about == asked)
+        sys.exit(_PARKED if not state.done else 0 if answered else 1)
     sys.exit(_EXIT_STATUS.get(state.status, _PARKED))
 
 
 def parting(state: "State", db: Path) -> str:
     """Where the session stands, and the command that takes it further."""
     where = address(state.id, db)
+    if state.over and not state.done:
+        return f"Session {state.id} has yet to answer your question. Go on with: naysay resume {where}"
     if state.over and state.draft_checks:
         return (
             f"Review {state.id} {state.status}. See it with: naysay show {where}\n"
@@ -189,6 +200,7 @@ def parting(state: "State", db: Path) -> str:
         )
     if state.over:
         return (
-            f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}"
+            f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}\n"
+            f"Save its report with: naysay export {where} -o {state.id}.html"
         )
     return f"Session {state.id} is parked ({state.status_reason}). Go on with: naysay resume {where}"

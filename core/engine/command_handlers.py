@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from naysay import commands as c
-from naysay.engine import escalations, interventions, position_rulings, rulings
+from naysay.engine import escalations, follow_up, interventions, position_rulings, rulings
 from naysay.engine.arguments import find, written
 from naysay.engine.turns import stop_turn
 from naysay.errors import UsageError
@@ -24,7 +24,7 @@ _NEED_A_LIVE_SESSION = (c.Pause, c.StepOnce, c.StopSeat, c.RetrySeat, c.End)
 
 
 def carry_out(step: Step, command: c.Command) -> None:
-    if step.state.over and isinstance(command, _NEED_A_LIVE_SESSION):
+    if step.state.done and isinstance(command, _NEED_A_LIVE_SESSION):
         raise UsageError(f"Session {step.state.id} has ended. Extend it or fork it to go on.")
     if type(command) not in _HANDLERS:
         raise UsageError(f"{command!r} is no command of a session.")
@@ -68,7 +68,7 @@ def _extend(step: Step, command: c.Extend) -> None:
         if limit <= state.exchange:
             raise UsageError(f"The session is at exchange {state.exchange}, so its limit must be above that.")
         step.emit(e.SettingsChanged(changes={"max_exchanges": limit}))
-    if state.ending and (limit or (command.budget_usd and state.ending.at_once)):
+    if state.ending and (limit or (command.budget_usd and state.ending.at_once and not state.streams)):
         step.emit(e.Reopened())
 
 
@@ -96,6 +96,11 @@ def _act(step: Step, command: c.Act) -> None:
 @_handles
 def _add_note(step: Step, command: c.AddNote) -> None:
     interventions.add_note(step, command.text, command.to, command.by)
+
+
+@_handles
+def _ask_follow_up(step: Step, command: c.AskFollowUp) -> None:
+    follow_up.ask(step, command)
 
 
 @_handles

@@ -30,7 +30,9 @@ class Engine:
         self._toolbox = toolbox
         self._changed = asyncio.Event()
         self._dispatcher = Dispatcher(session, models, toolbox, self._may_send, self._changed.set)
-        self._prepared = {letter: seat.spec for letter, seat in self.state.seats.items() if seat.active}
+        # A session that was opened after its end has had no seat prepared.
+        seats = {} if self.state.done else self.state.seats
+        self._prepared = {letter: seat.spec for letter, seat in seats.items() if seat.active}
         self._stepping = self._leaving = False
         self._idle_steps = 0
         self._loop: asyncio.Task[None] | None = None
@@ -64,6 +66,10 @@ class Engine:
         else:
             self._session.close()
             self._toolbox.close_soon()
+
+    async def saved(self) -> None:
+        """Wait until all that has happened is in the database. Raises `StoreError`."""
+        await asyncio.wrap_future(self._session.writer.flush())
 
     def allow_unsafe_code(self) -> None:
         """Let code checks run without asking, even where there is no sandbox."""
@@ -108,7 +114,8 @@ class Engine:
                 await dispatcher.until_logged()
             if not state.over and state.status != "running":
                 self._session.record(e.StatusChanged(status="running"))
-            await self._prepare_new_seats()
+            if not state.done:
+                await self._prepare_new_seats()
             if not self._toolbox.opened and (state.open_tool_calls or not state.over):
                 # The session had ended when it was opened.
                 await self._toolbox.open(strict=False)
@@ -117,7 +124,7 @@ class Engine:
                 await asyncio.sleep(0)
             elif stay or dispatcher.working or (state.paused and not state.blocking and not state.over):
                 await self._changed.wait()
-            elif state.over or dispatcher.budget_exhausted or not (decide and await self._ask(decide)):
+            elif state.done or dispatcher.budget_exhausted or not (decide and await self._ask(decide)):
                 return
 
     async def _ask(self, decide: Decider) -> bool:

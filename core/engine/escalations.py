@@ -6,6 +6,7 @@ from naysay.commands import Decide
 from naysay.config.session_spec import seat_spec
 from naysay.engine import agent_permission, interventions, tool_approval
 from naysay.engine.code_permission import remember_approval
+from naysay.engine.turns import stop_turn
 from naysay.errors import UsageError, suggest
 from naysay.health import offers as common
 from naysay.protocols.kit import Step
@@ -87,6 +88,9 @@ def perform(step: Step, choice: Choice, escalation: Escalation | None, by: str =
     match choice.action:
         case CommonAction.DISMISS | CommonAction.CONTINUE:
             pass
+        case CommonAction.END if state.over:
+            for id in list(state.streams):
+                stop_turn(step, state.turns[id], f"stopped by the {by}")
         case CommonAction.END:
             triggers = {waiting.trigger for waiting in state.waiting_on}
             stuck = bool(triggers & {"budget", "failure", "code", tool_approval.TRIGGER})

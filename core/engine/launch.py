@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
-from naysay.commands import Command, Pause
+from naysay.commands import AskFollowUp, Command, Pause
 from naysay.config.models import SeatSpec, SessionSpec, Settings
-from naysay.engine import defaults, draft_checking, interventions, position_rulings, trust
+from naysay.engine import defaults, draft_checking, follow_up, interventions, position_rulings, trust
 from naysay.engine.arguments import written
 from naysay.engine.cost_estimate import briefing
 from naysay.engine.engine import Engine
@@ -184,7 +184,7 @@ async def resume(
     state = session.state
     toolbox = Toolbox(ToolContext(state.settings, list(state.sources.values()), host))
     try:
-        if state.withheld and (commands or not state.over):
+        if state.withheld and (commands or not state.done):
             raise UsageError(
                 f"Session {state.id} was exported without its {' and '.join(state.withheld)}, so its seats "
                 "would not see what they saw. Resume a whole copy."
@@ -192,9 +192,12 @@ async def resume(
         host = await trust.confirm(database, state, host)
         toolbox.context = replace(toolbox.context, host=host)
         for command in commands:
+            if isinstance(command, AskFollowUp):
+                # A seat that cannot be reached must leave the session as it was.
+                await models.prepare([seat.spec for seat in follow_up.seats_to_ask(state, command.to)], host)
             session.submit(command)
         warnings: list[str] = []
-        if not state.over:
+        if not state.done:
             session.submit(Pause(False))
             seats = [seat for seat in state.seats.values() if seat.active]
             embedders = [state.settings.embedder] if state.settings.embedder else []
@@ -210,5 +213,5 @@ async def resume(
         session.close()
         await toolbox.aclose()
         raise
-    lines = [] if state.over else [*briefing(state, None), *warnings, *toolbox.warnings]
+    lines = [] if state.done else [*briefing(state, None), *warnings, *toolbox.warnings]
     return Launch(Engine(session, models, host, toolbox), lines)

@@ -29,7 +29,7 @@ class Session:
         try:
             self.state = State(id=session_id) if protocol else database.load(session_id)
             self.protocol = protocol or registry.load(self.state.protocol)
-            if self.state.status == "running":
+            if self.state.status == "running" or (self.state.over and self.state.open_calls):
                 # Its process died, and the time since then is not the session's.
                 self.park("interrupted", self.state.at)
         except BaseException:
@@ -89,9 +89,9 @@ class Session:
         """Mark the session as parked. Running calls are given up, and their turns stay open."""
         state = self.state
         with self.step(at) as step:
+            for call in [state.calls[id] for id in state.open_calls if not state.calls[id].manual]:
+                break_off(step, call, "interrupted")
             if not state.over and (state.status, state.status_reason) != ("parked", reason):
-                for call in [state.calls[id] for id in state.open_calls if not state.calls[id].manual]:
-                    break_off(step, call, "interrupted")
                 for id in [id for id in state.open_tool_calls if state.tool_calls[id].running]:
                     step.emit(e.ToolCallInterrupted(id=id))
                 step.emit(e.StatusChanged(status="parked", reason=reason))

@@ -13,6 +13,10 @@ HUMAN = "human"
 GATE, PATTERNS = "gate", "patterns"
 # Why a turn that was open at the end was stopped.
 ENDED = "the session was ended"
+# The phase of a turn that answers a question asked after the end.
+FOLLOW_UP = "follow-up"
+# The `ref` of a prompt's part that quotes the session's result.
+RESULT_REF = "result"
 
 Origin = Literal["organic", "adversarial", "audit", "human"]
 Outcome = Literal["ok", "empty", "refused", "truncated", "incomplete", "unreadable", "failed", "stopped"]

@@ -35,7 +35,7 @@ class Audit(OneSeatProtocol):
 
     def result(self, state: State) -> dict[str, Any]:
         for turn in state.turns.values():
-            if turn.ok:
+            if turn.ok and not turn.follow_up:
                 return {"answer": turn.text, **Step.record(turn, Novelty).model_dump()}
         return {"answer": None, "prior_art": [], "verdict": None}
 

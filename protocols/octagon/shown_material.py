@@ -25,7 +25,7 @@ def materials(state: State) -> dict[str, ShownMaterial]:
     """Every text that seats were shown, by id, except peers' replies: a turn's `shown` names those."""
     found: dict[tuple[str, str], ShownMaterial] = {}
     for turn in state.turns.values():
-        for name, channel, text in _contents(turn):
+        for name, channel, text in () if turn.follow_up else _contents(turn):
             if (name, text) not in found:
                 # Small seats get shorter prompts, and a long source is shown in different excerpts.
                 version = sum(other == name for other, _ in found) + 1

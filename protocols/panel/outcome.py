@@ -21,7 +21,7 @@ class Attendance(NamedTuple):
 
 def attendance(state: State) -> Attendance:
     """Count the active seats whose last vote was readable or, before any vote, that gave any reply."""
-    ended = [turn for turn in state.turns.values() if turn.outcome]
+    ended = [turn for turn in state.turns.values() if turn.outcome and not turn.follow_up]
     heard = {turn.seat: True for turn in ended if turn.ok}
     heard |= {turn.seat: turn.ok for turn in ended if turn.phase == "vote"}
     return Attendance(sum(heard.get(letter, False) for letter in state.active), len(state.roster))

@@ -2,7 +2,10 @@
 
 import asyncio
 import os
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
 
 from naysay.errors import UsageError
 from naysay.protocols import registry
@@ -13,7 +16,7 @@ from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.typed_path import path_of
 
 _FORMATS = {
-    "html": "a report in one file, with the gauge's plot",
+    "html": "a report in one file, to read in a browser or to send",
     "md": "the same report in Markdown",
     "csv": "a row for each turn",
     "jsonl": "the whole recording, to replay or import",
@@ -46,6 +49,8 @@ async def export(screen: ActionScreen, archive: Archive, recording: StoredRecord
     if (withheld := await _withheld(screen, recording)) is None:
         return
 
+    written: dict[Path, str] = {}
+
     async def save(typed: str) -> None:
         path = path_of(typed)
         if os.access(path, os.F_OK) and not await screen.ask.confirm(
@@ -55,7 +60,25 @@ async def export(screen: ActionScreen, archive: Archive, recording: StoredRecord
         holds = await asyncio.to_thread(
             lambda: archive.reports.export(withhold(recording, withheld), format, path)
         )
-        screen.show_message(f"Wrote {path.absolute()}. {holds}")
+        written[path.absolute()] = f"Wrote {path.absolute()}. {holds}"
 
     name = f"{recording.id}.{format if format in _FORMATS else f'{format}.json'}"
     await screen.ask.value("Save it where?", name, "The file's path", save)
+    for path, message in written.items():
+        if format != "html":
+            screen.show_message(message)
+        elif await screen.ask.confirm("The report is saved", message, "open it in your browser"):
+            await _open_in_browser(screen, path)
+
+
+async def _open_in_browser(screen: ActionScreen, path: Path) -> None:
+    import webbrowser
+
+    # Without a desktop, the browser may be one that takes over the terminal.
+    with ExitStack() as away:
+        with suppress(SuspendNotSupported):
+            away.enter_context(screen.app.suspend())
+            away.enter_context(screen.app.batch_update())
+        opened = await asyncio.to_thread(webbrowser.open, path.as_uri())
+    if not opened:
+        raise UsageError(f"No browser was found here. Open {path} yourself.")

@@ -39,6 +39,7 @@ _ON_A_SESSION = (
     Action("library.compare", "C", "compare", "Compare it with another session, side by side"),
 )
 _FURTHER = Action("library.further", "+", "go further", "Raise its limit or its budget, and go on with it")
+_ASK = Action("library.ask", "a", "ask", "Ask its seats a follow-up question")
 # Not a letter: a word typed before `/`, and then Enter, would delete a session.
 _DELETE = Action("library.delete", "ctrl+d delete", "delete", "Delete it, for good")
 _ANY_TIME = (
@@ -199,7 +200,7 @@ class LibraryScreen(ActionScreen):
             *opening,
             _SEARCH,
             *(replace(action, hint="") if action.hint == self._enter_hint() else action for action in on_it),
-            *([_FURTHER] if self._entry and _can_go_further(self._entry) else []),
+            *([_ASK, _FURTHER] if self._entry and _can_go_further(self._entry) else []),
             *([_DELETE] if self._entry else []),
             *_ANY_TIME,
             *_MOVES,

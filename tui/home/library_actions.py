@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from naysay.commands import Extend
+from naysay.commands import AskFollowUp, Extend
 from naysay.demo import shipped
 from naysay.store.import_export import open_recording
 from naysay.store.library import SessionSummary
@@ -14,6 +14,7 @@ from naysay.tui.archive import Archive
 from naysay.tui.dialogs.comparison import compare
 from naysay.tui.dialogs.export import export
 from naysay.tui.dialogs.file_picker import choose_file
+from naysay.tui.dialogs.follow_up import ask_follow_up
 from naysay.tui.dialogs.session_ask import SessionAsk
 from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.page_overlay import PageOverlay
@@ -70,6 +71,13 @@ class LibraryActions(ActionOwner):
         await SessionAsk(self._screen).further(recording.state, wanted.append)
         if wanted:
             await launch.resume(self._screen, self._archive, recording.id, *wanted)
+
+    @handles("library.ask")
+    async def action_ask(self) -> None:
+        recording = await self._recording()
+        asked: list[AskFollowUp] = []
+        if await ask_follow_up(self._screen, recording.state, asked.append):
+            await launch.resume(self._screen, self._archive, recording.id, *asked)
 
     @handles("library.report")
     async def action_report(self) -> None:

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 
 from naysay.errors import NaysayError
 from naysay.store.recording import StoredRecording
+from naysay.tui.app import app_of
 from naysay.tui.archive import Archive
 from naysay.tui.framework.actions import BACK, Action, handles, rebound
 from naysay.tui.replay import keys
@@ -104,8 +105,8 @@ class ReplayScreen(SessionScreen):
 
     def actions(self) -> list[Action]:
         shared = self._without_my_keys(super().actions())
-        if len(self.app.screen_stack) > 1:
-            shared = [replace(a, hint="library") if a.id == BACK.id else a for a in shared]
+        if app_of(self).can_leave:
+            shared = [replace(a, hint="leave") if a.id == BACK.id else a for a in shared]
         return [*self._own(), *shared]
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
@@ -121,7 +122,7 @@ class ReplayScreen(SessionScreen):
     def action_back(self) -> None:
         grid = self.grid
         reading = grid.zoomed or grid.transcript.display or grid.current.top is not None or self.selections
-        if self.overlays or reading or len(self.app.screen_stack) == 1:
+        if self.overlays or reading or not app_of(self).can_leave:
             super().action_back()
         else:
             self.app.pop_screen()

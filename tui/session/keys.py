@@ -8,6 +8,10 @@ DETAILS = Action("details", "enter", "read in full", "Read the escalation in ful
 REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
 RESULT = Action("result", "O", "result", "Read the result, or the result so far")
 LEAVE = Action("leave", "ctrl+l", "leave", "Go back to where you opened it; it is parked", live=True)
+ASK = Action("end.ask", "a", "ask a follow-up", "Ask the seats a follow-up question", live=True)
+EXPORT = Action("end.export", "s", "export", "Save a report and open it, or export the recording", live=True)
+REPLAY = Action("end.replay", "r", "replay", "Replay the session from its start", live=True)
+AFTER_THE_END = (ASK, EXPORT, REPLAY)
 
 # Their hints show in the dock when they are called for, and never on the hint line.
 DOCKED = (RAISE, DETAILS, REPLY, RESULT, LEAVE)

@@ -48,7 +48,7 @@ async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
         any(source.notes for source in state.sources.values()) or bool(fit_warnings(state))
     )
     needs_reading = has_new_notes or not all(stays_here(spec) for spec in specs if spec)
-    if not needs_reading or state.over or not launch.briefing:
+    if not needs_reading or state.done or not launch.briefing:
         if launch.briefing:
             screen.show_message("\n".join(launch.briefing))
         return True

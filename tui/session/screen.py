@@ -32,6 +32,7 @@ from naysay.tui.session.alerts import Alerts
 from naysay.tui.session.decisions import Decisions
 from naysay.tui.session.keys import NOTE
 from naysay.tui.session.moderator_actions import ModeratorActions
+from naysay.tui.session.next_steps import NextSteps
 from naysay.tui.session.view_actions import ViewActions
 from naysay.tui.views.base import View
 from naysay.tui.widgets.composer import Composer, read_composed
@@ -75,8 +76,8 @@ class SessionScreen(ActionScreen):
         super().__init__()
         self.feed = feed
         self.grid = PaneGrid(feed)
-        self.decisions = Decisions(self, feed)
-        self.view_actions = ViewActions(self, feed, self.grid, briefing, self.decisions)
+        self.decisions, self.next_steps = Decisions(self, feed), NextSteps(self, feed)
+        self.view_actions = ViewActions(self, feed, self.grid, briefing, self.decisions, self.next_steps)
         self._moderator_actions = ModeratorActions(self, feed, self.grid)
         self._header, self._dock = Header(feed), EscalationDock(feed, self._dock_keys)
         self._gauge, self._board, self._folded = Gauge(feed), ProtocolBoard(feed), FoldedSide(feed)
@@ -199,7 +200,9 @@ class SessionScreen(ActionScreen):
     def actions(self) -> list[Action]:
         if isinstance(self.focused, Composer):
             return [replace(BACK, hint="leave")]
-        decisions = [replace(action, hint="") for action in self.decisions.actions()]
+        decisions = [
+            replace(action, hint="") for action in (*self.next_steps.actions(), *self.decisions.actions())
+        ]
         shared = [self._with_hint(action) for action in (*keys.MODERATE, *keys.SEAT, *keys.OPEN, *keys.READ)]
         own = [*decisions, *self.ACTIONS, *shared, *self.decisions.protocol_actions(), replace(BACK, hint="")]
         return [action for action in own if self._applies(action)]
@@ -217,7 +220,9 @@ class SessionScreen(ActionScreen):
     def _applies(self, action: Action) -> bool:
         state = self.feed.state
         if action.live and (
-            not self.feed.live or (state.over and action.id in ("pause", "step", "note", "end"))
+            not self.feed.live
+            or (state.over and action.id in ("pause", "step", "note"))
+            or (state.done and action.id == "end")
         ):
             return False
         if action.id == keys.LEAVE.id:
@@ -227,7 +232,7 @@ class SessionScreen(ActionScreen):
     def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
         if isinstance(self.focused, Composer):
             return f"Keys go to the composer. Press {self.key_for(BACK)} to leave it."
-        hinted = [*keys.DOCKED, QUIT, *self.decisions.actions()]
+        hinted = [*keys.DOCKED, QUIT, *self.next_steps.actions(), *self.decisions.actions()]
         by_id = {action.id: action for action in rebound(hinted, self.app.key_bindings)}
         return [by_id[id] for id in dict.fromkeys(ids) if id in by_id and self._applies(by_id[id])]
 
@@ -254,7 +259,15 @@ class SessionScreen(ActionScreen):
         ]
         here = self.overlays[-1].actions() if self.overlays else self.ACTIONS
         anywhere = [BACK, PALETTE, HELP, THEME, QUIT]
-        return sections({"Here": here, "Anywhere": anywhere, **keys.GROUPS, "This protocol": own})
+        return sections(
+            {
+                "Here": here,
+                "Anywhere": anywhere,
+                **keys.GROUPS,
+                "After the end": keys.AFTER_THE_END,
+                "This protocol": own,
+            }
+        )
 
     def _composing(self) -> bool:
         return isinstance(self.focused, Composer)

@@ -10,6 +10,7 @@ from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.scroll_view import LinePosition
 from naysay.tui.protocols.lookup import view_for
 from naysay.tui.session.decisions import Decisions
+from naysay.tui.session.next_steps import NextSteps
 from naysay.tui.views.checks import ChecksView
 from naysay.tui.views.costs import CostsView
 from naysay.tui.views.escalation import EscalationView
@@ -25,10 +26,17 @@ from naysay.tui.widgets.pane_grid import PaneGrid
 
 class ViewActions(ActionOwner):
     def __init__(
-        self, screen: ActionScreen, feed: Feed, grid: PaneGrid, briefing: Sequence[str], decisions: Decisions
+        self,
+        screen: ActionScreen,
+        feed: Feed,
+        grid: PaneGrid,
+        briefing: Sequence[str],
+        decisions: Decisions,
+        next_steps: NextSteps,
     ) -> None:
         self._screen, self._feed, self._grid = screen, feed, grid
         self._briefing, self._decisions = briefing, decisions
+        self._next_steps = next_steps
         self._move_shown = ""
 
     async def go_to(self, kind: str, id: str) -> None:
@@ -105,7 +113,7 @@ class ViewActions(ActionOwner):
 
     @handles("result")
     async def action_result(self) -> None:
-        await self._screen.open(ResultView(self._feed))
+        await self._screen.open(ResultView(self._feed, self._next_steps.actions))
 
     @handles("costs")
     async def action_costs(self) -> None:

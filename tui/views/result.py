@@ -1,12 +1,23 @@
 """The protocol's report: the result once the session is over, and how things stand until then."""
 
+from collections.abc import Callable
+
 from naysay.documents.model import Paragraph, unfolded
 from naysay.session.state import State
+from naysay.tui.feed import Feed
+from naysay.tui.framework.actions import Action
 from naysay.tui.framework.text_view import Page
 from naysay.tui.views.base import PageView
 
 
 class ResultView(PageView):
+    def __init__(self, feed: Feed, next_steps: Callable[[], list[Action]]) -> None:
+        super().__init__(feed)
+        self._next_steps = next_steps
+
+    def actions(self) -> list[Action]:
+        return [*self._next_steps(), *super().actions()]
+
     def page(self, state: State) -> Page:
         self.retitle("Result" if state.over else "Result so far")
         if self.feed.protocol is None:

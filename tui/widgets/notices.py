@@ -27,11 +27,11 @@ def notice(feed: Feed, decisions: Sequence[str] = ()) -> Notice | None:
     state = feed.state
     if feed.problem:
         return Notice("The session cannot be saved, so it is paused", "bad", feed.problem, actions=["quit"])
-    if state.over:
+    if state.done:
         title = "The session has finished" if state.status == "finished" else "The session failed"
         reason = state.ending.reason if state.ending else state.status_reason
         tone = "good" if state.status == "finished" else "bad"
-        actions = ["result", "raise", "leave", "quit"]
+        actions = ["result", "end.export", "end.ask", "end.replay", "raise", "leave", "quit"]
         return Notice(f"{title}: {reason}" if reason else title, tone, actions=actions)
     if state.blocking:
         return _escalation(state, decisions)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from naysay.analysis.reports import findings, gauge, methods, runs, transcript
+from naysay.analysis.reports import findings, follow_ups, gauge, methods, runs, transcript
 from naysay.documents.model import Card, Document, Fields, Fold, Heading, Paragraph, Prose
 from naysay.errors import UsageError
 from naysay.protocols import registry
@@ -38,6 +38,7 @@ def report(recording: StoredRecording) -> Document:
     result = _result(state)
     withheld = [Paragraph(holdings(state), strong=True)] if state.withheld else []
     process = [
+        *follow_ups.section(state),
         *gauge.section(recording),
         *findings.claims(state),
         *findings.challenges(state),
@@ -64,7 +65,7 @@ def summary(state: State) -> Document:
     if _has_own_title(result):
         unfolded = [block for block in _with_caveats(state, result, []) if not isinstance(block, Fold)]
         return [*(replace(b, link=None) if isinstance(b, Card) else b for b in unfolded), _facts(state)]
-    return [*_opening(state), *(result or findings.claims(state))]
+    return [*_opening(state), *(result or findings.claims(state)), *follow_ups.section(state)]
 
 
 def _has_own_title(result: Document) -> bool:
@@ -124,7 +125,7 @@ def _work(state: State) -> str:
 
 def _caveats(state: State) -> list[str]:
     caveats = []
-    ended = [turn for turn in state.turns.values() if turn.outcome]
+    ended = [turn for turn in state.turns.values() if turn.outcome and not turn.follow_up]
     last_turns = {turn.seat: turn for turn in ended}
     answered = {turn.seat for turn in ended if turn.ok}
     absent = []

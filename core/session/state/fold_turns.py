@@ -7,7 +7,7 @@ from naysay.session import events as e
 from naysay.session.state.items import Call, Spend, Stream, Turn
 from naysay.session.state.rules import Rules, without
 from naysay.session.state.state import State
-from naysay.session.values import Reply, Usage
+from naysay.session.values import FOLLOW_UP, Reply, Usage
 
 RULES = rule = Rules()
 _WITHOUT: dict[str, object] = {"tools": (), "images": False, "temperature": None, "effort": None}
@@ -21,11 +21,16 @@ def _turn_requested(state: State, event: e.TurnRequested) -> None:
         seq=state.seq,
         at=state.at,
         round=state.round,
+        follow_up=state.over and event.phase == FOLLOW_UP and event.about in state.notes,
         model=seat.spec.model,
         ledger=Spend(metered=not state.start.imported_from),
     )
     state.seats[event.seat] = replace(seat, last_turn=event.id, nudge_due=seat.nudge_due and not event.nudged)
     state.streams[event.id] = Stream()
+    if state.turns[event.id].follow_up:
+        # The protocol has finished, and its last turns stay its last.
+        state.notes[event.about] = replace(state.notes[event.about], queued=False)
+        return
     state.batch = (*state.batch, event.id) if state.batch_step == state.steps else (event.id,)
     state.batch_step = state.steps
 
@@ -115,7 +120,8 @@ def _turn_ended(state: State, event: e.TurnEnded) -> None:
         reason=event.reason,
         retry_at=None,
     )
-    state.unread += (event.id,)
+    if not state.turns[event.id].follow_up:
+        state.unread += (event.id,)
 
 
 @rule

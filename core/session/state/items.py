@@ -122,6 +122,8 @@ class Turn(events.TurnRequested):
     tool_calls: tuple[str, ...] = ()
     # What its calls went without, because the server rejected it.
     dropped: tuple[str, ...] = ()
+    # It answers a question that was asked after the end: the note that `about` names.
+    follow_up: bool = False
 
     @property
     def dropped_note(self) -> str:

@@ -181,6 +181,11 @@ class State:
         return self.status in ("finished", "failed")
 
     @property
+    def done(self) -> bool:
+        """Whether it is over, and no follow-up question waits for an answer."""
+        return self.over and not any(self.turns[id].follow_up for id in self.streams)
+
+    @property
     def roster(self) -> list[Seat]:
         """Every seat but the hub, benched or not."""
         return [seat for seat in self.seats.values() if seat.letter != HUB and not seat.left]
