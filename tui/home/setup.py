@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from naysay.limits import MAX_SEATS
+from naysay.text import one_line, printable
 from naysay.tui.framework.row_list import Row
-from naysay.tui.labels import brief, seat_style
 
 if TYPE_CHECKING:
     from naysay.config.models import SeatSpec, SessionSpec
@@ -120,7 +120,7 @@ class Setup:
         An id is the row's kind, then a space and which one, such as "seat 0".
         """
         seats = [
-            (f"seat {index}", Text.assemble((f"{letter} ", seat_style(letter)), self._model(seat, index)))
+            (f"seat {index}", Text.assemble(_letter(letter), self._model(seat, index)))
             for index, (letter, seat) in enumerate(zip(ascii_uppercase, self.seats, strict=False))
         ]
         if len(seats) < MAX_SEATS:
@@ -128,7 +128,7 @@ class Setup:
             seats.append(("add", _muted("looking for your keys and servers…" if looking else "+ add a seat")))
         if self.available and self.available.config.rosters:
             seats.append(("roster", _muted(f"take a roster: {', '.join(self.available.config.rosters)}")))
-        protocol = Text.assemble(brief(self.protocol), "  ", _muted(self.summaries.get(self.protocol, "")))
+        protocol = Text.assemble(_line(self.protocol), "  ", _muted(self.summaries.get(self.protocol, "")))
         models = {
             "Seats": seats,
             "Hub": [("hub", self._model(self.hub))] if self.hub else [],
@@ -138,7 +138,7 @@ class Setup:
             "Draft": _files("subject", self.subject) or [("subject", _muted("+ review a draft"))],
             "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
             "Literature": [("literature", self._literature())],
-            "Your answer": [("answer", Text(brief(self.own_answer)))] if self.own_answer else [],
+            "Your answer": [("answer", Text(_line(self.own_answer)))] if self.own_answer else [],
             "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
             "More": [("more", _muted("hub, your own answer, save these seats, theme"))],
         }
@@ -166,7 +166,7 @@ class Setup:
         own = [seat.effort and f"{seat.effort} effort", seat.max_tokens and f"cap {seat.max_tokens:,}"]
         described = any(earlier.model == seat.model for earlier in self.seats[:place])
         where = self.available.models.get(seat.model, "") if self.available and not described else ""
-        return Text.assemble(brief(seat.model), "  ", _muted(", ".join(str(w) for w in (*own, where) if w)))
+        return Text.assemble(_line(seat.model), "  ", _muted(", ".join(str(w) for w in (*own, where) if w)))
 
     def about(self, row: str) -> str:
         kind = row.partition(" ")[0]
@@ -188,7 +188,7 @@ def menu(options: Mapping[str, tuple[str, str]], style: str = "none") -> list[Ro
     """Return a row for each id, with its label and its description in two columns."""
     width = max((len(label) for label, _ in options.values()), default=0) + 2
     return [
-        Row(id, Text.assemble((brief(label).ljust(width), style), _muted(words)))
+        Row(id, Text.assemble((_line(label).ljust(width), style), _muted(words)))
         for id, (label, words) in options.items()
     ]
 
@@ -201,12 +201,23 @@ def _labelled(groups: Mapping[str, list[tuple[str, Text]]]) -> list[Row]:
     ]
 
 
+def _letter(letter: str) -> Text:
+    # Imported late, since it loads the session's state, and no seat shows at the first paint.
+    from naysay.tui.labels import seat_style
+
+    return Text(f"{letter} ", seat_style(letter))
+
+
+def _line(words: str) -> str:
+    return printable(one_line(words, 200))
+
+
 def _muted(words: str) -> Text:
-    return Text(brief(words), "muted")
+    return Text(_line(words), "muted")
 
 
 def _files(kind: str, files: dict[Path, str]) -> list[tuple[str, Text]]:
     return [
-        (f"{kind} {path}", Text.assemble(brief(path.name), "  ", _muted(size)))
+        (f"{kind} {path}", Text.assemble(_line(path.name), "  ", _muted(size)))
         for path, size in files.items()
     ]

@@ -123,7 +123,7 @@ def _parts_seen(state: State) -> Document:
     names = tuple(source.name for source in state.sources.values() if source.role == "subject")
     cuts: dict[str, dict[str, None]] = {}
     for turn in state.turns.values():
-        for cut in turn.left_out:
+        for cut in () if turn.follow_up else turn.left_out:
             if cut.startswith(names):
                 cuts.setdefault(turn.seat, {})[cut.replace(", but for ", ": ")] = None
     rows = [(f"Seat {seat} saw", "\n".join(parts)) for seat, parts in sorted(cuts.items())]
