@@ -11,7 +11,7 @@ from naysay.tui.views.base import PageView
 
 
 class ResultView(PageView):
-    def __init__(self, feed: Feed, next_steps: Callable[[], list[Action]]) -> None:
+    def __init__(self, feed: Feed, next_steps: Callable[[], list[Action]] = list) -> None:
         super().__init__(feed)
         self._next_steps = next_steps
 
