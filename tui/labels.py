@@ -26,6 +26,8 @@ STANDING_TONES = {
     }.items()
     for word in words
 }
+# By the first word of a claim's standing.
+_CLAIM_MARKS = {"good": "✓", "caution": "≈", "warning": "!", "bad": "✗"}
 _CHECKS = {
     "passed": ("✓", "good"),
     "failed": ("✗", "bad"),
@@ -46,7 +48,10 @@ LEGEND: tuple[tuple[str, str], ...] = (
     ("◆", "a claim, with its confidence; ✓ verified is by a check and its reader, or by you"),
     ("◉ ⇄", "a seat's first position, and a move to another, with its grounds"),
     ("▲ △", "a challenge that counts, and one that does not; provisional means that no reader has ruled"),
-    ("§", "a second reader's ruling on a check or a new wording"),
+    ("✓ ≈ ! ✗ ○", "a claim that holds, needs rewording, is disputed, is wrong, or is untested"),
+    ("↩ ✎ ▌", "a reply to a challenge or question, a new wording, and your own words"),
+    ("C3 X2 K1", "an id has the colour of the seat that made it; select one to see what it refers to"),
+    ("§", "a second reader's ruling on a challenge, a check or a new wording"),
     ("≠ ⚑ ? ✂", "an ambiguity, a flag, a question, and what a prompt left out"),
     ("»", "a tool call that ran, with a line of its result; it is neither pass nor fail"),
     ("● ◌ ↻ ✗", "a seat that is speaking, queued, retrying, or failed"),
@@ -76,6 +81,10 @@ def brief_statement(text: str, width: int = 200) -> str:
 def who(seat: str | None) -> str:
     """Return a seat's display name: its letter, "you", "hub" or "all"."""
     return {HUMAN: "you", HUB: "hub", None: "all"}.get(seat, brief(seat or ""))
+
+
+def whose(seat: str) -> str:
+    return {HUMAN: "your", HUB: "the hub's"}.get(seat, f"{who(seat)}'s")
 
 
 def seat_style(seat: str) -> str:
@@ -114,6 +123,21 @@ def claim_standing(claim: Claim) -> Text:
     if len(words) == 1 and words[0] not in ("verified", UNREAD):
         return dotted(Text(confidence(claim), "muted"), first)
     return dotted(Text(" ").join(filter(None, (Text(confidence(claim), "muted"), first))), *rest)
+
+
+def claim_mark(claim: Claim) -> Text:
+    tone = _claim_tone(claim)
+    return Text("–" if standing(claim)[0] == "withdrawn" else _CLAIM_MARKS.get(tone, "○"), tone)
+
+
+def claim_label(claim: Claim, short: bool = False) -> Text:
+    """Return the words of `claim_account.label` in their colour. The `short` form is the first of them."""
+    words = standing(claim)
+    return Text(words[0].rpartition(" ")[2] if short else ", ".join(words), _claim_tone(claim))
+
+
+def _claim_tone(claim: Claim) -> str:
+    return STANDING_TONES.get(standing(claim)[0], "muted")
 
 
 def challenge_standing(challenge: Challenge) -> Text:

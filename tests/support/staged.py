@@ -88,3 +88,19 @@ def lapsed(log):
         offers.positions(state),
     )
     return log.commit(raised)
+
+
+def answered(log):
+    """Go on from `argued`: the moderator steps in, and A replies to X1 and rewords C1."""
+    gate = {"origin": "human", "passed_gate": True, "gate_reason": ""}
+    log.commit(
+        e.NoteAdded(id="N1", text="Mind the baseline."),
+        e.QuestionQueued(id="Q3", asker="human", text="Who counted?", to="B"),
+        e.ChallengeMade(id="X2", seat="human", target="C2", problem="Traffic fell too.", evidence="", **gate),
+    )
+    log.turn("On **X1**: granted, though K1 stands. C9 is not mine, and 日本 Q1 can wait.", "A")
+    turn = next(reversed(log.state.turns))
+    return log.commit(
+        e.ClaimRevised(id="C1", by="A", wording="The cameras may have helped.", turn=turn),
+        e.ChallengeAnswered(id="X1", by="A", status="accepted", text="2021 was unusual.", turn=turn),
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, RenderableType
@@ -50,6 +50,8 @@ def wrapped(line: str, width: int) -> Iterator[str]:
 class Plain(Block):
     text: str
     style: str = "none"
+    # More may be added to it, so it is drawn as cheaply as it can be.
+    growing: bool = field(default=False, compare=False)
 
     def lines(self, console: Console, width: int) -> list[Strip]:
         style = console.get_style(self.style)
@@ -60,7 +62,7 @@ class Plain(Block):
         ]
 
 
-def plain_pieces(text: str, style: str = "none") -> list[Block]:
+def plain_pieces(text: str, style: str = "none", growing: bool = False) -> list[Block]:
     """Split plain text into blocks of bounded size, at line ends or spaces where possible."""
     pieces: list[Block] = []
     start = 0
@@ -69,7 +71,7 @@ def plain_pieces(text: str, style: str = "none") -> list[Block]:
         cut = next((at for mark in "\n " if (at := text.rfind(mark, start, stop)) > start), None)
         pieces.append(Plain(text[start : cut or stop], style))
         start = cut + 1 if cut else stop
-    return [*pieces, Plain(text[start:], style)]
+    return [*pieces, Plain(text[start:], style, growing)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,13 +107,15 @@ class Chip(Block):
     head: Text
     words: str = ""
     target: tuple[str, str] | None = None
-    # The most rows that its words take.
+    # The most rows that its words take. With 0, they get what is left of the heading's row.
     rows: int = 2
 
     def lines(self, console: Console, width: int) -> list[Strip]:
         room = max(2, width - 2)
         rows = [Text.assemble(self.head, ("  " + self.words if self.words else "", "muted"))]
-        if rows[0].cell_len > room:
+        if not self.rows:
+            rows = [clipped(rows[0], room)]
+        elif rows[0].cell_len > room:
             words = list(wrapped(self.words, room)) if self.words else []
             words[self.rows - 1 :] = [" ".join(words[self.rows - 1 :])] if len(words) >= self.rows else []
             rows = [*self.head.wrap(console, room), *(clipped(Text(row, "muted"), room) for row in words)]

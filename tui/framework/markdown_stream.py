@@ -77,5 +77,6 @@ class MarkdownSplitter:
     def _finished(self, source: str, styled: bool) -> list[Block]:
         if not source:
             return []
-        blocks = [Markdown(source)] if styled and len(source) <= BLOCK_LIMIT else plain_pieces(source)
+        short = len(source) <= BLOCK_LIMIT
+        blocks = [Markdown(source)] if styled and short else plain_pieces(source, growing=not styled)
         return [GAP, *blocks] if self._gap and self._closed else [*blocks]

@@ -155,7 +155,7 @@ class ActionScreen(OverlayScreen):
     @handles("back")
     def action_back(self) -> None:
         if self.overlays:
-            self.close(self.overlays[-1])
+            self.overlays[-1].close()
 
     def help_page(self) -> list[tuple[str, list[Action]]]:
         """Return the help's sections, each a heading with its actions."""

@@ -51,6 +51,8 @@ class ScrollingText(Canvas):
         super().__init__(id=id)
         # None while it follows the end.
         self.top: LinePosition | None = None if self.FOLLOWS else LinePosition()
+        # It stays at `top` even where that shows the end.
+        self.held = False
         self._rows: list[PlacedStrip] = []
         self._lines: LRUCache[tuple[Block, int], list[Strip]] = LRUCache(160)
         self._margined: dict[int, tuple[Strip, Strip]] = {}
@@ -99,8 +101,8 @@ class ScrollingText(Canvas):
     def _in_view(self) -> list[PlacedStrip]:
         if self.top is not None:
             rows = list(islice(self._down_from(self.top), self.room + 1))
-            if len(rows) > self.room:
-                return rows[:-1]
+            if len(rows) > self.room or (self.held and rows):
+                return rows[: self.room]
         rows = list(islice(self._up_from(None), self.room))[::-1]
         if self.top is not None:
             self.top = None if self.FOLLOWS else rows[0][0] if rows else LinePosition()
@@ -111,6 +113,7 @@ class ScrollingText(Canvas):
         self._rows = self._in_view()
         selection, width, marked = self.text_selection, self.text_width, self._thumb_row()
         lines = [self._highlighted(*row, selection) if selection else row[1] for row in self._rows]
+        self.mark_lines(lines)
         lines += [EMPTY_LINE] * (self.room - len(lines))
         before = self._margined if self._margined_by == (left, width) else {}
         self._margined, self._margined_by = {}, (left, width)
@@ -127,6 +130,9 @@ class ScrollingText(Canvas):
             margined(line, thumb) if y == marked else self._margined[id(line)][1]
             for y, line in enumerate(lines)
         ]
+
+    def mark_lines(self, lines: list[Strip]) -> None:
+        """A subclass may replace some of the lines in view."""
 
     def _thumb_row(self) -> int | None:
         if self.top is None or not self._rows:

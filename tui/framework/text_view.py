@@ -54,7 +54,7 @@ class TextView(ScrollingText, can_focus=True):
     def entry(self, index: int) -> Sequence[Block]:
         if index not in self._entries:
             spaced = index > 0 and not isinstance(self.page[index - 1], model.Heading)
-            blocks = _blocks(self.page[index])
+            blocks = blocks_of(self.page[index])
             self._entries[index] = [GAP, *blocks] if spaced and blocks else blocks
         return self._entries[index]
 
@@ -75,7 +75,7 @@ class TextView(ScrollingText, can_focus=True):
         self.pin(None)
 
 
-def _blocks(part: model.Block | RenderableType) -> list[Block]:
+def blocks_of(part: model.Block | RenderableType) -> list[Block]:
     from naysay.documents.terminal import draw
 
     match part:

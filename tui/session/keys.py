@@ -38,8 +38,11 @@ SEAT = (
     REPLY,
 )
 OPEN = (
+    Action("select_id", "j", "ids", "Select an id such as C3 or X2, and see what it refers to"),
+    Action("news", "W", "what's new", "Show what has happened since you last looked"),
     Action("queue", "q", "queue", "Open the queue of questions"),
     Action("claims", "l", "claims", "Open the ledger of claims"),
+    Action("thread", "T", "thread", "Open a claim's thread: its whole story, in order"),
     Action("gauge", "g", "gauge", "Open the gauge: what is behind each number"),
     Action("positions", "P", "positions", "Open the positions and moves, to trace, merge or split them"),
     Action("view", "o", "overview", "Open the protocol's own view"),

@@ -8,6 +8,7 @@ from dataclasses import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from naysay.errors import NaysayError
@@ -36,6 +37,7 @@ from naysay.tui.session.next_steps import NextSteps
 from naysay.tui.session.view_actions import ViewActions
 from naysay.tui.views.base import View
 from naysay.tui.widgets.composer import Composer, read_composed
+from naysay.tui.widgets.docket import DocketLine
 from naysay.tui.widgets.escalation_dock import EscalationDock
 from naysay.tui.widgets.gauge import FoldedSide, Gauge
 from naysay.tui.widgets.header import Header, QuestionLine
@@ -82,7 +84,9 @@ class SessionScreen(ActionScreen):
         self._header, self._dock = Header(feed), EscalationDock(feed, self._dock_keys)
         self._gauge, self._board, self._folded = Gauge(feed), ProtocolBoard(feed), FoldedSide(feed)
         self._positions, self._positions_line = PositionsBox(feed), PositionsLine(feed)
-        self._side = Vertical(self._positions, self._gauge, self._board, QuestionQueue(feed), id="side")
+        self._footer: list[Widget] = []
+        self._docket_line = DocketLine(feed)
+        self._side = Vertical(self._positions, self._board, self._gauge, QuestionQueue(feed), id="side")
         self.delegates += [self._moderator_actions, self.view_actions]
         # When a character was last typed that no action took.
         self._stray_at = float("-inf")
@@ -95,9 +99,11 @@ class SessionScreen(ActionScreen):
         yield QuestionLine(self.feed)
         yield Horizontal(Vertical(self.grid, self._dock, id="panes"), self._side, id="main")
         yield self._positions_line
+        yield self._docket_line
         yield self._folded
         yield PhaseLine(self.feed)
-        yield from self.compose_footer()
+        self._footer = list(self.compose_footer())
+        yield from self._footer
         yield self.hint_line
 
     def compose_footer(self) -> ComposeResult:
@@ -108,6 +114,7 @@ class SessionScreen(ActionScreen):
     def on_mount(self) -> None:
         self.feed.subscribe(self._changed)
         self._fit(*self.app.size)
+        self.watch(self.app, "app_focus", self.view_actions.looks.focus_changed, init=False)
         self.show_hints()
         self.run_worker(self._draw_frames())
 
@@ -155,6 +162,8 @@ class SessionScreen(ActionScreen):
 
     def _to_draw(self) -> list[Canvas]:
         if not self._state_changed:
+            if self.grid.tabs.display and self.grid.follow_speaker():
+                self.grid.fit()
             return [*self.grid.in_view, self.grid.tabs, self._header]
         self._state_changed = False
         self.show()
@@ -165,9 +174,15 @@ class SessionScreen(ActionScreen):
         state = self.feed.state
         self.grid.changed()
         self._positions_line.display = self._folded.display and bool(state.holdings)
+        self._board.changed()
+        self._docket_line.docket = docket = self._board.docket
+        self._docket_line.display = self._folded.display and bool(docket)
         if self._side.display:
-            room = self.size.height - 5 - max(11, self._gauge.size.height) - 4
-            self._board.changed(room=room - self._positions.changed(min(room, _MOST_POSITION_ROWS)))
+            # The verdicts get room before the gauge's explanation does.
+            self._gauge.roomy = self.size.height >= _ROOMY_FROM + (2 * len(docket.claims) if docket else 0)
+            footer = sum(int(height.value) for part in self._footer if (height := part.styles.height))
+            room = self.size.height - 4 - footer - max(11, self._gauge.size.height) - 4
+            self._board.fit(room - self._positions.changed(min(room, _MOST_POSITION_ROWS)))
         self._dock.show(notice(self.feed, [action.id for action in self.decisions.actions()]))
         for overlay in list(self.overlays):
             if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
@@ -213,6 +228,7 @@ class SessionScreen(ActionScreen):
         if action.id in ("positions", "move"):
             hints |= {"positions": ""} if not state.holdings else {}
             hints |= {"move": ""} if not positions.moves(state) else {}
+        hints |= {} if state.claims else {"thread": ""}
         hints |= {} if state.tool_calls else {"runs": ""}
         hint = "" if action in keys.DOCKED else hints.get(action.id, action.hint)
         return replace(action, hint=hint)
@@ -302,9 +318,13 @@ class SessionScreen(ActionScreen):
                 event.input.value = event.input.value.removeprefix(event.value)
 
     def on_link_clicked(self, clicked: LinkClicked) -> None:
-        if clicked.kind == "action" or self.overlays:
+        if clicked.kind == "action":
             return
-        self.set_focus(None)
+        self.view_actions.close_card()
+        if self.overlays and clicked.kind != "open":
+            return
+        if not self.overlays:
+            self.set_focus(None)
         self.run_worker(
             self.perform(
                 Action("follow", "", "", "", run=lambda: self.view_actions.go_to(clicked.kind, clicked.id))

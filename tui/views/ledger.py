@@ -1,23 +1,22 @@
 """The claims ledger: every claim with its challenges and checks, for the human to rule on."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
 
 from naysay import commands
-from naysay.documents.model import Block, Bullets, Fields, Heading, Paragraph
 from naysay.session.state import Challenge, Claim, State
-from naysay.session.state.claim_account import account, label
 from naysay.tui import labels
 from naysay.tui.dialogs.claim_rulings import add_claim, challenge, rule_on_claim, verify
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.row_list import Row
+from naysay.tui.framework.scroll_view import LinePosition
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, brief_statement, seat_style, who
 from naysay.tui.views.checks import ChecksView, write_check
 from naysay.tui.views.list_detail import ListDetailView
+from naysay.tui.views.story import thread_of, thread_page
 
 
 class LedgerView(ListDetailView):
@@ -35,6 +34,7 @@ class LedgerView(ListDetailView):
         ),
         Action("claims.checks", "k", "checks", "Open the claim's checks"),
         Action("claims.turn", "enter", "go to turn", "Go to the turn that said it"),
+        Action("claims.thread", "T", "thread", "Read the claim's thread on a page of its own"),
         Action("claims.check", "K", "", "Write a check of the claim", live=True),
         Action("claims.add", "C", "add", "Enter a claim of your own", live=True),
     )
@@ -44,7 +44,9 @@ class LedgerView(ListDetailView):
         self.retitle(f"Claims: {len(state.claims)}, of which {verified} verified")
         rows = []
         for claim in state.claims.values():
-            words = Text.assemble((f"{brief(claim.id)} ", "bold"), _by(claim.seat), brief(claim.judged_text))
+            words = Text.assemble(
+                (f"{brief(claim.id)} ", "bold"), _by(claim.seat), brief_statement(claim.judged_text)
+            )
             rows.append(Row(claim.id, words, labels.claim_standing(claim)))
             rows += [_challenge_row(state.challenges[id], "  ") for id in claim.challenges]
         return rows + [
@@ -52,13 +54,15 @@ class LedgerView(ListDetailView):
         ]
 
     def detail(self, state: State, id: str) -> Page:
-        if id in state.claims:
-            return list(_claim_page(state, state.claims[id]))
-        target = state.claims.get(state.challenges[id].target)
-        aimed: list[Block] = (
-            [Heading(f"Against {target.id}", 3), Paragraph(target.current_text)] if target else []
-        )
-        return [*_challenge_page(state.challenges[id]), *aimed]
+        return thread_page(state, _subject(state, id))
+
+    def show_detail(self) -> None:
+        """A challenge's row shows its claim's thread, from that challenge on."""
+        state, id, before = self.feed.state, self.selected, self._detailed
+        super().show_detail()
+        if id and id != before and id in state.challenges:
+            seqs = [each.seq for each in thread_of(state, _subject(state, id))]
+            self.text_view.pin(LinePosition(seqs.index(state.challenges[id].seq) + 1, 1))
 
     @property
     def _claim(self) -> Claim | None:
@@ -72,7 +76,7 @@ class LedgerView(ListDetailView):
         if not (claim and claim.checks):
             idle.add("checks")
         if self.selected is None:
-            idle |= {"rule", "turn"}
+            idle |= {"rule", "turn", "thread"}
         return [action for action in super().actions() if action.id.removeprefix("claims.") not in idle]
 
     @handles("claims.verify")
@@ -84,6 +88,10 @@ class LedgerView(ListDetailView):
     async def action_challenge(self) -> None:
         if self._claim:
             await challenge(self.host, self.feed, self._claim.id)
+
+    @handles("claims.thread")
+    def action_thread(self) -> None:
+        self.host.post_message(LinkClicked("open", self.selected or ""))
 
     @handles("claims.add")
     async def action_add(self) -> None:
@@ -117,10 +125,15 @@ class LedgerView(ListDetailView):
     def action_turn(self) -> None:
         state, id = self.feed.state, self.selected or ""
         if turn := (state.claims.get(id) or state.challenges[id]).turn:
-            self.host.post_message(LinkClicked("turn", turn))
-            self.close()
+            self.host.post_message(LinkClicked("open", turn))
         else:
             self.host.show_message("No seat's turn said it.")
+
+
+def _subject(state: State, id: str) -> str:
+    """Return the claim that a row is about, or the row's own id if there is none."""
+    target = state.challenges[id].target if id in state.challenges else id
+    return target if target in state.claims else id
 
 
 def _by(seat: str) -> Text:
@@ -133,45 +146,3 @@ def _challenge_row(challenge: Challenge, indent: str) -> Row:
         indent, mark, f" {challenge.id} ", _by(challenge.seat), (brief_statement(challenge.problem), "muted")
     )
     return Row(challenge.id, words, labels.challenge_standing(challenge))
-
-
-def _known(*pairs: tuple[str, str | None]) -> Fields:
-    return Fields([(name, value) for name, value in pairs if value])
-
-
-def _claim_page(state: State, claim: Claim) -> Iterator[Block]:
-    yield Heading(f"{claim.id}, by {who(claim.seat)}")
-    yield Paragraph(claim.judged_text, strong=True)
-    yield _known(
-        ("Verdict" if claim.verdict else "Fate", label(claim)),
-        ("Why", account(state, claim)),
-        ("Reworded to", claim.wording if claim.verdict else None),
-        ("Confidence", labels.confidence(claim)),
-        ("Stakes", claim.stakes),
-        ("Made", f"at exchange {claim.exchange}, {claim.origin}"),
-        ("First worded", claim.text if claim.wording and not claim.verdict else None),
-        ("Quotation", claim.quotation),
-        ("Place", claim.place),
-    )
-    if claim.checks:
-        yield Heading("Checks", 3)
-        yield Bullets([labels.check_line(state, state.checks[id]).plain for id in claim.checks])
-    for id in claim.challenges:
-        yield from _challenge_page(state.challenges[id])
-
-
-def _challenge_page(challenge: Challenge) -> Iterator[Block]:
-    yield Heading(f"Challenge {challenge.id}, by {who(challenge.seat)}", 3)
-    yield Paragraph(challenge.problem)
-    rulings = [challenge.first_ruling, *challenge.rulings]
-    yield _known(
-        ("Evidence", challenge.evidence),
-        ("Status", labels.challenge_standing(challenge).plain),
-        ("Answer", challenge.answer),
-        ("Made", f"at exchange {challenge.exchange}, {challenge.origin}"),
-        ("Presses", challenge.presses),
-        *(
-            (f"Ruled by {who(by)}", f"{'' if counts else 'not '}substantive{': ' if reason else ''}{reason}")
-            for by, counts, reason in rulings
-        ),
-    )

@@ -60,9 +60,12 @@ class ListDetailView(View):
         self.list.show(self.rows(state), self._select)
         self.list.styles.height = max(2, len(self.list.rows))
         self._select = None
-        self.on_row_list_moved()
+        self.show_detail()
 
     def on_row_list_moved(self) -> None:
+        self.show_detail()
+
+    def show_detail(self) -> None:
         id = self.selected
         self.text_view.show(self.detail(self.feed.state, id) if id else (), from_top=id != self._detailed)
         self._detailed = id

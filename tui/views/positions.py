@@ -38,8 +38,10 @@ class PositionsView(ListDetailView):
     EMPTY = "No seat has taken a position. Seats take them in a blind opening, except in a review."
     ACTIONS: ClassVar[tuple[Action, ...]] = (_TURN, _MERGE, _SPLIT, _OWN)
 
-    def __init__(self, feed: Feed, go_to: Callable[[str, str], Awaitable[None]]) -> None:
-        super().__init__(feed)
+    def __init__(
+        self, feed: Feed, go_to: Callable[[str, str], Awaitable[None]], select: str | None = None
+    ) -> None:
+        super().__init__(feed, select)
         self._go_to = go_to
 
     def rows(self, state: State) -> list[Row]:

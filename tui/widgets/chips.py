@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from naysay.session.events import CheckRuled, RewordingRuled
+from naysay.session.events import ChallengeAnswered, ChallengeRuled, CheckRuled, ClaimRevised, RewordingRuled
 from naysay.session.state import (
     Ambiguity,
     Challenge,
@@ -12,12 +12,12 @@ from naysay.session.state import (
     Claim,
     Escalation,
     Holding,
-    Note,
     Question,
     State,
     Turn,
 )
 from naysay.session.state.claim_account import ruling_label
+from naysay.session.state.items import Response
 from naysay.tui import labels
 from naysay.tui.framework.blocks import Chip
 from naysay.tui.labels import brief, brief_statement, dotted, who
@@ -27,6 +27,7 @@ from naysay.tui.widgets.positions import grounds_label
 def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
     if holding := state.holdings.get(turn.id):
         yield _position_chip(state, holding)
+    yield from (_reply_chip(state, reply) for reply in turn.replies)
     yield from (challenge_chip(state, state.challenges[id]) for id in turn.challenges)
     yield from (claim_chip(state.claims[id]) for id in turn.claims)
     yield from (_check_chip(state, state.checks[id]) for id in turn.checks)
@@ -55,9 +56,27 @@ def _position_chip(state: State, holding: Holding) -> Chip:
     return Chip(Text("◉", "accent"), _head(name, Text(holding.confidence or "", "muted")), words, opens)
 
 
+def _reply_chip(state: State, reply: Response) -> Chip:
+    mark, opens, did = Text("↩", "accent"), "claim", "answered"
+    match reply:
+        case ChallengeAnswered():
+            did, words = reply.status if reply.status != "open" else "reopened", reply.text
+        case ClaimRevised():
+            did, words = "reworded" if reply.wording else "withdrawn", reply.wording or ""
+            mark = Text("✎", "caution")
+        case ChallengeRuled():
+            did, words = "substantive" if reply.substantive else "not substantive", reply.reason
+            mark = Text("§", "muted")
+        case _:
+            words, opens = reply.reply or "", "question"
+    # The prose has mostly said it already, but a new wording is worth its rows.
+    rows = 2 if isinstance(reply, ClaimRevised) else 0
+    return Chip(mark, _head(reply.id, did), brief_statement(words, 400), (opens, reply.id), rows)
+
+
 def claim_chip(claim: Claim) -> Chip:
     head = _head(claim.id, labels.claim_standing(claim))
-    return Chip(Text("◆", "accent"), head, brief(claim.judged_text, 400), ("claim", claim.id))
+    return Chip(Text("◆", "accent"), head, brief_statement(claim.judged_text, 400), ("claim", claim.id))
 
 
 def challenge_chip(state: State, challenge: Challenge) -> Chip:
@@ -89,9 +108,8 @@ def _ambiguity_chip(fork: Ambiguity) -> Chip:
         f"settled on {fork.settled}" if fork.settled else "" if fork.disputed_at is None else "disputed"
     )
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
-    return Chip(
-        Text("≠", "accent"), _head(fork.id, dotted("ambiguity", standing)), brief(readings, 400), rows=3
-    )
+    head = _head(fork.id, dotted("ambiguity", standing))
+    return Chip(Text("≠", "accent"), head, brief(readings, 400), rows=3)
 
 
 def _question_chip(question: Question) -> Chip:
@@ -99,12 +117,6 @@ def _question_chip(question: Question) -> Chip:
         question.id, dotted(question.to and f"to {who(question.to)}", Text(question.status, "muted"))
     )
     return Chip(Text("?", "accent"), head, brief_statement(question.text, 400), ("question", question.id))
-
-
-def note_chip(note: Note) -> Chip:
-    whose = "Your agent's" if note.by == "agent" else "Your"
-    head = Text(f"{whose} note to {who(note.to)}{', queued' if note.queued else ''}", "bold")
-    return Chip(Text("✎", "accent"), head, brief(note.text, 2000), rows=12)
 
 
 def escalation_chip(raised: Escalation) -> Chip:

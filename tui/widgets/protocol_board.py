@@ -7,6 +7,7 @@ from naysay.documents.model import Document, Heading
 from naysay.tui.feed import Feed
 from naysay.tui.framework.blocks import RichBlock
 from naysay.tui.labels import brief
+from naysay.tui.widgets.docket import Docket, docket_in, docket_rows
 from naysay.tui.widgets.feed_canvas import FeedCanvas
 
 
@@ -21,22 +22,32 @@ class ProtocolBoard(FeedCanvas):
         self._board: Document = []
         self._lines: list[Text] = []
         self._lines_for = 0
+        self._room = 0
+        self.docket: Docket | None = None
 
-    def changed(self, room: int) -> None:
+    def changed(self) -> None:
         state, protocol = self.feed.state, self.feed.protocol
         board = protocol.board(state) if protocol and state.phase else []
         if board != self._board:
             self._board, self._lines_for = board, 0
-        self.display = bool(board) and room >= 3
+        self.docket = docket_in(state, board)
+
+    def fit(self, room: int) -> None:
+        self._room = room
+        self.display = bool(self._board) and room >= 3
         self.styles.max_height = max(3, room)
 
     def draw(self, width: int, height: int) -> list[Text]:
-        from naysay.documents.terminal import draw
-
         first = next(iter(self._board), None)
         titled = isinstance(first, Heading)
         title = first.text if isinstance(first, Heading) else self.feed.state.protocol.capitalize()
+        if self.docket:
+            rows = docket_rows(self.docket, width - 4, max(1, self._room - 2))
+            self.styles.height = len(rows) + 2
+            return self.framed(Text(brief(title), "bold"), rows)
         if self._lines_for != width:
+            from naysay.documents.terminal import draw
+
             drawn = (
                 RichBlock(draw([block])).lines(self.app.console, width - 4) for block in self._board[titled:]
             )

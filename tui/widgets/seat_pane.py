@@ -1,5 +1,6 @@
 """One seat's pane: its turns, with its name above and its activity below."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -7,10 +8,11 @@ from rich.text import Text
 
 from naysay.session.state import Turn
 from naysay.tui.feed import Feed
-from naysay.tui.framework.blocks import Block
+from naysay.tui.framework.blocks import GAP, Block
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.lines import clipped, first_fitting
 from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
+from naysay.tui.widgets.moderator_blocks import interventions, lands_on, moderator_block
 from naysay.tui.widgets.pane import Pane
 from naysay.tui.widgets.seat_activity import activity, figures
 
@@ -22,6 +24,8 @@ class SeatPane(Pane):
         self._ids: list[str] = []
         self._last_read = 0
         self._session = feed.state.id
+        self._said: dict[int, list[Block]] = {}
+        self._said_for = -1
 
     def changed(self) -> None:
         """Update the list of turns. Only added or removed ones are read, so a long history costs nothing."""
@@ -39,13 +43,28 @@ class SeatPane(Pane):
         # A replay may have gone back since `changed`.
         if self._ids and self._ids[-1] not in self.feed.state.turns:
             self.changed()
-        return len(self._ids)
+        return len(self._ids) or len(self._moderator_blocks())
 
-    def turn_at(self, index: int) -> Turn:
-        return self.feed.state.turns[self._ids[index]]
+    def turn_at(self, index: int) -> Turn | None:
+        return self.feed.state.turns[self._ids[index]] if self._ids else None
+
+    def _moderator_blocks(self) -> dict[int, list[Block]]:
+        """Return what the moderator said to this seat, by how many of its turns came before."""
+        if self._said_for != self._revision:
+            state, self._said, self._said_for = self.feed.state, {}, self._revision
+            landed = (item for item in interventions(state) if lands_on(state, item, self.letter))
+            for item in sorted(landed, key=lambda item: item.seq):
+                before = bisect(self._ids, item.seq, key=lambda id: state.turns[id].seq)
+                self._said.setdefault(before, []).extend((GAP, moderator_block(item)))
+        return self._said
 
     def entry(self, index: int) -> Sequence[Block]:
-        return self.turn_blocks(index, self.turn_at(index))
+        """A turn, and what the moderator said after it. The first has what was said before it, too."""
+        said, turn = self._moderator_blocks(), self.turn_at(index)
+        if turn is None:
+            return said[0][1:]
+        above = [*said[0][1:], GAP] if index == 0 and 0 in said else []
+        return [*above, *self.turn_blocks(index, turn), *said.get(index + 1, ())]
 
     def labels(self, width: int) -> tuple[Text, Text, str]:
         state, now = self.feed.state, self.feed.now()

@@ -50,8 +50,12 @@ def run_line(call: ToolCall, width: int) -> Text:
 class ToolLine(Block):
     call: ToolCall
 
+    @property
+    def target(self) -> tuple[str, str]:
+        return "run", self.call.id
+
     def lines(self, console: Console, width: int) -> list[Strip]:
-        return [strip_of(link(run_line(self.call, width), "run", self.call.id), console)]
+        return [strip_of(link(run_line(self.call, width), *self.target), console)]
 
 
 def tool_blocks(state: State, turn: Turn) -> Iterator[Block]:

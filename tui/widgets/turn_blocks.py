@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from naysay.session.events import ChallengeAnswered, QuestionChanged
 from naysay.session.state import State, Turn
 from naysay.text import count_of
 from naysay.tui.framework.blocks import GAP, Block, Chip, Rule, plain_pieces
 from naysay.tui.framework.markdown_stream import MarkdownSplitter
-from naysay.tui.labels import brief, dotted, seat_name, seat_style
+from naysay.tui.ids import look_up
+from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
 from naysay.tui.widgets.chips import chips_of
 from naysay.tui.widgets.seat_activity import CUT_OFF
 from naysay.tui.widgets.tool_lines import tool_blocks
@@ -37,7 +39,7 @@ class TurnBlocks:
         if self._body_for != wanted:
             self._body_for = wanted
             self._body = [
-                *_reasoning(reasoning, unfolded),
+                *_reasoning(reasoning, unfolded, turn.outcome is None),
                 *self._splitter.blocks(text, turn.outcome is None),
             ]
         return [*self._head, *self._body, *([GAP] if self._body and self._tail else []), *self._tail]
@@ -63,6 +65,7 @@ def heading(state: State, turn: Turn, named: bool) -> Text:
     name = seat_name(state, turn.seat) if turn.model == state.seats[turn.seat].spec.model else ""
     return dotted(
         Text(name or brief(f"{turn.seat} {turn.model}"), seat_style(turn.seat)) if named else None,
+        Text.assemble((brief(turn.id), seat_style(turn.seat)), *_addressed(state, turn)),
         Text(f"round {turn.round}", "muted") if turn.round else None,
         Text(ordered, "warning"),
         Text(brief(role), "muted"),
@@ -71,14 +74,25 @@ def heading(state: State, turn: Turn, named: bool) -> Text:
     )
 
 
-def _reasoning(reasoning: str, unfolded: bool) -> list[Block]:
+def _addressed(state: State, turn: Turn) -> Iterator[tuple[str, str]]:
+    """Yield the words "to B, you", for those whose claims, challenges or questions the turn took up."""
+    aimed = (state.challenges[id].target for id in turn.challenges)
+    # The moderator's claims are on trial, and a challenge to one is no word to the moderator.
+    ids = [id for id in aimed if id not in state.human_claim_ids]
+    ids += [reply.id for reply in turn.replies if isinstance(reply, ChallengeAnswered | QuestionChanged)]
+    seats = {found.seat for id in ids if (found := look_up(state, id))} - {turn.seat, ""}
+    for index, seat in enumerate(sorted(seats)):
+        yield from ((", " if index else " to ", "muted"), (who(seat), seat_style(seat)))
+
+
+def _reasoning(reasoning: str, unfolded: bool, growing: bool) -> list[Block]:
     if not reasoning:
         return []
     size = count_of(reasoning.count(" ") + 1, "word")
     fold = Chip(
         Text("▾" if unfolded else "▸", "muted"), Text(f"reasoning, {size}", "aside"), "", ("action", "fold")
     )
-    return [fold, *plain_pieces(reasoning.strip(), "aside"), GAP] if unfolded else [fold]
+    return [fold, *plain_pieces(reasoning.strip(), "aside", growing), GAP] if unfolded else [fold]
 
 
 def _below(state: State, turn: Turn) -> Iterator[Block]:

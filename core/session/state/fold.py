@@ -3,7 +3,14 @@
 from collections.abc import Iterable
 
 from naysay.session.events import Logged
-from naysay.session.state import fold_claims, fold_positions, fold_session, fold_tools, fold_turns
+from naysay.session.state import (
+    fold_claims,
+    fold_developments,
+    fold_positions,
+    fold_session,
+    fold_tools,
+    fold_turns,
+)
 from naysay.session.state.state import State
 
 _RULES = fold_session.RULES | fold_turns.RULES | fold_tools.RULES | fold_claims.RULES | fold_positions.RULES
@@ -17,6 +24,8 @@ def apply(state: State, logged: Logged) -> None:
     state.seq, state.at = logged.seq, logged.at
     if rule := _RULES.get(type(event)):
         rule(state, event)
+    if type(event) in fold_developments.KEPT:
+        fold_developments.keep(state, event)
     if state.holdings and type(event) in fold_positions.CHANGE_GROUNDS:
         fold_positions.refresh(state)
 

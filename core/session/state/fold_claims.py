@@ -86,8 +86,9 @@ def _challenge_ruled(state: State, event: e.ChallengeRuled) -> None:
 @rule
 def _challenge_answered(state: State, event: e.ChallengeAnswered) -> None:
     challenge = state.challenges[event.id]
+    by = event.by if event.text else challenge.answered_by or event.by
     state.challenges[event.id] = replace(
-        challenge, status=event.status, answer=event.text or challenge.answer
+        challenge, status=event.status, answer=event.text or challenge.answer, answered_by=by
     )
     if claim := state.claims.get(challenge.target):
         if event.status == "withdrawn" and claim.fate != "refuted":

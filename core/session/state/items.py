@@ -26,6 +26,7 @@ from naysay.session.values import (
 )
 
 Ruled = TypeVar("Ruled", events.CheckRuled, events.RewordingRuled)
+Response = events.ChallengeAnswered | events.ClaimRevised | events.ChallengeRuled | events.QuestionChanged
 
 
 def _in_force(rulings: tuple[Ruled, ...]) -> Ruled | None:
@@ -119,6 +120,8 @@ class Turn(events.TurnRequested):
     questions: tuple[str, ...] = ()
     checks: tuple[str, ...] = ()
     rulings: tuple[events.CheckRuled | events.RewordingRuled, ...] = ()
+    # What it said to earlier challenges, claims and questions.
+    replies: tuple[Response, ...] = ()
     tool_calls: tuple[str, ...] = ()
     # What its calls went without, because the server rejected it.
     dropped: tuple[str, ...] = ()
@@ -269,6 +272,7 @@ class Challenge(events.ChallengeMade):
     rulings: tuple[ChallengeRuling, ...] = ()
     status: ChallengeStatus = "open"
     answer: str = ""
+    answered_by: str = ""
 
     @property
     def ruling(self) -> ChallengeRuling:
@@ -410,6 +414,18 @@ class Holding(events.PositionTaken):
     @property
     def is_move(self) -> bool:
         return self.previous not in (None, self.position)
+
+
+class Development(NamedTuple):
+    """One event of the argument."""
+
+    seq: int
+    at: float
+    event: events.Event
+    # The turn that brought it.
+    turn: str | None
+    # The claim that it bears on, as that stood just after it.
+    claim: Claim | None
 
 
 class OwnAnswer(NamedTuple):

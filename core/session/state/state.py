@@ -13,6 +13,7 @@ from naysay.session.state.items import (
     Check,
     Claim,
     Correction,
+    Development,
     Escalation,
     Fact,
     Flag,
@@ -122,6 +123,7 @@ class State:
     # Question ids in the human's order.
     queue: tuple[str, ...] = ()
     own_answer: OwnAnswer | None = None
+    developments: list[Development] = field(default_factory=list)
 
     seats: Items[Seat] = field(default_factory=Items)
     sources: Items[Source] = field(default_factory=Items)

@@ -34,7 +34,8 @@ async def test_a_turn_is_bookmarked_tagged_and_commented_on_and_the_log_stays_as
 
 async def test_what_if_shows_a_ruling_and_a_threshold_beside_the_record(database, state):
     def row(name):
-        return next(line for line in ui.lines if name in line).partition(name)[2].strip(" │▐").split()
+        rest = next(line for line in ui.lines if name in line).partition(name)[2]
+        return rest.partition("│")[0].strip(" ▐").split()
 
     async with replaying(database, state.id, WIDE) as ui:
         await ui.press("x", "w")

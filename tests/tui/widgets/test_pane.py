@@ -10,7 +10,7 @@ from naysay.session.values import Fault, Reply
 from naysay.tui.feed import Feed
 from naysay.tui.framework.blocks import Markdown
 from support.screen import MEDIUM, SMALL, WIDE, showing
-from support.staged import TREES, argued, lapsed, seated
+from support.staged import TREES, answered, argued, lapsed, seated
 
 HOSTILE = "see [/var/tmp] x[i [@click=app.quit]go[/] Vec<String> \x1b]52;c;aGk=\x07 \x9b2J <x://a/%1B%5B2J>"
 
@@ -38,10 +38,31 @@ async def test_every_seat_can_be_seen_and_nothing_overlaps(seats, size):
         assert min(pane.region.height for pane in panes) >= 8
         assert {cell_len(line) for line in ui.lines} == {size[0]}
         assert "CCH 0.43 ↓" in ui.text
-        assert len(panes) == (seats if size == WIDE else 2)
-        for _ in range(seats - 1 if len(panes) < seats else 0):
+        assert len(panes) == (seats if size == WIDE else 1)
+        seen = ui.text
+        for _ in range(seats - len(panes)):
             await ui.press("tab")
-        assert f"{TREES[seats - 1]} · " in ui.text
+            seen += ui.text
+        assert all(f"{tree} · " in seen for tree in TREES[:seats])
+
+
+async def test_a_small_screen_follows_the_speaker_until_a_seat_is_chosen():
+    log = argued()
+    async with watching(log, SMALL) as ui:
+        assert "[C cedar ○]" in ui.text and "follows the speaker" in ui.text
+        turn = log.ask("B")
+        await changed(ui)
+        assert "Seat C thinks" in ui.text
+        log.commit(e.TextStreamed(turn=turn, text="And another thing."))
+        ui.screen.feed.changed(streamed_only=True)
+        await ui.see("And another thing.")
+        await ui.click("A ash")
+        log.commit(e.CallEnded(id=f"{turn}.1", reply=Reply("stop")), e.TurnEnded(id=turn, outcome="ok"))
+        log.commit(e.TextStreamed(turn=log.ask("C"), text="Quite."))
+        await changed(ui)
+        assert "Reporting rules did not change." in ui.text and "your choice" in ui.text
+        await ui.press("escape")
+        assert "Quite." in ui.text
 
 
 async def test_the_side_column_folds_when_the_terminal_narrows():
@@ -229,3 +250,25 @@ async def test_a_turn_that_is_only_a_record_still_shows_what_it_said():
         log.commit(e.TurnEnded(id=log.ask(seat), outcome="ok", record=record))
     async with watching(log) as ui:
         assert "ready  no" in ui.text and "nothing raised" in ui.text
+
+
+async def test_the_moderators_words_are_in_the_panes_where_they_landed():
+    async with watching(answered(argued()), (80, 40)) as ui:
+        await ui.press("z")
+        said = ["So the cameras probably", "Your note to all", "Your challenge X2 → C2", "T4 to B", "granted"]
+        assert sorted(said, key=ui.text.index) == said and "Who counted?" not in ui.text
+        assert "↩ X1 accepted  2021 was unusual." in ui.text and "✎ C1 reworded" in ui.text
+        await ui.press("tab")
+        assert "Mind the baseline." in ui.text and "Your question Q3 to B" in ui.text
+        assert "Traffic fell too." not in ui.text
+
+
+async def test_a_note_shows_before_a_seat_has_spoken_and_a_long_turn_keeps_its_heading():
+    log = seated().commit(e.NoteAdded(id="N1", text="Mind the baseline.", to="A"))
+    async with watching(log, SMALL) as ui:
+        assert "Mind the baseline." in ui.text
+        log.turn("More.\n\n" * 30)
+        await changed(ui)
+        assert "T1 · round 1" in ui.lines[4]
+        await ui.press("home")
+        assert "Your note to A" in ui.lines[4]
