@@ -41,7 +41,7 @@ async def test_the_pane_holds_still_under_a_card_and_then_follows_again():
         log.turn("More.\n\n" * 30 + "The end.", "A")
         ui.screen.feed.changed()
         await ui.settle()
-        assert "granted" in ui.text and "The end." not in ui.text
+        assert "↩ X1 accepted" in ui.text and "The end." not in ui.text
         await ui.press("escape")
         assert "The end." in ui.text
         await ui.press("j")
