@@ -14,8 +14,8 @@ from naysay.tui.framework.overlay import Overlay
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.scroll_view import LinePosition
 from naysay.tui.ids import look_up
+from naysay.tui.looks import Looks
 from naysay.tui.session.decisions import Decisions
-from naysay.tui.session.looks import Looks
 from naysay.tui.session.next_steps import NextSteps
 from naysay.tui.widgets.id_links import Mention
 from naysay.tui.widgets.pane_grid import PaneGrid

@@ -17,7 +17,7 @@ from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import Action, handles
 from naysay.tui.framework.text_view import Page
 from naysay.tui.labels import brief, dotted, seat_style, who
-from naysay.tui.session.looks import Looks
+from naysay.tui.looks import Looks
 from naysay.tui.views.base import PageView
 from naysay.tui.views.story import Entry, entry, tell, words
 from naysay.tui.widgets.moderator_blocks import moderator_block

@@ -2,8 +2,8 @@ from naysay.session import events as e
 from naysay.session.state import fold
 from naysay.session.state.claim_account import account
 from naysay.store.history import History
+from naysay.tui import looks
 from naysay.tui.feed import Feed
-from naysay.tui.session import looks
 from support.screen import WIDE, showing
 from support.staged import answered, argued
 
