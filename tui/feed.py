@@ -23,6 +23,8 @@ class Feed:
     """A read-only state that listeners can follow. A replay sets `state` and calls `changed`."""
 
     live = False
+    # A live session's seats are still being checked, so its engine has not started.
+    preparing = False
 
     def __init__(self, state: State, protocol: Protocol | None) -> None:
         self.state = state
@@ -53,19 +55,28 @@ class EngineFeed(Feed):
     """The feed of a live session, whose engine runs in this process."""
 
     live = True
+    preparing = True
+    _engine: Engine
 
-    def __init__(self, engine: Engine) -> None:
-        super().__init__(engine.state, engine.protocol)
-        self._engine = engine
-        self.hold_rounds = engine.hold_rounds
+    def __init__(self, state: State) -> None:
+        super().__init__(state, None)
+        # Commands given while it was preparing. Whoever attaches the engine submits them.
+        self.held: list[Command] = []
+
+    def attach(self, engine: Engine) -> None:
+        self._engine, self.protocol, self.preparing = engine, engine.protocol, False
         engine.subscribe(self._follow)
+        self._follow(())
 
     def now(self) -> float:
         return time.time()
 
     def submit(self, command: Command) -> None:
-        self._engine.submit(command)
-        self._follow(())
+        if self.preparing:
+            self.held.append(command)
+        else:
+            self._engine.submit(command)
+            self._follow(())
 
     def _follow(self, commit: Sequence[Logged]) -> None:
         engine = self._engine

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from naysay.errors import NaysayError
@@ -19,33 +20,72 @@ if TYPE_CHECKING:
     from naysay.providers.base import Host, Models
     from naysay.session.state import State
     from naysay.tui.archive import Archive
+    from naysay.tui.feed import EngineFeed
     from naysay.tui.framework.screen import ActionScreen
 
 
 Opener = Callable[["Host"], Awaitable["Launch"]]
 
 
-async def open_session(screen: ActionScreen, opener: Opener) -> bool:
+class _Opening:
+    """The session screen of a session that is being opened. It is drawn as soon as there is a state."""
+
+    def __init__(self, app: NaysayApp) -> None:
+        self._app = app
+        self._feed: EngineFeed | None = None
+        self._briefing: list[str] = []
+
+    async def show(self, state: State) -> EngineFeed:
+        from naysay.tui.feed import EngineFeed
+        from naysay.tui.session.screen import SessionScreen
+
+        if self._feed is None:
+            self._feed = EngineFeed(state)
+            await self._app.push_screen(SessionScreen(self._feed, self._briefing))
+        self._feed.state = state
+        self._feed.changed()
+        return self._feed
+
+    async def preview(self, state: State) -> None:
+        await self.show(state)
+        # Paint first: slow imports follow.
+        await self._app.screen.wait_for_refresh()
+        gc.enable()
+
+    async def begin(self, launch: Launch) -> None:
+        self._briefing += launch.briefing
+        feed, screen = await self.show(launch.engine.state), self._app.current_screen
+        feed.attach(launch.engine)
+        for command in feed.held:
+            try:
+                feed.submit(command)
+            except NaysayError as error:
+                screen.show_error(str(error))
+        check_keys(screen)
+        self._app.run_engine(launch.engine)
+
+
+async def open_session(screen: ActionScreen, opener: Opener, early: bool = False) -> bool:
     """Prepare a session over this screen, and switch to it. Return False if the user went back.
 
-    Call it from a worker or an action. The opener's errors pass to the caller.
+    Call it from a worker or an action. The opener's errors pass to the caller. With `early`, the opener
+    may draw the panes before the session is ready. They stay if it fails, so the caller then exits.
     """
     app = app_of(screen)
-    if (launch := await with_host(screen, opener)) is None:
+    opening = _Opening(app)
+    preview = opening.preview if early else None
+    launch = await with_host(screen, lambda host: opener(replace(host, preview=preview)), cover=not early)
+    if launch is None:
         return False
-    from naysay.tui.feed import EngineFeed
-    from naysay.tui.session.screen import SessionScreen
-
     app.adopt(launch.engine)
     if not await agrees_to_start(screen, launch):
         await app.park()
         return False
-    await app.push_screen(session := SessionScreen(EngineFeed(launch.engine), launch.briefing))
-    check_keys(session)
-    app.run_engine(launch.engine)
+    await opening.begin(launch)
     # What is loaded by now lives as long as the app, and a full collection of it would stall the keys.
     if not app.is_headless:
         gc.freeze()
+        gc.enable()
     return True
 
 
@@ -98,7 +138,7 @@ def session_app(opener: Opener, models: Callable[[], Models], archive: Archive |
 
     async def begin(screen: ActionScreen) -> None:
         try:
-            if not await open_session(screen, open_with_models):
+            if not await open_session(screen, open_with_models, early=True):
                 app.exit()
         except NaysayError as error:
             app.fail(error)

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 
-from naysay.checks.code import parsed
+from naysay.checks.syntax import parsed
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([\w+#-]*+)[^`]*")
 _OPENS_LATE = re.compile(r"[^`]*(```)(python3?|py)\s*", re.IGNORECASE)

@@ -7,7 +7,7 @@ from naysay.answers.choices import choice_in, options_in
 from naysay.answers.code_blocks import code_of
 from naysay.answers.final_marker import BOXED, final_of, result_opening
 from naysay.answers.numbers import number_in, plain
-from naysay.checks.code import parsed
+from naysay.checks.syntax import parsed
 
 AnswerType = Literal["number", "string", "code", "multi", "label"]
 Label = Literal["discovery", "reparametrisation"]

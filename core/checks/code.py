@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from naysay.checks.figures import StatedFigure, compare, figures_in, unread_scale
 from naysay.checks.sandbox import Execution, run_code
+from naysay.checks.syntax import parsed
 from naysay.config.models import Sandbox
 from naysay.session.state.items import Check, ToolCall
 from naysay.session.values import CheckResult, Source
@@ -134,13 +135,6 @@ def _rounds_to(claimed: StatedFigure, printed: StatedFigure) -> bool:
 def unfenced(text: str) -> str:
     blocks = _FENCED.findall(text) if parsed(text) is None else []
     return "\n".join(textwrap.dedent(block) for block in blocks or [text]).strip()
-
-
-def parsed(code: str) -> ast.Module | None:
-    try:
-        return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def flaw_in_tests(tests: str) -> str | None:

@@ -69,6 +69,8 @@ def cli(ctx: click.Context, db: Path) -> None:
 
 
 def main() -> None:
+    # httpx would import its own command line, with Pygments, wherever click and rich are installed.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """Driving a session from the command line, on screen or headless, and saying how it ended."""
 
+import gc
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import closing
@@ -14,6 +15,7 @@ from naysay.cli.options import address, database_option, json_option, print_json
 from naysay.errors import StoreError, UsageError
 
 if TYPE_CHECKING:
+    from naysay.config.models import SessionSpec
     from naysay.engine.headless_policy import PolicyName
     from naysay.engine.launch import Launch
     from naysay.providers.base import Host, Models
@@ -68,6 +70,17 @@ def manner_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_manner
 
 
+async def previewed_spec(host: "Host", file: Path | None, **given: Any) -> "SessionSpec":
+    """Call `build_spec`, after drawing the session's panes. Import the engine later still, as it is slow."""
+    from naysay.config.session_spec import build_spec
+    from naysay.session.state.outline import outline
+
+    # A pipe can be read only once.
+    if host.preview and (file is None or file.is_file()):
+        await host.preview(outline(build_spec(file, outline_only=True, **given)))
+    return build_spec(file, **given)
+
+
 def drive(manner: RunnerOptions, opener: Opener) -> NoReturn:
     driven = _Driven(manner, opener)
     try:
@@ -117,6 +130,8 @@ class _Driven:
         return launch
 
     def on_screen(self) -> None:
+        # Starting up leaves little garbage. The collector runs again once the panes are drawn.
+        gc.disable()
         from naysay.cli.open_tui import CliReports
         from naysay.tui.archive import Archive
         from naysay.tui.launch import run_session

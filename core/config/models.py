@@ -153,8 +153,8 @@ class Settings(Config):
     # None is decided when a session starts (`engine/defaults.py`), and is off in a recording that lacks it.
     second_reader: bool | None = None
     window: int = Field(default=20, ge=2)
-    weights: Parts = Parts()
-    targets: Targets = Targets()
+    weights: Parts = Field(default_factory=Parts)
+    targets: Targets = Field(default_factory=Targets)
     healthy_above: float = Field(default=0.70, ge=0, le=1)
     caution_from: float = Field(default=0.50, ge=0, le=1)
     warning_from: float = Field(default=0.30, ge=0, le=1)
@@ -167,7 +167,7 @@ class Settings(Config):
     quiet_for: int = Field(default=10, ge=1)
     drift_flags: int = Field(default=3, ge=0)
     embedder: SeatSpec | None = None
-    sandbox: Sandbox = Sandbox()
+    sandbox: Sandbox = Field(default_factory=Sandbox)
     # The tools that seats are offered. Unset, they get all that apply.
     tools: tuple[str, ...] | None = None
     max_tool_rounds: int = Field(default=8, ge=1)

@@ -1,6 +1,6 @@
 """Reading a session file into a `SessionSpec`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +37,13 @@ _DERIVED = ("settings", "read_options")
 def load_session_file(
     path: Path,
     protocols: Sequence[str],
-    settings_models: Callable[[str], type[BaseModel] | None],
+    settings_models: Callable[[str], type[BaseModel] | None] | None,
     protocol: str | None = None,
 ) -> SessionSpec:
-    """Read a session file, or raise `UsageError`. `protocol` overrides the file's choice of `protocols`."""
+    """Read a session file, or raise `UsageError`. `protocol` overrides the file's choice of `protocols`.
+
+    With no `settings_models`, the protocol's own settings are neither checked nor kept.
+    """
     file = TomlFile(path)
     if not file.table:
         raise UsageError(f"{path} is empty. A session file needs at least a question.")
@@ -52,11 +55,12 @@ def load_session_file(
     # `claims` names both a protocol's table and the human's list of claims. Its form tells which is meant.
     tables = {spelling(key) for key, value in file.table.items() if isinstance(value, dict)}
     tabled = [name for name in protocols if name not in SessionSpec.model_fields or name in tables]
-    model = _file_model(tabled, chosen, settings_models(chosen) or Settings)
+    model = _file_model(tabled, chosen, (settings_models(chosen) or Settings) if settings_models else None)
     checked = place_seats(file, file.check(model))
     given = checked.model_dump(mode="json", exclude_unset=True)
     own = {name: given.pop(name, {}) for name in tabled}.get(chosen, {})
-    given["protocol"], given["settings"] = chosen, _settings(file, given, own, chosen)
+    given["protocol"] = chosen
+    given["settings"] = _settings(file, given, own, chosen) if settings_models else {}
     for key in ("sources", "subject"):
         given[key], options = split_sources(getattr(checked, key), file.beside)
         given["read_options"] = given.get("read_options", {}) | options
@@ -78,18 +82,24 @@ def _installed(name: object, protocols: Sequence[str]) -> str:
     raise UsageError(f"There is no protocol '{name}'. {suggest(str(name), protocols)}")
 
 
-def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]) -> type[BaseModel]:
+def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel] | None) -> type[BaseModel]:
     """Build a model of the keys that the file may hold. Other protocols' tables are not validated."""
     fields: dict[str, Any] = {"roster": (str | None, None)}
-    known = [name for name in _SHARED_IF_KNOWN if name in settings.model_fields]
-    for model, names in ((SessionSpec, SessionSpec.model_fields), (Settings, _SHARED), (settings, known)):
+    groups: list[tuple[type[BaseModel], Iterable[str]]] = [(SessionSpec, SessionSpec.model_fields)]
+    if settings:
+        known = [name for name in _SHARED_IF_KNOWN if name in settings.model_fields]
+        groups += [(Settings, _SHARED), (settings, known)]
+    else:
+        fields |= dict.fromkeys((*_SHARED, *_SHARED_IF_KNOWN), (Any, None))
+    for model, names in groups:
         declared = model.model_fields
         fields |= {
             name: (declared[name].annotation, declared[name]) for name in names if name not in _DERIVED
         }
     fields |= dict.fromkeys(("sources", "subject"), (list[SourceSpec], []))
     fields |= {
-        name: (settings | None, None) if name == chosen else (dict[str, Any], {}) for name in protocols
+        name: (settings | None, None) if settings and name == chosen else (dict[str, Any], {})
+        for name in protocols
     }
     return create_model("SessionFile", __config__=SessionSpec.model_config, **fields)
 

@@ -29,13 +29,16 @@ def build_spec(
     settings: dict[str, Any] | None = None,
     effort: str | None = None,
     max_tokens: int | None = None,
+    outline_only: bool = False,
     **others: Any,
 ) -> SessionSpec:
-    """Build a spec from the session file, if any, with the arguments overriding it. Raises `UsageError`."""
+    """Build a spec from the session file, if any, with the arguments overriding it. Raises `UsageError`.
+
+    `outline_only` leaves out the file's settings, whose protocol would take time to import.
+    """
     if file:
-        spec = load_session_file(
-            file, registry.names(), lambda name: registry.load(name).settings_model, protocol
-        )
+        settings_models = None if outline_only else lambda name: registry.load(name).settings_model
+        spec = load_session_file(file, registry.names(), settings_models, protocol)
     else:
         spec = SessionSpec(protocol=protocol or SessionSpec().protocol)
     if roster and seats:

@@ -25,6 +25,7 @@ from naysay.protocols.kit import Opening, Protocol, Step, lost_templates
 from naysay.protocols.kit.templates import Templates
 from naysay.providers.base import Host, Models
 from naysay.session import events as e
+from naysay.session.state.outline import outline
 from naysay.session.values import HUB, Source
 from naysay.store.database import Database
 from naysay.tools.base import ToolContext
@@ -92,6 +93,8 @@ async def start(
     letters = list(string.ascii_uppercase[: len(spec.seats)])
     if protocol.shuffle_letters:
         Random(f"{seed}:letters").shuffle(letters)
+    if host.preview:
+        await host.preview(outline(spec, letters))
     seated = dict(zip(letters, spec.seats, strict=True)) | ({HUB: spec.hub} if spec.hub else {})
     reserves = list(protocol.reserves(settings))
     embedders = [settings.embedder] if settings.embedder else []

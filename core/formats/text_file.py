@@ -16,6 +16,8 @@ USUAL = ("cp1252", "cp932", "gb18030", *UNICODE)
 # What no one types, and a wrong code page leaves: UTF-8 a byte at a time, private-use characters, or
 # two long words of nothing but accented letters.
 _GARBLED = re.compile(r"[ÂÃÎ][\xa0-\xbf]|â€|ï»¿|[\ue000-\uf8ff]|[À-ÿ]{5}[^À-ÿ]{1,200}[À-ÿ]{5}")
+# Most session files are this, and loading chardet for them would delay the screen by a tenth.
+_PRINTABLE_ASCII = re.compile(rb"[\t\n\r -~]+")
 
 
 class Decoded(NamedTuple):
@@ -35,20 +37,9 @@ def decode_as(
 
     What does not come out as text raises `UsageError`, which ends with `advice`. Nothing is tried twice.
     """
-    import chardet
-
     # DOS programs end a file with Ctrl-Z.
     data = data.removesuffix(b"\x1a") if data.endswith(b"\n\x1a") else data
-    codec = (
-        encoding
-        or chardet.detect(
-            data,
-            include_encodings=among,
-            no_match_encoding=among[0],
-            max_bytes=len(data) + 1,
-            compat_names=False,
-        )["encoding"]
-    )
+    codec = encoding or ("ascii" if _PRINTABLE_ASCII.fullmatch(data) else _detected(data, among))
     binary = UsageError(f"{name} is a binary file, or is full of terminal control codes. {advice}")
     if codec is None:
         raise binary
@@ -68,6 +59,14 @@ def decode_as(
             f"or has another. {advice}"
         )
     return Decoded(storable(text), codec)
+
+
+def _detected(data: bytes, among: Sequence[str]) -> str | None:
+    import chardet
+
+    return chardet.detect(
+        data, include_encodings=among, no_match_encoding=among[0], max_bytes=len(data) + 1, compat_names=False
+    )["encoding"]
 
 
 def decode(data: bytes, name: str) -> str:

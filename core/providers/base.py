@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
+from naysay.session.state import State
 from naysay.session.values import Prompt, Purpose, Reply, ToolSpec, ToolStatus
 
 # Gets each new piece of prose and of reasoning; either may be empty.
@@ -76,6 +77,8 @@ class Host:
     attended: bool = False
     # The keys of what the user has let this imported session use. A command among them needs no consent.
     trusted: frozenset[str] = frozenset()
+    # Draws the session as far as it is known, where a screen can show it before it is ready.
+    preview: Callable[[State], Awaitable[None]] | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from naysay.answers.code_blocks import code_of
 from naysay.answers.final_marker import final_of
 from naysay.checks.arithmetic import check_arithmetic
-from naysay.checks.code import parsed
+from naysay.checks.syntax import parsed
 from naysay.protocols.kit import State, Step, Turn
 from naysay.protocols.panel import versions
 from naysay.protocols.panel.facts import (

@@ -114,10 +114,14 @@ def showing(feed, size=MEDIUM):
 async def moderating(opener, models, size=MEDIUM):
     """A live session, as `naysay run` opens it. The briefing, if it is asked about, is agreed to."""
     async with driving(session_app(opener, lambda: models), size) as driver:
-        await driver.until(lambda: isinstance(driver.screen, SessionScreen) or "enter start" in driver.text)
-        if not isinstance(driver.screen, SessionScreen):
+
+        def has_begun():
+            return isinstance(driver.screen, SessionScreen) and not driver.screen.feed.preparing
+
+        await driver.until(lambda: has_begun() or "enter start" in driver.text)
+        if not has_begun():
             await driver.press("enter")
-            await driver.until(lambda: isinstance(driver.screen, SessionScreen))
+            await driver.until(has_begun)
         driver.app.clear_notifications()
         await driver.settle()
         yield driver

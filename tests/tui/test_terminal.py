@@ -44,7 +44,7 @@ def test_a_reply_is_written_in_the_users_editor(tmp_path):
     editor.write_text("import sys; open(sys.argv[1], 'w').write('Seven times thirteen.')")
     with Terminal(MANUAL, VISUAL=f"{sys.executable} {editor}") as terminal:
         terminal.wait_for("reply by hand")
-        terminal.send("be")
+        terminal.send("b\re")
         terminal.wait_for("Seven times thirteen.")
         terminal.send("\x13")
         terminal.wait_for("no readable record")

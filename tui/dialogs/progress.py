@@ -11,13 +11,13 @@ from textual.content import Content
 from textual.widgets import Static
 
 from naysay.text import one_line, printable
-from naysay.tui.framework.overlay import Overlay
+from naysay.tui.framework.overlay import Overlay, OverlayScreen
 
 if TYPE_CHECKING:
     from textual.widgets import ProgressBar
 
     from naysay.providers.base import Host
-    from naysay.tui.framework.overlay import OverlayScreen
+    from naysay.tui.framework.app import BaseApp
 
 T = TypeVar("T")
 
@@ -56,31 +56,58 @@ class ProgressOverlay(Overlay):
         self._bars[label].update(total=total, progress=done)
 
 
-async def with_host(screen: OverlayScreen, work: Callable[[Host], Awaitable[T]]) -> T | None:
-    """Run `work` behind a progress overlay. Closing the overlay cancels it and returns None."""
-    progress, loop = ProgressOverlay(), asyncio.get_running_loop()
-    await screen.open(progress)
-    # Paint first: the work starts with slow imports.
-    await progress.wait_for_refresh()
-    from naysay.providers.base import Host
+async def confirmed(app: BaseApp, title: str, question: str, yes: str) -> bool:
+    """Ask on whichever screen is in front, once the user is not typing there."""
     from naysay.tui.framework.ask import Ask
 
+    await app.wait_for_pause()
+    return await Ask(_in_front(app)).confirm(title, question, yes)
+
+
+def _in_front(app: BaseApp) -> OverlayScreen:
+    assert isinstance(app.screen, OverlayScreen)
+    return app.screen
+
+
+async def with_host(
+    screen: OverlayScreen, work: Callable[[Host], Awaitable[T]], cover: bool = True
+) -> T | None:
+    """Run `work` behind a progress overlay. Closing the overlay cancels it and returns None.
+
+    Without `cover`, the overlay opens only if there is progress to show.
+    """
+    app, progress, loop = screen.app, ProgressOverlay(), asyncio.get_running_loop()
+    steps = asyncio.Queue[tuple[str, int, int | None]]()
+    if cover:
+        await screen.open(progress)
+    # Paint first: the work starts with slow imports.
+    await screen.wait_for_refresh()
+    from naysay.providers.base import Host
+
     def advance(label: str, done: int, total: int | None) -> None:
-        loop.call_soon_threadsafe(progress.advance, label, done, total)
+        loop.call_soon_threadsafe(steps.put_nowait, (label, done, total))
+
+    async def show_steps() -> None:
+        while step := await steps.get():
+            if not progress.is_attached:
+                await app.wait_for_pause()
+                await _in_front(app).open(progress)
+            progress.advance(*step)
 
     host = Host(
-        consent=lambda question: Ask(screen).confirm("Your consent", question, "agree"),
+        consent=lambda question: confirmed(app, "Your consent", question, "agree"),
         progress=advance,
-        trust=lambda question, yes_agrees: Ask(screen).confirm("An imported session", question, "allow it"),
+        trust=lambda question, yes_agrees: confirmed(app, "An imported session", question, "allow it"),
         attended=True,
     )
     working, closed = asyncio.ensure_future(work(host)), asyncio.ensure_future(progress.closed.wait())
+    showing = asyncio.ensure_future(show_steps())
     try:
         await asyncio.wait([working, closed], return_when=asyncio.FIRST_COMPLETED)
         return working.result() if working.done() else None
     finally:
-        closed.cancel()
-        working.cancel()
+        for task in (showing, closed, working):
+            task.cancel()
         await asyncio.wait([working])
         if progress.is_attached:
             progress.close()

@@ -1,6 +1,7 @@
 """The base app and screen: themes, notifications, and handing each key to the screen in the order typed."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 
 from textual import events, getters
@@ -13,6 +14,9 @@ from naysay.themes import Palette
 from naysay.tui.framework.actions import Action, ActionOwner, rebound
 from naysay.tui.framework.canvas import Canvas
 from naysay.tui.framework.clipboard import copy_on_desktop
+from naysay.tui.framework.text_entry import TextEntry
+
+_PAUSE_SECONDS = 2.0
 
 
 class BaseApp(App[None], inherit_bindings=False):
@@ -26,6 +30,7 @@ class BaseApp(App[None], inherit_bindings=False):
         """`key_bindings` holds the user's own keys, by action id."""
         super().__init__()
         self.palettes, self.key_bindings = palettes, key_bindings
+        self._key_at = float("-inf")
         self.animation_level = "none"
         self.console.push_theme(palettes[theme].for_text())
         for palette in palettes.values():
@@ -53,10 +58,16 @@ class BaseApp(App[None], inherit_bindings=False):
         """Under NO_COLOR, drop colour altogether. Textual would use shades of grey."""
         return [NoColor()] if self.no_color else super().get_line_filters()
 
+    async def wait_for_pause(self) -> None:
+        """Wait until the user is not typing, so that no key meant for something else answers a dialog."""
+        while isinstance(self.focused, TextEntry) and time.monotonic() - self._key_at < _PAUSE_SECONDS:
+            await asyncio.sleep(0.1)
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             # A text field loses the focus with the window, and must have it back before this key is read.
             self.app_focus = True
+            self._key_at = time.monotonic()
             if await self.current_screen.take_key(event):
                 return
         await super().on_event(event)

@@ -10,7 +10,9 @@ from textual.widgets import Static
 
 from naysay.errors import suggest
 from naysay.paths import config_path
+from naysay.tui.dialogs.progress import confirmed
 from naysay.tui.framework.actions import BACK, HELP, PALETTE, QUIT, THEME
+from naysay.tui.framework.app import BaseScreen
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.session.keys import BY_ID
 
@@ -53,10 +55,10 @@ async def agrees_to_start(screen: ActionScreen, launch: Launch) -> bool:
             screen.show_message("\n".join(launch.briefing))
         return True
     title = "Before it goes on" if state.calls else "Before the first call"
-    return await screen.ask.confirm(title, "\n\n".join(launch.briefing), "start")
+    return await confirmed(screen.app, title, "\n\n".join(launch.briefing), "start")
 
 
-def check_keys(screen: ActionScreen) -> None:
+def check_keys(screen: BaseScreen) -> None:
     """Report unknown action names in `[keys]`, except dotted ones, whose modules may not be loaded."""
     known = [*BY_ID, *(action.id for action in (BACK, HELP, PALETTE, QUIT, THEME))]
     for id in screen.app.key_bindings:

@@ -14,6 +14,8 @@ def standing(feed: Feed) -> tuple[str, str]:
     state = feed.state
     if feed.problem:
         return "PAUSED: cannot save", "bad"
+    if feed.preparing:
+        return "CHECKING SEATS", "muted"
     if state.over:
         return ("FINISHED", "good") if state.status == "finished" else ("FAILED", "bad")
     if state.blocking or state.awaiting_paste:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.runner import RunnerOptions, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -24,15 +24,15 @@ def command(manner: RunnerOptions) -> None:
     """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay.config.session_spec import build_spec
         from naysay.demo.shipped import DEMO
-        from naysay.engine import launch
 
-        spec = build_spec(DEMO)
+        spec = await previewed_spec(host, DEMO)
         if not manner.on_screen:
             # The pace is for people who watch.
             hasty = [seat.model_copy(update={"extra": {"delay": 0}}) for seat in spec.seats]
             spec = spec.model_copy(update={"seats": hasty})
+        from naysay.engine import launch
+
         return await launch.start(database, spec, models, host)
 
     drive(manner, opener)

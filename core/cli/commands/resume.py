@@ -36,11 +36,13 @@ def command(
     """Go on with a parked or interrupted session, or extend a finished one. No finished call is repeated."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
+        session_id = database.resolve(reference)
+        if host.preview:
+            await host.preview(database.load(session_id))
         from naysay.commands import Command, Extend, ReplaceSeat
         from naysay.config.session_spec import seat_spec
         from naysay.engine import launch, trust
 
-        session_id = database.resolve(reference)
         commands: list[Command] = []
         if hub:
             state = database.load(session_id)

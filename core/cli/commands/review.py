@@ -12,7 +12,7 @@ from naysay.cli.options import (
     max_exchanges_option,
     max_tokens_option,
 )
-from naysay.cli.runner import RunnerOptions, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -75,10 +75,8 @@ def command(
     settings = {name: flags.pop(name) for name in ("max_items", "max_exchanges", "literature")}
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay.config.session_spec import as_review, build_spec
-        from naysay.engine import launch
-
-        spec = build_spec(
+        spec = await previewed_spec(
+            host,
             file,
             subject=[draft],
             sources=[*data, *sources],
@@ -87,6 +85,9 @@ def command(
             settings=settings,
             **flags,
         )
+        from naysay.config.session_spec import as_review
+        from naysay.engine import launch
+
         return await launch.start(database, as_review(spec), models, host)
 
     drive(manner, opener)

@@ -13,7 +13,7 @@ from naysay.cli.options import (
     max_tokens_option,
     read_input,
 )
-from naysay.cli.runner import RunnerOptions, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
 from naysay.limits import MAX_QUESTION_CHARS
 
 if TYPE_CHECKING:
@@ -80,13 +80,13 @@ def command(
         question = read_input("-", 4 * MAX_QUESTION_CHARS + 8)
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-        from naysay.config.session_spec import build_spec
-        from naysay.engine import launch
 
         settings = {"max_exchanges": max_exchanges, "literature": literature}
-        spec = build_spec(
-            file, question=question, claims=list(claims), budget_usd=budget, settings=settings, **flags
+        spec = await previewed_spec(
+            host, file, question=question, claims=list(claims), budget_usd=budget, settings=settings, **flags
         )
+        from naysay.engine import launch
+
         return await launch.start(database, spec, models, host)
 
     drive(manner, opener)

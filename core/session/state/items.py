@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from naysay.config.models import SeatSpec
 from naysay.session import events
+from naysay.session.events.base import with_fields
 from naysay.session.values import (
     GATE,
     HUMAN,
@@ -94,7 +95,7 @@ class Stream(NamedTuple):
     reasoning: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Turn(events.TurnRequested):
     seq: int
     at: float
@@ -141,7 +142,7 @@ class Turn(events.TurnRequested):
         return self.outcome == "ok"
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Call(events.CallStarted):
     seq: int
     at: float
@@ -156,7 +157,7 @@ class Call(events.CallStarted):
         return self.model.partition("/")[0] == "manual"
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class ToolCall(events.ToolCallRequested):
     seq: int
     at: float
@@ -208,7 +209,7 @@ class ToolCall(events.ToolCallRequested):
         return lines[-1] if self.tool == "run_python" else lines[0].removesuffix(":")
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Claim(events.ClaimMade):
     seq: int
     exchange: int
@@ -264,7 +265,7 @@ class ChallengeRuling(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Challenge(events.ChallengeMade):
     seq: int
     exchange: int
@@ -301,7 +302,7 @@ class Challenge(events.ChallengeMade):
         return self.seat != HUMAN and self.substantive
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Check(events.CheckRequested):
     seq: int
     result: CheckResult | None = None
@@ -339,7 +340,7 @@ class Check(events.CheckRequested):
         return self.outcome == "passed" or (self.outcome == "ran" and self.run is not None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Ambiguity(events.ForkRaised):
     # The exchange at which another seat took another reading.
     disputed_at: int | None = None
@@ -347,13 +348,13 @@ class Ambiguity(events.ForkRaised):
     settled: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Flag(events.FlagRaised):
     seq: int
     exchange: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Question(events.QuestionQueued):
     seq: int
     status: QuestionStatus = "queued"
@@ -361,13 +362,13 @@ class Question(events.QuestionQueued):
     replies: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Note(events.NoteAdded):
     seq: int
     queued: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Escalation(events.EscalationRaised):
     seq: int
     at: float
@@ -390,14 +391,14 @@ class Correction:
     exchange: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class StatedPosition(events.PositionStated):
     merged_into: str | None = None
     # A seat's letter, the hub or the human.
     merged_by: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@with_fields
 class Holding(events.PositionTaken):
     """A seat's hold on a position, from the turn that took it. `position` follows merges and splits."""
 
