@@ -1,74 +1,78 @@
-"""CPU for each streamed chunk in a headless session, against a bare httpx loop that parses each chunk.
+"""CPU for each streamed chunk in `naysay run --headless`, against a bare httpx loop with its calls.
 
-The server runs in another process, so its time is in neither figure. The session's figure has the engine,
-the protocol and the SQLite writer's thread in it.
+Each side is a process, run once long and once short, so that start-up cancels. The server is another process.
 """
 
-import asyncio
-import json
+import resource
+import subprocess
+import sys
 import tempfile
-import time
+from collections import Counter
 from pathlib import Path
-
-import httpx
+from random import Random
 
 from bench.rows import Row
-from naysay.config.models import SeatSpec
-from naysay.providers.gateway import Gateway
+from bench.sessions import apart, session_file
 from naysay.store.database import Database
+from support.arguments import challenge, claim
 from support.seats import say
 from support.servers import streaming_process
-from support.sessions import run, session_spec
+from support.streams import Say
+from support.terminal import NAYSAY, usual_environment
 
-SEATS, WORDS, RUNS = 8, 400, 3
-# In a round one seat leads, all but two challenge together, and one observes.
-STEPS = (1, SEATS - 2, 1)
-# No two replies are the same, so that no cache flatters the session.
-TEXT = say(" ".join(f"word{number}" + "\n\n" * (number % 50 == 49) for number in range(WORDS)) + "#N")
+SEATS, CHUNKS, SHORT, LONG = 8, 400, 8, 88
 
 
-async def bare(url, rounds):
-    async def stream(client):
-        body, pieces = {"model": "m", "messages": [], "stream": True}, []
-        async with client.stream("POST", f"{url}/v1/chat/completions", json=body) as response:
-            async for line in response.aiter_lines():
-                if line.startswith("data: {"):
-                    pieces += [choice["delta"].get("content") for choice in json.loads(line[6:])["choices"]]
-
-    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=60) as client:
-        for together in STEPS * rounds:
-            await asyncio.gather(*(stream(client) for _ in range(together)))
-    return SEATS * rounds
-
-
-async def session(url, rounds):
-    seats = [SeatSpec(model=f"compat/m{number}", base_url=f"{url}/v1") for number in range(SEATS)]
-    spec, gateway = session_spec(seats=seats, max_exchanges=(SEATS - 1) * rounds, health="advise"), Gateway()
-    with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "bench.db") as database:
-        state = await run(database, spec, gateway)
-    await gateway.aclose()
-    assert state.status == "finished"
-    assert all(turn.ok for turn in state.turns.values())
-    return state.ledger.calls
+def reply():
+    """Prose and a record, in `CHUNKS` pieces. No two are the same, so no cache flatters the session."""
+    record = {
+        "position": "No",
+        "claims": [claim("Site #N had a bad year.")],
+        "challenges": [challenge("#C") | {"problem": "Site #N was picked after its worst year."}],
+    }
+    draw = Random(1)
+    words = ["".join(draw.choices("etaoinshrdlcum", k=draw.randint(2, 9))) for _ in range(CHUNKS)]
+    words = [word + ".\n\n" * (number % 50 == 49) for number, word in enumerate(words)]
+    return say(" ".join(["#N", *words[len(Say(say("#N", **record)).pieces) :]]), **record)
 
 
-def microseconds_a_chunk(client, url, rounds):
-    before = time.process_time()
-    calls = asyncio.run(client(url, rounds))
-    return (time.process_time() - before) / (calls * WORDS) * 1e6
+def cpu_seconds(command, **environment):
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command, env=usual_environment() | environment, capture_output=True, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def compare(label, chunks_a_second, rounds):
-    with streaming_process(TEXT, chunks_a_second) as url:
-        pairs = [
-            [microseconds_a_chunk(client, url, rounds) for client in (session, bare)] for _ in range(RUNS)
-        ]
-    ours, theirs = sorted(pairs, key=lambda pair: pair[0] / pair[1])[RUNS // 2]
-    figures = f"{ours:.0f} µs against {theirs:.0f} µs"
-    return Row(f"Headless CPU a chunk, {label}", "a bare httpx loop", figures, ours / theirs, target=2)
+def both_sides(url, exchanges):
+    """The CPU seconds of a session with the default settings, those of the bare loop, and their calls."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [NAYSAY, "run", session_file(folder, url, SEATS), "--max-exchanges", str(exchanges)]
+        ours = cpu_seconds([*command, "--headless", "--on-escalation", "approve"], **apart(folder))
+        with Database(Path(apart(folder)["NAYSAY_DB"])) as database:
+            state = database.load(database.resolve("last"))
+    assert state.exchange >= exchanges and all(turn.ok for turn in state.turns.values())
+    steps = Counter(
+        (turn.at, nth) for turn in state.turns.values() for nth in range(len(turn.calls))
+    ).values()
+    bare = [sys.executable, str(Path(__file__).with_name("bare_httpx.py")), url, *map(str, steps)]
+    return ours, cpu_seconds(bare), len(state.calls)
+
+
+def microseconds_a_chunk(url, exchanges):
+    long, short = both_sides(url, exchanges), both_sides(url, SHORT)
+    ours, bare, calls = (more - less for more, less in zip(long, short, strict=True))
+    return [seconds / (calls * CHUNKS) * 1e6 for seconds in (ours, bare)]
+
+
+def compare(label, chunks_a_second, exchanges, runs):
+    with streaming_process(reply(), chunks_a_second) as url:
+        pairs = [microseconds_a_chunk(url, exchanges) for _ in range(runs)]
+    ours, bare = sorted(pairs, key=lambda pair: pair[0] / pair[1])[runs // 2]
+    figures = f"{ours:.0f} µs against {bare:.0f} µs"
+    return Row(f"Headless CPU a chunk, {label}", "A bare httpx loop", figures, ours / bare, target=2)
 
 
 def measure():
-    # Imports and templates are paid for once, and not by the chunk.
-    compare("warming up", None, 1)
-    return [compare("400 a second", 400, 2), compare("unpaced", None, 10)]
+    # Python compiles each module once, and no measured run may pay for that.
+    with streaming_process(reply()) as url:
+        both_sides(url, SHORT)
+    return [compare("unpaced", None, LONG, runs=5), compare("400 a second", 400, 3 * SHORT, runs=1)]

@@ -244,7 +244,8 @@ def _head(status, headers):
 def streaming_process(text, rate=None, calls=()):
     """The address of a server in another process, which answers every call with `text`, a word to a frame.
 
-    `#N` in the text becomes the call's number. Each reply ends with the tool calls in `calls`.
+    `#N` in the text becomes the call's number, and `#C` the last claim that its prompt lets it challenge.
+    Each reply ends with the tool calls in `calls`.
     """
     command = [sys.executable, "-m", "support.servers"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -255,8 +256,11 @@ def streaming_process(text, rate=None, calls=()):
 
 if __name__ == "__main__":
     script = Say(**json.loads(sys.stdin.readline()))
-    with ModelServer(
-        lambda call: replace(script, text=script.text.replace("#N", str(call.number)))
-    ) as running:
+
+    def numbered(call):
+        offered = re.findall(r'(C\d+)[^\n:]*, "problem"', call.prompt) or ["C1"]
+        return replace(script, text=script.text.replace("#N", str(call.number)).replace("#C", offered[-1]))
+
+    with ModelServer(numbered) as running:
         print(running.url, flush=True)
         sys.stdin.read()

@@ -17,16 +17,19 @@ NAYSAY = str(Path(sys.executable).with_name("naysay"))
 _UNUSUAL = ("COLUMNS", "LINES", "NO_COLOR", "PYTHONDONTWRITEBYTECODE")
 
 
+def usual_environment():
+    return {name: value for name, value in os.environ.items() if name not in _UNUSUAL}
+
+
 class Terminal:
     def __init__(self, command, size=(200, 50), **environment):
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
-        kept = {name: value for name, value in os.environ.items() if name not in _UNUSUAL}
         self.seen = bytearray()
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
             command,
-            env=kept | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment,
+            env=usual_environment() | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | environment,
             start_new_session=True,
             **dict.fromkeys(("stdin", "stdout", "stderr"), slave),
         )
