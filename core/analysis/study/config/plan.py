@@ -18,7 +18,7 @@ Unit = Literal["dollars", "tokens"]
 # Conditions that run the study's `single` seat alone.
 ONE_SEAT = ("single", "matched", "audit")
 # Any other protocol that gives an answer is a condition too, under its own name.
-STANDARD_CONDITIONS = (*ONE_SEAT, "panel", "panel_no_hub", "a2acw")
+STANDARD_CONDITIONS = (*ONE_SEAT, "panel", "panel_no_hub", "a2acw", "review")
 # The arm that a task file's column of people's verdicts makes.
 PEOPLE = "people"
 # How a seat is reached and paced. These leave its answers alone, and may change when the study is resumed.
@@ -129,8 +129,10 @@ class Plan(Config):
         fitted = registry.load(arm.spec.protocol).task_settings(task.answer_type, task.examples)
         settings = arm.spec.settings | fitted | ({"samples": samples} if samples else {})
         seed = self.seed if arm.spec.seed is None else arm.spec.seed
+        files = {"subject": [task.review.draft], "sources": list(task.review.data)} if task.review else {}
         return arm.spec.model_copy(
             update={
+                **files,
                 "question": task.prompt if arm.condition == "audit" else task.question,
                 "tags": list(dict.fromkeys([task.type, *task.tags])),
                 "seed": zlib.crc32(f"{seed}:{task.id}".encode()) >> 1,

@@ -136,6 +136,8 @@ def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[
     usual: list[str] = ["single", "matched", "panel", "panel_no_hub"]
     if unlabelled is None:
         usual = ["audit"]
+    elif tasks[0].review:
+        usual = ["review"]
     elif len(setup.seats) < 2:
         usual = ["single"]
     conditions = list(dict.fromkeys(study.conditions or (usual if setup.hub else usual[:3])))
@@ -143,6 +145,13 @@ def _conditions(study: StudyFile, setup: SweepPoint, tasks: list[Task]) -> list[
         if name not in STANDARD_CONDITIONS and registry.load(name).answer_key is None:
             raise UsageError(
                 f"the {name} protocol reaches no single answer, so it cannot be graded. Remove it."
+            )
+    for task in tasks:
+        if task.review and conditions != ["review"]:
+            raise UsageError(f"task '{task.id}' is a draft, which takes the condition 'review' and no other.")
+        if "review" in conditions and not task.review:
+            raise UsageError(
+                f"'review' needs a 'draft' and its 'faults' in every task, and '{task.id}' has none."
             )
     if "audit" in conditions and unlabelled:
         raise UsageError(
@@ -171,7 +180,9 @@ def _arms(
             if len(spec.seats) < (least := registry.load(spec.protocol).min_seats):
                 needed = "two" if least == 2 else least
                 raise UsageError(f"it needs {needed} or more [[seats]], and the file has {len(spec.seats)}.")
-            checked(spec.model_copy(update={"question": "?"}))
+            checked(
+                spec.model_copy(update={"question": "?", "subject": ["?"] if condition == "review" else []})
+            )
         except UsageError as error:
             raise UsageError(f"{file.path}, condition '{name}': {error}") from None
         arms.append(Arm(name=name, condition=condition, spec=spec))
@@ -179,13 +190,15 @@ def _arms(
 
 
 def _spec(condition: str, setup: SweepPoint) -> SessionSpec:
-    protocol = "panel" if condition == "panel_no_hub" else condition
+    protocol = {"panel_no_hub": "panel", "review": "a2acw"}.get(condition, condition)
     if condition in ONE_SEAT:
         return SessionSpec(protocol=protocol, seats=[setup.single])
     sandbox = setup.sandbox.model_dump(exclude_defaults=True)
+    # A review keeps its tools, which other runs of a study get only if the file asks.
+    review = {"review": True, "tools": ["*"]} if condition == "review" else {}
     return SessionSpec(
         protocol=protocol,
         seats=setup.seats or ([setup.single] if registry.load(protocol).min_seats == 1 else []),
         hub=setup.hub_for(condition),
-        settings=({"sandbox": sandbox} if sandbox else {}) | setup.tables[protocol],
+        settings=({"sandbox": sandbox} if sandbox else {}) | review | setup.tables[protocol],
     )

@@ -36,8 +36,8 @@ class SweepPoint:
     seed: int | None = None
 
     def hub_for(self, condition: str) -> SeatSpec | None:
-        """Of the standard conditions only `panel` gets the hub. Every other protocol gets it."""
-        return self.hub if condition == "panel" or condition not in STANDARD_CONDITIONS else None
+        """Of the standard conditions only `panel` and `review` get the hub. Every other protocol gets it."""
+        return self.hub if condition in ("panel", "review") or condition not in STANDARD_CONDITIONS else None
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Axis:
             return setup.hub_for(condition) is not None
         if self.path == ("panel", "hub_budget"):
             return condition == "panel" and setup.hub is not None
-        return table in ("seats", condition.removesuffix("_no_hub"))
+        return table in ("seats", "a2acw" if condition == "review" else condition.removesuffix("_no_hub"))
 
     def set(self, setup: SweepPoint, value: Any) -> SweepPoint:
         table = self.path[0]

@@ -46,6 +46,11 @@ def findings_json(findings: StudyFindings) -> dict[str, Any]:
             for arm in findings.arms
             if (rates := arm.panel)
         },
+        "review": {
+            arm.name: {name: _rate(rate, rate.estimate) for name, rate in vars(scored).items()}
+            for arm in findings.arms
+            if (scored := arm.review)
+        },
         "gauge": {
             arm.name: {
                 each.name: {"wrong": each.wrong, "right": each.right, **_estimate("auc", each.auc)}

@@ -117,8 +117,9 @@ def _warnings(findings: StudyFindings) -> Iterator[str]:
             f"look good voids their intervals. To go on: naysay study run {findings.name}"
         )
     arms = findings.arms
-    high = [arm.name for arm in arms if arm.accuracy.value >= _CEILING]
-    low = [arm.name for arm in arms if arm.accuracy.value <= _FLOOR]
+    graded = [arm for arm in arms if not arm.review]
+    high = [arm.name for arm in graded if arm.accuracy.value >= _CEILING]
+    low = [arm.name for arm in graded if arm.accuracy.value <= _FLOOR]
     for edge, names, reached, remedy in (
         ("Ceiling", high, f"{_CEILING:.0%} or more", "harder"),
         ("Floor", low, f"{_FLOOR:.0%} or less", "easier"),

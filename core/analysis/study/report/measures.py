@@ -50,6 +50,19 @@ class PanelRates:
 
 
 @dataclass(frozen=True)
+class ReviewRates:
+    # Of the planted faults: reported, reported as shown by evidence, and raised at all before the trial.
+    recall: Rate
+    recall_by_evidence: Rate
+    raised: Rate
+    # Of the problems reported, those that touch no planted fault.
+    false_alarms: Rate
+    # Of the drafts, those with a false alarm, and with one that was reported as shown by evidence.
+    drafts_with_false_alarm: Rate
+    drafts_with_false_evidence: Rate
+
+
+@dataclass(frozen=True)
 class Signal:
     """How well one reading warns of a wrong answer."""
 
@@ -137,9 +150,22 @@ class ArmResults:
         )
 
     @property
+    def review(self) -> ReviewRates | None:
+        if not (scores := [each.review for each in self.outcomes.values() if each.review]):
+            return None
+        return ReviewRates(
+            recall=Rate.of(hit for score in scores for hit in score.reported),
+            recall_by_evidence=Rate.of(hit for score in scores for hit in score.shown),
+            raised=Rate.of(hit for score in scores for hit in score.raised),
+            false_alarms=Rate(sum(s.false_alarms for s in scores), sum(s.problems for s in scores)),
+            drafts_with_false_alarm=Rate.of(score.false_alarms > 0 for score in scores),
+            drafts_with_false_evidence=Rate.of(score.false_alarms_shown > 0 for score in scores),
+        )
+
+    @property
     def signals(self) -> list[Signal]:
         """Score each gauge reading as a warning of a wrong answer, over the runs that gave an answer."""
-        answered = self._answered
+        answered = [each for each in self._answered if not each.review]
         alarms = {
             name: [(value, each.right) for each in answered if (value := getattr(each, name)) is not None]
             for name in ("split", "unexplained_moves")

@@ -16,6 +16,14 @@ _PANEL_RATES = {
     "broke": "Critique broke a right answer",
     "deadlock": "Deadlock",
 }
+_REVIEW_RATES = {
+    "recall": "Recall: planted faults reported",
+    "recall_by_evidence": "Planted faults shown by evidence",
+    "raised": "Planted faults raised before the trial",
+    "false_alarms": "False alarms, of the problems reported",
+    "drafts_with_false_alarm": "Drafts with a false alarm",
+    "drafts_with_false_evidence": "Drafts with one said to be shown by evidence",
+}
 _SIGNAL_NAMES = {"split": "opening split", "unexplained_moves": "unexplained moves", "deadlock": "deadlock"}
 _NOT_MEASURED = "–"
 
@@ -136,6 +144,27 @@ def panel(findings: StudyFindings) -> Document:
     ]
 
 
+def review(findings: StudyFindings) -> Document:
+    rows = [
+        (label, arm.name, _share(rate), percent(rate.estimate) if rate.estimate else _NOT_MEASURED)
+        for measure, label in _REVIEW_RATES.items()
+        for arm in findings.arms
+        if arm.review
+        for rate in [getattr(arm.review, measure)]
+    ]
+    if not rows:
+        return []
+    return [
+        Heading("Planted faults"),
+        Table(("Measure", "Condition", "Count", "Rate"), rows),
+        Paragraph(
+            "A problem finds a fault if it quotes that passage, whatever its reason. Any other problem is a "
+            "false alarm, even a real one that nobody planted. The intervals treat faults as independent, so "
+            "they are too narrow where drafts differ. A review is right if it has every fault and no false alarm."
+        ),
+    ]
+
+
 def gauge(findings: StudyFindings) -> Document:
     signals = [(arm.name, signal) for arm in findings.arms for signal in arm.signals]
     if not signals:
@@ -227,4 +256,4 @@ def _reads(signal: Signal) -> str:
     return "not measured"
 
 
-IN_ORDER = (audit, accuracy, differences, cost, panel, gauge, errors_by_split)
+IN_ORDER = (review, audit, accuracy, differences, cost, panel, gauge, errors_by_split)

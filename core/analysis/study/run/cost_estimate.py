@@ -40,7 +40,10 @@ def estimate(
     plan: Plan, left: Sequence[Run], done: Sequence[Outcome], ready: Mapping[str, SeatSpec]
 ) -> dict[str, ArmEstimate]:
     """By arm. `ready` has each seat with its price, by `seat_key`."""
-    question = fmean(window.tokens(task.question) for task in plan.tasks)
+    question = fmean(
+        window.tokens(task.question) + (task.review.characters // 3 if task.review else 0)
+        for task in plan.tasks
+    )
 
     def guess(arm: Arm, written: int) -> _Guess:
         if arm.condition == "matched":

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Literal
 
 from naysay.analysis.study.config.plan import STANDARD_CONDITIONS, Plan, Run
-from naysay.analysis.study.tasks import maths
+from naysay.analysis.study.tasks import drafts, maths
+from naysay.analysis.study.tasks.drafts import ReviewScore
 from naysay.analysis.study.tasks.grading import Grade, Grader
 from naysay.answers.final_answer import marked_in
 from naysay.config.models import Config
@@ -79,6 +80,7 @@ class Outcome(Config):
     # The opening split, and how many moves had no grounds. Higher reads as worse.
     split: float | None = None
     unexplained_moves: int | None = None
+    review: ReviewScore | None = None
 
     @property
     def right(self) -> bool:
@@ -97,8 +99,12 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
     def right(reply: str | None) -> bool | None:
         return None if reply is None else grade(reply).verdict == "right"
 
-    answer = _answer(run, state) if state.status == "finished" else None
+    review = run.task.review and drafts.score(run.task.review, state)
+    answer = _answer(run, state) if state.status == "finished" and not review else None
     final = grade(answer) if answer else None
+    if review and state.status == "finished":
+        flawless = all(review.reported) and not review.false_alarms
+        final = Grade("right" if flawless else "wrong", review.summary)
     course = None
     if state.protocol == "panel":
         hub_saw_it = any(turn.seat == HUB for turn in state.turns.values())
@@ -131,6 +137,7 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
         gauge=_gauge(state),
         split=state.health.split,
         unexplained_moves=unexplained_moves(state),
+        review=review,
     )
 
 

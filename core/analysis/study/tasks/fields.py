@@ -43,9 +43,14 @@ class TaskFields:
         names = [spelling(column) for column in columns if column]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"{path} has two columns called '{twice}'. Remove or rename one.")
+        if {"draft", "faults"} <= set(names):
+            return
         for name, others in (("prompt", ()), ("expected", ("hidden_tests",))):
             if not {*_NAMES[name], *others} & set(names):
                 raise UsageError(f"{path} has no column '{name}'. Its columns are: {', '.join(names)}.")
+
+    def has(self, name: str) -> bool:
+        return name in self._fields
 
     def value(self, name: str) -> Any:
         given = (self._fields.get(each) for each in _NAMES.get(name, (name,)))

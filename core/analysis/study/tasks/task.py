@@ -35,6 +35,18 @@ class AnswerKey(Config):
         return Fraction(10) ** -(written if self.precision is None else self.precision) / 2
 
 
+class DraftTask(Config):
+    """A draft to review. The seats get its files, and never its faults."""
+
+    draft: str
+    data: tuple[str, ...] = ()
+    # For each planted fault, the words of the draft that hold it, in one place or several.
+    faults: tuple[tuple[str, ...], ...] = ()
+    # Of the sources as they were read, so that changed files make another study.
+    sha256: tuple[str, ...] = ()
+    characters: int = 0
+
+
 class Task(Config):
     id: str
     type: str
@@ -50,6 +62,7 @@ class Task(Config):
     prelude: str = ""
     # What people made of an audit's item.
     people: Label | None = None
+    review: DraftTask | None = None
 
     @property
     def expected(self) -> str:
@@ -67,7 +80,7 @@ class Task(Config):
         """The prompt with its instructions, which is all that a run sees of the task."""
         if self.answer_type == "code":
             return "\n\n".join([self.prompt, *self._code_instructions()])
-        if "FINAL:" in self.prompt:
+        if self.review or "FINAL:" in self.prompt:
             return self.prompt
         return f"{self.prompt}\n\n{_INSTRUCTIONS[self.answer_type]}"
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from naysay.analysis.study.tasks.drafts import draft_task
 from naysay.analysis.study.tasks.fields import TaskFields, task_from
 from naysay.analysis.study.tasks.task import Task
 from naysay.errors import UsageError
@@ -28,7 +29,8 @@ def load_tasks(path: Path, on_note: OnNote | None = None) -> list[Task]:
     places: dict[str, list[str]] = defaultdict(list)
     for number, (place, entry) in enumerate(_entries(without_fence(text), path, notes), 1):
         try:
-            task = task_from(entry, number)
+            is_draft = entry.value("draft") and not (entry.value("expected") or entry.value("hidden_tests"))
+            task = draft_task(entry, number, path.parent) if is_draft else task_from(entry, number)
         except UsageError as error:
             problems.append(f"{place}: {error}")
         else:
