@@ -72,7 +72,7 @@ def run(file: PathArgument | None = None, **options: Unpack[RunOptions]) -> Reco
 
 
 def review(draft: SourceLike, *data: SourceLike, **options: Unpack[RunOptions]) -> Recording:
-    """Review a draft against its data, as `naysay review` does. See `result["review"]` for what to fix."""
+    """Review a draft against its data, as `naysay review` does. `to_dict()["review"]` has what to fix."""
     return _wait_for(review_async(draft, *data, **options))
 
 

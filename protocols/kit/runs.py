@@ -32,7 +32,9 @@ def tools_for(state: State, seat: Seat, by_default: bool) -> list[ToolSpec]:
     if not spec.backend.tools:
         return []
     if named is None:
-        return list(toolbox.tools) if by_default and not (state.start.study or window.is_small(spec)) else []
+        # A study's other conditions are compared with one model that has no tools.
+        in_study = state.start.study and not state.draft_checks
+        return list(toolbox.tools) if by_default and not (in_study or window.is_small(spec)) else []
     return [tool for tool in toolbox.tools if {tool.name, *toolbox.aliases.get(tool.name, ())} & set(named)]
 
 

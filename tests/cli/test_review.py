@@ -41,7 +41,7 @@ def test_a_headless_review_parks_at_its_docket_and_goes_on_after_decide(database
 
 def test_the_python_api_reviews_a_draft(database, seats):
     options = {"seats": seats, "on_escalation": "approve", "settings": {"max_items": 1}, "claims": [SOUND]}
-    review = api.review("draft.md", Path("delays.csv"), **options).result["review"]
+    review = api.review("draft.md", Path("delays.csv"), **options).to_dict()["review"]
     assert [problem["basis"] for problem in review["problems"]] == ["evidence", "opinion"]
     assert SOUND in [row["text"] for row in review["untested"]]
     with pytest.raises(UsageError, match="takes no 'protocol'"):

@@ -76,7 +76,7 @@ class Decisions:
         from naysay.tui.views.docket import DocketView
 
         self.has_new_docket()
-        start = partial(self._accept_docket, CommonAction.APPROVE)
+        start = partial(self._accept_docket, "docket" if self._docket else "edit")
         assert self._docket is not None
         await self._screen.open(DocketView(self._feed, self._docket, start))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from naysay.errors import UsageError
+from naysay.health import offers
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.review import docket, items, merging
 from naysay.protocols.a2acw.review.items import DOCKET, Entries, Entry, Item
@@ -33,7 +34,7 @@ def offer(step: Step) -> bool:
     )
     if not (listed or state.human_claims):
         detail = "No seat raised anything. Write the claims to put on trial, one a line, or end."
-        step.escalate(TRIGGER, "The docket is empty", detail, recommended=edit, offers=[edit])
+        step.escalate(TRIGGER, "The docket is empty", detail, recommended=offers.END, offers=[edit])
         return True
     ticked = sum(item.entry.ticked for item in listed)
     step.escalate(

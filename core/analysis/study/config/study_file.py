@@ -194,8 +194,7 @@ def _spec(condition: str, setup: SweepPoint) -> SessionSpec:
     if condition in ONE_SEAT:
         return SessionSpec(protocol=protocol, seats=[setup.single])
     sandbox = setup.sandbox.model_dump(exclude_defaults=True)
-    # A review keeps its tools, which other runs of a study get only if the file asks.
-    review = {"review": True, "tools": ["*"]} if condition == "review" else {}
+    review = {"review": True} if condition == "review" else {}
     return SessionSpec(
         protocol=protocol,
         seats=setup.seats or ([setup.single] if registry.load(protocol).min_seats == 1 else []),

@@ -51,7 +51,7 @@ class PanelRates:
 
 @dataclass(frozen=True)
 class ReviewRates:
-    # Of the planted faults: reported, reported as shown by evidence, and raised at all before the trial.
+    # Of the planted faults: reported, reported as shown by evidence, and raised at all.
     recall: Rate
     recall_by_evidence: Rate
     raised: Rate

@@ -19,7 +19,7 @@ _PANEL_RATES = {
 _REVIEW_RATES = {
     "recall": "Recall: planted faults reported",
     "recall_by_evidence": "Planted faults shown by evidence",
-    "raised": "Planted faults raised before the trial",
+    "raised": "Planted faults raised, upheld or not",
     "false_alarms": "False alarms, of the problems reported",
     "drafts_with_false_alarm": "Drafts with a false alarm",
     "drafts_with_false_evidence": "Drafts with one said to be shown by evidence",
@@ -160,7 +160,8 @@ def review(findings: StudyFindings) -> Document:
         Paragraph(
             "A problem finds a fault if it quotes that passage, whatever its reason. Any other problem is a "
             "false alarm, even a real one that nobody planted. The intervals treat faults as independent, so "
-            "they are too narrow where drafts differ. A review is right if it has every fault and no false alarm."
+            "they are too narrow where drafts differ. A review counts as right if it has every fault and "
+            "no false alarm."
         ),
     ]
 

@@ -17,7 +17,7 @@ from naysay.text import count_of, one_line
 
 
 class ReviewScore(Config):
-    """For each planted fault, whether it was raised in a first read, reported, and shown by evidence."""
+    """For each planted fault, whether it was raised at all, reported, and shown by evidence."""
 
     raised: tuple[bool, ...]
     reported: tuple[bool, ...]
@@ -48,7 +48,7 @@ def draft_task(entry: TaskFields, number: int, folder: Path) -> Task:
     for quotation in (each for fault in faults for each in fault):
         if all(find_in_source(quotation, source) is None for source in read[0]):
             raise UsageError(
-                f"the fault “{one_line(quotation, 60)}” is not in {draft.name}. Copy three words or more of it."
+                f"the fault “{one_line(quotation, 60)}” is not in {draft.name}. Copy three words or more."
             )
     return Task(
         id=entry.text("id") or str(number),
@@ -67,7 +67,7 @@ def draft_task(entry: TaskFields, number: int, folder: Path) -> Task:
 
 
 def _quotations(fault: Any) -> tuple[str, ...]:
-    """A fault is its sentence, a list of the sentences that repeat it, or an object with either as `quote`."""
+    """A fault is its sentence, a list of those that repeat it, or an object with either as `quote`."""
     if isinstance(fault, dict):
         fields = TaskFields(fault)
         fault = fields.value("quote") or fields.value("quotation")
