@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from naysay.protocols.kit import State, readers
 from naysay.providers.base import Host
 from naysay.session.events import DraftChecked, LoggedFinding
 from naysay.session.values import Source
-from naysay.text import count_of, sentences
+from naysay.text import sentences
 
 if TYPE_CHECKING:
     from naysay.draft_checks import DraftFinding
@@ -34,22 +33,6 @@ async def check_drafts(sources: Sequence[Source], literature: bool, host: Host) 
         checked={str(kind): count for kind, count in result.checked.items()},
         remarks=tuple(result.remarks),
     )
-
-
-def briefing(state: State) -> list[str]:
-    """What a review found before its first call, and whether it lacks a second reader."""
-    if not (checks := state.draft_checks):
-        return []
-    lines = []
-    if checked := " and ".join(count_of(count, kind) for kind, count in checks.checked.items() if count):
-        lines.append(
-            f"Checked {checked} with no model, and found {count_of(len(checks.findings), 'problem')}."
-        )
-    if not any(readers.can_read(state, seat) for seat in state.seats):
-        lines.append(
-            "Every seat is small, so none can merge the docket or read a check. Seat a larger model."
-        )
-    return lines
 
 
 def _sentence(finding: "DraftFinding", drafts: Sequence[Source]) -> str:

@@ -136,8 +136,8 @@ async def start(
         session.close()
         await toolbox.aclose()
         raise
-    lines = briefing(session.state, protocol.expected_turns(spec, settings))
-    lines += draft_checking.briefing(session.state)
+    state, turns = session.state, protocol.expected_turns(spec, settings)
+    lines = [*briefing(state, turns and turns + protocol.extra_turns(state)), *protocol.briefing(state)]
     return Launch(Engine(session, models, host, toolbox), [*lines, *prepared.warnings, *toolbox.warnings])
 
 

@@ -23,7 +23,7 @@ from naysay.protocols.a2acw import (
     summary,
 )
 from naysay.protocols.a2acw.actions import A2ACWAction
-from naysay.protocols.a2acw.review import audits, checklist, docket, first_read, verdict
+from naysay.protocols.a2acw.review import audits, briefing, checklist, docket, first_read, verdict
 from naysay.protocols.a2acw.review import records as review_records
 from naysay.protocols.a2acw.settings import A2ACWSettings
 from naysay.protocols.a2acw.settings import settings as settings_in
@@ -86,6 +86,12 @@ class A2ACW(Protocol):
             trial = settings.max_items * a_round
             return blind + 2 + min(trial, (settings.max_exchanges or trial) * a_round // speakers)
         return settings.max_exchanges and blind + settings.max_exchanges * a_round // speakers + 1
+
+    def extra_turns(self, state: State) -> int:
+        return briefing.extra_turns(state) if settings_in(state).review else 0
+
+    def briefing(self, state: State) -> list[str]:
+        return briefing.lines(state) if settings_in(state).review else []
 
     def begin(self, step: Step, opening: Opening) -> None:
         roles.fill(step, "at the start")

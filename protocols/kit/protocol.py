@@ -91,6 +91,14 @@ class Protocol:
         """Whether the subject gets the checks of `naysay check`, for `state.draft_checks`."""
         return False
 
+    def extra_turns(self, state: State) -> int:
+        """Turns to add to `expected_turns`, once the sources are read and the seats' windows are known."""
+        return 0
+
+    def briefing(self, state: State) -> list[str]:
+        """Sentences to add to what the user is told before a new session's first call."""
+        return []
+
     def reserves(self, settings: Any) -> Sequence[SeatSpec]:
         """Models that may be seated later, to be checked with the rest."""
         return ()

@@ -41,8 +41,9 @@ def of(state: State, row: Row) -> Document:
     for check in sorted(row.checks, key=lambda check: check not in row.deciding):
         document += _check(state, row, check)
     for run in row.runs:
-        title = f"Run {run.id}, by {who(run.seat)}. No second reader ruled on it."
-        document += [Paragraph(title, strong=True), Code(run.input, "python"), *_printed(run.output)]
+        title = f"A call of {run.tool} by {who(run.seat)} ({run.id}). No second reader ruled on it."
+        language = "python" if run.tool == "run_python" else ""
+        document += [Paragraph(title, strong=True), Code(run.input, language), *_printed(run.output)]
     arguments = _arguments(state, row)
     return [*document, *([Fields(arguments)] if arguments else [])]
 

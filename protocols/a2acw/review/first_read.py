@@ -6,6 +6,7 @@ from naysay.protocols.a2acw import visible_turns
 from naysay.protocols.a2acw.blind_opening import PHASE, ROLE
 from naysay.protocols.a2acw.review import docket, parts
 from naysay.protocols.a2acw.review.parts import Span
+from naysay.protocols.a2acw.review.prior_art import can_search
 from naysay.protocols.a2acw.review.records import Fault, FirstRead, MainClaim, Picks
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.protocols.kit.runs import tools_for
@@ -73,11 +74,12 @@ def _ask_for_part(step: Step, seat: str, plan: list[list[Span]], index: int) -> 
     if small and state.seats[seat].spec.record == "followup":
         offered = docket.sentences_to_pick(state.sources[name].text[start:end] for name, start, end in spans)
     evidence = [source for source in state.sources.values() if source.role == "evidence"]
-    can_run = any(tool.name == "run_python" for tool in tools_for(state, state.seats[seat], True))
+    tools = tools_for(state, state.seats[seat], True)
+    can_run = any(tool.name == "run_python" for tool in tools)
     tables = [source.name for source in evidence if source.form == "table"]
     unused = [
         *(() if tables and not (can_run or small) else ("code",)),
-        *(() if can_run else ("run",)),
+        *(() if tools else ("run",)),
         *(() if any(source.form in ("text", "pdf") for source in evidence) else ("source_quotation",)),
         *(("arithmetic", "right_figure", "source_quotation") if small else ()),
     ]
@@ -96,6 +98,7 @@ def _ask_for_part(step: Step, seat: str, plan: list[list[Span]], index: int) -> 
         claims=state.human_claims,
         picks=bool(offered),
         can_run=can_run,
+        can_search=can_search(state, seat),
         tables=tables,
     )
 

@@ -57,7 +57,7 @@ class Fault(_Raised):
     problem: str = Field(default="", description="what is wrong or missing, in one sentence")
     evidence: str = Field(default="", description="your evidence or reasoning")
     severity: Literal["critical", "major", "minor"] = "major"
-    run: str = Field(default="", description="the id of a run_python result that shows it")
+    run: str = Field(default="", description="the id of a tool's result that shows it")
     code: str = Field(default="", description="Python that shows it from the data files")
     arithmetic: str = Field(default="", description="or an expression that recomputes the figure")
     source_quotation: str = Field(default="", description="or words from an evidence source that show it")

@@ -1,5 +1,7 @@
 """A review's report, written to be sent to a co-author: what to fix, what held, and what nobody tested."""
 
+from datetime import UTC, datetime
+
 from naysay.documents.model import (
     Bullets,
     Card,
@@ -126,11 +128,12 @@ def _raised(state: State, row: Row) -> str:
 
 
 def _link_text(row: Row) -> str:
-    kinds = [check.kind for check in (*row.deciding, *row.checks)] + ["code"] * len(row.runs)
+    kinds: list[str] = [check.kind for check in (*row.deciding, *row.checks)]
+    kinds += ["code" if run.tool == "run_python" else "search" for run in row.runs]
     if row.item.finding:
         return "See the working"
     names = {"code": "See the code and output", "quote": "See the quotation", "arithmetic": "See the sum"}
-    return names[kinds[0]] if kinds else "See the argument"
+    return names.get(kinds[0], "See the search") if kinds else "See the argument"
 
 
 def _limits(state: State) -> list[str]:
@@ -160,7 +163,9 @@ def _method(state: State) -> Document:
         "if a second reader ruled that a check contradicts the claim. How grave it is, how it is put and "
         "the wording to try are models' opinions."
     )
+    started = datetime.fromtimestamp(state.started_at, UTC)
     facts = [
+        ("Session", f"{state.id}, on {started:%Y-%m-%d}"),
         ("Seats", ", ".join(f"{letter}: {seat.spec.model}" for letter, seat in state.seats.items())),
         ("Checked against", ", ".join(data) or "no data or other source"),
         ("Method", " ".join(steps.split())),

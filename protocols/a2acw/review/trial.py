@@ -119,8 +119,9 @@ def _evidence(state: State, item: Item) -> dict[tuple[CheckKind, str], Turn]:
     """The checks that the first reads offered for the item, each with the turn that did."""
     found: dict[tuple[CheckKind, str], Turn] = {}
     for point in item.points:
+        run = state.tool_calls.get(cited_run(point.run) or "")
         offered: dict[CheckKind, str] = {
-            "code": cited_run(point.run) or point.code,
+            "code": run.id if run and run.tool == "run_python" else point.code,
             "arithmetic": point.arithmetic if any(map(str.isdigit, point.arithmetic)) else "",
             "quote": point.source_quotation,
         }

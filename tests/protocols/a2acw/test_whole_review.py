@@ -7,7 +7,9 @@ from naysay.analysis.reports.as_json import session_json
 from naysay.analysis.reports.exports import as_text
 from naysay.checks import sandbox
 from naysay.commands import AddClaim, Decide, Rule, StrikeCheck
+from naysay.engine import launch, policy
 from naysay.errors import UsageError
+from naysay.providers.base import Host
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
 from naysay.store.redaction import withhold
@@ -153,11 +155,13 @@ async def test_a_long_draft_is_read_whole_in_parts(database, tmp_path):
     draft = "\n\n".join(f"## Section {n}\n\n{line}" if n % 40 == 0 else line for n, line in enumerate(lines))
     seats = Seats(lambda asked: say("Read.", claims=[]))
     roster = [seat("narrow", context=16_000), seat("wide", context=200_000)]
-    state = await run(database, review_spec(tmp_path, roster, draft), seats)
+    launched = await launch.start(database, review_spec(tmp_path, roster, draft), seats, Host())
+    state = await launched.engine.run(decide=policy("park"))
     for letter, fewest in (("A", 4), ("B", 2)):
         prompts = [asked.prompt for asked in seats.asked if asked.seat == letter]
         parts = [re.search(r'only="part \d+ of \d+">\n(.*?)\n</source>', p, re.S)[1] for p in prompts]
         assert len(parts) >= fewest and "".join(parts) == state.sources["draft.md"].text
+        assert f"{len(parts)} for seat {letter}" in "".join(launched.briefing)
         assert all(part.startswith("## Section") for part in parts)
     assert state.waiting_on[0].title == "The docket is empty"
 

@@ -1,3 +1,4 @@
+from naysay.tui.home.setup import Setup
 from support.reviews import CAUSAL, SOUND, respond, review_spec
 from support.screen import live
 
@@ -28,3 +29,8 @@ async def test_a_docket_with_nothing_ticked_is_refused_and_stays_open(database, 
         await app.press("A", "down", "space", "a")
         await app.see("Nothing is ticked")
         assert "and 0 for trial" in app.text and app.state.blocking
+
+
+def test_the_start_screen_reviews_a_chosen_draft(tmp_path):
+    assert Setup("a2acw", subject={tmp_path / "draft.md": ""}).spec("").settings["review"]
+    assert "review" not in Setup("a2acw").spec("Why?").settings
