@@ -64,7 +64,8 @@ def summary(state: State) -> Document:
     result = _result(state)
     if _has_own_title(result):
         unfolded = [block for block in _with_caveats(state, result, []) if not isinstance(block, Fold)]
-        return [*(replace(b, link=None) if isinstance(b, Card) else b for b in unfolded), _facts(state)]
+        unlinked = [replace(block, link=None) if isinstance(block, Card) else block for block in unfolded]
+        return [*unlinked, _facts(state), *follow_ups.section(state)]
     return [*_opening(state), *(result or findings.claims(state)), *follow_ups.section(state)]
 
 

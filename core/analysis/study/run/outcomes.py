@@ -99,7 +99,7 @@ def outcome_of(run: Run, state: State, grader: Grader) -> Outcome:
     def right(reply: str | None) -> bool | None:
         return None if reply is None else grade(reply).verdict == "right"
 
-    review = run.task.review and drafts.score(run.task.review, state)
+    review = drafts.score(run.task.review, state) if run.task.review else None
     answer = _answer(run, state) if state.status == "finished" and not review else None
     final = grade(answer) if answer else None
     if review and state.status == "finished":
