@@ -125,7 +125,7 @@ def check_quote(
             return CheckResult("passed", f"{found}, but {doubt}")
         return CheckResult("passed", found, decisive=True)
     # A misquotation leaves the claim without support, which is not to say that it is false.
-    return CheckResult("failed", f"{shown} is in no source", no_evidence=True)
+    return CheckResult("failed", f"{shown} is in no source")
 
 
 def _paragraph(source: Source, start: int, end: int) -> str:

@@ -119,7 +119,12 @@ def _check_block(state: State, check: Check) -> Traced:
     claim = state.claims[check.claim]
     detail, output = (Part("check", text, check.id) for text in (check.result.detail, check.result.output))
     facts: list[str | Part]
-    if check.kind == "quote":
+    if check.kind == "quote" and check.outcome == "failed":
+        facts = [
+            f"The check quotes words that are in no source: {check.body}\n"
+            "That leaves the claim without this support, and does not by itself make it false."
+        ]
+    elif check.kind == "quote":
         whole = check.body.strip() == output.text.strip()
         facts = ["The source says: ", output if output.text else detail]
         facts += [] if whole else [f"\nOf that, the check quotes: {check.body}"]

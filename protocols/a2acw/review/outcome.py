@@ -103,7 +103,9 @@ def figure_is_traced(row: Row) -> bool:
 
     if row.item.finding:
         return True
-    results = [check.result for check in row.checks if check.result and not check.result.no_evidence]
+    # A misquotation's figures are only its author's.
+    checks = [check for check in row.checks if (check.kind, check.outcome) != ("quote", "failed")]
+    results = [check.result for check in checks if check.result and not check.result.no_evidence]
     printed = [figure.value for r in results for figure in figures_in(r.output or r.detail)]
     given = figures_in(row.right_figure)
     found = [any(figure.matches(value) for value in printed) for figure in given]

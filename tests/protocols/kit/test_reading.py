@@ -131,15 +131,20 @@ async def test_small_seats_never_read(database):
     )
 
 
-@pytest.mark.parametrize(
-    ("kind", "body", "role"),
-    [("quote", "words that are nowhere", "sources"), ("quote", TRUE, "subject")],
-    ids=["a misquotation", "the work under test"],
-)
-async def test_a_check_that_shows_no_evidence_is_not_read(database, tmp_path, kind, body, role):
-    seats = playing({"A": [check_of(kind, body)]}, C=SUPPORTS)
-    state = await read_session(database, seats, claims=[TRUE], **{role: [source(tmp_path, TRUE)]})
-    assert state.checks["K1"].outcome in ("passed", "failed") and state.checks["K1"].rulings == ()
+@pytest.mark.parametrize(("reader", "verdict"), [({}, "disputed"), ({"C": SUPPORTS}, "untested")])
+async def test_a_misquotation_contests_its_claim_until_read_and_never_verifies(
+    database, tmp_path, reader, verdict
+):
+    seats = playing({"A": [check_of("quote", "words that are nowhere")]}, **reader)
+    state = await read_session(database, seats, claims=[TRUE], sources=[source(tmp_path, TRUE)])
+    assert (state.claims["C1"].verdict, state.claims["C1"].verified) == (verdict, False)
+    assert any("words that are in no source" in turn.prompt.text for turn in state.turns.values())
+
+
+async def test_a_quotation_from_the_work_under_test_is_not_read(database, tmp_path):
+    seats = playing({"A": [check_of("quote", TRUE)]}, C=SUPPORTS)
+    state = await read_session(database, seats, claims=[TRUE], subject=[source(tmp_path, TRUE)])
+    assert state.checks["K1"].outcome == "passed" and state.checks["K1"].rulings == ()
     assert (state.claims["C1"].verdict, state.claims["C1"].unread) == ("untested", False)
 
 
