@@ -36,7 +36,7 @@ class BlindAnswer(_WithPosition):
 
     position: str = Field(
         default="",
-        description="your answer alone: a number, a letter, yes or no, or else a few words",
+        description="your final answer to the question, copied from your reply in the fewest words",
         json_schema_extra={"maxLength": 80},
     )
     confidence: Confidence | None = None
@@ -49,7 +49,7 @@ class PositionUpdate(_WithPosition):
 
     position: str = Field(
         default="",
-        description="the answer that you now hold: a listed position's id, or else a few words",
+        description="your final answer to the question now: a listed position's id, or else the fewest words",
         json_schema_extra={"maxLength": 80},
     )
     moved_by: str = Field(
