@@ -215,7 +215,8 @@ def parting(state: "State", db: Path) -> str:
         )
     if state.over:
         return (
-            f"Session {state.id} {state.status}. See it with: naysay show {where}, or naysay replay {where}\n"
+            f"Session {state.id} {state.status}. See it with: naysay show {where}\n"
+            f"Watch it again with: naysay replay {where}\n"
             f"Save its report with: naysay export {where} -o {state.id}.html"
         )
     return f"Session {state.id} is parked ({state.status_reason}). Go on with: naysay resume {where}"

@@ -6,10 +6,11 @@ from naysay.analysis.reports.report import report
 from naysay.commands import AddNote, AskFollowUp, Decide, Extend
 from naysay.config.models import Price
 from naysay.documents.markdown import to_markdown
-from naysay.engine import launch
+from naysay.engine import Session, launch
 from naysay.errors import UsageError
 from naysay.protocols import registry
 from naysay.providers.base import Host
+from naysay.session.events import CallStarted
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
 from naysay.store.redaction import withhold
@@ -109,3 +110,13 @@ async def test_a_session_can_be_extended_after_a_follow_up(database):
     await resume(database, id, answering, AskFollowUp(QUESTION))
     state = await resume(database, id, agree, Extend(max_exchanges=5))
     assert state.status == "finished" and state.exchange >= 5
+
+
+async def test_a_call_that_a_crash_left_open_is_made_again(database):
+    id = (await run(database, session_spec(max_exchanges=2), agree)).id
+    with Session(database, id) as session:
+        session.submit(AskFollowUp(QUESTION, "A"))
+        (turn,) = follow_ups(session.state)
+        session.record(CallStarted(id="L99", turn=turn.id, purpose="prose", model=turn.model))
+    state = await resume(database, id, answering)
+    assert state.done and state.turns[turn.id].ok and state.calls["L99"].reply.ending == "interrupted"

@@ -73,14 +73,7 @@ class ModelSources:
         if (model := await self._screen.ask.choice("Download a model", rows, about=_ABOUT_DOWNLOADS)) is None:
             return ""
         models = launch.models_of(self._screen)
-
-        async def agreed(question: str) -> bool:
-            return True
-
-        # Its row gave the size, so choosing it was the consent.
-        if not await with_host(
-            self._screen, lambda host: models.prepare([SeatSpec(model=model)], replace(host, consent=agreed))
-        ):
+        if not await with_host(self._screen, lambda host: models.prepare([SeatSpec(model=model)], host)):
             return f"The download of {model} is stopped. What arrived is kept: choose it again to go on."
         # A copy forgets which models were ready.
         self._setup.available = replace(self._available)

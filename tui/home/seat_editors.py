@@ -28,8 +28,9 @@ class SeatEditors:
     async def edit(self, title: str, seat: SeatSpec) -> SeatSpec:
         """Ask what to change about the seat, and return it with that change."""
         options = {"model": ("Model", seat.model)}
-        if seat.backend.networked or seat.backend.built_in:
+        if not (seat.backend.manual or seat.backend.scripted):
             options["effort"] = ("Reasoning effort", seat.effort or "the model's default")
+        if seat.backend.networked or seat.backend.built_in:
             options["cap"] = ("Reply cap", f"{seat.max_tokens:,} tokens" if seat.max_tokens else _DEFAULT)
         match await self._screen.ask.choice(title, menu(options)) if len(options) > 1 else "model":
             case "model":

@@ -210,6 +210,11 @@ class StartScreen(ActionScreen):
     def on_question_input_key_pasted(self, pasted: QuestionInput.KeyPasted) -> None:
         self.run_worker(self.perform(replace(_KEY, run=lambda: self._add_key(pasted.text))))
 
+    def on_paste(self, event: events.Paste) -> None:
+        """Send a paste to the question, which tells a key from one, even while the set-up has the focus."""
+        if self.focused is self._rows and not self.overlays:
+            self._question.post_message(events.Paste(event.text).stop())
+
     async def take_key(self, event: events.Key) -> bool:
         """Send typed characters to the question, even while the set-up has the focus."""
         if self._outcome and event.key in ("up", "down", "tab"):
@@ -253,8 +258,8 @@ class StartScreen(ActionScreen):
 
     def _changed(self, outcome: str) -> None:
         """Show the set-up. Once a newcomer has models, the question is what comes next."""
-        had_none, self._outcome = self._rows.selected in ("key", "agent", "download"), outcome
-        if had_none and not self.setup.lacks_models:
+        had_none, self._outcome = any(row.id == "key" for row in self._rows.options), outcome
+        if had_none and outcome and not self.setup.lacks_models:
             self._outcome += " Now type your question, and press enter."
             self.set_focus(self._question)
         self._show()
@@ -296,7 +301,14 @@ class StartScreen(ActionScreen):
 
     @handles("start.start")
     async def action_start(self) -> None:
+        from naysay.providers.auth.pasted_key import is_key
+
         await self._question.caught_up()
+        # Some terminals deliver a paste as typing.
+        if is_key(typed := self._question.text):
+            self._question.load_text("")
+            await self._add_key(typed)
+            return
         if not (self._question.text.strip() or self.setup.subject):
             self.set_focus(self._question)
             raise UsageError("Type a question first, or choose a draft to review.")

@@ -27,6 +27,7 @@ MODERATE = (
     Action("own_answer", "Y", "", "Note your own answer, unseen by the seats", live=True),
     Action("python", ">", "", "Run Python on the sources, and show the seats if you wish", live=True),
     Action("attach", "A", "", "Attach a source", live=True),
+    Action("session.key", "", "", "Paste an API key, such as one to replace a dead key", live=True),
     RAISE,
     Action("end", "e", "", "End the session, with its result", live=True),
     LEAVE,

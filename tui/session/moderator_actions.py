@@ -86,6 +86,13 @@ class ModeratorActions(ActionOwner):
         about = "The path of a document, table, figure or folder. Every seat's provider will receive it."
         await self._screen.ask.text("Attach a source", about=about, accept=attach)
 
+    @handles("session.key")
+    async def action_key(self) -> None:
+        from naysay.tui.dialogs.key_entry import add_key
+
+        if await add_key(self._screen):
+            self._screen.show_message("The key is saved. Retry or replace a seat to use it.")
+
     @handles("raise")
     async def action_raise(self) -> None:
         await SessionAsk(self._screen).further(self._feed.state, self._feed.submit)

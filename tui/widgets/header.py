@@ -16,10 +16,12 @@ def standing(feed: Feed) -> tuple[str, str]:
         return "PAUSED: cannot save", "bad"
     if feed.preparing:
         return "CHECKING SEATS", "muted"
-    if state.over:
+    if state.done:
         return ("FINISHED", "good") if state.status == "finished" else ("FAILED", "bad")
     if state.blocking or state.awaiting_paste:
         return "PAUSED: needs you" if feed.live else "PAUSED: needs the human", "warning"
+    if state.over:
+        return "FOLLOW-UP", "good"
     if state.paused:
         return "PAUSING" if state.open_calls else "PAUSED", "caution"
     if state.ending:

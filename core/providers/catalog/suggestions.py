@@ -30,8 +30,8 @@ _MID_PRICED = re.compile(r"\b(sonnet|flash|mini|medium|chat)\b")
 _VERSION = re.compile(r"(?<![\d.])(\d)(?:[.-](\d))?(?![\db])")
 _DATED = re.compile(r"[-@](?:\d{4}-\d\d-\d\d|\d{8}|\d{3,4}|latest)$")
 _LABS_FIRST = ("anthropic", "openai", "google")
-# Dollars a million output tokens. Below these are a lab's light models, and above them its dearest.
-_LIGHT_BELOW, _DEAREST_ABOVE = 5, 30
+# Dollars a million output tokens. Up to the first are a lab's light models, and past the second its dearest.
+_LIGHT_UP_TO, _DEAREST_ABOVE = 5, 30
 _OLD_AFTER_DAYS = 365
 
 
@@ -57,7 +57,7 @@ def _ranked(models: dict[str, ListedModel], hosted: set[str]) -> list[str]:
         name, (major, minor) = model.name.rpartition("/")[2].casefold(), _version(model)
         old = newest - _day(model) > _OLD_AFTER_DAYS if _day(model) else major < generation
         if model.price:
-            price_band = 2 if model.price.output > _DEAREST_ABOVE else model.price.output < _LIGHT_BELOW
+            price_band = 2 if model.price.output > _DEAREST_ABOVE else model.price.output <= _LIGHT_UP_TO
         else:
             price_band = not _MID_PRICED.search(name)
         # The budget can only guess at a model with no price.

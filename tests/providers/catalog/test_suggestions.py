@@ -1,5 +1,7 @@
+from naysay.config.models import Price
 from naysay.providers.catalog.discovery import Found
 from naysay.providers.catalog.suggestions import AvailableModels
+from naysay.providers.dialects.base import ListedModel
 
 
 def hosted(provider, *models, **keys):
@@ -33,3 +35,15 @@ def test_a_lone_model_sits_in_every_seat_and_an_embedder_in_none():
     reach = AvailableModels([Found("ollama", hosted=False, models=("nomic-embed-text", "llama3.2:3b"))])
     assert reach.suggested(3) == ["ollama/llama3.2:3b"] * 3
     assert next(iter(reach.models.items())) == ("ollama/llama3.2:3b", "your server")
+
+
+def test_a_newer_light_model_does_not_lead_its_labs_middle_one():
+    listed = {
+        name: ListedModel(name, price=Price(input=1, output=output), released=day)
+        for name, output, day in (
+            ("claude-haiku-4-5", 5, "2025-10-01"),
+            ("claude-sonnet-4-5", 15, "2025-09-29"),
+        )
+    }
+    found = [hosted("anthropic", *listed, listed=listed)]
+    assert AvailableModels(found).suggested(1) == ["anthropic/claude-sonnet-4-5"]

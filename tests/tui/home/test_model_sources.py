@@ -9,8 +9,9 @@ from naysay.tui.home.start import StartScreen
 from naysay.tui.session.screen import SessionScreen
 from support.browsing import answer, browsing
 from support.local_models import cache_with_fake_ollama, serving_hub
-from support.screen import SMALL
+from support.screen import SMALL, live
 from support.servers import Fail, ModelServer, Raw
+from support.sessions import session_spec
 from support.streams import Say
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses file modes and shell scripts")
@@ -104,6 +105,31 @@ async def test_a_key_pasted_as_the_question_is_taken_as_a_key_and_one_that_hides
             await ui.see("What should the models argue about?")
 
 
+@pytest.mark.parametrize("way", ["pasted on the set-up", "typed as the question"])
+async def test_a_key_in_the_wrong_place_still_opens_its_dialog(database, way):
+    async with starting(database) as ui:
+        await ui.see("Paste an API key")
+        if way == "pasted on the set-up":
+            await ui.press("tab")
+            await ui.paste(f"sk-proj-{SECRET}")
+        else:
+            await ui.type(f"sk-proj-{SECRET}")
+            await ui.press("enter")
+        await ui.see("enter to test and save it")
+        assert SECRET not in ui.text and ui.app.engine is None
+
+
+async def test_a_key_can_be_added_during_a_session(database, monkeypatch):
+    async with ModelServer(models=["gpt-5"]) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
+        async with live(database, session_spec(), lambda asked: asyncio.Event().wait(), SMALL) as ui:
+            await ui.press("ctrl+p")
+            await answer(ui, "type to narrow", "API key")
+            await answer(ui, "it stays hidden", f"sk-proj-{SECRET}")
+            await ui.see("The key is saved")
+    assert keys_file().read_text() == f"OPENAI_API_KEY=sk-proj-{SECRET}\n"
+
+
 async def test_an_installed_agent_takes_the_seats_and_a_missing_adapter_gets_its_command(
     database, monkeypatch, tmp_path
 ):
@@ -129,9 +155,11 @@ async def test_a_download_that_broke_off_goes_on_where_it_was_and_then_takes_the
             await ui.see("recommended")
             assert any("local/large" in row and "6.2 GB" in row and "4 words" in row for row in ui.lines)
             await answer(ui, "recommended", "tiny")
+            await answer(ui, "from Hugging Face")
             await ui.see("could not be downloaded")
             await ui.click("Download a model")
             await answer(ui, "9% here", "tiny")
+            await answer(ui, "from Hugging Face")
             await ui.see("A local/tiny  ready")
             await ui.app.models.aclose()
     assert hub.starts == [0, 1000, 1000]
