@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import naysay as api
+from naysay.cli.mcp_server.limits import Limits
 from naysay.errors import UsageError
 from support.commands import naysay
 from support.reviews import CAUSAL, DRAFT, FIRST_READS, SOUND, WRONG_P
@@ -46,3 +47,10 @@ def test_the_python_api_reviews_a_draft(database, seats):
     assert SOUND in [row["text"] for row in review["untested"]]
     with pytest.raises(UsageError, match="takes no 'protocol'"):
         api.review("draft.md", protocol="panel")
+
+
+def test_the_mcp_server_reviews_a_draft_whatever_the_users_own_protocol():
+    Path("draft.md").write_text(DRAFT)
+    Path("own.toml").write_text('protocol = "panel"\nseats = ["script/demo", "script/demo"]\n')
+    spec = Limits(Path("own.toml"), None, None).spec("", "", "draft.md", [])
+    assert (spec.protocol, spec.settings["review"]) == ("a2acw", True)

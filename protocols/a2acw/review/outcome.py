@@ -66,12 +66,17 @@ def _row(state: State, item: Item, written: dict[str, Fix]) -> Row:
         )
         figure = fix.right_figure or item.said("right_figure")
         wording = fix.wording or claim.wording or item.said("wording")
+    quote = item.quotation
+    if "sources" in state.withheld:
+        # Seats wrote these, but they repeat the draft's sentence and a check's output.
+        quote, figure, wording = (text and GAP for text in (quote, figure, wording))
+        problem = f"A {item.kind} failed a check with no model." if item.finding else problem
     return Row(
         item,
         claim,
         group,
         "wrong" if item.finding and group == "shown" else (claim and claim.verdict) or "untested",
-        GAP if "sources" in state.withheld and item.quotation else item.quotation,
+        quote,
         problem,
         figure,
         wording,

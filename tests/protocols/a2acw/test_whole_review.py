@@ -10,13 +10,14 @@ from naysay.commands import AddClaim, Decide, Rule, StrikeCheck
 from naysay.engine import launch, policy
 from naysay.errors import UsageError
 from naysay.providers.base import Host
+from naysay.session.events import ResultsRead
 from naysay.session.values import Choice
 from naysay.store.recording import recording_of
 from naysay.store.redaction import withhold
 from support import reviews
 from support.reviews import CAUSAL, NARROWED, SOUND, WRONG_P, WRONG_SUM, on_trial, respond, review_spec
 from support.seats import Seats, fail, say, seat, use
-from support.sessions import resume, run, session_spec, submit
+from support.sessions import resume, run, session_spec, start, submit
 
 
 def review_of(state):
@@ -225,6 +226,7 @@ async def test_a_withheld_export_has_nothing_that_the_checks_read_from_the_draft
     whole = recording_of(database, state.id)
     for form in ("html", "md", "jsonl", "csv"):
         assert not re.search(r"Zephyrine|t\(28\)|= \.281", as_text(withhold(whole, ["sources"]), form)), form
+    assert "Delays fell by 25%" not in as_text(withhold(whole, ["sources"]), "html")
     assert "Zephyrine" in as_text(whole, "html")
 
 
@@ -238,3 +240,19 @@ async def test_references_are_looked_up_only_if_asked(database, tmp_path, litera
 async def test_a_review_needs_a_draft(database):
     with pytest.raises(UsageError, match="no draft to review"):
         await run(database, session_spec(review=True), respond)
+
+
+async def test_a_review_that_is_stopped_after_every_step_ends_the_same(database, tmp_path):
+    whole = await run(database, review_spec(tmp_path, max_items=2), expected := Seats(respond), "approve")
+    seats = Seats(respond)
+    engine = await start(database, review_spec(tmp_path, max_items=2), seats)
+    while True:
+        stop = engine.park
+        engine.subscribe(
+            lambda commit, stop=stop: any(isinstance(c.event, ResultsRead) for c in commit) and stop()
+        )
+        if (state := await engine.run(decide=policy("approve"))).over:
+            break
+        engine = (await launch.resume(database, state.id, seats, Host())).engine
+    assert state.result["review"] == whole.result["review"]
+    assert [turn.phase for turn in state.turns.values()] == [asked.phase for asked in expected.asked]
