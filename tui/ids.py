@@ -33,7 +33,7 @@ def look_up(state: State, id: str) -> Referent | None:
         ("ambiguity", state.forks),
     ):
         if id in items:
-            return Referent(kind, items[id].seat)
+            return Referent(kind, _seat(state, items[id].seat))
     if id in state.checks:
         return Referent("check", _seat(state, state.checks[id].by))
     if id in state.questions:

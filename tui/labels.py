@@ -26,7 +26,7 @@ STANDING_TONES = {
     }.items()
     for word in words
 }
-# By the first word of a claim's standing.
+# By the tone of a claim's standing.
 _CLAIM_MARKS = {"good": "✓", "caution": "≈", "warning": "!", "bad": "✗"}
 _CHECKS = {
     "passed": ("✓", "good"),
@@ -137,7 +137,7 @@ def claim_label(claim: Claim, short: bool = False) -> Text:
 
 
 def _claim_tone(claim: Claim) -> str:
-    return STANDING_TONES.get(standing(claim)[0], "muted")
+    return next((STANDING_TONES[word] for word in standing(claim) if word in STANDING_TONES), "muted")
 
 
 def challenge_standing(challenge: Challenge) -> Text:

@@ -45,10 +45,9 @@ def _head(name: str, standing: Text | str) -> Text:
 
 
 def _position_chip(state: State, holding: Holding) -> Chip:
-    words, opens = (
-        brief_statement(holding.words or state.positions[holding.position].text, 400),
-        ("action", "positions"),
-    )
+    said = holding.words or state.positions[holding.position].text
+    said = said[2:-2] if said.startswith("**") and said.endswith("**") else said
+    words, opens = brief_statement(said, 400), ("position", holding.position)
     if holding.is_move:
         head = _head(f"{holding.previous} → {holding.position}", grounds_label(state, holding))
         return Chip(Text("⇄", "accent"), head, words, opens)

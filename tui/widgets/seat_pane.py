@@ -12,7 +12,7 @@ from naysay.tui.framework.blocks import GAP, Block
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.lines import clipped, first_fitting
 from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
-from naysay.tui.widgets.moderator_blocks import interventions, lands_on, moderator_block
+from naysay.tui.widgets.moderator_blocks import Intervention, interventions, lands_on, moderator_block
 from naysay.tui.widgets.pane import Pane
 from naysay.tui.widgets.seat_activity import activity, figures
 
@@ -24,7 +24,8 @@ class SeatPane(Pane):
         self._ids: list[str] = []
         self._last_read = 0
         self._session = feed.state.id
-        self._said: dict[int, list[Block]] = {}
+        self._said: dict[int, list[Intervention]] = {}
+        self._said_blocks: dict[int, list[Block]] = {}
         self._said_for = -1
 
     def changed(self) -> None:
@@ -43,28 +44,39 @@ class SeatPane(Pane):
         # A replay may have gone back since `changed`.
         if self._ids and self._ids[-1] not in self.feed.state.turns:
             self.changed()
-        return len(self._ids) or len(self._moderator_blocks())
+        return len(self._ids) or len(self._interventions())
 
     def turn_at(self, index: int) -> Turn | None:
         return self.feed.state.turns[self._ids[index]] if self._ids else None
 
-    def _moderator_blocks(self) -> dict[int, list[Block]]:
+    def _interventions(self) -> dict[int, list[Intervention]]:
         """Return what the moderator said to this seat, by how many of its turns came before."""
         if self._said_for != self._revision:
-            state, self._said, self._said_for = self.feed.state, {}, self._revision
+            state, self._said_for = self.feed.state, self._revision
+            self._said, self._said_blocks = {}, {}
             landed = (item for item in interventions(state) if lands_on(state, item, self.letter))
             for item in sorted(landed, key=lambda item: item.seq):
                 before = bisect(self._ids, item.seq, key=lambda id: state.turns[id].seq)
-                self._said.setdefault(before, []).extend((GAP, moderator_block(item)))
+                self._said.setdefault(before, []).append(item)
         return self._said
+
+    def _said_after(self, turns: int) -> list[Block]:
+        items = self._interventions().get(turns, ())
+        if turns not in self._said_blocks:
+            self._said_blocks[turns] = [block for item in items for block in (GAP, moderator_block(item))]
+        return self._said_blocks[turns]
 
     def entry(self, index: int) -> Sequence[Block]:
         """A turn, and what the moderator said after it. The first has what was said before it, too."""
-        said, turn = self._moderator_blocks(), self.turn_at(index)
-        if turn is None:
-            return said[0][1:]
-        above = [*said[0][1:], GAP] if index == 0 and 0 in said else []
-        return [*above, *self.turn_blocks(index, turn), *said.get(index + 1, ())]
+        above = [] if index else self._said_after(0)[1:]
+        if (turn := self.turn_at(index)) is None:
+            return above
+        return [
+            *above,
+            *([GAP] if above else []),
+            *self.turn_blocks(index, turn),
+            *self._said_after(index + 1),
+        ]
 
     def labels(self, width: int) -> tuple[Text, Text, str]:
         state, now = self.feed.state, self.feed.now()

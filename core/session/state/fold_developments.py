@@ -28,7 +28,7 @@ def keep(state: State, event: e.Event) -> None:
     elif isinstance(event, e.ChallengeRuled) or (isinstance(event, e.QuestionChanged) and event.reply):
         turn = _turn_being_read(state, event.by)
     replies = (e.ChallengeAnswered, e.ClaimRevised, e.ChallengeRuled, e.QuestionChanged)
-    if isinstance(event, replies) and turn:
+    if isinstance(event, replies) and turn and turn in state.turns:
         state.turns[turn] = replace(state.turns[turn], replies=(*state.turns[turn].replies, event))
     state.developments.append(Development(state.seq, state.at, event, turn, claim))
 
