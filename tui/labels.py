@@ -27,7 +27,7 @@ STANDING_TONES = {
     for word in words
 }
 # By the tone of a claim's standing.
-_CLAIM_MARKS = {"good": "✓", "caution": "≈", "warning": "!", "bad": "✗"}
+_CLAIM_MARKS = {"good": "●", "caution": "≈", "warning": "!", "bad": "✗"}
 _CHECKS = {
     "passed": ("✓", "good"),
     "failed": ("✗", "bad"),
@@ -48,7 +48,7 @@ LEGEND: tuple[tuple[str, str], ...] = (
     ("◆", "a claim, with its confidence; ✓ verified is by a check and its reader, or by you"),
     ("◉ ⇄", "a seat's first position, and a move to another, with its grounds"),
     ("▲ △", "a challenge that counts, and one that does not; provisional means that no reader has ruled"),
-    ("✓ ≈ ! ✗ ○", "a claim that holds, needs rewording, is disputed, is wrong, or is untested"),
+    ("● ≈ ! ✗ ○", "on the docket: holds (✓ if verified), reword, disputed, wrong, untested"),
     ("↩ ✎ ▌", "a reply to a challenge or question, a new wording, and your own words"),
     ("C3 X2 K1", "an id has the colour of the seat that made it; select one to see what it refers to"),
     ("§", "a second reader's ruling on a challenge, a check or a new wording"),
@@ -127,6 +127,9 @@ def claim_standing(claim: Claim) -> Text:
 
 def claim_mark(claim: Claim) -> Text:
     tone = _claim_tone(claim)
+    # A tick is for evidence alone. A claim can hold on the word of models.
+    if tone == "good" and claim.verified:
+        return Text("✓", tone)
     return Text("–" if standing(claim)[0] == "withdrawn" else _CLAIM_MARKS.get(tone, "○"), tone)
 
 

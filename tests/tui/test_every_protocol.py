@@ -17,7 +17,7 @@ async def test_the_same_keys_take_every_protocol_to_its_result(database, tmp_pat
                     await ui.press("ctrl+s")
                 await ui.until(lambda waiting=waiting: ui.state.blocking != waiting)
         await ui.see("─ Result ─")
-        for key in "og":
+        for key in "ogW":
             await ui.press("escape", key)
             await ui.until(lambda: len(ui.screen.overlays) == 1)
         assert ui.state.status == "finished" and "FINISHED" in ui.lines[0]

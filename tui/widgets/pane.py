@@ -145,6 +145,8 @@ class Pane(ScrollingText):
         place = self._rows[0][0]
         if len(lines) < _HEADING_KEPT_FROM or (self._mention and self._mention.place == place):
             return
+        if self._rows[1][0].entry != place.entry:
+            return
         for block in reversed(self.entry(place.entry)[: place.block + 1]):
             if isinstance(block, Rule):
                 lines[0] = self._lines_of(block)[0]

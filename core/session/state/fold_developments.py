@@ -21,7 +21,9 @@ def keep(state: State, event: e.Event) -> None:
     elif isinstance(event, _OF_CHALLENGES):
         claim = state.claims.get(state.challenges[event.id].target)
     elif isinstance(event, _OF_CHECKS):
-        claim = state.claims.get(state.checks[event.id].claim or "")
+        check = state.checks[event.id]
+        # An audit's check names its claim in `about`.
+        claim = state.claims.get(check.claim or check.about.partition(":")[2])
 
     if isinstance(event, e.CheckEnded):
         turn = state.checks[event.id].turn

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from naysay.protocols import registry
 from naysay.session import events as e
 from naysay.tui.feed import Feed
+from naysay.tui.labels import claim_mark
 from support.screen import SMALL, showing
 from support.staged import seated
 
@@ -16,11 +19,12 @@ def on_trial(count):
 
 
 async def test_each_verdict_has_a_mark_and_a_colour_of_its_own_wide_and_small():
-    verdicts = ("✓ C1 holds", "✗ C2 wrong", "! C3 disputed", "≈ C4 reword", "○ C5 untested")
+    verdicts = ("● C1 holds", "✗ C2 wrong", "! C3 disputed", "≈ C4 reword", "○ C5 untested")
     async with showing(on_trial(5)) as ui:
         assert len({ui.screen.get_style_at(*ui.find(verdict)).color for verdict in verdicts}) == 5
         await ui.resize(SMALL)
         await ui.see("  ".join(verdicts))
+        assert claim_mark(replace(ui.state.claims["C1"], verified=True)).plain == "✓"
         await ui.click("C2 wrong")
         await ui.see("Thread of C2")
 
@@ -29,5 +33,5 @@ async def test_a_long_docket_says_how_many_it_leaves_out():
     async with showing(on_trial(30)) as ui:
         assert "more" in ui.text and "unverified claims" in ui.text
         await ui.resize(SMALL)
-        await ui.see("✓ C1  ✗ C2")
-        assert "  +" in next(line for line in ui.lines if "✓ C1" in line)
+        await ui.see("● C1  ✗ C2")
+        assert "  +" in next(line for line in ui.lines if "● C1" in line)

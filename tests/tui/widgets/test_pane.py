@@ -117,7 +117,7 @@ async def test_going_back_shows_exactly_what_was_shown_then():
         assert ui.text == then
 
 
-@pytest.mark.parametrize("key", ["l", "k", "q", "p", "t", "$", "enter"])
+@pytest.mark.parametrize("key", ["l", "k", "q", "p", "t", "$", "enter", "T", "W"])
 async def test_an_open_view_survives_going_back_to_before_the_session(key):
     log = lapsed(argued())
     async with watching(log) as ui:
@@ -212,7 +212,7 @@ async def test_text_from_outside_is_only_text_wherever_it_shows():
         ),
     )
     async with watching(log, WIDE) as ui:
-        for key in ("f", "t", "l", "k", "q", "p", "enter"):
+        for key in ("f", "t", "l", "k", "q", "p", "enter", "T", "W", "j"):
             await ui.press(key)
             assert "see [/var/tmp] x[i [@click=app.quit]go[/] Vec<String>" in ui.text
             assert not set(ui.text) & set("\x1b\x07\x9b")
