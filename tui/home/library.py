@@ -39,7 +39,7 @@ _ON_A_SESSION = (
     Action("library.compare", "C", "compare", "Compare it with another session, side by side"),
 )
 _FURTHER = Action("library.further", "+", "go further", "Raise its limit or its budget, and go on with it")
-_ASK = Action("library.ask", "a", "ask", "Ask its seats a follow-up question")
+_ASK = Action("library.ask", "A", "ask", "Ask its seats a follow-up question")
 # Not a letter: a word typed before `/`, and then Enter, would delete a session.
 _DELETE = Action("library.delete", "ctrl+d delete", "delete", "Delete it, for good")
 _ANY_TIME = (

@@ -63,7 +63,7 @@ async def test_the_library_asks_a_finished_session(database):
     await run(database, session_spec(max_exchanges=2), agree)
     async with browsing(database.path, LibraryScreen, SMALL, seats) as ui:
         await ui.see("speed cameras")
-        await ui.press("a")
+        await ui.press("A")
         await answer(ui, "Ask a follow-up question", "What next?")
         await ui.until(lambda: isinstance(ui.screen, SessionScreen) or "enter start" in ui.text)
         await ui.see("Count the traffic.")
