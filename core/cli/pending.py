@@ -5,6 +5,7 @@ from pathlib import Path
 
 from naysay.cli.options import address
 from naysay.documents.model import Code, Document, Fields, Heading, Paragraph
+from naysay.health.escalation_account import account, describe, leading_first, recommendation
 from naysay.session.actions import CommonAction
 from naysay.session.state import Escalation, State
 from naysay.session.values import Need, Offer
@@ -23,8 +24,8 @@ def waiting(state: State, db: Path) -> Document:
     if state.done or state.status == "running":
         return _actions_after_end(state, where) if state.done else []
     document: Document = []
-    for escalation in state.waiting_on:
-        document += _escalation(escalation)
+    for escalation in leading_first(state.waiting_on):
+        document += _escalation(state, escalation)
     if state.blocking:
         document.append(Fields(_choices(state, where)))
     for call in state.awaiting_paste:
@@ -52,20 +53,12 @@ def _paste(where: str, seat: str) -> str:
     return f"naysay decide {where} reply --seat {seat} --file PATH"
 
 
-def _escalation(escalation: Escalation) -> Document:
-    positions = [(p.seat, f"{p.text} ({p.evidence})" if p.evidence else p.text) for p in escalation.positions]
-    draft = escalation.recommended and escalation.recommended.choice.text
+def _escalation(state: State, escalation: Escalation) -> Document:
+    told = account(state, escalation)
     return [
         Heading(f"Waits on you: {escalation.trigger}"),
-        Paragraph(f"{escalation.title} (exchange {escalation.exchange})", strong=True),
-        *([Paragraph(escalation.detail, verbatim=True)] if escalation.detail else []),
-        *([Fields(positions)] if positions else []),
-        # What the human approves must be in sight.
-        *(
-            [Code(draft)]
-            if draft and escalation.trigger == "synthesis" and draft not in escalation.detail
-            else []
-        ),
+        Paragraph(f"{told.title} (exchange {escalation.exchange})", strong=True, verbatim=told.verbatim),
+        *describe(told),
     ]
 
 
@@ -73,9 +66,8 @@ def _choices(state: State, where: str) -> list[tuple[str, str]]:
     recommended = [x.recommended for x in state.waiting_on if x.recommended]
     others = {offer.choice.action: offer for x in reversed(state.waiting_on) for offer in x.offers}
     rows = [_row(where, action, offer.label, offer) for action, offer in others.items()]
-    if recommended:
-        labels = "; ".join(dict.fromkeys(offer.label for offer in recommended))
-        rows.insert(0, _row(where, CommonAction.APPROVE, f"Recommended: {labels}", recommended[0]))
+    if advice := recommendation(state.waiting_on):
+        rows.insert(0, _row(where, CommonAction.APPROVE, f"Recommended: {advice.text}", recommended[0]))
     return rows
 
 

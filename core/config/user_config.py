@@ -23,6 +23,8 @@ class UserConfig(Config):
     budget_usd: float | None = Field(default=None, gt=0)
     rosters: dict[str, Roster] = Field(default_factory=dict)
     theme: str | None = None
+    # A desktop notification when a session needs the moderator, or ends, while its terminal is not in front.
+    notifications: bool = True
     # From a binding's id to its keys, separated by commas.
     keys: dict[str, str] = Field(default_factory=dict)
 

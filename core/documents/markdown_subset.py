@@ -63,6 +63,29 @@ def parse(text: str) -> list[Token] | None:
     return list(_with_formulas(tokens, found)) if found else tokens
 
 
+def without_markup(text: str) -> str:
+    """Return Markdown's words, a line for each block. Lists keep their marks, and formulas their source."""
+    if (tokens := parse(text)) is None:
+        return text
+    lines, mark = [], ""
+    for token in tokens:
+        if token.type == "list_item_open":
+            mark += f"{token.info}{token.markup} "
+        elif token.type == "blockquote_open":
+            # It may be a sign, as in "> 5 in both arms".
+            mark += "> "
+        elif token.type == "inline" or token.content:
+            lines.append(mark + "".join(map(_words, token.children or [token])).rstrip("\n"))
+            mark = ""
+    return "\n".join(lines) or text
+
+
+def _words(token: Token) -> str:
+    if token.type == "math":
+        return str(token.meta["formula"].source)
+    return "\n" if token.type.endswith("break") else token.content
+
+
 def around_displays(paragraph: SyntaxTreeNode) -> Iterator[Formula | list[SyntaxTreeNode]]:
     """Yield a paragraph's display formulas, and the runs of inline nodes between them."""
     nodes = [node for inline in paragraph.children for node in inline.children]

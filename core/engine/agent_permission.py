@@ -18,7 +18,12 @@ from naysay.session.state import Escalation, State, Turn
 from naysay.session.values import Choice, Offer
 
 TRIGGER = "agent"
-_ALLOW = Offer("Allow it, once", Choice(CommonAction.RUN_CODE), automatic=False)
+_ALLOW = Offer(
+    "Allow it, once",
+    Choice(CommonAction.RUN_CODE),
+    automatic=False,
+    effect="The agent makes this one call, and its turn goes on.",
+)
 _REFUSE = Offer("Refuse it, and go on", Choice(CommonAction.SKIP_CODE))
 
 

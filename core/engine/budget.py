@@ -46,7 +46,13 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
         "Raise the budget", Choice(CommonAction.RAISE_BUDGET, amount=more), ("amount",), automatic=False
     )
     return offers.escalation(
-        state, "budget", f"The budget of ${budget:g} is reached", detail, recommended, [other]
+        state,
+        "budget",
+        f"The budget of ${budget:g} is reached",
+        detail,
+        recommended,
+        [other],
+        question="Is the session worth more money?",
     )
 
 

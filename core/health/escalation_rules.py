@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from naysay.health import lapse, offers, score
+from naysay.health import lapse, offers, score, stands
 from naysay.session.events import EscalationRaised, Event
 from naysay.session.roles import Roles
 from naysay.session.state import State
@@ -30,7 +30,7 @@ def _low_score(state: State, roles: Roles) -> EscalationRaised | None:
     if any(last and state.exchange - last.exchange < settings.quiet_for for last in earlier):
         return None
     report = _describe_low_parts(state) if reading.cch < settings.report_below else ""
-    title = f"CCH is {reading.cch:.2f}, below {settings.warning_from:.2f}"
+    title = f"The argument's health (CCH) is {reading.cch:.2f}, below {settings.warning_from:.2f}"
     return offers.call_for_attack(state, roles, "health", title, report)
 
 
@@ -47,11 +47,12 @@ def _homogenised(state: State, roles: Roles) -> EscalationRaised | None:
     return offers.escalation(
         state,
         "homogenised",
-        f"The seats sound alike: FDI is {fdi:.2f}, below {settings.homogenised_below:.2f}",
+        f"The seats sound alike: wording gap (FDI) is {fdi:.2f}, below {settings.homogenised_below:.2f}",
         f"{pair[0]} and {pair[1]} are closest. Consider replacing a seat with a model from another lab.",
         offers.ROTATE if offers.ROTATE in choices else offers.GO_ON,
         choices,
-        offers.positions(state),
+        stands.on_answer(state),
+        question="Are these independent views, or one view several times?",
         hard=settings.homogenised_stops and (last is None or last.exchange <= state.roster_at),
     )
 

@@ -1,15 +1,17 @@
 """Build the offers and escalations that every protocol shares."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from naysay.health import stands
 from naysay.health.gauge import window, window_claims
 from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
-from naysay.session.parts import Part, joined
+from naysay.session.parts import Part
 from naysay.session.roles import Roles
 from naysay.session.state import Check, Claim, State
 from naysay.session.values import HUMAN, Choice, Offer, Position
-from naysay.text import count_of, one_line
+from naysay.text import count_of
 
 END = Offer("End the session", Choice(CommonAction.END))
 DISMISS = Offer("Dismiss", Choice(CommonAction.DISMISS))
@@ -31,8 +33,11 @@ def escalation(
     positions: Sequence[Position] = (),
     about: str = "",
     hard: bool = True,
+    question: str = "",
 ) -> EscalationRaised:
     others = {offer.choice.action: offer for offer in (*offers, END)}
+    if state.ending and recommended and recommended.choice.action == CommonAction.CONTINUE:
+        recommended = replace(recommended, effect="The session closes with its result.")
     return EscalationRaised(
         id=state.escalations.next_id("E"),
         trigger=trigger,
@@ -44,6 +49,7 @@ def escalation(
         positions=tuple(positions),
         recommended=recommended,
         offers=tuple(others.values()) if hard else (),
+        question=question,
     )
 
 
@@ -52,7 +58,8 @@ def failure(state: State, title: str, detail: str = "", offers: Sequence[Offer] 
     causes |= {seat.letter: seat.benched for seat in state.seats.values() if seat.benched and not seat.left}
     positions = [Position(letter, cause) for letter, cause in sorted(causes.items())]
     others = (RETRY, replace_seat(min(causes, default=None)), *offers)
-    return escalation(state, "failure", title, detail, RETRY, others, positions)
+    question = "Can the cause be mended, so that another try would work?"
+    return escalation(state, "failure", title, detail, RETRY, others, positions, question=question)
 
 
 def replace_seat(seat: str | None = None) -> Offer:
@@ -139,47 +146,33 @@ def call_for_attack(
     state: State, roles: Roles, trigger: str, title: str, report: str = ""
 ) -> EscalationRaised:
     """Build an escalation that recommends an attack on the unchallenged claim with most at stake."""
-    detail = f"{_describe_unchallenged(state)} {report}".strip()
-    recommended = attack(state, roles) or GO_ON
+    claims = unchallenged(state)
     return escalation(
-        state, trigger, title, detail, recommended, interventions(state, roles), positions(state)
+        state,
+        trigger,
+        title,
+        f"{_describe_unchallenged(claims)} {report}".strip(),
+        attack(state, roles) or GO_ON,
+        interventions(state, roles),
+        stands.on_claim(state, claims[0]) if claims else stands.on_answer(state),
+        question=f"Should {claims[0].id} be tested? “{claims[0].current_text}”"
+        if claims
+        else "Is the argument over, or have the seats only stopped objecting?",
     )
 
 
-def _describe_unchallenged(state: State) -> str:
-    claims = unchallenged(state)
+def _describe_unchallenged(claims: Sequence[Claim]) -> str:
     if not claims:
         return "No recent claim is left unchallenged."
-    unverified, first = sum(not claim.verified for claim in claims), claims[0]
+    unverified = sum(not claim.verified for claim in claims)
     return (
         f"Unchallenged: {count_of(len(claims), 'recent claim')}, {unverified} unverified. "
-        f"Most at stake is {first.id} ({first.seat}): “{one_line(first.current_text, 160)}”"
+        f"Most at stake is {claims[0].id}."
     )
-
-
-def positions(state: State) -> list[Position]:
-    """Summarise each seat's latest turn in the window, with its evidence."""
-    latest = {turn.seat: turn for turn in window(state)}
-    found = []
-    for letter, turn in sorted(latest.items()):
-        if challenge := next((c for id in turn.challenges if (c := state.challenges[id]).substantive), None):
-            said, evidence = f"against {challenge.target}: {challenge.problem}", challenge.evidence
-        elif turn.claims:
-            claim = state.claims[turn.claims[0]]
-            said, evidence = f"{claim.id}: {claim.current_text}", grounds(state, claim)
-        else:
-            said, evidence = turn.text, ""
-        found.append(Position(letter, one_line(said, 240), one_line(evidence, 240)))
-    return found
-
-
-def grounds(state: State, claim: Claim) -> str:
-    """Describe a claim's evidence in a few words: the human's source and the latest checks."""
-    return joined(grounds_parts(state, claim))
 
 
 def grounds_parts(state: State, claim: Claim) -> list[Part]:
-    """The same for a prompt, with what each check found as a part of its own."""
+    """Describe a claim's evidence for a prompt: the human's source, and what the latest checks found."""
     found = [
         [Part("text", f"check {c.outcome}{_as_read(c)}: "), Part("check", c.result.detail, c.id)]
         for c in (state.checks[id] for id in claim.checks)

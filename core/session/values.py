@@ -321,6 +321,8 @@ class Offer:
     needs: tuple[Need, ...] = ()
     # A headless policy may take it. Never so for money, code, retries or the human's own words.
     automatic: bool = True
+    # What happens next if it is taken, in a sentence or two. Common actions need none.
+    effect: str = ""
 
 
 @dataclass(frozen=True)
@@ -330,6 +332,8 @@ class Position:
     seat: str
     text: str
     evidence: str = ""
+    # The ids of the checks and tool calls behind it. Their results are looked up when it is shown.
+    cites: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from naysay.errors import UsageError
-from naysay.health import offers
+from naysay.health import offers, stands
 from naysay.health.positions import LostPosition, describe_split, lost_positions
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.roles import ROLES
@@ -11,10 +11,8 @@ from naysay.protocols.kit import State, Step
 from naysay.session import events as e
 from naysay.session.state import Escalation, Holding, positions
 from naysay.session.values import Choice, Offer, Position
-from naysay.text import one_line
 
 TRIGGER = "capitulation"
-_QUOTED_CHARS = 240
 
 
 def due(state: State) -> Iterator[e.EscalationRaised]:
@@ -44,24 +42,27 @@ def _escalation(state: State, lost: LostPosition, alone: bool) -> e.EscalationRa
     defend = Offer(
         f"Have {seat} make the best case for {id}, with a test that would decide",
         Choice(A2ACWAction.DEFEND, seat=seat, text=id),
+        effect=f"{seat} takes the next turn, and the others can answer it.",
     )
     merge = Offer(f"Merge {id} into {lost.winner}", Choice(A2ACWAction.MERGE), automatic=False)
-    winner = next(h for h in state.holdings.values() if h.position == lost.winner)
-    was, now = (one_line(_words(state, holding)) for holding in (lost.held, winner))
+    was = _words(state, lost.held)
+    others = [stand for stand in stands.on_answer(state) if stand.seat != seat]
+    now = positions.held(state)[seat]
+    gave_way = Position(
+        seat,
+        f"held {id}, and now holds {now.position}: {_words(state, now)}",
+        cites=stands.cited(state, lost.strongest.moved_by),
+    )
     return offers.escalation(
         state,
         TRIGGER,
         title,
-        f"{seat} held “{was}”, and gave way to “{now}”. "
         f"{_cited(state, lost.strongest)} The seats began {describe_split(positions.opening_camps(state))}.",
         defend if seat in state.active else offers.GO_ON,
         # One decision answers every escalation that waits, so it would merge all the lost positions.
         [offers.GO_ON, *([merge] if alone else []), *offers.interventions(state, ROLES)],
-        [
-            _in_own_words(state, lost.held, "held"),
-            _in_own_words(state, winner, "holds"),
-            Position(seat, f"gave way in {lost.left.turn}: {_prose(state, lost.left)}"),
-        ],
+        [gave_way, *others],
+        question=f"Was {id} shown to be wrong, or only given up? “{was}”",
         about=id,
         hard=not (argued or lost.may_be_wording),
     )
@@ -72,22 +73,12 @@ def _cited(state: State, move: Holding) -> str:
         return f"{move.seat} named no check, run or challenge that moved it."
     if move.grounds == "argument":
         challenge = next(c for id in move.moved_by if (c := state.challenges.get(id)) and c.substantive)
-        return f"{move.seat} was moved by {challenge.id}: “{one_line(challenge.problem, _QUOTED_CHARS)}”"
+        return f"{move.seat} was moved by {challenge.id}: “{challenge.problem}”"
     return f"{move.seat} named {', '.join(move.moved_by)}, which no reader upheld."
-
-
-def _in_own_words(state: State, holding: Holding, verb: str) -> Position:
-    return Position(
-        holding.seat, f"{verb} {holding.position}: {_words(state, holding)}", _prose(state, holding)
-    )
 
 
 def _words(state: State, holding: Holding) -> str:
     return holding.words or state.positions[holding.position].text
-
-
-def _prose(state: State, holding: Holding) -> str:
-    return one_line(state.turns[holding.turn].text, _QUOTED_CHARS)
 
 
 def order_defence(step: Step, choice: Choice, escalation: Escalation) -> None:

@@ -1,9 +1,10 @@
 """A2ACW's own escalations. Those of the gauge are in `naysay.health.escalation_rules`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from naysay.health import offers
+from naysay.health import offers, stands
 from naysay.health.gauge import window_claims
 from naysay.protocols.a2acw import capitulation, records, roles, visible_turns
 from naysay.protocols.a2acw.actions import A2ACWAction
@@ -14,10 +15,10 @@ from naysay.protocols.kit import State, Step, Turn
 from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import Ambiguity, Challenge
-from naysay.session.state.claim_account import UNREAD
-from naysay.session.state.fates import refuting_checks
+from naysay.session.state.claim_account import UNREAD, evidence
+from naysay.session.state.fates import disputes, refuting_checks
 from naysay.session.values import Choice, Offer, Position
-from naysay.text import count_of, one_line
+from naysay.text import count_of
 
 
 def due(state: State) -> Iterator[EscalationRaised]:
@@ -58,18 +59,21 @@ def _ambiguity(state: State, fork: Ambiguity) -> EscalationRaised:
         state,
         "ambiguity",
         f"The seats read {fork.id} in different ways",
-        "\n".join(f"{number}. {one_line(text, 200)}" for number, text in enumerate(fork.readings, 1)),
-        Offer(f"Take {whose} reading, {settle.text}", settle),
+        "\n".join(f"{number}. {' '.join(text.split())}" for number, text in enumerate(fork.readings, 1)),
+        Offer(
+            f"Take {whose} reading, {settle.text}",
+            settle,
+            effect="Every seat is told to use it from here on.",
+        ),
         [
             Offer("Take another reading, by its number", settle, ("text",), False),
             *offers.interventions(state, ROLES),
         ],
-        [
-            Position(seat, f"reading {n}: {one_line(fork.readings[n - 1], 200)}")
-            for seat, n in held.items()
-            if n
-        ],
+        stands.with_silent(
+            state, [Position(seat, f"takes reading {n}") for seat, n in held.items() if n], "no reading taken"
+        ),
         about=fork.id,
+        question="Which reading should they all use?",
     )
 
 
@@ -101,24 +105,28 @@ def awaits_proposal(state: State, dispute: list[Challenge]) -> bool:
 
 def _deadlock(state: State, dispute: list[Challenge]) -> EscalationRaised:
     claim, last = state.claims[dispute[0].target], dispute[-1]
-    contest = Offer(f"Go on, with {claim.id} contested", Choice(A2ACWAction.CONTEST))
+    contest = Offer(
+        f"Leave {claim.id} contested",
+        Choice(A2ACWAction.CONTEST),
+        effect=f"The dispute is closed, and the result lists {claim.id} as unresolved.",
+    )
     rulings = {
         "claim": Offer(f"Rule that {claim.id} stands", Choice(A2ACWAction.UPHOLD), automatic=False),
         "challenge": Offer(f"Rule that {claim.id} is refuted", Choice(A2ACWAction.REFUTE), automatic=False),
     }
-    rebuttal = next((challenge.answer for challenge in reversed(dispute) if challenge.answer), "")
-    positions = [
-        Position(claim.seat, one_line(claim.current_text, 240), one_line(rebuttal, 240)),
-        Position(last.seat, one_line(last.problem, 240), one_line(last.evidence, 240)),
-    ]
+    positions = stands.on_claim(state, claim, first=last)
     recommended = contest
     if (turn := _proposal(state, dispute)) and turn.ok:
         proposed = Step.record(turn, records.Proposal)
         ruling = rulings[proposed.upheld]
-        recommended = Offer(f"{ruling.label}, as {turn.seat} proposes", ruling.choice)
-        positions.append(
-            Position(turn.seat, f"upholds the {proposed.upheld}", one_line(proposed.reason, 240))
+        recommended = Offer(
+            f"{ruling.label}, as {turn.seat} proposes",
+            ruling.choice,
+            effect="The ruling is logged, the dispute is closed, and the session goes on.",
         )
+        proposal = Position(turn.seat, f"upholds the {proposed.upheld}: {proposed.reason}")
+        silent = stands.silence(claim)
+        positions = [*(p for p in positions if (p.seat, p.text) != (turn.seat, silent)), proposal]
     return offers.escalation(
         state,
         "deadlock",
@@ -128,6 +136,7 @@ def _deadlock(state: State, dispute: list[Challenge]) -> EscalationRaised:
         [contest, *rulings.values(), *offers.interventions(state, ROLES, claim.id)],
         positions,
         about=dispute[0].id,
+        question=f"Does {claim.id} stand? “{claim.current_text}”",
     )
 
 
@@ -137,10 +146,13 @@ def _requested(state: State, turn: Turn) -> Iterator[EscalationRaised]:
             state,
             "requested",
             f"Seat {turn.seat} asks for you",
-            one_line(Step.record(turn, records.Exchange).ask_human, 600),
-            offers.GO_ON,
+            "",
+            replace(
+                offers.GO_ON, effect="To answer, add a note first: the seats read it in their next turns."
+            ),
             offers.interventions(state, ROLES),
-            offers.positions(state),
+            _stands_on_turn(state, turn),
+            question=Step.record(turn, records.Exchange).ask_human,
             about=turn.id,
             hard=not _stopped_lately(state, "requested"),
         )
@@ -161,10 +173,13 @@ def _unverified(state: State, turn: Turn) -> Iterator[EscalationRaised]:
                 state,
                 "unverified",
                 f"The conclusion rests on {claim.id}, which {doubt}",
-                f"“{one_line(claim.current_text, 240)}” has high stakes: {offers.grounds(state, claim)}.",
-                Offer(f"Go on, with {claim.id} marked so", Choice(CommonAction.CONTINUE)),
+                f"Its stakes are high. {evidence(state, claim)}".strip(),
+                replace(
+                    offers.GO_ON, effect=f"{claim.id} stays {'in doubt' if claim.verified else 'unverified'}."
+                ),
                 offers.interventions(state, ROLES, claim.id),
-                offers.positions(state),
+                stands.on_claim(state, claim),
+                question=f"Can the conclusion rest on {claim.id}? “{claim.current_text}”",
                 about=claim.id,
             )
 
@@ -182,17 +197,38 @@ def _conclusion(state: State, turn: Turn) -> EscalationRaised:
     still_open = ", ".join(count_of(count, noun) for noun, count in counts.items() if count)
     tested = any(claim.fate != "untested" for claim in state.claims.values())
     detail = f"Still open: {still_open}." if still_open else "Nothing is open."
+    # One decision answers all that wait, and the end would cancel a turn that another of them orders.
+    orders = (CommonAction.ATTACK, A2ACWAction.DEFEND)
+    ordered = any(x.recommended and x.recommended.choice.action in orders for x in state.waiting_on)
+    go_on = replace(offers.GO_ON, effect="The seats argue for another round.")
     return offers.escalation(
         state,
         "conclusion",
         f"The PRIMARY, {turn.seat}, has concluded",
         detail if tested else f"{detail} No claim has been tested.",
-        offers.END if tested and not still_open else offers.GO_ON,
+        offers.END if tested and not (still_open or ordered) else go_on,
         [offers.GO_ON, *offers.interventions(state, ROLES)],
-        offers.positions(state),
+        _stands_on_turn(state, turn, [c for c in visible_turns.standing(state) if c.status == "open"]),
         about=turn.id,
         hard=not _stopped_lately(state, "conclusion"),
+        question="Is the question settled, so that the session can end?",
     )
+
+
+def _stands_on_turn(state: State, turn: Turn, also: Sequence[Challenge] = ()) -> list[Position]:
+    """What a turn claimed and challenged, what stands against its claims, and each seat's position."""
+    claims = [state.claims[id] for id in turn.claims]
+    own = (state.challenges[id] for id in turn.challenges)
+    against = (challenge for claim in claims for challenge in disputes(state, claim))
+    challenges = {c.id: c for c in (*own, *against, *also) if c.substantive}.values()
+    objections = [stands.challenging(challenge) for challenge in challenges]
+    matters = dict.fromkeys([*turn.claims, *(c.target for c in challenges if c.target in state.claims)])
+    claimed = [stands.claiming(state.claims[id]) for id in matters]
+    found = [*stands.on_answer(state, objections), *claimed]
+    found.sort(key=lambda stand: stand.seat != turn.seat)
+    checks = [*turn.checks, *(id for claim in matters for id in state.claims[claim].checks)]
+    found = stands.with_checks(found, [state.checks[id] for id in checks])
+    return stands.with_silent(state, found, "no position, claim or challenge on this")
 
 
 def _stopped_lately(state: State, trigger: str) -> bool:

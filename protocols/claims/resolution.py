@@ -1,6 +1,7 @@
 """Decisions. A seat proposes one, and nothing of it enters the graph until the human approves."""
 
 from naysay.errors import UsageError
+from naysay.health import stands
 from naysay.protocols.claims import persistence
 from naysay.protocols.claims.actions import GraphAction
 from naysay.protocols.claims.apply_record import merge
@@ -10,8 +11,8 @@ from naysay.protocols.claims.validation import ValidatedDelta
 from naysay.protocols.kit import Shelf, State, Step, Turn
 from naysay.session.actions import CommonAction
 from naysay.session.events import OrderTaken
+from naysay.session.state.fates import disputes
 from naysay.session.values import HUMAN, Choice, Offer, Position
-from naysay.text import one_line
 
 TRIGGER = "resolution"
 CLAIMS_TO_RESOLVE, SEATS_TO_RESOLVE = 3, 2
@@ -85,17 +86,24 @@ def put_to_human(step: Step, proposal: ProposedDecision) -> None:
     positions = [
         Position(
             claims[id].seat if id in claims else nodes[id].created_by,
-            f"{id}, {bearing}: {one_line(nodes[id].text, 240)}",
+            f"{id}, {bearing}: {nodes[id].text}",
+            cites=claims[id].checks if id in claims else (),
         )
         for bearing, ids in (("its ground", proposal.rests_on), ("to be superseded", proposal.supersedes))
         for id in ids
     ]
-    question = one_line(nodes[proposal.question].text, 120)
+    against = (c for id in proposal.rests_on if id in claims for c in disputes(step.state, claims[id]))
+    positions += map(stands.challenging, against)
     step.escalate(
         TRIGGER,
-        f"{step.state.turns[proposal.turn].seat} proposes a decision on {proposal.question}: {question}",
-        proposal.text if proposal.rests_on else f"{proposal.text} (It names no claim that it rests on.)",
-        recommended=Offer("Adopt the decision", Choice(GraphAction.ADOPT)),
+        f"{step.state.turns[proposal.turn].seat} proposes a decision on {proposal.question}",
+        f"Proposed: {proposal.text}{'' if proposal.rests_on else ' (It names no claim that it rests on.)'}",
+        recommended=Offer(
+            "Adopt the decision",
+            Choice(GraphAction.ADOPT),
+            effect=f"It enters the graph as the answer to {proposal.question}.",
+        ),
+        question=nodes[proposal.question].text,
         offers=[
             Offer(
                 "Reword and adopt it",

@@ -277,10 +277,13 @@ class Step:
         positions: Sequence[Position] = (),
         about: str = "",
         hard: bool = True,
+        question: str = "",
     ) -> None:
         """Call the human. `end` is always offered too. A hard one stops the session until it is decided."""
         self.emit(
-            common.escalation(self.state, trigger, title, detail, recommended, offers, positions, about, hard)
+            common.escalation(
+                self.state, trigger, title, detail, recommended, offers, positions, about, hard, question
+            )
         )
 
     def fail(self, title: str, detail: str = "", offers: Sequence[Offer] = ()) -> None:

@@ -6,7 +6,7 @@ from naysay.errors import UsageError
 from naysay.limits import MAX_QUESTION_CHARS
 from naysay.protocols.kit import State, Step, Turn, settings_of
 from naysay.protocols.octagon.actions import OctagonAction
-from naysay.protocols.octagon.facts import SYNTHESES, Synthesis
+from naysay.protocols.octagon.facts import SYNTHESES, Synthesis, positions
 from naysay.protocols.octagon.rounds import ROUNDS, answered, asked, replies
 from naysay.protocols.octagon.settings import OctagonSettings
 from naysay.protocols.octagon.word_matching import passage_with
@@ -62,14 +62,22 @@ def _escalate(step: Step, phase: str) -> None:
     if draft and draft.ok:
         cautions = _cautions(state, draft.text)
         offer = Offer(
-            "Edit and approve", Choice(OctagonAction.EDIT, text=draft.text), ("text",), automatic=not cautions
+            "Edit and approve",
+            Choice(OctagonAction.EDIT, text=draft.text),
+            ("text",),
+            automatic=not cautions,
+            effect="The seats read it in the next round.",
         )
         title = f"Approve the synthesis of {title}"
         detail = " ".join([count, *cautions, "No seat sees the hub's draft until you approve it."])
     else:
         # What the hub wrote before it broke off is somewhere to start.
         offer = Offer(
-            "Write it", Choice(OctagonAction.WRITE, text=draft.text if draft else None), ("text",), False
+            "Write it",
+            Choice(OctagonAction.WRITE, text=draft.text if draft else None),
+            ("text",),
+            False,
+            "The seats read it in the next round.",
         )
         title = f"Write the synthesis of {title}"
         cause = f"The hub's draft is {draft.outcome}: {draft.reason}." if draft else "No hub has drafted it."
@@ -80,9 +88,24 @@ def _escalate(step: Step, phase: str) -> None:
         detail,
         recommended=offer,
         offers=[offer, _REDRAFT] if draft and state.hub and state.hub.active else [offer],
-        positions=[Position(turn.seat, one_line(turn.text, 400)) for turn in replies(state, phase)],
+        positions=_stands(state, phase),
+        question="Is the draft fair to every reply?"
+        if draft and draft.ok
+        else "What should the seats be told?",
         about=phase,
     )
+
+
+def _stands(state: State, phase: str) -> list[Position]:
+    """The positions that were coded in the round's replies, if any have been, and who gave no reply."""
+    coded = [
+        Position(held.seat, f"{held.stance} {position.id}: {position.text}", held.quotation)
+        for position in positions(state)
+        for held in position.holdings
+        if held.phase == phase
+    ]
+    absent = [seat.letter for seat in state.roster if seat.letter not in answered(state, phase)]
+    return [*coded, *(Position(seat, "gave no reply in this round") for seat in absent)]
 
 
 def _cautions(state: State, draft: str) -> list[str]:

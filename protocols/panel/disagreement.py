@@ -50,12 +50,12 @@ def dispute(state: State, with_objections: bool = True) -> str | None:
     return " ".join(said) or None
 
 
-def positions(state: State, with_votes: bool = True) -> list[Position]:
-    """List the votes, open questions and unpassed checks that block the answer, with who made each."""
+def positions(state: State, in_escalation: bool = False) -> list[Position]:
+    """List what blocks the answer: open questions, with the votes for an escalation or else the checks."""
     ballot = standing_ballot(state)
     votes = [
-        Position(vote.seat, one_line(f"{vote.stance}: {vote.objection}".strip(": "), _SHOWN_CHARS))
-        for vote in (ballot.votes if with_votes and ballot and not ballot.agreed else ())
+        Position(vote.seat, f"{vote.stance}: {vote.objection}".strip(": "))
+        for vote in (ballot.votes if ballot else ())
     ]
     questions = [
         Position(
@@ -71,7 +71,7 @@ def positions(state: State, with_votes: bool = True) -> list[Position]:
         for check in answer_checks.standing(state)
         if check.result and check.outcome != "passed"
     ]
-    return [*votes, *questions, *checks]
+    return [*votes, *questions] if in_escalation else [*questions, *checks]
 
 
 def lost_positions(state: State) -> list[LostPosition]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from naysay.answers.code_blocks import code_of
 from naysay.health.offers import GO_ON
@@ -124,7 +125,8 @@ def _hold_questions(step: Step) -> None:
             "questions",
             f"The hub has {count_of(len(fresh), 'question')} for the author",
             "Edit, drop or add to them in the queue, then go on.",
-            recommended=GO_ON,
+            recommended=replace(GO_ON, effect="The questions left in the queue go to the author."),
+            question="Should the author be asked these?",
             offers=[GO_ON],
             positions=[Position(HUB, f"{question.id}: {question.text}") for question in fresh],
         )

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from naysay.config.models import SeatSpec
 from naysay.errors import UsageError
+from naysay.health import stands
 from naysay.health.offers import replace_seat
 from naysay.protocols.kit import State, Step, reading
 from naysay.protocols.panel import answer_checks, hub
@@ -27,7 +28,11 @@ from naysay.session.actions import CommonAction
 from naysay.session.events import CheckStruck, HubBudgetSet, SeatLeft, SeatReturned, SeatTaken
 from naysay.session.values import HUB, HUMAN, Choice, Offer
 
-SHIP = Offer("Ship it flagged", Choice(PanelAction.SHIP))
+SHIP = Offer(
+    "Ship it flagged",
+    Choice(PanelAction.SHIP),
+    effect="The session ends with this answer, marked with what is unresolved.",
+)
 WEIGH_AGAIN = Offer("Weigh the gates again", Choice(CommonAction.CONTINUE), automatic=False)
 MORE_ROUNDS = Offer(
     "Grant more rounds", Choice(PanelAction.MORE_ROUNDS, amount=1), ("amount",), automatic=False
@@ -79,14 +84,19 @@ def _escalate(step: Step, found: Gates) -> None:
         dispute(state, with_objections=False) or "",
         recommended=offers[0],
         offers=offers,
-        positions=positions(state),
+        positions=stands.with_checks(positions(state, in_escalation=True), answer_checks.standing(state)),
+        question="Should the answer be released as it is?",
     )
 
 
 def _offers(state: State, found: Gates) -> Iterator[Offer]:
     """Yield the offers for an answer that fails a gate, the recommended one first."""
     if roster := _next_roster(state):
-        yield Offer(f"Move up to the {roster[0].tier} tier", Choice(PanelAction.NEXT_TIER))
+        yield Offer(
+            f"Move up to the {roster[0].tier} tier",
+            Choice(PanelAction.NEXT_TIER),
+            effect="Its models replace these seats, and critique the answer afresh.",
+        )
     yield SHIP
     yield MORE_ROUNDS
     if state.hub:

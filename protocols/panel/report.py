@@ -105,7 +105,7 @@ def split(state: State) -> Iterator[Block]:
     if (state.over or state.blocking) and (note := dispute(state)):
         yield from (Heading("Where the panel split", 3), Paragraph(note))
         # The note has the votes' objections already.
-        held = [f"{p.text} — {p.evidence}".strip(" —") for p in positions(state, with_votes=False)]
+        held = [f"{p.text} — {p.evidence}".strip(" —") for p in positions(state)]
         if held:
             yield Bullets(held)
 

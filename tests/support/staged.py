@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 
 from naysay.config.models import SeatSpec
-from naysay.health import offers
+from naysay.health import offers, stands
 from naysay.protocols.a2acw.roles import ROLES
 from naysay.session import events as e
 from naysay.session.values import CheckResult, GaugeReading
@@ -85,7 +85,7 @@ def lapsed(log):
         detail,
         offers.attack(state, ROLES),
         offers.interventions(state, ROLES),
-        offers.positions(state),
+        stands.on_claim(state, state.claims["C2"]),
     )
     return log.commit(raised)
 

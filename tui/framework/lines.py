@@ -1,12 +1,24 @@
 """Fitting styled text to one line, and making it clickable."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
+
+
+@dataclass
+class Passage:
+    """A paragraph in a box of limited height. Those of the lowest `rank` get room first."""
+
+    text: Text
+    rank: int = 0
+    indent: int = 0
+    # It is what would run or be sent.
+    verbatim: bool = False
 
 
 def link(text: Text, kind: str, id: str) -> Text:

@@ -1,6 +1,6 @@
 """The keys that answer an escalation or order a protocol's action."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,11 +16,11 @@ from naysay.tui.framework.actions import Action
 from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.labels import brief
 from naysay.tui.session.keys import BY_ID
+from naysay.tui.widgets.escalation_dock import EscalationDock
 
 if TYPE_CHECKING:
     from naysay.protocols.a2acw.review.items import Entry
 
-_DOCK_CHARS = 240
 _HINTS: dict[str, str] = {
     CommonAction.CHALLENGE: "challenge myself",
     CommonAction.VERIFY: "verify",
@@ -165,7 +165,8 @@ class Decisions:
             note = await screen.ask.text(
                 "Why dismiss it?", about=f"The last {state.dismissals} were dismissed too."
             )
-        if note is None or not await self._confirmed(offer):
+        recommended = [raised.recommended for raised in state.waiting_on if raised.recommended]
+        if note is None or not await self._confirmed(recommended if approving else [offer]):
             return
 
         def submit(choice: Choice) -> None:
@@ -177,20 +178,22 @@ class Decisions:
 
         await SessionAsk(screen).needs(offer, state, submit)
 
-    async def _confirmed(self, offer: Offer) -> bool:
-        state = self._feed.state
-        if offer.choice.action == CommonAction.END:
-            return await confirm_end(self._screen)
-        calls = [raised for raised in state.waiting_on if raised.trigger in ("tool", "agent")]
-        if offer.choice.action == CommonAction.RUN_CODE and calls:
-            title, detail = calls[0].title, calls[0].detail
-            # Nothing is approved unread, and the dock shows only a few lines.
-            in_dock = len(detail) <= _DOCK_CHARS and detail.count("\n") <= 2
-            return in_dock or await self._screen.ask.confirm(brief(title), detail, "run it")
-        if offer.choice.action == CommonAction.RUN_CODE:
-            about = "\n\n".join(raised.detail for raised in state.waiting_on if raised.trigger == "code")
-            return await self._screen.ask.confirm("Run this code with no sandbox?", about, "run it")
-        return True
+    async def _confirmed(self, offers: Sequence[Offer]) -> bool:
+        from naysay.health.escalation_account import APPROVALS
+
+        actions = {offer.choice.action for offer in offers}
+        # One decision runs all that wait, and nothing is approved unread.
+        asked = [raised for raised in self._feed.state.waiting_on if raised.trigger in APPROVALS]
+        if CommonAction.RUN_CODE in actions and asked:
+            (first, *others), ask = asked, self._screen.ask
+            if others:
+                about = "\n\n".join(f"{raised.title}\n{raised.detail}" for raised in asked)
+                return await ask.confirm(f"Allow all {len(asked)} of these?", about, "run them")
+            if first.trigger == "code":
+                return await ask.confirm("Run this code with no sandbox?", first.detail, "run it")
+            in_dock = self._screen.query_one(EscalationDock).shows_whole(first.detail)
+            return in_dock or await ask.confirm(brief(first.title), first.detail, "run it")
+        return CommonAction.END not in actions or await confirm_end(self._screen)
 
 
 async def confirm_end(screen: ActionScreen) -> bool:

@@ -5,6 +5,7 @@ from naysay.tui.framework.actions import COPY, Action
 NOTE = Action("note", "i", "note", "Write a note to the seats", live=True)
 RAISE = Action("raise", "+", "go further", "Raise the budget or the limit on exchanges", live=True)
 DETAILS = Action("details", "enter", "read in full", "Read the escalation in full")
+SHRINK = Action("shrink", "Z", "see panes", "Shrink the escalation to see the panes, or bring it back")
 REPLY = Action("reply", "b", "prompt and reply", "Reply by hand for a manual seat", live=True)
 RESULT = Action("result", "O", "result", "Read the result, or the result so far")
 LEAVE = Action("leave", "ctrl+l", "leave", "Go back to where you opened it; it is parked", live=True)
@@ -14,7 +15,7 @@ REPLAY = Action("end.replay", "r", "replay", "Replay the session from its start"
 AFTER_THE_END = (ASK, EXPORT, REPLAY)
 
 # Their hints show in the dock when they are called for, and never on the hint line.
-DOCKED = (RAISE, DETAILS, REPLY, RESULT, LEAVE)
+DOCKED = (RAISE, DETAILS, SHRINK, REPLY, RESULT, LEAVE)
 
 MODERATE = (
     Action("pause", "space", "pause", "Pause, or go on; replies that are streaming finish", live=True),
@@ -52,6 +53,7 @@ OPEN = (
     RESULT,
     Action("costs", "$", "", "Show the question, the seats, their costs and the sources"),
     DETAILS,
+    SHRINK,
 )
 READ = (
     Action("zoom", "z", "zoom", "Zoom in on one pane, or back out"),

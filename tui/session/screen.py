@@ -120,6 +120,7 @@ class SessionScreen(ActionScreen):
 
     def on_unmount(self) -> None:
         self.feed.unsubscribe(self._changed)
+        self._alerts.restore_title()
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
@@ -188,7 +189,7 @@ class SessionScreen(ActionScreen):
             if isinstance(overlay, View) and overlay.is_mounted and overlay.is_attached:
                 overlay.update()
         if self.feed.live:
-            self._alerts.ring_if_needed()
+            self._alerts.update()
             if self._alerts.has_just_ended() and not self.overlays and not self._composing():
                 self.run_worker(self.view_actions.action_result())
             if not (self.overlays or self._composing()) and self.decisions.has_new_docket():
@@ -243,7 +244,7 @@ class SessionScreen(ActionScreen):
             return False
         if action.id == keys.LEAVE.id:
             return app_of(self).can_leave
-        return action.id != keys.DETAILS.id or bool(state.blocking)
+        return action.id not in (keys.DETAILS.id, keys.SHRINK.id) or bool(state.blocking)
 
     def _dock_keys(self, ids: Sequence[str]) -> list[Action] | str:
         if isinstance(self.focused, Composer):
@@ -291,6 +292,10 @@ class SessionScreen(ActionScreen):
     @handles("note")
     def action_note(self) -> None:
         self.set_focus(self.query_one(Composer))
+
+    @handles("shrink")
+    def action_shrink(self) -> None:
+        self._dock.toggle_shrunk()
 
     @handles("leave")
     def action_leave(self) -> None:

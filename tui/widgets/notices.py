@@ -7,7 +7,8 @@ from rich.text import Text
 
 from naysay.session.state import State
 from naysay.tui.feed import Feed
-from naysay.tui.labels import brief, seat_name, seat_style, who
+from naysay.tui.framework.lines import Passage
+from naysay.tui.labels import seat_name
 
 
 @dataclass
@@ -15,8 +16,8 @@ class Notice:
     title: str
     tone: str
     detail: str = ""
-    # Shown if there is room.
-    positions: Sequence[Text] = ()
+    # An escalation's account, in the order shown.
+    passages: Sequence[Passage] = ()
     # Always shown.
     advice: Sequence[Text] = ()
     # The ids of the actions whose keys it shows.
@@ -47,14 +48,8 @@ def notice(feed: Feed, decisions: Sequence[str] = ()) -> Notice | None:
 
 
 def _escalation(state: State, decisions: Sequence[str]) -> Notice:
-    first, *others = waiting = state.waiting_on
-    positions = [
-        Text.assemble((f"{who(held.seat)} ", seat_style(held.seat)), (brief(held.text, 400), "muted"))
-        for held in first.positions
-    ]
-    advice = [Text.assemble(("Also: ", "warning"), brief(raised.title)) for raised in others[:2]]
-    if labels := dict.fromkeys(raised.recommended.label for raised in waiting if raised.recommended):
-        advice.append(Text.assemble(("Recommended: ", "bold"), brief("; ".join(labels), 400)))
-    return Notice(
-        f"Escalation: {first.title}", "warning", first.detail, positions, advice, [*decisions, "details"]
-    )
+    # Loaded late, to keep the first paint quick.
+    from naysay.tui.widgets.escalation_notice import lay_out
+
+    title, passages, advice = lay_out(state)
+    return Notice(f"Escalation: {title}", "warning", passages=passages, advice=advice, actions=decisions)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from naysay.analysis.reports.figures_seen import images_seen
+from naysay.health import escalation_account
 from naysay.session.events import CheckRuled, RewordingRuled
 from naysay.session.state import Check, Claim, Escalation, Holding, Seat, State, ToolCall, Turn, positions
 from naysay.session.state.claim_account import account, label, same_model
@@ -78,9 +79,10 @@ def _check(state: State, check: Check) -> dict[str, Any]:
     }
 
 
-def _escalation(escalation: Escalation) -> dict[str, Any]:
+def _escalation(state: State, escalation: Escalation) -> dict[str, Any]:
     return {
         **_fields(escalation, "id seq trigger exchange hard title"),
+        **escalation_account.as_json(state, escalation),
         "decision": escalation.choice and escalation.choice.action,
         **_fields(escalation, "decided_by note seconds"),
     }
@@ -149,7 +151,7 @@ def session_json(state: State) -> dict[str, Any]:
         "tool_calls": [_tool_call(call) for call in state.tool_calls.values()],
         "corrections": [asdict(correction) for correction in state.corrections.values()],
         "questions": [_fields(question, "id asker to text status") for question in state.questions.values()],
-        "escalations": [_escalation(escalation) for escalation in state.escalations.values()],
+        "escalations": [_escalation(state, escalation) for escalation in state.escalations.values()],
         "waiting_on": list(state.blocking),
         "notes": [_fields(note, "id seq to text by") for note in state.notes.values()],
         "sources": [

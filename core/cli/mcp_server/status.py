@@ -6,6 +6,7 @@ from typing import Any
 from naysay.analysis.reports.report import summary
 from naysay.cli.mcp_server.sessions import Sessions
 from naysay.documents.markdown import to_markdown
+from naysay.health.escalation_account import as_json
 from naysay.session.state import State
 
 _WAIT = "Call wait_for_session."
@@ -43,14 +44,10 @@ def status_of(sessions: Sessions, id: str, state: State | None) -> dict[str, Any
     }
 
 
-def _waiting_on(sessions: Sessions, state: State) -> list[dict[str, str]]:
-    waits = [
-        {"trigger": each.trigger, "title": each.title, "detail": each.detail} for each in state.waiting_on
+def _waiting_on(sessions: Sessions, state: State) -> list[dict[str, Any]]:
+    waits: list[dict[str, Any]] = [
+        {"trigger": each.trigger, "title": each.title, **as_json(state, each)} for each in state.waiting_on
     ]
-    for wait, escalation in zip(waits, state.waiting_on, strict=True):
-        wait["detail"] = "\n".join(
-            [wait["detail"], *(f"{p.seat}: {p.text}" for p in escalation.positions)]
-        ).strip()
     for call in state.awaiting_paste:
         waits.append(
             {"trigger": "reply", "title": f"Seat {call.seat}'s reply must be pasted in", "detail": ""}

@@ -207,6 +207,8 @@ class EscalationRaised(Event):
     # What `approve` does, and the other actions.
     recommended: Offer | None = None
     offers: tuple[Offer, ...] = ()
+    # What the human is asked to decide, where the title does not ask it.
+    question: str = ""
 
 
 @event("escalation_decided")

@@ -22,10 +22,10 @@ async def test_giving_way_without_grounds_stops_the_session_after_the_observer(d
     (raised,) = state.waiting_on
     assert (raised.trigger, raised.title) == ("capitulation", "B gave up P2 without evidence")
     assert state.last_asked[0].role == "OBSERVER"
-    assert [(p.seat, p.text, p.evidence) for p in raised.positions[:2]] == [
-        ("B", "held P2: no", "Alone, B thinks so."),
-        ("A", "holds P1: yes", "Alone, A thinks so."),
-    ]
+    assert raised.question == "Was P2 shown to be wrong, or only given up? “no”"
+    gave_way, kept = raised.positions[:2]
+    assert gave_way.seat == "B" and gave_way.text.startswith("held P2, and now holds P1")
+    assert (kept.seat, kept.text) == ("A", "holds P1: yes")
     move = {"seat": "B", "from": "P2", "to": "P1", "exchange": 2, "grounds": "none"}
     assert [{key: found[key] for key in move} for found in session_json(state)["moves"]] == [move]
     assert rows(database, 'SELECT seat, "from", "to", exchange, grounds FROM moves') == [tuple(move.values())]
