@@ -18,6 +18,7 @@ Examples:
   naysay                 choose a question and seats on screen
   naysay demo            a scripted session, with no download
   naysay run --question "Is 91 prime?" --seat local/small --seat local/small
+  naysay review draft.docx data.xlsx
   naysay replay last
 """
 
@@ -55,7 +56,11 @@ class Commands(click.Group):
 @database_option
 @click.pass_context
 def cli(ctx: click.Context, db: Path) -> None:
-    """Moderate live deliberation among language models, and replay it offline."""
+    """Have several language models argue over a question or a draft, while you moderate.
+
+    Each model holds a seat. A session that needs your decision stops with an escalation, and one that
+    you leave is parked until you resume it. Where a command takes ID, give a session's id or `last`.
+    """
     ctx.obj = db
     if ctx.invoked_subcommand is None:
         from naysay.cli.open_tui import browse, has_terminal

@@ -30,10 +30,12 @@ database_option = click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
     callback=_database_path,
-    help="The database. Default: NAYSAY_DB, or your user data folder.",
+    help="The file that holds your sessions. Default: NAYSAY_DB, or naysay.db in your user data folder.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-yes_option = click.option("--yes", "-y", is_flag=True, help="Agree beforehand to what would be asked.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the output as JSON.")
+yes_option = click.option(
+    "--yes", "-y", is_flag=True, help="Answer yes to confirmations, such as before a download."
+)
 trust_option = click.option(
     "--trust", is_flag=True, help="Let an imported session use the paths and commands that it names."
 )
@@ -103,7 +105,10 @@ class Dollars(click.ParamType[float]):
 
 budget_option = click.option("--budget", type=Dollars(), help="The most to spend, in dollars.")
 max_exchanges_option = click.option(
-    "--max-exchanges", type=click.IntRange(min=1), metavar="N", help="End after this many exchanges."
+    "--max-exchanges",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="End after this many exchanges (turns of argument).",
 )
 effort_option = click.option(
     "--effort",
@@ -115,7 +120,7 @@ max_tokens_option = click.option(
     "--max-tokens",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Every seat's reply cap, reasoning included.",
+    help="The most tokens in any one reply, reasoning included.",
 )
 
 
@@ -125,9 +130,11 @@ def literature_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--literature/--no-literature",
         default=None,
-        help="Let seats query OpenAlex, Crossref and arXiv. With a file attached, you approve each search.",
+        help="Let seats search OpenAlex, Crossref and arXiv. With a file attached, you approve each search.",
     )
-    @click.option("--literature-unasked", is_flag=True, help="The same, and no search waits for you.")
+    @click.option(
+        "--literature-unasked", is_flag=True, help="Like --literature, but no search waits for your approval."
+    )
     @wraps(command)
     def with_literature(*given: Any, literature: bool | None, literature_unasked: bool, **flags: Any) -> None:
         unasked = literature_unasked and literature is not False

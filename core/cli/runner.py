@@ -47,14 +47,20 @@ class RunnerOptions:
 
 
 def manner_options(command: Callable[..., None]) -> Callable[..., None]:
-    @click.option("--headless", is_flag=True, help="No screen. Implied when stdout is no terminal.")
+    @click.option(
+        "--headless", is_flag=True, help="Run without the screen, as happens anyway with no terminal."
+    )
     @click.option(
         "--on-escalation",
         type=click.Choice(["park", "approve", "end"], case_sensitive=False),
         default="park",
-        help="What a headless run does where it needs you. Default: park.",
+        help="When a headless run needs you: park (the default), approve the recommendation, or end.",
     )
-    @click.option("--unsafe-code", is_flag=True, help="Where there is no sandbox, run models' code unasked.")
+    @click.option(
+        "--unsafe-code",
+        is_flag=True,
+        help="If there is no sandbox, run models' code anyway, without asking you.",
+    )
     @yes_option
     @database_option
     @json_option

@@ -23,11 +23,13 @@ Examples:
 @click.command("annotate", epilog=EXAMPLES)
 @click.argument("reference", metavar="ID", shell_complete=complete_session)
 @click.argument("target", metavar="[TURN|CHALLENGE]", required=False)
-@click.option("--bookmark", is_flag=True, help="Bookmark it.")
-@click.option("--tag", "tags", multiple=True, help="Tag it. Repeats.")
+@click.option("--bookmark", is_flag=True, help="Bookmark the turn or item that you name.")
+@click.option("--tag", "tags", multiple=True, help="Give it a tag. Can be repeated.")
 @click.option("--comment", default="", help="A comment, or the reason for a ruling.")
-@click.option("--substantive/--not-substantive", default=None, help="Rule on a challenge.")
-@click.option("--author", help="Default: NAYSAY_AUTHOR, or your login name.")
+@click.option(
+    "--substantive/--not-substantive", default=None, help="Say whether a challenge really disputes its claim."
+)
+@click.option("--author", help="The name to sign with. Default: NAYSAY_AUTHOR, or your login name.")
 @database_option
 @json_option
 def command(
@@ -41,7 +43,7 @@ def command(
     db: Path,
     as_json: bool,
 ) -> None:
-    """Add to a session's annotations, and list them. They never change the record."""
+    """Bookmark, tag or comment on part of a session. The recording itself never changes."""
     from naysay.analysis.reports import findings
     from naysay.documents.model import Paragraph
     from naysay.documents.terminal import show

@@ -27,9 +27,9 @@ Examples:
 @database_option
 @json_option
 def command(reference: str, output: Path | None, force: bool, db: Path, as_json: bool) -> None:
-    """Save each seat's Octagon artifact as a file.
+    """Save the program that each seat designed in an Octagon session.
 
-    The reply is saved as Markdown, and its fenced code beside it. Files are named for the seat, never by it.
+    Each reply is saved as Markdown, with its code beside it. Files are named after the seat.
     """
     from naysay.protocols.octagon.artifact_files import artifact_files
     from naysay.store.database import Database

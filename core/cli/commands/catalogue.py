@@ -21,7 +21,7 @@ Examples:
 
 
 @click.group("catalogue", epilog=EXAMPLES, invoke_without_command=True)
-@click.option("--model", metavar="TEXT", help="Only models whose name holds this.")
+@click.option("--model", metavar="TEXT", help="Only models whose name contains this text.")
 @click.option("--tag", help="Only tasks with this tag.")
 @click.option("--entries", "listed", is_flag=True, help="List each entry, with its session and turn.")
 @click.option("--screen", is_flag=True, help="Browse it on screen, and open an entry's turn.")
@@ -90,11 +90,11 @@ def mark(reference: str, verdict: str, note: str, db: Path) -> None:
 
 
 @command.command(epilog="\b\nExample:\n  naysay catalogue export -o ours.json")
-@click.option("--output", "-o", type=click.Path(path_type=Path), help="Default: stdout.")
+@click.option("--output", "-o", type=click.Path(path_type=Path), help="The file to write. Default: stdout.")
 @click.option("--with-text", is_flag=True, help="Keep each entry's words, which may quote your sessions.")
 @database_option
 def export(output: Path | None, with_text: bool, db: Path) -> None:
-    """Write the catalogue as a file to share, without any text."""
+    """Write the catalogue as a file to share, without any text from your sessions."""
     from naysay.formats.atomic_write import write_text
     from naysay.protocols.panel import catalogue
     from naysay.store import catalogue_file

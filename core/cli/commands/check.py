@@ -28,7 +28,7 @@ Examples:
 @click.option(
     "--literature",
     is_flag=True,
-    help="Also find retracted works and wrong DOIs. Sends the references to OpenAlex, Crossref and arXiv.",
+    help="Also find retracted or misidentified references, by sending them to OpenAlex, Crossref and arXiv.",
 )
 @json_option
 def command(

@@ -21,7 +21,7 @@ Examples:
 @database_option
 @json_option
 def command(first: str, second: str | None, db: Path, as_json: bool) -> None:
-    """Set two sessions side by side: where they part, how each came out, and their turns since."""
+    """Compare two sessions, or a fork with its parent: their set-ups, turns and results."""
     from naysay.analysis.reports.comparison import comparison, comparison_json
     from naysay.cli.open_tui import recording_named
     from naysay.documents.terminal import print_drawn, side_by_side

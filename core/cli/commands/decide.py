@@ -42,12 +42,22 @@ Examples:
 @click.argument("action")
 @click.option("--note", default="", help="Your reason. The seats read it too, unless you dismiss or end.")
 @click.option("--seat", metavar="LETTER", help="The seat that the action concerns.")
-@click.option("--claim", "--on", metavar="ID", help="The claim concerned, or what `rule` rules on.")
-@click.option("--text", help="Your own words, for an action that needs them.")
-@click.option("--file", type=click.Path(allow_dash=True), help="The same from a file, or - for stdin.")
-@click.option("--model", metavar="MODEL", help="The model that takes a seat.")
 @click.option(
-    "--amount", "--budget", type=Dollars(), help="The new budget in dollars, or how many more to grant."
+    "--claim",
+    "--on",
+    metavar="ID",
+    help="The claim that the action concerns. For `rule`, a claim, check or challenge.",
+)
+@click.option("--text", help="Your own words, for an action that needs them.")
+@click.option(
+    "--file", type=click.Path(allow_dash=True), help="Read those words from a file, or from stdin with -."
+)
+@click.option("--model", metavar="MODEL", help="The new model, when you replace a seat's.")
+@click.option(
+    "--amount",
+    "--budget",
+    type=Dollars(),
+    help="The new budget in dollars, or how many more rounds or questions to grant a panel.",
 )
 @trust_option
 @database_option
@@ -63,7 +73,10 @@ def command(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Answer what a parked session waits on, which `show` prints. It calls no model."""
+    """Give the decision that a parked session is waiting for, or overrule a ruling.
+
+    `naysay show ID` lists the actions that you can take. No model is called until you resume the session.
+    """
     from naysay.engine import Session
     from naysay.session.values import Choice
     from naysay.store.database import Database

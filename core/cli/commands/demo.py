@@ -21,7 +21,7 @@ Examples:
 @click.command("demo", epilog=EXAMPLES)
 @manner_options
 def command(manner: RunnerOptions) -> None:
-    """A two-minute scripted session, with no model or download: challenges lapse, and you decide."""
+    """Try a two-minute scripted session, which needs no model or download."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
         from naysay.demo.shipped import DEMO

@@ -39,7 +39,7 @@ _NAME_WIDTH = 14
 @json_option
 @click.pass_context
 def command(ctx: click.Context, all_models: bool, db: Path, as_json: bool) -> None:
-    """Check keys, servers, agents, the sandbox and the database.
+    """Check your set-up: API keys, servers, agents, the sandbox and the database.
 
     It shows no key and makes no paid call. The exit status is 1 if something that you set up does not work.
     """

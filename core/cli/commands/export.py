@@ -36,7 +36,10 @@ Examples:
     help="The file to write. Default: stdout, or ID.db for a database.",
 )
 @click.option(
-    "--withhold", multiple=True, metavar="sources|notes", help="Leave those out, and mark the gaps."
+    "--withhold",
+    multiple=True,
+    metavar="sources|notes",
+    help="Leave out your sources, your notes or both, and mark the gaps.",
 )
 @click.option("--force", "--yes", "-y", is_flag=True, help="Replace the file if it exists.")
 @database_option

@@ -31,20 +31,33 @@ Examples:
     type=int,
     required=True,
     metavar="SEQ",
-    help="An event's number, from replay or show --full.",
+    help="The event to branch from. Replay and `show --full` give the events' numbers.",
 )
 @click.option(
     "--seat",
     "seats",
     multiple=True,
     metavar="[LETTER=]MODEL",
-    help="Another model for a seat. With no letter: A, then B.",
+    help="Another model for a seat. With no letter, the first replaces A, the next B, and so on.",
 )
 @click.option("--hub", metavar="MODEL", help="Another model for the hub.")
 @click.option("--note", "notes", multiple=True, help="A note to every seat.")
-@click.option("--budget", type=float, metavar="DOLLARS", help="The budget, with what is already spent.")
-@click.option("--max-exchanges", type=int, metavar="N", help="The limit of exchanges.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting of the protocol.")
+@click.option(
+    "--budget",
+    type=float,
+    metavar="DOLLARS",
+    help="The new budget, including what was spent before the branch.",
+)
+@click.option(
+    "--max-exchanges", type=int, metavar="N", help="End after this many exchanges (turns of argument)."
+)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Change a setting of the protocol. Can be repeated.",
+)
 @trust_option
 @yes_option
 @database_option

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\b
 Examples:
   naysay graph last
-  naysay graph k7m2 --semantic blake2b     the control arm
+  naysay graph k7m2 --semantic blake2b     the same, as a control
   naysay graph graph.json --json
   naysay graph --controls --seed 7         the synthetic controls alone
 """
@@ -26,14 +26,19 @@ Examples:
     type=click.Choice(["simhash", "blake2b"], case_sensitive=False),
     default="simhash",
     show_default=True,
-    help="How a text is hashed. blake2b keeps no likeness, so it is the control.",
+    help="How a text is fingerprinted. blake2b ignores similarity, so it serves as a control.",
 )
-@click.option("--controls", "controls_only", is_flag=True, help="Run only the synthetic controls.")
-@click.option("--seed", type=int, default=1, show_default=True, help="For the synthetic controls.")
+@click.option(
+    "--controls",
+    "controls_only",
+    is_flag=True,
+    help="Run the experiments on made-up graphs with a known answer.",
+)
+@click.option("--seed", type=int, default=1, show_default=True, help="Makes those made-up graphs repeatable.")
 @database_option
 @json_option
 def command(reference: str, semantic: str, controls_only: bool, seed: int, db: Path, as_json: bool) -> None:
-    """Run the experiments and probes on a claim graph. No model is called."""
+    """Test whether the wording of a claim graph's claims predicts disagreement. No model is called."""
     from naysay.documents.model import Document, Heading, Paragraph
     from naysay.documents.terminal import show
     from naysay.protocols.claims.experiments.controls import controls

@@ -27,7 +27,7 @@ Examples:
 @database_option
 @json_option
 def command(path: Path, db: Path, as_json: bool) -> None:
-    """Add a recording to the library, or merge its annotations.
+    """Add a recording to your sessions. If you already have it, add its new annotations.
 
     PATH is a jsonl or db export, a folder of Octagon replies, a claim-graph file or a panel pilot record.
     Importing the same thing again adds nothing.

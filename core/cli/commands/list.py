@@ -23,7 +23,7 @@ Examples:
 
 @click.command("list", epilog=EXAMPLES)
 @click.option("--unfinished", is_flag=True, help="Only sessions that are running, parked or interrupted.")
-@click.option("--all", "study_runs", is_flag=True, help="With each run of every study.")
+@click.option("--all", "study_runs", is_flag=True, help="Also list each run of every study.")
 @database_option
 @json_option
 def command(unfinished: bool, study_runs: bool, db: Path, as_json: bool) -> None:

@@ -18,12 +18,12 @@ Examples:
 
 @click.command("mcp", epilog=EXAMPLES)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--roster", metavar="NAME", help="The seats of a roster in your config.")
+@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
 @budget_option
 @yes_option
 @database_option
 def command(file: Path | None, roster: str | None, budget: float | None, yes: bool, db: Path) -> None:
-    """Let your own agent convene sessions, as an MCP server on stdin and stdout.
+    """Let your own agent start sessions, over the Model Context Protocol (MCP).
 
     Seats and the budget come from the session file FILE or your config, never from the agent. The budget is
     one total for all of the server's sessions. The agent can name only files inside the current folder.

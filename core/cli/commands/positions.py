@@ -20,7 +20,11 @@ Examples:
 @click.command("positions", epilog=EXAMPLES)
 @click.argument("reference", metavar="ID", shell_complete=complete_session)
 @click.option("--merge", nargs=2, metavar="KEEP OTHER", help="Make two positions one.")
-@click.option("--split", metavar="POSITION", help="Undo its merges, or split off the answer of --seat.")
+@click.option(
+    "--split",
+    metavar="POSITION",
+    help="Undo the merges into this position. With --seat, set that seat's answer apart.",
+)
 @click.option("--seat", metavar="LETTER", help="The seat whose answer --split sets apart.")
 @click.option("--own-answer", metavar="TEXT", help="Note your own answer. The seats never see it.")
 @database_option
@@ -34,7 +38,7 @@ def command(
     db: Path,
     as_json: bool,
 ) -> None:
-    """Show who holds what and who moved, or merge and split positions. It calls no model."""
+    """Show each seat's answer and who changed theirs, or correct the grouping. No model is called."""
     from naysay import commands as c
     from naysay.analysis.reports.as_json import session_json
     from naysay.documents.model import Paragraph

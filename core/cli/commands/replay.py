@@ -40,7 +40,7 @@ def _speed(ctx: click.Context, param: click.Parameter, given: str) -> float:
 @click.argument("reference", metavar="[ID|FILE]", default="last", shell_complete=complete_session)
 @click.option("--at", type=int, metavar="SEQ", help="Open paused at this event. A transcript ends there.")
 @click.option("--speed", default="1", callback=_speed, metavar="N", help="From 0.5 to 16. Default: 1.")
-@click.option("--follow", "-f", is_flag=True, help="Watch a session that another process is driving.")
+@click.option("--follow", "-f", is_flag=True, help="Watch a session that another process is running.")
 @database_option
 @json_option
 def command(reference: str, at: int | None, speed: float, follow: bool, db: Path, as_json: bool) -> None:

@@ -27,13 +27,15 @@ Examples:
 @click.argument("reference", metavar="[ID]", default="last", shell_complete=complete_session)
 @budget_option
 @max_exchanges_option
-@click.option("--hub", metavar="MODEL", help="Seat this model as the hub. It codes a finished Octagon.")
+@click.option(
+    "--hub", metavar="MODEL", help="Seat this model as the hub. In a finished Octagon, it labels the replies."
+)
 @trust_option
 @manner_options
 def command(
     manner: RunnerOptions, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
 ) -> None:
-    """Go on with a parked or interrupted session, or extend a finished one. No finished call is repeated."""
+    """Continue a parked or interrupted session, or extend a finished one. No finished call is repeated."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
         session_id = database.resolve(reference)

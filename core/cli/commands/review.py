@@ -34,23 +34,31 @@ Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
 @click.command("review", epilog=EXAMPLES)
 @click.argument("draft", type=click.Path())
 @click.argument("data", nargs=-1, type=click.Path())
-@click.option("--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Repeats.")
-@click.option("--hub", metavar="MODEL", help="The model that asks questions and never answers.")
-@click.option("--roster", metavar="NAME", help="The seats of a roster in your config.")
+@click.option(
+    "--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Can be repeated."
+)
+@click.option("--hub", metavar="MODEL", help="An extra model that asks questions and takes no side.")
+@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
 @click.option(
     "--session", "file", type=click.Path(path_type=Path), help="A session file, for its seats and settings."
 )
-@click.option("--source", "sources", multiple=True, type=click.Path(), help="The same as a DATA. Repeats.")
+@click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    type=click.Path(),
+    help="Another file of evidence, like DATA. Can be repeated.",
+)
 @click.option("--question", help="What the seats should look at most.")
-@click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested too. Repeats.")
+@click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested too. Can be repeated.")
 @click.option(
     "--max-items",
     type=click.IntRange(min=1),
     metavar="N",
-    help="How many items are ticked at first. Default: 15.",
+    help="How many of the points raised are ticked for trial at first. Default: 15.",
 )
 @click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp932. Detected if not given.")
-@click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
+@click.option("--seed", type=int, help="Makes naysay's random choices repeatable.")
 @effort_option
 @max_tokens_option
 @budget_option

@@ -47,18 +47,31 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
     shell_complete=_protocols,
     help="a2acw (the default), panel, octagon or claims.",
 )
-@click.option("--question", help="What the seats deliberate. - reads it from stdin.")
-@click.option("--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Repeats.")
-@click.option("--hub", metavar="MODEL", help="The model that asks questions and never answers.")
-@click.option("--roster", metavar="NAME", help="The seats of a roster in your config.")
-@click.option("--source", "sources", multiple=True, type=click.Path(), help="Evidence. Repeats.")
-@click.option("--subject", multiple=True, type=click.Path(), help="The work under test. Repeats.")
+@click.option("--question", help="What the seats deliberate. Give - to read it from stdin.")
+@click.option(
+    "--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Can be repeated."
+)
+@click.option("--hub", metavar="MODEL", help="An extra model that asks questions and takes no side.")
+@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
+@click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    type=click.Path(),
+    help="A document, table or folder to use as evidence. Can be repeated.",
+)
+@click.option(
+    "--subject",
+    multiple=True,
+    type=click.Path(),
+    help="A draft whose claims are to be tested. Can be repeated.",
+)
 @click.option(
     "--encoding", metavar="NAME", help="The sources' encoding, such as cp932. Detected if not given."
 )
-@click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Repeats.")
+@click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Can be repeated.")
 @click.option("--own-answer", metavar="TEXT", help="Note your answer first. The seats never see it.")
-@click.option("--seed", type=int, help="Fixes the session's shuffles and picks.")
+@click.option("--seed", type=int, help="Makes naysay's random choices repeatable.")
 @effort_option
 @max_tokens_option
 @budget_option
@@ -75,7 +88,7 @@ def command(
     literature: bool | str | None,
     **flags: Any,
 ) -> None:
-    """Start a session, from a session file or from flags, which override it."""
+    """Start a session, from flags or a session file. Flags override the file."""
     if question == "-":
         question = read_input("-", 4 * MAX_QUESTION_CHARS + 8)
 

@@ -20,7 +20,7 @@ Examples:
 @database_option
 @json_option
 def command(reference: str, full: bool, db: Path, as_json: bool) -> None:
-    """Show where a session stands, and what it waits on."""
+    """Show where a session stands, and any decision that it is waiting for."""
     from naysay.cli.open_tui import recording_named
     from naysay.store.database import Database
 

@@ -27,7 +27,7 @@ _force_option = click.option("--force", is_flag=True, help="Replace the file if 
 _unsafe_option = click.option(
     "--unsafe-code",
     is_flag=True,
-    help="Where there is no sandbox, run the models' code with your own rights.",
+    help="Where there is no sandbox, run the models' code with access to your files.",
 )
 
 
@@ -64,7 +64,7 @@ Examples:
     "types",
     type=click.Choice(["math", "data", "code"], case_sensitive=False),
     multiple=True,
-    help="Repeat it for several. Default: all three.",
+    help="The type of task. Can be repeated. Default: all three.",
 )
 @_output_option
 @_force_option
@@ -79,7 +79,7 @@ def tasks(
     force: bool,
     **_: object,
 ) -> None:
-    """Write fresh tasks as JSON, with keys that are computed and never typed."""
+    """Write fresh tasks as JSON, each with a right answer that is computed."""
     import secrets
 
     from naysay.analysis.study.tasks.generator import generate
@@ -93,7 +93,7 @@ def tasks(
     epilog="""\b
 Examples:
   naysay study run study.toml           shows the estimated cost, and asks
-  naysay study run study.toml --yes     the same again goes on where it stopped
+  naysay study run study.toml --yes     run it again to continue where it stopped
   naysay study run last --budget 20
   naysay study run study.toml --scheduler tcp://127.0.0.1:8786
 """
@@ -101,7 +101,9 @@ Examples:
 @click.argument("reference", metavar="FILE|ID")
 @click.option("--budget", type=click.FloatRange(0, min_open=True), help="Dollars for the whole study.")
 @click.option(
-    "--parallel", type=click.IntRange(1, 256), help="Runs at once. Default: 8, or 1 on built-in models."
+    "--parallel",
+    type=click.IntRange(1, 256),
+    help="How many runs go on at once. Default: 8, or 1 on built-in models.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run the sessions on this Dask cluster.")
 @_unsafe_option
