@@ -34,7 +34,8 @@ class Alerts:
         doing = (
             "needs you" if needs else state.status if state.over else "paused" if state.paused else "running"
         )
-        if (title := f"naysay: {doing} ({brief(state.id, 20)})") != self._title:
+        title = f"naysay: {doing} ({brief(state.id, 20)})" if state.id else f"naysay: {doing}"
+        if title != self._title:
             self._write(f"{'' if self._title else _SAVE_TITLE}\x1b]2;{title}\x07")
             self._title = title
 
