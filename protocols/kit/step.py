@@ -115,10 +115,13 @@ class Step:
         spec = record_spec(record, ids or {}, omit, small, optional) if record else None
         # Every prompt that recalls earlier turns leaves the same room, so that each starts like the last.
         reserved = window.room_for_tools(sitter.spec, tools, bool(state.sources)) if names or earlier else 0
+        instruction = []
         if spec and prose and sitter.spec.record == "followup":
             reserved = max(reserved, window.tokens(spec.instruction) + 2 * window.reply_tokens(sitter.spec))
         elif spec and spec.instruction:
-            task.append(f"{self.render('inline_record', prose=prose)}\n{spec.instruction}")
+            task.append(f"{self.render('inline_record', prose=prose)}\n")
+            # A part of its own, so that the log holds this text once, for the prompt and the record's spec.
+            instruction = [Part("text", spec.instruction)]
         mask = mask_for(state)
         masked = [turn._replace(text=mask(turn.text)) for turn in earlier]
         said: Sequence[Earlier | Part] = masked
@@ -129,7 +132,7 @@ class Step:
         material = Material(
             system=parts_of(self.render("system", **values, persona=sitter.spec.persona)),
             question=state.question,
-            task=Traced([piece for text in task for piece in ("\n\n", text)][1:]).parts,
+            task=[*Traced([piece for text in task for piece in ("\n\n", text)][1:]).parts, *instruction],
             sources=list(state.sources.values()) if with_sources else (),
             earlier=said,
             results=results,

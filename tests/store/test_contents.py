@@ -16,7 +16,7 @@ from naysay.session.parts import Message, Part
 from naysay.session.values import Prompt, RecordSpec, Reply, Source
 from naysay.store import library
 from naysay.store.codec import decode, encode
-from naysay.store.contents import hash_of
+from naysay.store.contents import extract, hash_of, restore
 from naysay.store.database import Database
 from naysay.store.forking import fork
 from naysay.store.import_export import import_recording, read_recordings
@@ -168,3 +168,14 @@ def test_an_export_cut_inside_its_content_is_cut_short(database, tmp_path):
     (tmp_path / "cut.jsonl").write_text(whole[: whole.index("Quagga") + 50])
     with pytest.raises(UsageError, match="cut short"):
         read_recordings(tmp_path / "cut.jsonl")
+
+
+def test_schemas_that_differ_only_in_their_ids_share_one_content():
+    def asking(*ids):
+        fields = {"target": {"enum": list(ids)}, "none": {"enum": []}, "verdict": {"enum": ["accept"]}}
+        return {"schema": {"properties": fields, "description": 'Not a list: "enum":["C9"]'}}
+
+    contents = {}
+    for value in (asking("C1"), asking("C1", "X12"), asking()):
+        assert restore(json.dumps(extract(value, contents)), contents) == value
+    assert len(contents) == 1
