@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -105,7 +105,8 @@ class NaysayApp(BaseApp, inherit_bindings=False):
 
     def serve(self) -> State | None:
         """Run until the user quits or the terminal closes. Return the live session's state, if any."""
-        gc.set_threshold(20_000, 20, 50)
+        # Keys are read and frames are written by threads, which would wait 5 ms for their turn.
+        sys.setswitchinterval(0.001)
         asyncio.run(self._serve())
         if failure := self._failure or self._exception:
             raise getattr(failure, "error", failure)

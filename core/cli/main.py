@@ -1,5 +1,6 @@
 """The `naysay` command. A subcommand's module is loaded only when it is used."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -76,6 +77,8 @@ def cli(ctx: click.Context, db: Path) -> None:
 def main() -> None:
     # httpx would import its own command line, with Pygments, wherever click and rich are installed.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # By default Python looks for cycles every 700 objects, which takes a tenth of a session's CPU.
+    gc.set_threshold(20_000, 20, 50)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")

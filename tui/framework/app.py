@@ -16,7 +16,7 @@ from naysay.tui.framework.canvas import Canvas
 from naysay.tui.framework.clipboard import copy_on_desktop
 from naysay.tui.framework.text_entry import TextEntry
 
-_PAUSE_SECONDS = 2.0
+_REST_SECONDS, _KEY_SECONDS, _PAUSE_SECONDS = 0.002, 0.006, 2.0
 
 
 class BaseApp(App[None], inherit_bindings=False):
@@ -58,6 +58,12 @@ class BaseApp(App[None], inherit_bindings=False):
         """Under NO_COLOR, drop colour altogether. Textual would use shades of grey."""
         return [NoColor()] if self.no_color else super().get_line_filters()
 
+    async def let_keys_pass(self) -> None:
+        """Rest between two pieces of drawing, and for longer if a key is on its way to being painted."""
+        await asyncio.sleep(_REST_SECONDS)
+        if time.monotonic() - self._key_at < _KEY_SECONDS:
+            await asyncio.sleep(_KEY_SECONDS)
+
     async def wait_for_pause(self) -> None:
         """Wait until the user is not typing, so that no key meant for something else answers a dialog."""
         while isinstance(self.focused, TextEntry) and time.monotonic() - self._key_at < _PAUSE_SECONDS:
@@ -79,6 +85,11 @@ class BaseScreen(ActionOwner, Screen[None]):
     async def take_key(self, event: events.Key) -> bool:
         """Handle a key before any widget sees it. Return whether it was used up."""
         return False
+
+    def on_idle(self) -> None:
+        """Paint changed widgets at once. Textual would wait for its next frame, and a key with them."""
+        if self._dirty_widgets and not (self._layout_required or self._scroll_required):
+            self._on_timer_update()
 
     def key_for(self, action: Action) -> str:
         """Return the action's first key as it is shown, after the user's rebinding."""

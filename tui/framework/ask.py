@@ -1,19 +1,23 @@
-"""Asking the user for one thing in a dialog. Each answer is None if they go back."""
+"""Asking the user for one thing in a dialog. Each answer is None if they go back.
+
+A dialog is imported when it opens, so that screens are drawn sooner.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from naysay.errors import UsageError
 from naysay.text import one_line, printable
-from naysay.tui.framework.choice_dialog import ChoiceDialog
-from naysay.tui.framework.dialogs import Confirm
-from naysay.tui.framework.input_dialogs import Accept, LineDialog, SuggestingDialog, TextDialog
 from naysay.tui.framework.overlay import OverlayScreen
 from naysay.tui.framework.row_list import Row
+
+if TYPE_CHECKING:
+    from naysay.tui.framework.input_dialogs import Accept
 
 
 class Ask:
@@ -21,6 +25,8 @@ class Ask:
         self._screen = screen
 
     async def confirm(self, title: str, about: str, yes: str = "go ahead") -> bool:
+        from naysay.tui.framework.dialogs import Confirm
+
         return await Confirm(title, about, yes).run(self._screen) is not None
 
     async def text(
@@ -34,6 +40,8 @@ class Ask:
         accept: Accept | None = None,
     ) -> str | None:
         """Ask for text. If `accept` raises a `NaysayError`, the dialog shows it and keeps what was typed."""
+        from naysay.tui.framework.input_dialogs import LineDialog, TextDialog
+
         return await (TextDialog if multiline else LineDialog)(title, about, text, accept, optional).run(
             self._screen
         )
@@ -42,6 +50,8 @@ class Ask:
         self, title: str, suggested: str, about: str, accept: Accept, optional: bool = False
     ) -> str | None:
         """Ask for a short value, with a suggestion that typing replaces."""
+        from naysay.tui.framework.input_dialogs import SuggestingDialog
+
         return await SuggestingDialog(title, about, suggested, accept, optional).run(self._screen)
 
     async def choice(
@@ -53,6 +63,8 @@ class Ask:
         about: str = "",
     ) -> str | None:
         """Ask for one of `options`, which are rows or (id, label) pairs, and return its id."""
+        from naysay.tui.framework.choice_dialog import ChoiceDialog
+
         rows = [
             row if isinstance(row, Row) else Row(row[0], Text(printable(one_line(row[1], 200))))
             for row in options

@@ -50,7 +50,7 @@ class ActionScreen(OverlayScreen):
 
     @property
     def ask(self) -> Ask:
-        # The dialogs load Textual's text widgets, which would delay the first paint.
+        # Late, since the first paint does not need it.
         from naysay.tui.framework.ask import Ask
 
         return Ask(self)

@@ -14,9 +14,6 @@ from naysay.tui.framework.screen import ActionScreen
 from naysay.tui.framework.typed_path import path_of
 from naysay.tui.labels import seat_name
 from naysay.tui.session.decisions import confirm_end
-from naysay.tui.views.manual_reply import ManualReply
-from naysay.tui.views.positions import ask_own_answer
-from naysay.tui.views.runs import RunsView, write_python
 from naysay.tui.widgets.pane_grid import PaneGrid
 
 
@@ -57,10 +54,14 @@ class ModeratorActions(ActionOwner):
 
     @handles("own_answer")
     async def action_own_answer(self) -> None:
+        from naysay.tui.views.positions import ask_own_answer
+
         await ask_own_answer(self._screen.ask, self._feed)
 
     @handles("python")
     async def action_python(self) -> None:
+        from naysay.tui.views.runs import RunsView, write_python
+
         if id := await write_python(self._screen, self._feed):
             await self._screen.open(RunsView(self._feed, id))
 
@@ -144,6 +145,8 @@ class ModeratorActions(ActionOwner):
 
     @handles("reply")
     async def action_reply(self) -> None:
+        from naysay.tui.views.manual_reply import ManualReply
+
         waiting = {call.seat for call in self._feed.state.awaiting_paste}
         fit = [seat for seat in self._seats() if seat.letter in waiting]
         if seat := await self._seat("Reply for which seat?", fit, "No manual seat waits for a reply."):

@@ -48,8 +48,8 @@ from naysay.tui.widgets.positions import PositionsBox, PositionsLine
 from naysay.tui.widgets.protocol_board import ProtocolBoard
 from naysay.tui.widgets.question_queue import QuestionQueue
 
-_FRAME_SECONDS = 0.05
-_SLICE_SECONDS = 0.004
+_FRAME_SECONDS = 0.04
+_SLICE_SECONDS = 0.0002
 _SIDE_FROM = (110, 22)
 _ROOMY_FROM = 34
 _MOST_POSITION_ROWS = 12
@@ -153,12 +153,11 @@ class SessionScreen(ActionScreen):
                     self._header.redraw()
                     continue
             self._stale.clear()
-            started = time.perf_counter()
             for canvas in self._to_draw():
+                started = time.perf_counter()
                 canvas.redraw()
                 if time.perf_counter() - started > _SLICE_SECONDS:
-                    await asyncio.sleep(_SLICE_SECONDS)
-                    started = time.perf_counter()
+                    await self.app.let_keys_pass()
             await asyncio.sleep(_FRAME_SECONDS)
 
     def _to_draw(self) -> list[Canvas]:
