@@ -41,8 +41,13 @@ def insert_events(connection: sqlite3.Connection, session_id: str, events: Seque
 
 def insert_contents(connection: sqlite3.Connection, session_id: str, events: Iterable[Stored]) -> None:
     """Store what these events refer to, unless it is stored already, and note that the session uses it."""
-    for hash, text in contents_of(events).items():
-        if connection.execute(
-            "INSERT OR IGNORE INTO content_uses VALUES (?, ?)", [session_id, hash]
-        ).rowcount:
-            connection.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", [hash, text])
+    if not (contents := contents_of(events)):
+        return
+    new = connection.execute(
+        "SELECT value FROM json_each(?) WHERE NOT EXISTS "
+        "(SELECT 1 FROM content_uses WHERE session = ? AND hash = value)",
+        [json.dumps(list(contents)), session_id],
+    ).fetchall()
+    for (hash,) in new:
+        connection.execute("INSERT INTO content_uses VALUES (?, ?)", [session_id, hash])
+        connection.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", [hash, contents[hash]])

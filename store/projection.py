@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from naysay.session.events import CallEnded, Logged, SessionStarted, TextStreamed
@@ -207,13 +208,17 @@ class Changes:
     def write(self, connection: sqlite3.Connection, session_id: str, events: Sequence[Stored] = ()) -> None:
         insert_events(connection, session_id, events)
         for (table, _, _), values in self.rows.items():
-            columns = [f'"{name}"' for name in values]
-            connection.execute(
-                f"INSERT INTO {table} (session, {', '.join(columns)}) VALUES (?{', ?' * len(columns)}) "
-                f"ON CONFLICT ({_KEYS.get(table, 'session, id')}) "
-                f"DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}",
-                [session_id, *map(_cell, values.values())],
-            )
+            connection.execute(_upsert(table, *values), [session_id, *map(_cell, values.values())])
+
+
+@cache
+def _upsert(table: str, *names: str) -> str:
+    columns = [f'"{name}"' for name in names]
+    return (
+        f"INSERT INTO {table} (session, {', '.join(columns)}) VALUES (?{', ?' * len(columns)}) "
+        f"ON CONFLICT ({_KEYS.get(table, 'session, id')}) "
+        f"DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}"
+    )
 
 
 def _cell(value: Any) -> Any:

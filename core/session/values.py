@@ -1,7 +1,7 @@
 """The value types that events hold."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -87,17 +87,6 @@ class Prompt:
         """How many leading characters of `user` repeat in every prompt: those up to the first stable part."""
         parts = next((message.parts for message in self.messages if message.role != "system"), ())
         return next((len(joined(parts[: n + 1])) for n, part in enumerate(parts) if part.stable), 0)
-
-    def rewritten(self, change: Callable[[str], str]) -> "Prompt":
-        """A copy with `change` applied to each part's content and opening."""
-        return Prompt(
-            messages=(
-                Message(
-                    m.role, tuple(replace(p, text=change(p.text), before=change(p.before)) for p in m.parts)
-                )
-                for m in self.messages
-            )
-        )
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 def storable(text: str) -> str:
     """Replace lone surrogates, which pass validation and then break JSON and SQLite."""
-    if _SURROGATES.search(text):
+    if not text.isascii() and _SURROGATES.search(text):
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
 

@@ -59,12 +59,18 @@ def _masker(names: frozenset[str], topic: tuple[str, ...]) -> Callable[[str], st
         if not any(re.search(rf"\b{pattern}", text, re.I) for text in topic)
     ]
     anywhere = re.compile(rf"(?<!\w)(?:{'|'.join(unasked) or '(?!)'})(?!\w)", re.IGNORECASE)
-    mentioned = re.compile("|".join([*own, _DISTINCT, _EVERYDAY]).lower())
+    every_name = f"{_DISTINCT.replace(' ?face', '')}|{_EVERYDAY}".split("|") + [n.lower() for n in names]
+
+    def mask_line(line: str) -> str:
+        return anywhere.sub(MASK, introduction.sub(lambda found: (found[1] or found[2] or "") + MASK, line))
 
     @lru_cache(maxsize=256)
     def mask(text: str) -> str:
-        if not mentioned.search(text.lower()):
+        # The patterns are slow, so they see only the lines in which a name's letters occur.
+        lower = text.lower()
+        if not (present := [name for name in every_name if name in lower]):
             return text
-        return anywhere.sub(MASK, introduction.sub(lambda found: (found[1] or found[2] or "") + MASK, text))
+        lines = zip(text.split("\n"), lower.split("\n"), strict=True)
+        return "\n".join(mask_line(line) if any(n in low for n in present) else line for line, low in lines)
 
     return mask

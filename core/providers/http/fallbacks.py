@@ -9,7 +9,6 @@ from naysay.providers.catalog.presets import Constraint
 from naysay.providers.dialects import content, gemini
 from naysay.providers.dialects.base import Chat, RequestOptions, Target
 from naysay.session.values import Dropped, Fault
-from naysay.text import storable
 
 _WEAKER: dict[Constraint, Constraint] = {"schema": "portable", "portable": "object", "object": "none"}
 _FORM = re.compile(r"(?<!in)format|schema|json_object|json mode|grammar|output_config|structured|mime.?type")
@@ -34,7 +33,7 @@ def first_options(target: Target) -> RequestOptions:
 
 def allowed(request: Request, options: RequestOptions) -> tuple[SeatSpec, Chat, tuple[Dropped, ...]]:
     """The seat and the chat as the server takes them, and what had to go that the user should hear of."""
-    seat, prompt = request.seat, request.prompt.rewritten(storable)
+    seat, prompt = request.seat, request.prompt
     lost: dict[Dropped, object] = {
         "tools": request.tools and not options.tools,
         "images": content.has(prompt, "image") and not (options.images and seat.sees_images),

@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
@@ -95,7 +95,7 @@ class Transport:
         headers = DIALECTS[target.preset.dialect].headers(target)
         content = None
         if body is not None:
-            content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+            content = _encoded(body)
             headers["content-type"] = "application/json"
         client = self._connections.to(target.address)
         async with client.stream(
@@ -112,7 +112,7 @@ class Transport:
             async with _deadline(patience) as deadline, self._open(target, post.url, post.body) as response:
                 if not response.is_success:
                     return await _turned_away(target, response)
-                async for chunk in response.aiter_bytes():
+                async for chunk in _chunks(response):
                     was_thinking = reading.draft.thinking
                     if reading.feed(chunk) or was_thinking != reading.draft.thinking:
                         deadline.progressed = time.monotonic()
@@ -158,6 +158,22 @@ async def _deadline(patience: float) -> AsyncIterator[_Deadline]:
             yield deadline
         finally:
             deadline.timer.cancel()
+
+
+def _encoded(body: Json) -> bytes:
+    text = json.dumps(body, ensure_ascii=False)
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return storable(text).encode()
+
+
+def _chunks(response: httpx.Response) -> AsyncIterable[bytes]:
+    """The body as it arrives. Where nothing is compressed, httpx's decoding layers would only cost time."""
+    if "content-encoding" in response.headers:
+        return response.aiter_bytes()
+    assert isinstance(response.stream, httpx.AsyncByteStream)
+    return response.stream
 
 
 def _patience(target: Target) -> float:
