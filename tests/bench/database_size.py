@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 from bench.rows import Row
+from bench.sessions import DEFAULTS
 from naysay.store.database import Database
 from support.arguments import argue
 from support.seats import Seats
@@ -38,9 +39,9 @@ def bytes_an_exchange(source_chars):
         Database(path).close()
         empty = path.stat().st_size
         with Database(path) as database:
-            spec = session_spec(seats=3, sources=[str(source)], max_exchanges=EXCHANGES)
+            spec = session_spec(seats=3, sources=[str(source)], max_exchanges=EXCHANGES, **DEFAULTS)
             state = asyncio.run(run(database, spec, Seats(respond, count_turns=False), "approve"))
-        assert state.exchange >= EXCHANGES
+        assert state.exchange >= EXCHANGES and state.settings.second_reader and state.toolbox.tools
         return (path.stat().st_size - empty - source_chars) / state.exchange
 
 

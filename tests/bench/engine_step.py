@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.rows import Row
+from bench.sessions import DEFAULTS
 from naysay.engine import policy
 from naysay.session.events import ExchangeCounted
 from naysay.store.database import Database
@@ -29,7 +30,9 @@ async def _cpu_at_each_exchange(database):
         times.extend(time.process_time() for logged in commit if isinstance(logged.event, ExchangeCounted))
 
     engine = await start(
-        database, session_spec(seats=3, max_exchanges=LATE + SPAN), Seats(respond, count_turns=False)
+        database,
+        session_spec(seats=3, max_exchanges=LATE + SPAN, **DEFAULTS),
+        Seats(respond, count_turns=False),
     )
     engine.subscribe(note)
     await engine.run(decide=policy("approve"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from bench.graph_turn import LARGE, SMALL, state_with
 from bench.rows import Row
 from bench.screen import CHUNKS_A_SECOND, prose, type_into
+from bench.sessions import apart
 from naysay.protocols.claims import graph_file, persistence
 from support.seats import say
 from support.servers import streaming_process
@@ -31,8 +32,7 @@ def typing_with(url, claims):
         Path(folder, "graph.json").write_text(graph_file.write(persistence.graph_of(state_with(claims)), []))
         seats = ", ".join(f'{{ model = "compat/m{n}", base_url = "{url}/v1" }}' for n in range(SEATS))
         (session := Path(folder, "session.toml")).write_text(SESSION.format(seats=seats))
-        apart = {"NAYSAY_DB": f"{folder}/bench.db", "NAYSAY_CONFIG": folder, "NAYSAY_DISCOVER": "0"}
-        with Terminal([NAYSAY, "run", str(session)], **apart) as terminal:
+        with Terminal([NAYSAY, "run", str(session)], **apart(folder)) as terminal:
             terminal.wait_for("note to all")
             terminal.send("i")
             return type_into(terminal)

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from bench.rows import Row
+from bench.sessions import DEFAULTS
 from naysay.store.database import Database
 from support.arguments import argue
 from support.sessions import run, session_spec
@@ -37,10 +38,10 @@ def repeated_and_sent(state):
 
 
 def measure():
-    spec = session_spec(seats=SEATS, max_exchanges=EXCHANGES)
+    spec = session_spec(seats=SEATS, max_exchanges=EXCHANGES, **DEFAULTS)
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "naysay.db") as database:
         state = asyncio.run(run(database, spec, long_replies(REPLY_BYTES), "approve"))
-    assert state.exchange >= EXCHANGES
+    assert state.exchange >= EXCHANGES and state.settings.second_reader and state.toolbox.tools
     repeated, sent = repeated_and_sent(state)
     measured = f"Prompt text that repeats a prefix already sent to that seat, over {EXCHANGES} exchanges"
     figures = f"{repeated / 1000:,.0f} KB of {sent / 1000:,.0f} KB"
