@@ -7,15 +7,16 @@ escalations and results, whatever the event or field. What a seat or the user wr
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import asdict
 from functools import cache
 from typing import Any, Literal
 
 from naysay.session import events as e
 from naysay.session.events import Logged
-from naysay.session.state import Check, State
+from naysay.session.state import State
 from naysay.session.values import RESULT_REF, Source
+from naysay.store import source_traces as traces
 from naysay.store.codec import Stored, data_of, encode, upgraded, with_data
 from naysay.store.copies import CopyFinder
 from naysay.store.recording import StoredRecording, checked
@@ -33,8 +34,6 @@ _KEPT_EVENTS = frozenset(
         e.SessionStarted,
         e.SeatTaken,
         e.TextStreamed,
-        e.CallEnded,
-        e.TurnEnded,
         e.ToolsListed,
         e.ToolCallRequested,
     )
@@ -46,9 +45,12 @@ _BLOCKS = {
     "sources": re.compile(r"(<source name=[^>]*>).*?(</source>|\Z)", re.DOTALL),
     "notes": re.compile(r"(<note [^>]*>).*?(</note>|\Z)", re.DOTALL),
 }
-_OF_FINDING = ("quote", "sentence", "problem", "expected")
-# The record whose options are sentences of a draft.
-_PICKS = "Picks"
+# It names the passages of a long source by their headings.
+_PASSAGES_SHOWN = re.compile(r' only="[^"]*"')
+_WORD = re.compile(r"[A-Za-z_-]+")
+_ID = re.compile(r"[A-Z]\d*|hub|human")
+# In a protocol's facts, these keys hold one of a fixed set of words.
+_KEYS_OF_KEYWORDS = ("kind", "origin", "outcome", "status")
 # A shorter note is too likely to occur by chance to be searched for.
 _MIN_TRACED_NOTE_CHARS = 16
 
@@ -99,55 +101,13 @@ def withhold(recording: StoredRecording, what: Collection[Withholdable]) -> Stor
     return copy
 
 
-def _may_hold_source_text(check: Check) -> bool:
-    """Code may read sources that its result does not list. A quotation that was found is source text."""
-    result = check.result
-    return result is not None and (
-        check.kind == "code" or (check.kind, result.outcome) == ("quote", "passed")
-    )
-
-
-def _read_from_drafts(state: State) -> list[str]:
-    """What the checks of a draft found in it, and the sentences of it that small seats had to pick from."""
-    checks = state.draft_checks or e.DraftChecked()
-    found = [getattr(finding, name) for finding in checks.findings for name in _OF_FINDING]
-    schemas = (
-        spec.schema for turn in state.turns.values() if (spec := turn.record_spec) and spec.name == _PICKS
-    )
-    return [
-        *checks.remarks,
-        *found,
-        *(text for schema in schemas for text in _strings(schema) if " " in text),
-    ]
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
-
-
-def _authored(state: State) -> set[str]:
-    """Whole texts that a seat or the user wrote, or that name something."""
-    texts = {state.start.question, *state.sources}
-    for turn in state.turns.values():
-        texts.update([turn.text, *_strings(turn.record)])
-    for claim in state.claims.values():
-        texts.update([claim.text, claim.place])
-    for check in state.checks.values():
-        texts.update([check.body, check.against, check.tests or ""])
-    return {text.strip() for text in texts}
-
-
 class _Redactor:
     def __init__(self, recording: StoredRecording, what: Collection[Withholdable]) -> None:
         state = recording.state
         self._what = what
         with_sources = "sources" in what and bool(state.sources)
         self._checks = {
-            id for id, check in state.checks.items() if with_sources and _may_hold_source_text(check)
+            id for id, check in state.checks.items() if with_sources and traces.may_hold_source_text(check)
         }
         taken = [
             text
@@ -155,13 +115,17 @@ class _Redactor:
             if isinstance(event, e.CheckEnded) and event.id in self._checks
             for text in (event.result.detail, event.result.output)
         ]
+        self._lines = {line.strip() for text in taken for line in text.splitlines()}
         self._runs = {id for id, call in state.tool_calls.items() if with_sources and call.from_sources}
         self._public_runs = state.tool_calls.keys() - self._runs
         taken += [state.tool_calls[id].output for id in self._runs]
-        taken += _read_from_drafts(state) if with_sources else []
+        taken += traces.read_from_drafts(state) if with_sources else []
+        self._echoes = traces.server_echoes(state) if with_sources else set()
+        taken += self._echoes
+        self._headings = traces.headings(state) if with_sources else []
         finder = CopyFinder(text for text in taken if text != GAP)
         self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
-        self._authored = _authored(state)
+        self._authored = traces.authored(state)
         self._notes = sorted(_notes_given(state) if "notes" in what else [], key=len, reverse=True)
 
     def event(self, stored: Stored) -> Stored:
@@ -170,10 +134,14 @@ class _Redactor:
         original = data_of(stored)
         if stored.kind == e.SourceAttached.KIND:
             data = original | {"source": self._source(original["source"])}
+        elif stored.kind == e.CallEnded.KIND:
+            data = original | {"reply": self._reply(original["reply"])}
+        elif stored.kind == e.TurnEnded.KIND:
+            data = original | self._value({key: original[key] for key in {"reason"} & original.keys()}, False)
         elif stored.kind == e.CheckEnded.KIND:
             data = original | {"result": self._result(original["id"], original["result"])}
         elif stored.kind == e.DraftChecked.KIND and "sources" in self._what:
-            found = [each | dict.fromkeys(_OF_FINDING, GAP) for each in original.get("findings", ())]
+            found = [each | dict.fromkeys(traces.OF_FINDING, GAP) for each in original.get("findings", ())]
             data = original | {"findings": found, "remarks": [GAP] if original.get("remarks") else []}
         elif stored.kind == e.ToolCallEnded.KIND:
             withheld = {"output": GAP} if original["id"] in self._runs else {}
@@ -191,13 +159,20 @@ class _Redactor:
         kept = {name: source[name] for name in ("name", "sha256", "role", "form") if name in source}
         return asdict(Source(text=GAP, withheld=True, **kept))
 
+    def _reply(self, reply: dict[str, Any]) -> dict[str, Any]:
+        if (fault := reply.get("fault")) and fault["message"] in self._echoes:
+            reply = reply | {"fault": fault | {"message": GAP}}
+        return reply | {"parts": list(map(_readable, reply["parts"]))} if reply.get("parts") else reply
+
     def _result(self, check_id: str, result: dict[str, Any]) -> dict[str, Any]:
         if check_id not in self._checks:
             return result
         return result | {"detail": GAP, "output": GAP if result.get("output") else ""}
 
     def _part(self, part: dict[str, Any]) -> dict[str, Any]:
-        kind = part["kind"]
+        kind, part = part["kind"], _readable(part)
+        if kind == "source" and self._headings and "before" in part:
+            part["before"] = _PASSAGES_SHOWN.sub("", part["before"])
         origin_withheld = {
             "source": "sources" in self._what,
             "image": "sources" in self._what,
@@ -208,7 +183,7 @@ class _Redactor:
             "peer": part.get("ref") == RESULT_REF,
         }
         if origin_withheld.get(kind):
-            return {name: part[name] for name in part if name not in ("data", "opaque")} | {"text": GAP}
+            return {name: part[name] for name in part if name != "data"} | {"text": GAP}
         if kind in _SPOKEN_PARTS or kind == "source" or "text" not in part:
             return part
         return part | {"text": self._text(part["text"], "text", free_form=True)}
@@ -222,7 +197,7 @@ class _Redactor:
         if not isinstance(value, dict):
             return value
         if key == "record_spec" and not free_form:
-            holds_source = value.get("name") == _PICKS and "sources" in self._what
+            holds_source = value.get("name") == traces.PICKS and "sources" in self._what
             return value | {"schema": {}, "instruction": GAP} if holds_source else value
         if key == "parts" and not free_form:
             return self._part(value)
@@ -238,6 +213,21 @@ class _Redactor:
                 return GAP
             if len(note) >= _MIN_TRACED_NOTE_CHARS:
                 text = text.replace(note, GAP)
-        # In a typed event, a single word is an id, a name or one of a fixed set, which the fold needs.
-        is_keyword = not free_form and " " not in text and key not in ("text", "detail", "evidence")
-        return text if is_keyword or text.strip() in self._authored else self._without_copies(text)
+        if key == "place" or text.strip() not in self._authored:
+            for heading in self._headings:
+                text = text.replace(heading, f"section {GAP}")
+        kept = self._is_keyword(text, key, free_form) or key == "place" or text.strip() in self._authored
+        return text if kept else self._without_copies(text)
+
+    def _is_keyword(self, text: str, key: str, free_form: bool) -> bool:
+        """Whether it is an id, a name or one of a fixed set of words, which the fold or a protocol needs."""
+        if not free_form:
+            return " " not in text and key not in ("text", "detail", "evidence")
+        # A source may use such a word by chance. A copy of a check's result would be a whole line of it.
+        is_word = _WORD.fullmatch(text) and (key in _KEYS_OF_KEYWORDS or text not in self._lines)
+        return bool(is_word or _ID.fullmatch(text)) and key != "text"
+
+
+def _readable(part: dict[str, Any]) -> dict[str, Any]:
+    """Without a provider's encrypted reasoning, which may hold anything, and which nobody can check."""
+    return {name: value for name, value in part.items() if name != "opaque"}

@@ -260,3 +260,11 @@ def test_sources_and_notes_are_withheld_apart(database, tmp_path, what):
 )
 def test_copies_are_found_when_cut_or_spaced_differently(original, text, expected):
     assert CopyFinder([original]).replace(text, "_") == expected
+
+
+@pytest.mark.parametrize("output", ["An adversarial review, still open.", "open", "A"])
+def test_a_source_that_uses_a_protocols_own_word_leaves_its_facts_whole(database, output):
+    fact = {"origin": "adversarial", "how": "adversarial", "status": "open", "seat": "A"}
+    log = checked_log(database, CheckResult("ran", "It ran.", output=output))
+    log.commit(e.FactRecorded(shelf="nodes", key="C1", value=fact)).close()
+    assert withhold(recording_of(database, "s1"), ["sources"]).state.shelves["nodes"]["C1"].value == fact
