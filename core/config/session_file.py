@@ -28,7 +28,7 @@ _SHARED = (
     "literature",
     "mcp",
 )
-# Settings of some protocols, which may stand there too.
+# Settings of some protocols, which may stand there too. They mean nothing to the others.
 _SHARED_IF_KNOWN = ("opening",)
 # Fields of a `SessionSpec` that are made from other keys of the file.
 _DERIVED = ("settings", "read_options")
@@ -55,9 +55,10 @@ def load_session_file(
     # `claims` names both a protocol's table and the human's list of claims. Its form tells which is meant.
     tables = {spelling(key) for key, value in file.table.items() if isinstance(value, dict)}
     tabled = [name for name in protocols if name not in SessionSpec.model_fields or name in tables]
-    model = _file_model(tabled, chosen, (settings_models(chosen) or Settings) if settings_models else None)
-    checked = place_seats(file, file.check(model))
-    given = checked.model_dump(mode="json", exclude_unset=True)
+    settings = (settings_models(chosen) or Settings) if settings_models else None
+    checked = place_seats(file, file.check(_file_model(tabled, chosen, settings)))
+    unused = set(_SHARED_IF_KNOWN).difference(settings.model_fields if settings else ())
+    given = checked.model_dump(mode="json", exclude_unset=True, exclude=unused)
     own = {name: given.pop(name, {}) for name in tabled}.get(chosen, {})
     given["protocol"] = chosen
     given["settings"] = _settings(file, given, own, chosen) if settings_models else {}
@@ -86,11 +87,12 @@ def _file_model(protocols: Sequence[str], chosen: str, settings: type[BaseModel]
     """Build a model of the keys that the file may hold. Other protocols' tables are not validated."""
     fields: dict[str, Any] = {"roster": (str | None, None)}
     groups: list[tuple[type[BaseModel], Iterable[str]]] = [(SessionSpec, SessionSpec.model_fields)]
+    fields |= dict.fromkeys(_SHARED_IF_KNOWN, (Any, None))
     if settings:
         known = [name for name in _SHARED_IF_KNOWN if name in settings.model_fields]
         groups += [(Settings, _SHARED), (settings, known)]
     else:
-        fields |= dict.fromkeys((*_SHARED, *_SHARED_IF_KNOWN), (Any, None))
+        fields |= dict.fromkeys(_SHARED, (Any, None))
     for model, names in groups:
         declared = model.model_fields
         fields |= {
