@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from naysay.answers.choices import choice_in, options_in
 from naysay.answers.final_answer import marked_in, normalised
 from naysay.answers.numbers import FinalNumber, number_in
+from naysay.checks.notation import GROUP_MARK, readings
 
 Likeness = Literal["same", "different", "unclear"]
 
 _MAX_CHARS = 500
-_YES_OR_NO = re.compile(r"(?:(yes|true)|no|false)(?=$|[,.;:!]| ?[-—(] | ?[—(])")
+_YES_OR_NO = re.compile(
+    r"(?:(yes|true|ja|oui|sí|是的?|はい)|no|false|nein|non|否|不是|いいえ)(?=$|[,.;:!。、]| ?[-—(] | ?[—(])"
+)
+# An answer's only number, where its comma cannot be grouping thousands: "37,5 %" or "1.200,50 €".
+_DECIMAL_COMMA = re.compile(r"[^\d(\[{]*\d[\d.]*,(?:\d\d?|\d{4,})\D*")
 _CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "usd": "dollar"}
 _UNIT_WORD = re.compile(r"[$€£¥°]|[^\W\d_]+")
 # What may stand around a number that is an answer by itself: "x = 18", "18 eggs", "$18 per day".
@@ -25,6 +31,8 @@ class _Form(NamedTuple):
     yes: bool | None
     choice: str | None
     number: FinalNumber | None
+    # What its number is under either decimal mark: "1.200" is 1.2 or 1200.
+    values: frozenset[Fraction]
     # The words around the number, which is written #.
     frame: str
     # The words of its unit, if the answer is only a number and a unit.
@@ -52,7 +60,8 @@ def _compare(one: _Form, other: _Form) -> Likeness:
         return "same" if one.text.isalpha() and other.text.isalpha() else "unclear"
     both_bare = one.unit is not None and other.unit is not None and not _units_conflict(one, other)
     if one.number and other.number and (both_bare or one.frame == other.frame):
-        return _compare_numbers(one.number, other.number)
+        found = _compare_numbers(one.number, other.number)
+        return "unclear" if found == "different" and one.values & other.values else found
     return "unclear"
 
 
@@ -73,7 +82,9 @@ def _form(answer: str, question: str) -> _Form:
     answer = answer[:_MAX_CHARS]
     if re.match(r"\W*(?:the )?(?:final |correct )?answer\b", answer, re.IGNORECASE):
         answer = marked_in(answer) or answer
-    text = normalised(re.sub(r"\*\*|`|\\left|\\right|^\$(.+)\$$", r"\1", answer.strip().rstrip("。")))
+    bare = re.sub(r"\*\*|`|\\left|\\right|^\$(.+)\$$", r"\1", answer.strip().strip("。„‚«»「」『』“"))
+    ways = [way.replace(GROUP_MARK, "") for way in readings(bare)]
+    text = normalised(bare.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(bare) else bare)
     polar, number = _YES_OR_NO.match(text), number_in(text)
     frame = ""
     if number:
@@ -89,6 +100,7 @@ def _form(answer: str, question: str) -> _Form:
         yes=bool(polar[1]) if polar else None,
         choice=choice_in(answer, options_in(question)),
         number=number,
+        values=frozenset(found.value for found in map(number_in, ways) if found),
         frame=frame,
         unit=unit,
     )

@@ -5,6 +5,10 @@ from naysay.answers.comparison import compare
 QUESTION = "Which city is the capital? (A) Lyon (B) Paris (C) Nice"
 
 SAME = [
+    ("37,5 %", "37.5%"),
+    ("1.200,50", "1200.5"),
+    ("„Paris“", "Paris"),
+    ("「是」", "是。"),
     ("Yes", "**yes.**"),
     ("No", "false"),
     ("Regression to the mean", "“regression to the mean”"),
@@ -23,6 +27,9 @@ SAME = [
     ("是", "是。"),
 ]
 DIFFERENT = [
+    ("37,5 %", "12,5 %"),
+    ("Ja", "Nein."),
+    ("是的，有效", "不是"),
     ("yes", "No."),
     ("Yes, the cameras did", "No: regression to the mean"),
     ("18", "20"),
@@ -35,6 +42,9 @@ DIFFERENT = [
     ("Lyon", "B"),
 ]
 UNCLEAR = [
+    ("1.200", "1200"),
+    ("1,500", "1,5"),
+    ("(1,5)", "1.5"),
     ("rose by 5%", "fell by 5%"),
     ("5 km", "5 m"),
     ("5 km", "5000 m"),
