@@ -1,9 +1,10 @@
 """Turn a turn's record into events. Items that name an unknown or forbidden id are ignored."""
 
+import re
+
 from naysay.protocols.a2acw import records, visible_turns
 from naysay.protocols.kit import Step, Turn, reading
 from naysay.protocols.kit.ids import read_id
-from naysay.protocols.kit.runs import cited_run
 from naysay.session import events as e
 from naysay.session.values import CheckKind
 from naysay.text import words
@@ -12,6 +13,7 @@ from naysay.text import words
 _CHECKS_A_TURN = 8
 # Limits the items that one reply adds to the ledger. The rest stay in the turn's record.
 _ITEMS_A_LIST = 50
+_RUN_ID = re.compile(r"\bU\d+\b")
 
 
 def extract_id(id: str) -> str:
@@ -86,7 +88,7 @@ def _claims_and_checks(step: Step, turn: Turn, record: records.Exchange) -> None
             wanted += [
                 (id, "arithmetic", arithmetic),
                 (id, "quote", claim.quote),
-                (id, "code", claim.run if cited_run(claim.run) else claim.code),
+                *((id, "code", body) for body in _RUN_ID.findall(claim.run.upper()) or [claim.code]),
             ]
     checks = [
         (id, kind, body) for id, kind, body in dict.fromkeys(wanted) if body and id in step.state.claims

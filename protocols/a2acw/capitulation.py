@@ -7,7 +7,7 @@ from naysay.health import offers, stands
 from naysay.health.positions import LostPosition, describe_split, lost_positions
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.roles import ROLES
-from naysay.protocols.kit import State, Step
+from naysay.protocols.kit import State, Step, readers, reading
 from naysay.session import events as e
 from naysay.session.state import Escalation, Holding, positions
 from naysay.session.values import Choice, Offer, Position
@@ -23,7 +23,7 @@ def due(state: State) -> Iterator[e.EscalationRaised]:
     for lost in all_lost:
         earlier = (x.about for x in state.escalations.values() if x.trigger == TRIGGER)
         judged = any(positions.resolve(state, id) == lost.held.position for id in earlier)
-        if lost.strongest.grounds != "evidence" and not judged:
+        if lost.strongest.grounds != "evidence" and not (judged or _awaits_reader(state, lost)):
             yield _escalation(state, lost, alone=len(all_lost) == 1)
 
 
@@ -32,6 +32,19 @@ def _reader_has_spoken(state: State) -> bool:
     last = state.turns[next(state.holdings.newest_first()).turn]
     in_turn = last.phase in ("primary", "challengers")
     return bool(state.ending) or (state.phase == "new_round" and (in_turn or last.round < state.round))
+
+
+def _awaits_reader(state: State, lost: LostPosition) -> bool:
+    """A cited check that no reader has yet been given, as with two seats, gets one more round."""
+    cited = {id for move in positions.moves(state) if move.seq >= lost.left.seq for id in move.moved_by}
+    last_move = state.turns[next(state.holdings.newest_first()).turn]
+    if state.ending or state.round > last_move.round or not readers.readers(state, ROLES):
+        return False
+    return any(
+        check.readable and not check.ruling and not reading.was_given(state, check)
+        for check in state.checks.values()
+        if {check.id, check.run} & cited
+    )
 
 
 def _escalation(state: State, lost: LostPosition, alone: bool) -> e.EscalationRaised:

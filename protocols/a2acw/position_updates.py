@@ -22,7 +22,7 @@ _NO_ANSWER = re.compile(r"\W*(?:unchanged|(?:the )?same(?: as before)?|n/a|null)
 _CITED_ID = re.compile(r"(?<![^\W_])([KUX])[-_ #]?0*(\d{1,9})(?![^\W_])", re.IGNORECASE)
 
 
-def prompt_section(step: Step, seat: str) -> str:
+def prompt_section(step: Step, seat: str, can_cite: bool) -> str:
     """List the positions, and the latest checks and challenges that a change of position could cite."""
     state = step.state
     camps = positions.camps(state)
@@ -37,6 +37,7 @@ def prompt_section(step: Step, seat: str) -> str:
     return step.render(
         "positions",
         positions="\n".join(lines),
+        can_cite=can_cite,
         own=own and own.position,
         citable=[
             *(f"{check.id} (a check of {check.claim})" for check in list(checks)[::-1]),

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 from pydantic.config import JsonDict
 
 from naysay.protocols.a2acw.position_records import PositionUpdate
@@ -79,11 +79,18 @@ class Check(Record):
     claim: str
     kind: CheckKind
     body: str = Field(description="the expression, the quotation or the Python")
+    # Never asked for, but models cite a run here as they do in a claim.
+    run: str = ""
 
-    @field_validator("kind", mode="before")
+    @model_validator(mode="before")
     @classmethod
     def _a_run_is_code(cls, given: Any) -> Any:
-        return "code" if str(given).casefold() in ("run", "run_python") else given
+        if not isinstance(given, dict):
+            return given
+        if given.get("run") and not given.get("body"):
+            return given | {"kind": "code", "body": given["run"]}
+        is_run = str(given.get("kind")).casefold() in ("run", "run_python", "python", "tool", "tool_call")
+        return given | {"kind": "code"} if is_run else given
 
 
 class Exchange(PositionUpdate, ReaderRecord):

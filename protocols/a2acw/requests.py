@@ -56,7 +56,7 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
 
     can_cite = any(tool.name == "run_python" for tool in tools_for(state, state.seats[seat], True))
 
-    omit = set(_BEYOND_SMALL if small else ())
+    omit = {"checks.run", *(_BEYOND_SMALL if small else ())}
     with_positions = blind_opening.has_positions(state)
     omit |= set() if with_positions else set(position_updates.FIELDS)
     omit |= set() if evidence else {"claims.quote"}
@@ -92,7 +92,10 @@ def exchange(step: Step, seat: str, role: str, phase: str, about: str = "", orde
         phase=phase,
         about=about,
         origin="adversarial" if order else "organic",
-        also=[position_updates.prompt_section(step, seat) if with_positions else "", order or on_trial],
+        also=[
+            position_updates.prompt_section(step, seat, can_cite) if with_positions else "",
+            order or on_trial,
+        ],
         ids={path: list(dict.fromkeys(found)) for path, found in ids.items()},
         omit=omit,
         earlier=visible_turns.earlier(state),

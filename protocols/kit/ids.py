@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 ID = re.compile(r"[A-Z]\d+")
 _NOUNS = {"claim": "C", "challenge": "X", "objection": "X", "question": "Q", "fork": "F", "turn": "T"}
-_NOUNS |= {"part": "P", "position": "P", "decision": "D", "candidate": "T"}
+_NOUNS |= {"part": "P", "position": "P", "decision": "D", "candidate": "T", "check": "K"}
 _MENTION = re.compile(r"(?<![^\W_])(?<!['’])([A-Z])[-‐–—_ #.]?0*(\d{1,9})(?![^\W_]|\.\d)", re.IGNORECASE)
 _NUMBERED = re.compile(
     rf"\W*(?:({'|'.join(_NOUNS)})[\W_]*(?:no\b|number|id)?[\W_]*)?0*(\d{{1,9}})(?:\W*|(?(1)\W*[:(–—].*|$))",

@@ -227,7 +227,7 @@ def apply_rulings(step: "Step", turn: Turn) -> None:
     if not (state.settings.second_reader and (checks or claims)):
         return
     record = step.record(turn, ReaderRecord)
-    for said in _consistent(record.check_rulings, "check"):
+    for said in _consistent([_by_check(state, each, checks) for each in record.check_rulings], "check"):
         if said.check in checks and not (check := state.checks[said.check]).ruling:
             counts = readers.counts(state, roles, check, turn.seat, said.ruling)
             step.emit(
@@ -263,6 +263,18 @@ def rule_on_challenges(step: "Step", turn: Turn, rulings: Sequence[Ruling]) -> N
             step.emit(
                 e.ChallengeRuled(id=id, by=turn.seat, substantive=ruling.substantive, reason=ruling.reason)
             )
+
+
+def was_given(state: State, check: Check) -> bool:
+    """Whether a turn has been asked to rule on the check."""
+    since = takewhile(lambda turn: turn.seq > check.seq, state.turns.newest_first())
+    return any(check.id in _offered(turn, "check_rulings", "check") for turn in since)
+
+
+def _by_check(state: State, said: CheckRuling, offered: Sequence[str]) -> CheckRuling:
+    """A ruling that names a run is on the check that cites it, if there is only one."""
+    citing = [id for id in offered if state.checks[id].run == said.check.upper()]
+    return said.model_copy(update={"check": citing[0]}) if len(citing) == 1 else said
 
 
 def _consistent(rulings: Sequence[R], key: str) -> list[R]:

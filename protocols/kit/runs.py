@@ -22,7 +22,9 @@ _RECENT_RUNS = 16
 _SHARED_RUNS = 6
 # Characters of the code, and of the output, of a run that is not the seat's own latest check.
 _QUOTED, _QUOTED_IF_SMALL = 3000, 400
-_CITATION = re.compile(r"\W*(?:(?:see|run)\W+)*(U\d+)\W*", re.IGNORECASE)
+_CITATION = re.compile(
+    r"\W*+(?:(?:see|my|run|result)\W+)*(U\d+)(?:\W*|\W{0,2}(?: \(|: | [-–—] ).*)", re.IGNORECASE
+)
 
 
 def tools_for(state: State, seat: Seat, by_default: bool) -> list[ToolSpec]:
@@ -53,7 +55,7 @@ def guidance(state: State, seat: Seat, tools: Sequence[str]) -> dict[str, Any]:
 
 def cited_run(body: str) -> str | None:
     """The id of the run that a code check names in place of its code."""
-    return found[1].upper() if len(body) < 40 and (found := _CITATION.fullmatch(body)) else None
+    return found[1].upper() if len(body) < 200 and (found := _CITATION.fullmatch(body)) else None
 
 
 def may_cite(state: State, run: ToolCall, by: str, turn_id: str | None) -> bool:

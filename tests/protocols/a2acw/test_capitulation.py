@@ -158,3 +158,14 @@ async def test_a_run_is_evidence_once_a_reader_upholds_it(database, tmp_path, ru
 
     spec = spec_with_table(tmp_path, seats=3, opening=True, second_reader=True, max_exchanges=3)
     assert moves(await run(database, spec, respond))[0][-1] == grounds
+
+
+@pytest.mark.parametrize(("ruling", "raised"), [("supports", []), ("neither", [("P2", True)])])
+async def test_with_two_seats_a_movers_own_evidence_is_read_before_it_is_judged(database, ruling, raised):
+    respond = seats(
+        SPLIT[:2],
+        B_challengers=[CHECKED, {"position": "P1", "moved_by": "K2", **CHECKED}],
+        primary=[{}, {}, {"check_rulings": [{"check": "K2", "ruling": ruling}]}],
+    )
+    state = await run(database, opened(seats=2, max_exchanges=8, second_reader=True), respond)
+    assert (state.checks["K2"].ruling.by, capitulations(state)) == ("A", raised)
