@@ -115,7 +115,7 @@ class WriterThread:
 
     def batch_of(self, writer: Writer, urgent: bool = False) -> _Batch:
         """The batch that will be written next. Hold `condition` while filling it."""
-        if urgent or not self._due:
+        if not self._due or (urgent and not self._urgent):
             self._due, self._urgent = True, self._urgent or urgent
             self.condition.notify()
         if writer not in self._batches:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -76,20 +76,7 @@ def record_spec(
     `ids` and `omit` name fields by path, such as `challenges.target`.
     A field with no id to choose from is left out, and so is any item that needs it.
     """
-    listed = tuple((path, tuple(offered)) for path, offered in ids.items())
-    return _record_spec(model, listed, frozenset(omit), compact, optional)
-
-
-# The seats of one step are mostly asked for the same record.
-@lru_cache(maxsize=16)
-def _record_spec(
-    model: type[Record],
-    listed: tuple[tuple[str, tuple[str, ...]], ...],
-    omit: frozenset[str],
-    compact: bool,
-    optional: bool,
-) -> RecordSpec:
-    whole, ids = _json_schema(model), dict(listed)
+    whole = _json_schema(model)
     schema = _flatten(whole, "", whole.get("$defs", {}), ids, omit, compact) or _closed({}, [])
     lists = [name for name, part in schema["properties"].items() if part["type"] == "array"]
     schema["required"] = [

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 import httpx
+from pydantic_core import PydanticSerializationError, to_json
 
 from naysay.providers.auth.addresses import host_of, on_this_machine
 from naysay.providers.base import OnText, Request
@@ -161,11 +162,11 @@ async def _deadline(patience: float) -> AsyncIterator[_Deadline]:
 
 
 def _encoded(body: Json) -> bytes:
-    text = json.dumps(body, ensure_ascii=False)
     try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return storable(text).encode()
+        return to_json(body)
+    except PydanticSerializationError:
+        # The fast writer refuses lone surrogates.
+        return storable(json.dumps(body, ensure_ascii=False)).encode()
 
 
 def _chunks(response: httpx.Response) -> AsyncIterable[bytes]:
