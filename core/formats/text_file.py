@@ -14,8 +14,10 @@ UNICODE = ("utf-8", "ascii", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "u
 USUAL = ("cp1252", "cp932", "gb18030", *UNICODE)
 
 # What no one types, and a wrong code page leaves: UTF-8 a byte at a time, private-use characters, or
-# two long words of nothing but accented letters.
-_GARBLED = re.compile(r"[ÂÃÎ][\xa0-\xbf]|â€|ï»¿|[\ue000-\uf8ff]|[À-ÿ]{5}[^À-ÿ]{1,200}[À-ÿ]{5}")
+# two words of nothing but accented letters.
+_GARBLED = re.compile(r"[ÂÃÎ][\xa0-\xbf]|â€|ï»¿|[\ue000-\uf8ff]|[À-ÿ]{3}[^À-ÿ]{1,200}[À-ÿ]{4}")
+# Letters and signs beyond ASCII that people write, and that a code page's bytes seldom spell as UTF-8.
+_WRITTEN = re.compile(r"[\xa0-\u017f\u0391-\u045f\u2010-\u22ff\u3001-\ud7a3]")
 # Most session files are this, and loading chardet for them would delay the screen by a tenth.
 _PRINTABLE_ASCII = re.compile(rb"[\t\n\r -~]+")
 
@@ -52,13 +54,21 @@ def decode_as(
         ) from None
     if "\x00" in text:
         raise binary
-    if not encoding and codec not in UNICODE and (garbled := _GARBLED.search(text)):
-        line = text.count("\n", 0, garbled.start()) + 1
+    if not encoding and codec not in UNICODE and (line := _garbled_line(data, text)):
         raise UsageError(
             f"{name}, line {line}: the text comes out garbled as {codec}, so the file mixes encodings "
             f"or has another. {advice}"
         )
     return Decoded(storable(text), codec)
+
+
+def _garbled_line(data: bytes, text: str) -> int | None:
+    """The first line that shows `text` to be misread. UTF-8 with stray bytes passes for most code pages."""
+    as_utf8 = data.decode(errors="replace")
+    if len(_WRITTEN.findall(as_utf8)) >= as_utf8.count("\ufffd") > 0:
+        return as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1
+    garbled = _GARBLED.search(text)
+    return text.count("\n", 0, garbled.start()) + 1 if garbled else None
 
 
 def _detected(data: bytes, among: Sequence[str]) -> str | None:

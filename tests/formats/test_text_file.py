@@ -10,6 +10,7 @@ WESTERN = [
     "año,niños\n2020,3\n",
     "area m²,µg/m³,±\n1,2,3\n",
     "“It’s fine” – she said…\n",
+    "„Gruß“\n",
     "Größe;Höhe\n1;2\n",
     "El niño compró piñas en España.\n",
 ]
@@ -40,6 +41,10 @@ def test_japanese_and_chinese_code_pages_are_read(text, encoding):
         "5 µg at 37 °C ".encode() + b"\xe9",
         "dose,note\n5 µg at 37 °C,caf".encode() + b"\xe9\n",
         "It’s here.\n".encode() + b"Caf\xe9 too.\n",
+        "naïve café 5 µg ".encode() + b"\x92s",
+        "α = 0.05, β ≥ 0.8\n".encode() + b"caf\xe9\n",
+        "港口,乘客\n上海,1200\n".encode() + b"5\xb0C",
+        "имя,возраст\nИван,30\n".encode("cp1251"),
         b"\xef\xbb\xbfcaf\xe9 au lait\n",
         "город,число\nМосква,12\n".encode("cp1251"),
     ],
