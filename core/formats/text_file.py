@@ -54,9 +54,9 @@ def decode_as(
         ) from None
     if "\x00" in text:
         raise binary
-    if not encoding and codec not in UNICODE and (line := _garbled_line(data, text)):
+    if not encoding and codec not in UNICODE and (garbled := _garbled_line(data, text)):
         raise UsageError(
-            f"{name}, line {line}: the text comes out garbled as {codec}, so the file mixes encodings "
+            f"{name}, line {garbled}: the text comes out garbled as {codec}, so the file mixes encodings "
             f"or has another. {advice}"
         )
     return Decoded(storable(text), codec)

@@ -25,6 +25,8 @@ from naysay.session.values import Fault, Reply
 
 _BUILT_IN = Path(__file__).parent / "scripts"
 _MATCHERS = ("seat", "role", "phase", "origin")
+# In a record, "$T-1" stands for the id of the last earlier turn in the prompt.
+_EARLIER_TURN = re.compile(r'"\$T-([1-9])"')
 
 
 class ScriptedCall(Config):
@@ -93,7 +95,9 @@ class Script(Config):
             )
             return Reply("stop", parts=[part], cost_usd=0, served="script")
         record_only = request.schema is not None
-        text = line.written(record_only)
+        earlier = [part.ref for part in request.prompt.parts if part.kind == "earlier"][::-1]
+        ids = {str(number): json.dumps(id) for number, id in enumerate(earlier, 1)}
+        text = _EARLIER_TURN.sub(lambda found: ids.get(found[1], found[0]), line.written(record_only))
         sieve = StreamFilter(on_text)
         delay = float(request.seat.extra.get("delay", self.delay))
         if record_only or not delay:
