@@ -54,9 +54,10 @@ def goes_on(answers: list[Call]) -> bool:
         return False
     if _wanted(last) or last.reply.text.strip():
         return bool(_wanted(last))
-    # Ollama drops a call that it cannot parse, which leaves a reply with tokens and no content.
+    # Ollama drops a call that it cannot parse, which leaves a reply with tokens and no content. A paid
+    # seat's empty first reply is not bought again.
     written = last.reply.usage.output_tokens if last.reply.usage and not last.reply.reasoning else 0
-    return len(answers) > 1 or written >= _SHORTEST_CALL
+    return len(answers) > 1 or (written >= _SHORTEST_CALL and last.worst_usd == 0)
 
 
 def awaits_results(step: Step, turn: Turn, last: Call) -> bool:

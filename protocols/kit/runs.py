@@ -49,7 +49,8 @@ def guidance(state: State, seat: Seat, tools: Sequence[str]) -> dict[str, Any]:
         "rounds": state.settings.max_tool_rounds,
         "files": [source.name for source in sources],
         # A built-in model adds up a column in its head unless it is told to start with a call.
-        "code_first": seat.spec.backend.built_in and has_table and "run_python" in tools,
+        "code_first": seat.spec.backend.built_in and "run_python" in tools,
+        "has_table": has_table,
     }
 
 

@@ -99,7 +99,7 @@ async def test_after_kill_9_with_two_of_four_challengers_done_exactly_two_are_as
             f'[[seats]]\nmodel = "compat/{name}"\nbase_url = "{server.seat().base_url}"\n'
             for name in "abcdef"
         )
-        (tmp_path / "s.toml").write_text(f'question = "Why?"\nmax_exchanges = 5\n{seats}')
+        (tmp_path / "s.toml").write_text(f'question = "Why?"\nmax_exchanges = 5\nopening = false\n{seats}')
         naysay = [sys.executable, "-m", "naysay"]
         process = subprocess.Popen([*naysay, "run", "s.toml"], stderr=subprocess.DEVNULL)
         try:

@@ -96,4 +96,4 @@ async def test_no_color_leaves_no_colour_and_every_meaning(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with showing(Feed(lapsed(argued()).state, None)) as ui:
         assert all(c is None or c.is_default for style in styles(ui) for c in (style.color, style.bgcolor))
-        assert "WARNING" in ui.text and "PAUSED" in ui.text and "✓ verified" in ui.text
+        assert "warming up" in ui.text and "PAUSED" in ui.text and "✓ verified" in ui.text

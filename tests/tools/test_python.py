@@ -36,7 +36,7 @@ stats.ttest_rel(data.before, data.after).statistic.round(3)"""
         ("print(False)", "ok", "False"),
         ("x = 1", "ok", "(It printed nothing.)"),
         ("print('so far')\n{}['arm']", "error", "KeyError: 'arm'"),
-        ("while True: pass", "error", "1 s of CPU"),
+        ("while True: pass", "error", ("1 s of CPU", "3 s")),
         ("while True: print('x' * 999)", "error", "1 MB of output"),
         ("import numpy; numpy.ones(2**28)", "error", "512 MB of memory"),
     ],

@@ -42,9 +42,10 @@ def test_a_mistake_found_behind_the_screen_is_one_message():
 def test_a_reply_is_written_in_the_users_editor(tmp_path):
     editor = tmp_path / "editor.py"
     editor.write_text("import sys; open(sys.argv[1], 'w').write('Seven times thirteen.')")
-    with Terminal(MANUAL, VISUAL=f"{sys.executable} {editor}") as terminal:
+    (tmp_path / "session.toml").write_text("opening = false")
+    with Terminal([*MANUAL, "session.toml"], VISUAL=f"{sys.executable} {editor}") as terminal:
         terminal.wait_for("reply by hand")
-        terminal.send("b\re")
+        terminal.send("be")
         terminal.wait_for("Seven times thirteen.")
         terminal.send("\x13")
         terminal.wait_for("no readable record")

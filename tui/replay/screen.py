@@ -122,7 +122,7 @@ class ReplayScreen(SessionScreen):
     def action_back(self) -> None:
         grid = self.grid
         reading = grid.zoomed or grid.transcript.display or grid.current.top is not None or self.selections
-        chose_a_tab = grid.picked and grid.tabs.display
+        chose_a_tab = grid.picked and grid.tabs.display and not self.seek_actions.chose_the_pane
         if self.overlays or reading or chose_a_tab or not app_of(self).can_leave:
             super().action_back()
         else:

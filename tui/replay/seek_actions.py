@@ -41,9 +41,14 @@ class SeekActions(ActionOwner):
         self._player.play(False)
         self.seek(seq, turn)
 
+    @property
+    def chose_the_pane(self) -> bool:
+        """Whether the pane that is picked was picked by a seek, and not by the user."""
+        return self._auto_selected == self._screen.grid.letter
+
     def _clear_auto_selection(self) -> None:
         grid = self._screen.grid
-        if self._auto_selected == grid.letter:
+        if self.chose_the_pane:
             grid.picked = False
             grid.fit(redraw=True)
         self._auto_selected = None

@@ -134,7 +134,7 @@ async def test_a_new_session_goes_on_from_an_earlier_graph(database):
     before, after = graph_of(first), graph_of(second)
     assert {node.text for node in before.nodes.values()} < {node.text for node in after.nodes.values()}
     assert (after.nodes["C1"].text, after.nodes[f"C1@{first.id}"].created_by) == ("Mine.", "A")
-    assert (second.claims["C3"].verified, second.claims["C4"].fate) == (True, "refuted")
+    assert (second.claims["C3"].source, second.claims["C4"].fate) == ("The census.", "refuted")
     assert after.nodes["C2"].created_by == f"B@{first.id}"
     assert before.decisions[0].text in second.turns["T1"].prompt.text
     assert graph_of(database.load(first.id)).nodes == before.nodes
