@@ -25,3 +25,11 @@ def suggest(word: str, valid: Iterable[str]) -> str:
         return "There is none to choose from."
     shown = list(choices.values())
     return f"Choose from: {', '.join(shown[:16])}{', …' if len(shown) > 16 else ''}."
+
+
+def install_advice(extra: str) -> str:
+    """How to add an optional feature's libraries. naysay is installed from its repository, not by name."""
+    return (
+        f"To add naysay[{extra}], run this in your copy of naysay's repository: "
+        f"uv tool install --force '.[{extra}]' (or pip install '.[{extra}]')"
+    )

@@ -127,7 +127,7 @@ async def test_a_url_is_reached_with_its_token(monkeypatch):
 
 async def test_without_the_extra_one_line_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    with pytest.raises(UsageError, match=r"^.*pip install 'naysay\[mcp\]'$"):
+    with pytest.raises(UsageError, match=r"^.*uv tool install --force '\.\[mcp\]'.*$"):
         async with opened(FAULTY):
             pass
 

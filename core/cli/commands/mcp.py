@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from naysay.cli.options import budget_option, database_option, tell, yes_option
-from naysay.errors import UsageError
+from naysay.errors import UsageError, install_advice
 
 EXAMPLES = """\b
 Examples:
@@ -29,7 +29,7 @@ def command(file: Path | None, roster: str | None, budget: float | None, yes: bo
     one total for all of the server's sessions. The agent can name only files inside the current folder.
     """
     if not find_spec("mcp"):
-        raise UsageError("naysay mcp needs the MCP SDK. Install naysay with its extra, as naysay[mcp].")
+        raise UsageError(f"naysay mcp needs the MCP SDK. {install_advice('mcp')}")
     import asyncio
 
     from naysay.cli.mcp_server.limits import Limits

@@ -10,7 +10,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from naysay.config.mcp_servers import McpServer
-from naysay.errors import UsageError, suggest
+from naysay.errors import UsageError, install_advice, suggest
 from naysay.providers.auth import environment
 from naysay.providers.auth.addresses import origin_of
 from naysay.providers.auth.command_consent import require_consent
@@ -75,7 +75,7 @@ class McpTools(Toolset):
         if not (servers := context.settings.mcp):
             return Opened()
         if find_spec("mcp") is None:
-            raise UsageError("[[mcp]] needs the MCP SDK. Install it with: pip install 'naysay[mcp]'")
+            raise UsageError(f"[[mcp]] needs the MCP SDK. {install_advice('mcp')}")
         keys = [await _allowed_keys(server, context.host) for server in servers]
         context.host.progress("Starting MCP servers", 0, None)
         connect = await asyncio.to_thread(pkgutil.resolve_name, "naysay.tools.mcp.connection:Connection")

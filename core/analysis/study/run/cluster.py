@@ -20,7 +20,7 @@ from naysay.analysis.study.run.job import Job, StudyBudget, drive
 from naysay.analysis.study.run.runner import StudyRun
 from naysay.config.models import SeatSpec
 from naysay.engine import budget
-from naysay.errors import NaysayError, UsageError
+from naysay.errors import NaysayError, UsageError, install_advice
 from naysay.providers.base import Host
 from naysay.providers.gateway import Gateway
 from naysay.session.state import State
@@ -65,9 +65,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise UsageError(
-                "--scheduler needs Dask. Install it with: pip install 'naysay[cluster]'"
-            ) from None
+            raise UsageError(f"--scheduler needs Dask. {install_advice('cluster')}") from None
         dask: Any = distributed
         self._lost = dask.KilledWorker
         try:

@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from naysay.analysis.study.tasks.task import Task
-from naysay.errors import UsageError
+from naysay.errors import UsageError, install_advice
 from naysay.text import count_of
 
 _FUNCTIONS = "sqrt|sin|cos|tan|log|ln|exp|pi"
@@ -71,7 +71,7 @@ def missing_extra_warning(tasks: Iterable[Task]) -> str | None:
     return (
         f"The key is mathematical in {count_of(len(ids), 'task')} ({', '.join(ids[:_TASKS_NAMED])}{more}), "
         "and math-verify is not installed, so a right answer in another form will be marked wrong. "
-        "Install the maths extra, naysay[maths]: finished runs are then graded again, at no cost."
+        f"Once it is, finished runs are graded again, at no cost. {install_advice('maths')}"
     )
 
 
@@ -117,7 +117,7 @@ class _Worker:
             if not verdict:
                 self._stop()
                 if not timed_out:
-                    raise UsageError("math-verify stopped before it gave a grade. Reinstall naysay[maths].")
+                    raise UsageError(f"math-verify stopped before it gave a grade. {install_advice('maths')}")
             return verdict == "True"
 
     @staticmethod
