@@ -121,8 +121,8 @@ class _Redactor:
         taken += [state.tool_calls[id].output for id in self._runs]
         taken += traces.read_from_drafts(state) if with_sources else []
         self._echoes = traces.server_echoes(state) if with_sources else set()
-        taken += self._echoes
         self._headings = traces.headings(state) if with_sources else []
+        taken += [*self._echoes, *self._headings]
         finder = CopyFinder(text for text in taken if text != GAP)
         self._without_copies = cache(lambda text: finder.replace(text, GAP) if taken else text)
         self._authored = traces.authored(state)
@@ -141,7 +141,8 @@ class _Redactor:
         elif stored.kind == e.CheckEnded.KIND:
             data = original | {"result": self._result(original["id"], original["result"])}
         elif stored.kind == e.DraftChecked.KIND and "sources" in self._what:
-            found = [each | dict.fromkeys(traces.OF_FINDING, GAP) for each in original.get("findings", ())]
+            blanks = dict.fromkeys(traces.OF_FINDING, GAP)
+            found = [self._value(each | blanks, free_form=False) for each in original.get("findings", ())]
             data = original | {"findings": found, "remarks": [GAP] if original.get("remarks") else []}
         elif stored.kind == e.ToolCallEnded.KIND:
             withheld = {"output": GAP} if original["id"] in self._runs else {}
@@ -213,10 +214,11 @@ class _Redactor:
                 return GAP
             if len(note) >= _MIN_TRACED_NOTE_CHARS:
                 text = text.replace(note, GAP)
-        if key == "place" or text.strip() not in self._authored:
+        if key == "place":
             for heading in self._headings:
                 text = text.replace(heading, f"section {GAP}")
-        kept = self._is_keyword(text, key, free_form) or key == "place" or text.strip() in self._authored
+            return text
+        kept = self._is_keyword(text, key, free_form) or text.strip() in self._authored
         return text if kept else self._without_copies(text)
 
     def _is_keyword(self, text: str, key: str, free_form: bool) -> bool:

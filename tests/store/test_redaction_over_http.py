@@ -32,7 +32,7 @@ def files(folder, marker):
         heading = office.paragraph(f"Part {number} of {marker}", style="Heading1")
         return heading + office.paragraph(f"Boat {number} of {marker} sailed. " * 60)
 
-    found = office.paragraph(f"{QUOTED}, above all at {marker}.")
+    found = office.paragraph(f"{QUOTED}, above all at {marker}, t(28) = 1.10, p < .001.")
     (folder / "draft.docx").write_bytes(office.docx_of(section(0), found, *map(section, range(1, 30))))
     sheets = {
         "Data": [[f"Title {marker}"], [], ["port", marker], [marker, 3], ["b", 4]],
