@@ -131,7 +131,9 @@ def reading_of(state: State, check: Check) -> str:
     if ruling := check.ruling:
         same = " Reader and author are one model." if same_model(state, check) else ""
         reason = f": {ruling.reason.rstrip('.。')}" if ruling.reason else ""
-        return f"It {_RULINGS[ruling.ruling]}, {_as_ruled_by(ruling.by)}{reason}.{same}"
+        idle = ruling.ruling == "supports" and not check.can_verify
+        but = " That verifies nothing, since the check did not pass." if idle else ""
+        return f"It {_RULINGS[ruling.ruling]}, {_as_ruled_by(ruling.by)}{reason}.{but}{same}"
     if not (check.readable and state.settings.second_reader):
         return ""
     uncounted = (

@@ -6,6 +6,7 @@ import sqlite3
 import pytest
 
 from naysay.commands import Rule
+from naysay.session.state.claim_account import reading_of
 from support.commands import naysay
 from support.reading import check_of, playing, read_session, source
 from support.seats import use
@@ -281,3 +282,10 @@ async def test_the_same_rulings_reach_the_same_verdicts_in_any_language(database
     )
     assert [check.outcome for check in state.checks.values()] == ["passed", "passed", "failed"]
     assert [claim.verdict for claim in state.human_claims] == ["holds", "wrong", "wrong", "disputed"]
+
+
+async def test_a_failed_check_that_its_reader_says_supports_is_said_to_verify_nothing(database):
+    respond = playing({"A": [check_of("arithmetic", "45/120")]}, C={"check": "supports"})
+    state = await read_session(database, respond, claims=["The late share is 50%."])
+    assert not state.claims["C1"].verified
+    assert "verifies nothing, since the check did not pass" in reading_of(state, state.checks["K1"])
