@@ -143,7 +143,10 @@ def _paragraph(source: Source, start: int, end: int) -> str:
 
 
 def _too_short(quotation: str) -> bool:
-    return len(words(quotation)) < _LEAST_WORDS or len(quotation.translate(_FOLDING)) < _LEAST_CHARS
+    folded = quotation.translate(_FOLDING)[:_LEAST_CHARS]
+    # A Chinese character says more than a letter does.
+    width = sum(1 + (unicodedata.east_asian_width(char) == "W") for char in folded)
+    return len(words(quotation)) < _LEAST_WORDS or width < _LEAST_CHARS
 
 
 def _find(quotation: str, text: str, since: int) -> tuple[int, int, int] | None:

@@ -82,3 +82,9 @@ def test_evidence_counts_even_when_the_subject_repeats_it():
 
 def test_with_no_source_a_quotation_is_invalid():
     assert check_quote("crashes fell by 125", "Crashes fell.", []).outcome == "invalid"
+
+
+@pytest.mark.parametrize(("quotation", "outcome"), [("儿童禁用", "passed"), ("禁用", "invalid")])
+def test_a_few_chinese_characters_are_enough_to_check(quotation, outcome):
+    label = Source("label.txt", "标签警告十二岁以下儿童禁用。", "hash")
+    assert check_quote(quotation, "该药对儿童安全。", [label], for_reader=True).outcome == outcome
