@@ -16,7 +16,11 @@ from naysay.tui.framework.canvas import Canvas
 from naysay.tui.framework.clipboard import copy_on_desktop
 from naysay.tui.framework.text_entry import TextEntry
 
-_REST_SECONDS, _KEY_SECONDS, _PAUSE_SECONDS = 0.002, 0.006, 2.0
+_REST_SECONDS = 0.002
+# Long enough for a key to be painted.
+_KEY_SECONDS = 0.012
+# With no key for this long, the user is not typing.
+_PAUSE_SECONDS = 2.0
 
 
 class BaseApp(App[None], inherit_bindings=False):

@@ -152,6 +152,7 @@ class SessionScreen(ActionScreen):
                 if not self.feed.state.busy:
                     self._header.redraw()
                     continue
+            await self.app.let_keys_pass()
             self._stale.clear()
             for canvas in self._to_draw():
                 started = time.perf_counter()
