@@ -133,10 +133,12 @@ async def test_a_seat_whose_server_rejects_tools_is_no_longer_told_of_them(datab
     assert "You can call tools" not in second.prompt.text
 
 
-async def test_a_call_that_the_server_dropped_does_not_cost_the_turn(database):
+@pytest.mark.parametrize(("dollars", "ended"), [(0, ("ok", 2)), (1, ("empty", 1))])
+async def test_a_call_that_the_server_dropped_is_asked_for_again_if_that_is_free(database, dollars, ended):
+    spec = session_spec(seats=[seat(price=Price(input=dollars, output=dollars))] * 2, max_exchanges=1)
     dropped = Reply("stop", usage=Usage(1460, 125))
-    state = await run(database, session_spec(max_exchanges=1), lambda a: dropped if a.tools else agree(a))
-    assert (state.turns["T1"].outcome, len(state.turns["T1"].calls)) == ("ok", 2)
+    state = await run(database, spec, lambda a: dropped if a.tools else agree(a))
+    assert (state.turns["T1"].outcome, len(state.turns["T1"].calls)) == ended
 
 
 async def test_source_tools_are_offered_once_a_source_is_attached(database):
