@@ -16,7 +16,6 @@ from naysay.tui.framework.canvas import Canvas
 from naysay.tui.framework.clipboard import copy_on_desktop
 from naysay.tui.framework.text_entry import TextEntry
 
-_REST_SECONDS = 0.002
 # Long enough for a key to be painted.
 _KEY_SECONDS = 0.012
 # With no key for this long, the user is not typing.
@@ -63,8 +62,7 @@ class BaseApp(App[None], inherit_bindings=False):
         return [NoColor()] if self.no_color else super().get_line_filters()
 
     async def let_keys_pass(self) -> None:
-        """Rest between two pieces of drawing, and for longer if a key is on its way to being painted."""
-        await asyncio.sleep(_REST_SECONDS)
+        """Wait before a piece of drawing, if a key is on its way to being painted."""
         if time.monotonic() - self._key_at < _KEY_SECONDS:
             await asyncio.sleep(_KEY_SECONDS)
 

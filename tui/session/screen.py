@@ -49,7 +49,8 @@ from naysay.tui.widgets.protocol_board import ProtocolBoard
 from naysay.tui.widgets.question_queue import QuestionQueue
 
 _FRAME_SECONDS = 0.04
-_SLICE_SECONDS = 0.0002
+# Drawing that takes longer than the first is followed by the second, in which it is painted.
+_SLICE_SECONDS, _REST_SECONDS = 0.0002, 0.002
 _SIDE_FROM = (110, 22)
 _ROOMY_FROM = 34
 _MOST_POSITION_ROWS = 12
@@ -158,6 +159,7 @@ class SessionScreen(ActionScreen):
                 started = time.perf_counter()
                 canvas.redraw()
                 if time.perf_counter() - started > _SLICE_SECONDS:
+                    await asyncio.sleep(_REST_SECONDS)
                     await self.app.let_keys_pass()
             await asyncio.sleep(_FRAME_SECONDS)
 
