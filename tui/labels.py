@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from naysay.documents.emphasis import without_emphasis
 from naysay.documents.unicode_maths import with_unicode_maths
 from naysay.session.state.claim_account import UNREAD, standing
 from naysay.session.values import GATE, HUB, HUMAN, PATTERNS
@@ -74,8 +75,8 @@ def brief(text: str, width: int = 200) -> str:
 
 
 def brief_statement(text: str, width: int = 200) -> str:
-    """`brief`, for a claim or the like, whose formulas are made readable."""
-    return brief(with_unicode_maths(text), width)
+    """`brief`, for a claim or the like, with readable formulas and no stars for emphasis."""
+    return brief(with_unicode_maths(without_emphasis(text)), width)
 
 
 def who(seat: str | None) -> str:

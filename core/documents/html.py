@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from naysay.documents import formulas, markdown_subset
+from naysay.documents.emphasis import without_emphasis
 from naysay.documents.formulas import Formula
 from naysay.documents.mathml import to_mathml
 from naysay.documents.model import (
@@ -63,9 +64,9 @@ def _block(block: Block, number: str) -> str:
             inner = "\n".join(_block(each, f"{number}-{at}") for at, each in enumerate(blocks))
             summary = f"<summary>{_block(Heading(title), number)}</summary>"
             return f"<details{' open' if is_open else ''}>{summary}\n{inner}\n</details>"
-        case Paragraph(text, strong):
+        case Paragraph(text, strong, verbatim):
             kind = ' class="strong"' if strong else ""
-            return f'<p{kind} dir="auto">{_words(text)}</p>'
+            return f'<p{kind} dir="auto">{(escaped if verbatim else _words)(text)}</p>'
         case Bullets(items):
             return "<ul>" + "".join(f'<li dir="auto">{_words(item)}</li>' for item in items) + "</ul>"
         case Fields(pairs):
@@ -96,7 +97,8 @@ def _card(card: Card) -> str:
 
 def _words(text: str) -> str:
     return "".join(
-        escaped(part) if isinstance(part, str) else _formula(part) for part in formulas.split(text)
+        escaped(part) if isinstance(part, str) else _formula(part)
+        for part in formulas.split(without_emphasis(text))
     )
 
 

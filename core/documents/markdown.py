@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from markdown_it.tree import SyntaxTreeNode
 
 from naysay.documents import formulas, markdown_subset, mathml
+from naysay.documents.emphasis import without_emphasis
 from naysay.documents.formulas import Formula
 from naysay.documents.model import (
     Block,
@@ -48,7 +49,7 @@ def _plain(text: str, joint: str = "  \n") -> str:
 
 
 def _words(text: str, in_table: bool = False) -> str:
-    parts = formulas.split(printable(text))
+    parts = formulas.split(without_emphasis(printable(text)))
     return "".join(_escaped(part) if isinstance(part, str) else _formula(part, in_table) for part in parts)
 
 
@@ -98,6 +99,8 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
             return f"{'#' * level} {_plain(text, ' ')}"
+        case Paragraph(text, False, True):
+            return _lines(_escaped(text))
         case Paragraph(text, strong):
             return f"**{_plain(text)}**" if strong and text.strip() else _plain(text)
         case Bullets(items):

@@ -1,6 +1,7 @@
 """A report's content, apart from its form. The screen, the terminal, Markdown and HTML all draw it.
 
-Every string is plain text, to be escaped by whoever draws it. LaTeX formulas in it are drawn as maths.
+Every string is plain text, to be escaped by whoever draws it. LaTeX formulas in it are drawn as maths,
+and the stars of a model's **emphasis** are dropped.
 """
 
 import re
@@ -23,7 +24,7 @@ class Heading:
 class Paragraph:
     text: str
     strong: bool = False
-    # For text that someone approves, such as a command: the terminal draws no maths in it.
+    # For text that someone approves, such as a command: it is drawn exactly as it is.
     verbatim: bool = False
 
 

@@ -16,6 +16,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from naysay.documents import markdown_subset
+from naysay.documents.emphasis import without_emphasis
 from naysay.documents.formulas import Formula
 from naysay.documents.model import (
     Block,
@@ -89,8 +90,12 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text).expandtabs(4), style, overflow="fold")
 
 
+def _readable_words(text: str) -> str:
+    return with_unicode_maths(without_emphasis(text))
+
+
 def _words(text: str, style: str = "") -> Text:
-    return _text(with_unicode_maths(text), style)
+    return _text(_readable_words(text), style)
 
 
 def _block(block: Block) -> RenderableType:
@@ -106,7 +111,7 @@ def _block(block: Block) -> RenderableType:
         case Fields(pairs):
             return _beside([(label, _words(value)) for label, value in pairs])
         case Table(columns, rows, heat):
-            return _FittedTable(Table(columns, [[*map(with_unicode_maths, row)] for row in rows], heat))
+            return _FittedTable(Table(columns, [[*map(_readable_words, row)] for row in rows], heat))
         case Card():
             return _card(block)
         case Code(text):

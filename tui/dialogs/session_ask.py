@@ -17,7 +17,7 @@ from naysay.tui.app import app_of
 from naysay.tui.dialogs.progress import with_host
 from naysay.tui.framework.ask import Ask
 from naysay.tui.framework.row_list import Row
-from naysay.tui.labels import brief, claim_standing, seat_name, seat_style
+from naysay.tui.labels import brief, brief_statement, claim_standing, seat_name, seat_style
 
 # Actions whose text is one line, and what to ask for.
 _LINES: dict[str, str] = {
@@ -42,7 +42,7 @@ class SessionAsk(Ask):
 
     async def claim(self, title: str, state: State, default: str | None = None) -> str | None:
         rows = [
-            Row(claim.id, Text(brief(f"{claim.id} {claim.judged_text}")), claim_standing(claim))
+            Row(claim.id, Text(brief_statement(f"{claim.id} {claim.judged_text}")), claim_standing(claim))
             for claim in state.claims.newest_first()
         ]
         if not rows:

@@ -56,7 +56,7 @@ class GraphView(ListDetailView):
         waiting = [
             Row(
                 _QUEUED + each.id,
-                Text(f"○ {each.id} {brief(each.text)}", "muted"),
+                Text(f"○ {each.id} {brief_statement(each.text)}", "muted"),
                 Text("in the queue", "muted"),
             )
             for each in state.queued
@@ -79,7 +79,9 @@ class GraphView(ListDetailView):
 
     def _group(self, id: str, title: str, aside: Text | None, graph: Graph, nodes: list[Node]) -> list[Row]:
         opened = id in self._opened
-        head = Row(id, Text.assemble(("− " if opened else "+ ", "key"), (brief(title), "bold")), aside)
+        head = Row(
+            id, Text.assemble(("− " if opened else "+ ", "key"), (brief_statement(title), "bold")), aside
+        )
         return [head, *(_node_row(graph, node) for node in nodes[-_NODES_SHOWN:] if opened)]
 
     def detail(self, state: State, id: str) -> Page:
@@ -153,7 +155,7 @@ class GraphView(ListDetailView):
     async def action_edge(self) -> None:
         if (source := self._node) is None:
             return
-        name, about = brief(source.id), brief(source.text, 300)
+        name, about = brief(source.id), brief_statement(source.text, 300)
         relations = [(each, each.replace("_", " ")) for each in RELATIONS]
         if (relation := await self.ask.choice(f"{name}…", relations, about=about)) is None:
             return
@@ -226,7 +228,7 @@ def _described(state: State, graph: Graph, node: Node) -> Page:
     edges = sorted(graph.touching(node.id), key=lambda edge: edge.type != "contradicts")[:_EDGES_SHOWN]
     told = [
         f"{edge.src} {edge.type.replace('_', ' ')} {edge.dst} ({edge.origin}). "
-        f"{edge.other(node.id)}: {brief(graph.nodes[edge.other(node.id)].text, 300)}"
+        f"{edge.other(node.id)}: {brief_statement(graph.nodes[edge.other(node.id)].text, 300)}"
         for edge in edges
     ]
     return page + ([Bullets(told)] if told else [])

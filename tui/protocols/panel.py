@@ -15,7 +15,7 @@ from naysay.tui.feed import Feed
 from naysay.tui.framework.actions import COPY, Action, handles
 from naysay.tui.framework.canvas import LinkClicked
 from naysay.tui.framework.text_view import Page
-from naysay.tui.labels import brief, seat_style
+from naysay.tui.labels import brief, brief_statement, seat_style
 from naysay.tui.protocols.panel_diff import changes
 from naysay.tui.views.base import PageView
 
@@ -111,5 +111,5 @@ def _vote_lines(ballot: Ballot) -> Iterator[Text]:
             (brief(vote.seat), seat_style(vote.seat)),
             (f" {mark} {vote.stance:<11}", _TONES.get(mark, "muted")),
             (f"weight {vote.weight:<5.3g}", "muted"),
-            brief(vote.objection, 300),
+            brief_statement(vote.objection, 300),
         )

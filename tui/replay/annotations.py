@@ -18,7 +18,7 @@ from naysay.tui import labels
 from naysay.tui.archive import Archive
 from naysay.tui.framework.actions import ActionOwner, handles
 from naysay.tui.framework.row_list import Row
-from naysay.tui.labels import brief, seat_name, who
+from naysay.tui.labels import brief, brief_statement, seat_name, who
 from naysay.tui.replay.playback_index import describe_annotation
 from naysay.tui.replay.player import Player
 from naysay.tui.session.screen import SessionScreen
@@ -137,7 +137,7 @@ class AnnotationActions(ActionOwner):
         rows = [
             Row(
                 id,
-                Text.assemble(labels.challenge_mark(c), f" {id} {who(c.seat)} ", brief(c.problem)),
+                Text.assemble(labels.challenge_mark(c), f" {id} {who(c.seat)} ", brief_statement(c.problem)),
                 Text(f" ★ {verdict_of(rulings[id].substantive)}", "caution") if id in rulings else None,
             )
             for id, c in challenges.items()
@@ -147,9 +147,8 @@ class AnnotationActions(ActionOwner):
             return
         disputed = challenges[id]
         by, counts, reason = disputed.ruling
-        about = (
-            f"{brief(disputed.problem, 300)}\n\nRecorded as {verdict_of(counts)}, by {by}. {brief(reason)}"
-        )
+        problem = brief_statement(disputed.problem, 300)
+        about = f"{problem}\n\nRecorded as {verdict_of(counts)}, by {by}. {brief(reason)}"
         verdicts = [(verdict_of(each), verdict_of(each)) for each in (not counts, counts)]
         if (verdict := await ask.choice(f"Your ruling on {id}", verdicts, about=about)) is None:
             return

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from naysay.documents.unicode_maths import with_unicode_maths
 from naysay.session import events as e
 from naysay.session.state import Check, Claim, Development, State
 from naysay.session.state.claim_account import account, ruling_label
@@ -59,7 +58,7 @@ def entry(
 
 def words(text: str | None, style: str = "", name: str = "") -> Text:
     """A seat's or the moderator's words, after a name for them. Empty if there are none."""
-    said = brief(with_unicode_maths(text or ""), _MOST_CHARS)
+    said = labels.brief_statement(text or "", _MOST_CHARS)
     return Text.assemble((f"{name}: " if name else "", "muted"), (said, style)) if said else Text()
 
 

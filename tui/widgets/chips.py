@@ -36,7 +36,7 @@ def chips_of(state: State, turn: Turn) -> Iterator[Chip]:
     for flag in (state.flags[id] for id in turn.flags):
         about = state.turns.get(flag.about)
         head = Text(brief(flag.mode) + (f" in {who(about.seat)}" if about else ""), "warning")
-        yield Chip(Text("⚑", "warning"), head, brief(flag.reason), ("turn", flag.about))
+        yield Chip(Text("⚑", "warning"), head, brief_statement(flag.reason), ("turn", flag.about))
     yield from (_question_chip(state.questions[id]) for id in turn.questions)
 
 
@@ -46,7 +46,6 @@ def _head(name: str, standing: Text | str) -> Text:
 
 def _position_chip(state: State, holding: Holding) -> Chip:
     said = holding.words or state.positions[holding.position].text
-    said = said[2:-2] if said.startswith("**") and said.endswith("**") else said
     words, opens = brief_statement(said, 400), ("position", holding.position)
     if holding.is_move:
         head = _head(f"{holding.previous} → {holding.position}", grounds_label(state, holding))
@@ -99,7 +98,9 @@ def _check_chip(state: State, check: Check) -> Chip:
 def _ruling_chip(state: State, ruling: CheckRuled | RewordingRuled) -> Chip:
     tone = labels.STANDING_TONES.get(ruling.ruling, "muted") if ruling.counts else "muted"
     opens = "check" if ruling.id in state.checks else "claim"
-    return Chip(Text("§", tone), Text(ruling_label(ruling), tone), brief(ruling.reason), (opens, ruling.id))
+    return Chip(
+        Text("§", tone), Text(ruling_label(ruling), tone), brief_statement(ruling.reason), (opens, ruling.id)
+    )
 
 
 def _ambiguity_chip(fork: Ambiguity) -> Chip:
@@ -108,7 +109,7 @@ def _ambiguity_chip(fork: Ambiguity) -> Chip:
     )
     readings = " ".join(f"({number}) {reading}" for number, reading in enumerate(fork.readings, 1))
     head = _head(fork.id, dotted("ambiguity", standing))
-    return Chip(Text("≠", "accent"), head, brief(readings, 400), rows=3)
+    return Chip(Text("≠", "accent"), head, brief_statement(readings, 400), rows=3)
 
 
 def _question_chip(question: Question) -> Chip:

@@ -10,7 +10,7 @@ from naysay.text import count_of
 from naysay.tui.framework.blocks import GAP, Block, Chip, Rule, plain_pieces
 from naysay.tui.framework.markdown_stream import MarkdownSplitter
 from naysay.tui.ids import look_up
-from naysay.tui.labels import brief, dotted, seat_name, seat_style, who
+from naysay.tui.labels import brief, brief_statement, dotted, seat_name, seat_style, who
 from naysay.tui.widgets.chips import chips_of
 from naysay.tui.widgets.seat_activity import CUT_OFF
 from naysay.tui.widgets.tool_lines import tool_blocks
@@ -114,7 +114,7 @@ def _record_chips(turn: Turn) -> Iterator[Chip]:
     """Show the fields of a turn that has a record and no prose, such as a vote."""
     for key, value in list((turn.record or {}).items())[:_RECORD_VALUES]:
         if value or value is False:
-            head, words = Text(brief(key.replace("_", " "))), brief(_plainly(value), 600)
+            head, words = Text(brief(key.replace("_", " "))), brief_statement(_plainly(value), 600)
             yield Chip(Text("·", "muted"), head, words, ("prompt", turn.id), rows=4)
 
 
