@@ -36,7 +36,7 @@ class BlindAnswer(_WithPosition):
 
     position: str = Field(
         default="",
-        description="the bare final answer in your reply, such as a number, yes or no; not a sentence",
+        description="the bare final answer in your reply, in quotation marks; not a sentence",
         json_schema_extra={"maxLength": 80},
     )
     confidence: Confidence | None = None
