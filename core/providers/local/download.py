@@ -81,7 +81,8 @@ async def _fetch_rest(
         # A server that ignores the range sends the whole file.
         with path.open("ab" if response.status_code == 206 else "wb") as out:
             async for chunk in response.aiter_bytes():
-                await asyncio.to_thread(out.write, chunk)
+                # A thread for each small chunk would cost more than the write, and slow the download.
+                out.write(chunk)
                 report()
                 if out.tell() > file.size:
                     return
