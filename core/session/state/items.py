@@ -204,9 +204,11 @@ class ToolCall(events.ToolCallRequested):
 
     @property
     def gist(self) -> str:
-        """One line of the output: the last that code printed, or else the first."""
+        """The output in one line: all that code printed, or its error's last line, or a look-up's first."""
         lines = self.output.strip().split("\n")
-        return lines[-1] if self.tool == "run_python" else lines[0].removesuffix(":")
+        if self.tool != "run_python":
+            return lines[0].removesuffix(":")
+        return lines[-1] if self.status == "error" else " · ".join(filter(str.strip, lines))
 
 
 @with_fields
