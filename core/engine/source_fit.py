@@ -1,7 +1,7 @@
 """Saying, before the first call, which seats will not get the whole of the sources."""
 
 from naysay.protocols.kit import window
-from naysay.protocols.kit.images import fit_images
+from naysay.protocols.kit.images import fit_images, repeated_figures
 from naysay.session.state import Seat, State
 from naysay.text import count_of
 
@@ -24,7 +24,7 @@ def fit_warnings(state: State) -> list[str]:
             f"{what}, about {needed:,} tokens, will not fit {rooms}. Only passages of it will go in. "
             "To have it read whole, choose a model with a larger window, or set the seat's context."
         )
-    if count := sum(len(source.images) for source in sources):
+    if count := sum(len(source.images) for source in sources) - len(repeated_figures(sources)):
         sent = {seat.letter: _images_sent(state, seat) for seat in seats}
         seeing = [letter if n == count else f"{letter} (only {n})" for letter, n in sent.items() if n]
         told = [letter for letter, n in sent.items() if not n]

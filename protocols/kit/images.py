@@ -24,6 +24,17 @@ class FittedImages(NamedTuple):
     left_out: list[str]
 
 
+def repeated_figures(sources: Sequence[Source]) -> dict[str, str]:
+    """The name of each image file that a document among the sources also shows, with that document's."""
+    documents = [source for source in sources if source.form != "image"]
+    shown_in = {image.data: source.name for source in documents for image in source.images if image.data}
+    return {
+        source.name: shown_in[source.images[0].data]
+        for source in sources
+        if source.form == "image" and len(source.images) == 1 and source.images[0].data in shown_in
+    }
+
+
 def fit_images(sources: Sequence[Source], seat: SeatSpec) -> FittedImages:
     """The result depends only on the sources and the seat, so it repeats from turn to turn."""
     if not any(source.images for source in sources):
@@ -31,7 +42,13 @@ def fit_images(sources: Sequence[Source], seat: SeatSpec) -> FittedImages:
     room, text = window.room(seat), sum(len(source.digest or source.text) for source in sources) // 3
     free = max(room * _SHARE_WITH_TEXT - text, room * _LEAST_SHARE) if seat.sees_images else 0
     parts, left_out, tokens, count = [], [], 0, 0
+    copies = repeated_figures(sources)
     for source in sources:
+        if source.name in copies:
+            parts.append(
+                Part("text", f"[{defuse(source.name)} is a figure in {defuse(copies[source.name])}.]\n\n")
+            )
+            continue
         unseen = 0
         for number, image in enumerate(source.images, 1):
             needed = image.width * image.height // _PIXELS_A_TOKEN + 1

@@ -65,3 +65,18 @@ async def test_a_draft_that_will_not_fit_a_seat_is_flagged_before_any_call(datab
         "b.xlsx.one.csv",
         "b.xlsx.two.csv",
     ]
+
+
+def test_a_figure_that_is_attached_and_also_in_the_draft_is_sent_once(saved, tmp_path):
+    saved("fig.png", FIGURE)
+    saved("d.md", "Fares fell.\n\n![Figure 1](fig.png)\n")
+    with ModelServer(lambda call: say("Yes.", claims=[])) as server:
+        seats = 2 * f'[[seats]]\nmodel = "compat/sees"\nbase_url = "{server.seat().base_url}"\n'
+        file = saved(
+            "s.toml", f'question = "Why?"\nmax_exchanges = 2\nsources = ["fig.png", "d.md"]\n{seats}'
+        )
+        result = naysay("run", file, "--db", tmp_path / "n.db", "--json", "--on-escalation", "approve")
+    assert max(json.dumps(call.body).count(in_base64(FIGURE)) for call in server.calls) == 1
+    assert "The sources have 1 figure." in result.stderr
+    sources = json.loads(result.stdout)["sources"]
+    assert [source["images"][0]["seen_by"] for source in sources] == [["A", "B"]] * 2

@@ -9,15 +9,22 @@ from naysay.session.values import Source
 
 def images_seen(state: State, source: Source) -> list[dict[str, Any]]:
     """Each figure's name, and the seats that answered a call in which their provider took it."""
-    seen = defaultdict[str, set[str]](set)
+    seen = defaultdict[tuple[str | None, str | None], set[str]](set)
     for turn in state.turns.values() if source.images else ():
         replies = [reply for call in turn.calls if (reply := state.calls[call].reply)]
         if any(reply.text for reply in replies) and not any("images" in reply.dropped for reply in replies):
             for part in turn.prompt.parts if turn.prompt else ():
-                if part.kind == "image" and part.ref == source.name:
-                    seen[part.name].add(turn.seat)
+                if part.kind == "image":
+                    seen[part.ref, part.name].add(turn.seat)
+    # A figure that is in two sources may have been sent only as one of them.
+    by_data = defaultdict[str, set[str]](set)
+    for each in state.sources.values():
+        for at, image in enumerate(each.images, 1):
+            if image.data:
+                by_data[image.data] |= seen[each.name, str(at)]
     return [
-        {"name": image.name, "seen_by": sorted(seen[str(at)])} for at, image in enumerate(source.images, 1)
+        {"name": image.name, "seen_by": sorted(seen[source.name, str(at)] | by_data[image.data])}
+        for at, image in enumerate(source.images, 1)
     ]
 
 
