@@ -6,7 +6,7 @@ A false alarm is worse than a miss, so a p passes if any reading that the draft 
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 
@@ -37,6 +37,7 @@ _SENTENCE_END = re.compile(
     r"(?<!\bvs)(?<!\bal)(?<!\b[ie]\.[eg])[.!?]\s++(?![a-z\d])|\n[ \t]*\n|\n(?=[-|]|\d+\. )"
 )
 _ALPHA = 0.05
+_PLACES_LISTED = 8
 
 
 def check_statistics(result: DraftResult) -> None:
@@ -70,11 +71,22 @@ def _check_source(source: Source, result: DraftResult) -> None:
             result.findings.append(
                 DraftFinding("statistic", quote, place_of(source, start), problem, expected)
             )
-    if (loose := len(P_VALUE.findall(printed.text)) - len(tests)) > 0:
+    if loose := _outside(tests, (found.start() for found in P_VALUE.finditer(printed.text))):
+        places = [
+            place_of(source, printed.original_offset(at)).removeprefix(f"{source.name}, ")
+            for at in loose[:_PLACES_LISTED]
+        ]
+        where = "; ".join(dict.fromkeys(places)) + ("; …" if len(loose) > _PLACES_LISTED else "")
         result.remarks.append(
-            f"{source.name}: {count_of(loose, 'p value')} could not be checked. Each needs a t, F, r, z "
-            "or χ² just before it, with its degrees of freedom."
+            f"{source.name}: {count_of(len(loose), 'p value')} could not be checked ({where}). "
+            "Each needs a t, F, r, z or χ² just before it, with its degrees of freedom."
         )
+
+
+def _outside(tests: Sequence[ReportedTest], offsets: Iterable[int]) -> list[int]:
+    """The offsets that lie in none of the tests, which are in order."""
+    starts = [test.start for test in tests]
+    return [at for at in offsets if not (after := bisect_right(starts, at)) or at >= tests[after - 1].end]
 
 
 class _Wording:

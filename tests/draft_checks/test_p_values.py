@@ -131,3 +131,8 @@ def test_the_command_prints_findings_and_exits_like_a_linter(tmp_path):
     assert (result.exit_code, result.stdout.strip()) == (0, clean.read_text().strip())
     assert "Checked 1 statistic, and found no problem." in result.stderr
     assert subprocess.run([*NAYSAY, "check", tmp_path / "gone.md"], capture_output=True).returncode == 2
+
+
+def test_a_p_value_with_no_test_is_given_its_place():
+    (remark,) = checked("It rose (p < .001).\n\nt(28) = 2.20, p = .036\n\nIt fell, p = .02, p = .03.").remarks
+    assert remark.startswith("d.md: 3 p values could not be checked (line 1; line 5).")
