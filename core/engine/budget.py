@@ -7,6 +7,7 @@ from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
 from naysay.session.state import State
 from naysay.session.values import Choice, Offer
+from naysay.text import sum_of_money
 
 
 def spent(state: State) -> float:
@@ -38,9 +39,14 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
             f" Calls that reported no cost may have taken up to ${state.ledger.unreported_usd:.4f} more."
         )
     if worst:
-        detail += f" Seat {seat}'s next call could cost up to ${worst:.4f}; a lower max_tokens lowers that."
+        detail += (
+            f" Seat {seat}'s next call could cost up to ${worst:.4f}, which is more than is left."
+            " A lower max_tokens lowers that."
+        )
     recommended = Offer(
-        f"Raise the budget to ${more:g}", Choice(CommonAction.RAISE_BUDGET, amount=more), automatic=False
+        f"Raise the budget to {sum_of_money(more)}",
+        Choice(CommonAction.RAISE_BUDGET, amount=more),
+        automatic=False,
     )
     other = Offer(
         "Raise the budget", Choice(CommonAction.RAISE_BUDGET, amount=more), ("amount",), automatic=False
@@ -48,7 +54,7 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
     return offers.escalation(
         state,
         "budget",
-        f"The budget of ${budget:g} is reached",
+        f"The budget of {sum_of_money(budget)} is reached",
         detail,
         recommended,
         [other],

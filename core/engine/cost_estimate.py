@@ -13,6 +13,7 @@ from naysay.providers.catalog.prices import cost_of, dearest_sibling
 from naysay.providers.catalog.seat_validation import destination
 from naysay.session.state import State
 from naysay.session.values import Usage
+from naysay.text import sum_of_money
 
 
 class _Habits(NamedTuple):
@@ -43,7 +44,7 @@ def briefing(state: State, turns: int | None) -> list[str]:
     priced = [seat for seat in seats if seat.spec.price and (seat.spec.price.input or seat.spec.price.output)]
     unpriced = unpriced_warning(state)
     budget = (
-        f"The budget is ${state.budget_usd:g}."
+        f"The budget is {sum_of_money(state.budget_usd)}."
         if state.budget_usd
         else "There is no budget; --budget sets one."
     )

@@ -1,7 +1,7 @@
 """Small helpers for text: cleaning it, splitting it and phrasing messages."""
 
 from naysay.text.cleaning import printable, storable
-from naysay.text.formatting import count_of, one_line, without_middle
+from naysay.text.formatting import count_of, one_line, sum_of_money, without_middle
 from naysay.text.segments import sentences, words
 from naysay.text.word_lists import FUNCTION_WORDS, NEGATORS, STOP_WORDS
 
@@ -14,6 +14,7 @@ __all__ = [
     "printable",
     "sentences",
     "storable",
+    "sum_of_money",
     "without_middle",
     "words",
 ]

@@ -6,6 +6,7 @@ from itertools import islice
 
 from naysay.health import offers, stands
 from naysay.health.gauge import window_claims
+from naysay.health.positions import describe_split
 from naysay.protocols.a2acw import capitulation, records, roles, visible_turns
 from naysay.protocols.a2acw.actions import A2ACWAction
 from naysay.protocols.a2acw.requests import concludes
@@ -14,7 +15,7 @@ from naysay.protocols.a2acw.settings import settings
 from naysay.protocols.kit import State, Step, Turn
 from naysay.session.actions import CommonAction
 from naysay.session.events import EscalationRaised
-from naysay.session.state import Ambiguity, Challenge
+from naysay.session.state import Ambiguity, Challenge, positions
 from naysay.session.state.claim_account import UNREAD, evidence
 from naysay.session.state.fates import disputes, refuting_checks
 from naysay.session.values import Choice, Offer, Position
@@ -196,7 +197,9 @@ def _conclusion(state: State, turn: Turn) -> EscalationRaised:
     }
     still_open = ", ".join(count_of(count, noun) for noun, count in counts.items() if count)
     tested = any(claim.fate != "untested" for claim in state.claims.values())
-    detail = f"Still open: {still_open}." if still_open else "Nothing is open."
+    detail = f"Still open: {still_open}." if still_open else "No challenge or question is open."
+    if len(camps := positions.camps(state)) > 1:
+        detail += f" The seats are still {describe_split(camps)}."
     # One decision answers all that wait, and the end would cancel a turn that another of them orders.
     orders = (CommonAction.ATTACK, A2ACWAction.DEFEND)
     ordered = any(x.recommended and x.recommended.choice.action in orders for x in state.waiting_on)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from naysay.documents.model import Bullets, Document, Fields, Fold, Heading, Paragraph, Prose
 from naysay.health import positions_report
+from naysay.health.score import LABELS
 from naysay.protocols.a2acw import roles, summary
 from naysay.protocols.a2acw.review import report as review_report
 from naysay.protocols.a2acw.review import trial, verdict
@@ -93,15 +94,19 @@ def _conclusion(state: State) -> Document:
 def _figures(state: State) -> Document:
     result = summary.result(state)
     counts, cch, agreement = result["counts"], result["cch"], result["observer_agreement"]
-    rates = [f"{part.upper()} {rate:.2f}" for part, rate in result["rates"].items() if rate is not None]
+    rates = [
+        f"{name} {rate:.2f} ({part.upper()})"
+        for part, name in LABELS.items()
+        if (rate := result["rates"].get(part)) is not None
+    ]
     fields = {
         "Exchanges": f"{counts['exchanges']}, in {count_of(counts['rounds'], 'round')}",
         "Claims": f"{counts['claims']}, {counts['verified']} verified",
         "Challenges": f"{counts['challenges']}, {counts['substantive']} substantive",
-        "Forks, flags": f"{counts['forks']}, {counts['flags']}",
+        "Ambiguities, flags": f"{counts['forks']}, {counts['flags']}",
         "Whole-session rates": ", ".join(rates),
         "Escalations": ", ".join(f"{trigger} {n}" for trigger, n in result["escalations"].items()) or "none",
-        "CCH": cch and f"{cch['min']:.2f} to {cch['max']:.2f}, mean {cch['mean']:.2f}",
+        "Health (CCH)": cch and f"{cch['min']:.2f} to {cch['max']:.2f}, mean {cch['mean']:.2f}",
         "You and the OBSERVER": agreement["both_ruled"]
         and "alike on {agreed} of {both_ruled}".format(**agreement),
     }

@@ -29,11 +29,11 @@ from naysay.session.events import CheckStruck, HubBudgetSet, SeatLeft, SeatRetur
 from naysay.session.values import HUB, HUMAN, Choice, Offer
 
 SHIP = Offer(
-    "Ship it flagged",
+    "Accept it, flagged",
     Choice(PanelAction.SHIP),
     effect="The session ends with this answer, marked with what is unresolved.",
 )
-WEIGH_AGAIN = Offer("Weigh the gates again", Choice(CommonAction.CONTINUE), automatic=False)
+WEIGH_AGAIN = Offer("Test it for release again", Choice(CommonAction.CONTINUE), automatic=False)
 MORE_ROUNDS = Offer(
     "Grant more rounds", Choice(PanelAction.MORE_ROUNDS, amount=1), ("amount",), automatic=False
 )
@@ -76,7 +76,7 @@ def _escalate(step: Step, found: Gates) -> None:
     state = step.state
     offers = list(_offers(state, found))
     trigger, title = (
-        ("gates", "agreed, but a gate is shut") if found.agreed.holds else ("deadlock", "is split")
+        ("gates", "agreed, but the answer is held back") if found.agreed.holds else ("deadlock", "is split")
     )
     step.escalate(
         trigger,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from naysay.commands import AskFollowUp
 from naysay.session.state import State
+from naysay.text import sum_of_money
 from naysay.tui.framework.screen import ActionScreen
 
 _TO_ONE_SEAT = re.compile(r"@(\w+)[\s,:]*")
@@ -21,7 +22,7 @@ async def ask_follow_up(screen: ActionScreen, state: State, accept: Callable[[As
         accept(question)
 
     last = seats_to_ask(state, None)[-1].letter
-    budget = f" of the ${state.budget_usd:g} budget" if state.budget_usd else ""
+    budget = f" of the {sum_of_money(state.budget_usd)} budget" if state.budget_usd else ""
     about = (
         f"Each seat answers once, from the sources, the turns and the result. Start with @{last} to ask "
         f"one seat. The result stays as it is.\n\nSpent so far: {state.ledger.label}{budget}."

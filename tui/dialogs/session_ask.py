@@ -13,6 +13,7 @@ from naysay.errors import UsageError
 from naysay.session.actions import CommonAction
 from naysay.session.state import Seat, State
 from naysay.session.values import Choice, Offer
+from naysay.text import sum_of_money
 from naysay.tui.app import app_of
 from naysay.tui.dialogs.progress import with_host
 from naysay.tui.framework.ask import Ask
@@ -73,7 +74,10 @@ class SessionAsk(Ask):
         limit, budget = state.settings.max_exchanges, state.budget_usd
         limits = [("exchanges", f"The limit on exchanges, now {limit}")] if limit else []
         limits.append(
-            ("budget", f"The budget, now ${budget:g}" if budget else "The budget; there is none yet")
+            (
+                "budget",
+                f"The budget, now {sum_of_money(budget)}" if budget else "The budget; there is none yet",
+            )
         )
 
         def extend(exchanges: float) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from naysay.limits import MAX_SEATS
-from naysay.text import one_line, printable
+from naysay.text import one_line, printable, sum_of_money
 from naysay.tui.framework.row_list import Row
 
 if TYPE_CHECKING:
@@ -139,7 +139,9 @@ class Setup:
             "Sources": [*_files("sources", self.sources), ("sources", _muted("+ attach evidence or data"))],
             "Literature": [("literature", self._literature())],
             "Your answer": [("answer", Text(_line(self.own_answer)))] if self.own_answer else [],
-            "Budget": [("budget", Text(f"${self.budget_usd:g}") if self.budget_usd else _muted("no limit"))],
+            "Budget": [
+                ("budget", Text(sum_of_money(self.budget_usd)) if self.budget_usd else _muted("no limit"))
+            ],
             "More": [("more", _muted("hub, your own answer, save these seats, theme"))],
         }
         sections = [models, session, {"": [("start", Text(" Start ", "badge.accent"))]}]

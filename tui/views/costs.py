@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from naysay.documents.model import Bullets, Document, Fields, Heading, Paragraph, Prose, Table
 from naysay.session.state import Spend, State, Turn
 from naysay.store.usage import token_labels, turns_of
-from naysay.text import count_of
+from naysay.text import count_of, sum_of_money
 from naysay.tui.feed import Feed
 from naysay.tui.framework.text_view import Page
 from naysay.tui.views.base import PageView
@@ -26,7 +26,7 @@ class CostsView(PageView):
             [seat.letter, seat.spec.model, *_figures(state, seat.ledger, turns_of(state, seat.letter))]
             for seat in seats
         ]
-        budget = f"of a budget of ${state.budget_usd:g}" if state.budget_usd else "with no budget"
+        budget = f"of a budget of {sum_of_money(state.budget_usd)}" if state.budget_usd else "with no budget"
         page: Document = [
             Heading("Seats and cost"),
             Table(

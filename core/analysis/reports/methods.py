@@ -19,7 +19,7 @@ from naysay.session.values import HUB, HUMAN, PATTERNS
 from naysay.store.recording import StoredRecording
 from naysay.store.redaction import holdings
 from naysay.store.usage import token_labels, turns_of
-from naysay.text import count_of
+from naysay.text import count_of, sum_of_money
 
 if TYPE_CHECKING:
     from naysay.protocols.kit import Protocol
@@ -90,7 +90,7 @@ def _setting(state: State, protocol: "Protocol | None") -> str:
         return f"This {name} session was run outside naysay and imported from {state.start.imported_from}."
     release = f"naysay {state.start.release}".strip()
     day = datetime.fromtimestamp(state.started_at, UTC).date()
-    budget = f" and a budget of ${state.budget_usd:g}" if state.budget_usd else ""
+    budget = f" and a budget of {sum_of_money(state.budget_usd)}" if state.budget_usd else ""
     prompts = " Its prompt templates were the user's own." if state.start.prompts else ""
     if lost := LOST_TEMPLATES.get(state):
         prompts = (

@@ -19,6 +19,11 @@ _LINE = re.compile(
     re.IGNORECASE,
 )
 _NUMBERS = re.compile(r"D?(\d{1,4})(?:[-–]D?(\d{1,4}))?", re.IGNORECASE)
+_TRY_TICKED = Offer(
+    "Put the ticked items on trial",
+    Choice(A2ACWAction.ACCEPT_DOCKET),
+    effect="Each costs about one turn from every seat, unless it is already checked.",
+)
 
 
 def offer(step: Step) -> bool:
@@ -34,19 +39,27 @@ def offer(step: Step) -> bool:
     )
     if not (listed or state.human_claims):
         detail = "No seat raised anything. Write the claims to put on trial, one a line, or end."
-        step.escalate(TRIGGER, "The docket is empty", detail, recommended=offers.END, offers=[edit])
+        step.escalate(
+            TRIGGER,
+            "The docket is empty",
+            detail,
+            recommended=offers.END,
+            offers=[edit],
+            question="Is there a claim of your own to test?",
+        )
         return True
     ticked = sum(item.entry.ticked for item in listed)
     step.escalate(
         TRIGGER,
         f"The docket has {count_of(len(listed), 'item')}, and {ticked} ticked",
         "\n".join(filter(None, [*(_described(state, item) for item in listed), merging.account(state)])),
-        recommended=Offer("Put the ticked items on trial", Choice(A2ACWAction.ACCEPT_DOCKET)),
+        recommended=_TRY_TICKED,
         offers=[
             edit,
             Offer("Try only these, in order, as in “3 1 5-7”", Choice(A2ACWAction.PICK), ("text",), False),
             Offer("Run the three audits, then the trial", Choice(A2ACWAction.ACCEPT_AND_AUDIT)),
         ],
+        question="Which of these points are worth testing?",
     )
     return True
 

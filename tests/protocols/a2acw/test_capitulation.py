@@ -169,3 +169,9 @@ async def test_with_two_seats_a_movers_own_evidence_is_read_before_it_is_judged(
     )
     state = await run(database, opened(seats=2, max_exchanges=8, second_reader=True), respond)
     assert (state.checks["K2"].ruling.by, capitulations(state)) == ("A", raised)
+
+
+async def test_a_conclusion_says_that_the_seats_are_still_split(database):
+    state = await run(database, opened(), seats(SPLIT, A_primary=[{"conclude": True}]))
+    (raised,) = state.waiting_on
+    assert raised.trigger == "conclusion" and "The seats are still split 2 to 1." in raised.detail

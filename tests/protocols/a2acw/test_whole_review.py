@@ -37,6 +37,8 @@ async def test_the_first_read_is_blind_and_its_points_are_merged_into_one_docket
         assert "run_python" in asked.tools and SOUND in asked.prompt
         assert not re.search("Be brief|A first read by|two-tailed", asked.prompt)
     assert state.settings.second_reader and not state.claims
+    (raised,) = state.waiting_on
+    assert "worth testing?" in raised.question and "one turn from every seat" in raised.recommended.effect
     assert [(i["id"], i["kind"], i["severity"], i["raised_by"]) for i in review_of(state)["docket"]] == [
         ("D1", "fault", "critical", ["A", "C"]),
         ("D2", "statistic", "major", []),
