@@ -68,7 +68,8 @@ async def test_a_replay_in_a_real_terminal_loads_no_provider_and_no_httpx(databa
     command = [NAYSAY, "replay", "--speed", "16"]
     (tmp_path / "sitecustomize.py").write_text(
         "import atexit, pathlib, sys\n"
-        "atexit.register(lambda: pathlib.Path('modules').write_text(' '.join(sys.modules)))"
+        "loaded = lambda: ' '.join(filter(sys.modules.get, sys.modules))\n"
+        "atexit.register(lambda: pathlib.Path('modules').write_text(loaded()))"
     )
     with Terminal(command, (120, 35), PYTHONPATH=str(tmp_path)) as terminal:
         terminal.wait_for("play again")

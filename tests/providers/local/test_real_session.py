@@ -8,7 +8,7 @@ from naysay.cli.main import cli
 
 @pytest.mark.local_model
 def test_a_short_session_runs_on_the_smallest_built_in_model(database):
-    flags = "--seat local/tiny --seat local/tiny --max-exchanges 2 --seed 1 --headless --yes --json"
+    flags = "--seat local/tiny --seat local/tiny --max-exchanges 2 --max-tokens 120 --headless --yes --json"
     result = CliRunner().invoke(
         cli, ["run", "--question", "Is 91 prime?", *flags.split()], catch_exceptions=False
     )

@@ -126,14 +126,18 @@ async def test_a_draft_and_its_data_are_read_while_keys_still_work(database, tmp
     (tmp_path / "draft.md").write_text("Crashes fell by 25%.")
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "crashes.csv").write_text("year,crashes\n2019,120\n2020,90\n")
-    read, reading, let_go = sources.read_source, threading.Event(), threading.Event()
-    monkeypatch.setattr(
-        sources, "read_source", lambda *file: reading.set() or (let_go.wait(60) and read(*file))
-    )
+    read, reading, let_go = sources.read_sources, threading.Event(), threading.Event()
+
+    def read_when_let_go(*file, **options):
+        reading.set()
+        assert let_go.wait(60)
+        return read(*file, **options)
+
+    monkeypatch.setattr(sources, "read_sources", read_when_let_go)
     async with starting(database) as ui:
         await ui.press("ctrl+r")
         await answer(ui, "Review which draft?", "dra")
-        await asyncio.to_thread(reading.wait, 60)
+        assert await asyncio.to_thread(reading.wait, 60)
         await ui.press("f1")
         await ui.see("Help")
         await ui.press("escape")

@@ -125,7 +125,7 @@ async def test_an_open_view_survives_going_back_to_before_the_session(key):
         assert "ash" in ui.text or "C2" in ui.text or "Q2" in ui.text
         ui.screen.feed.state = fold("s1", [])
         await changed(ui)
-        assert "C2" not in ui.text and "Q2" not in ui.text
+        await ui.until(lambda: "C2" not in ui.text and "Q2" not in ui.text)
 
 
 async def test_scrolling_up_stops_following_and_end_resumes_it():
