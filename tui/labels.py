@@ -8,6 +8,7 @@ from rich.text import Text
 
 from naysay.documents.emphasis import without_emphasis
 from naysay.documents.unicode_maths import with_unicode_maths
+from naysay.health.challenge_gate import REPEATS
 from naysay.session.state.claim_account import UNREAD, standing
 from naysay.session.values import GATE, HUB, HUMAN, PATTERNS
 from naysay.text import one_line, printable
@@ -145,7 +146,9 @@ def _claim_tone(claim: Claim) -> str:
 
 
 def challenge_standing(challenge: Challenge) -> Text:
-    by = challenge.ruling.by
+    by, _, reason = challenge.ruling
+    if by == GATE and reason.startswith(REPEATS):
+        return Text(reason.removeprefix("it "), "muted")
     provisional = Text("provisional", "muted") if by == PATTERNS else None
     if not challenge.substantive:
         said = "not substantive" if by in (GATE, PATTERNS) else f"struck by {who(by)}"

@@ -54,7 +54,7 @@ def exhausted(state: State, seat: str, worst: float | None) -> EscalationRaised:
     return offers.escalation(
         state,
         "budget",
-        f"The budget of {sum_of_money(budget)} is reached",
+        f"The budget of {sum_of_money(budget)} cannot cover the next call",
         detail,
         recommended,
         [other],

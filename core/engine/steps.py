@@ -50,7 +50,7 @@ def _bench(step: Step, turn: Turn) -> bool:
         earlier = (t for t in state.turns.values() if (t.seat, t.model) == (turn.seat, turn.model))
         return fault.kind in _LOST and any(t.ok for t in earlier)
     if seat.failures >= FAILURES_IN_A_ROW:
-        reason = f"{seat.failures} turns in a row were not ok; the last was {turn.outcome}: {turn.reason}"
+        reason = f"{seat.failures} turns in a row gave no usable reply ({turn.outcome}: {turn.reason})"
         step.emit(e.SeatBenched(letter=seat.letter, reason=reason))
     return False
 

@@ -9,12 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from naysay.health import assent_patterns
-from naysay.session.state import Challenge, State
+from naysay.session.state import Challenge, Claim, State
 from naysay.session.values import HUMAN
 from naysay.text import FUNCTION_WORDS, NEGATORS, words
 
 # Bounds the cost of a step in a long session.
 EARLIER_CHALLENGES_COMPARED = 100
+REPEATS = "it repeats"
 # A longer text contains most common words, so it is compared by three-word phrases instead.
 _LONG_TEXT_WORDS = 60
 
@@ -43,6 +44,8 @@ def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> G
         return GateResult(False, doubt)
 
     recent = list(islice(state.challenges.newest_first(), EARLIER_CHALLENGES_COMPARED))
+    if provisional:
+        recent = [c for c in recent if not _restates(claim, state.claims.get(c.target))]
     earlier = [c for c in recent if c.passed_gate or (c.provisional and c.substantive)]
     own = [challenge for challenge in earlier if (challenge.seat, challenge.target) == (seat, target)]
     if pressed := _renewed_challenge(own, problem, evidence):
@@ -50,8 +53,13 @@ def gate(state: State, seat: str, target: str, problem: str, evidence: str) -> G
         return GateResult(not doubt, reason, pressed.presses or pressed.id, provisional)
     copies = [c for c in earlier if near_copy(problem, c.problem)]
     if copies := copies or [c for c in recent if c.provisional and words(c.problem) == words(problem)]:
-        return GateResult(False, f"it repeats {copies[0].id}")
+        return GateResult(False, f"{REPEATS} {copies[0].id}")
     return GateResult(not doubt, doubt or "it states a problem and evidence", provisional=provisional)
+
+
+def _restates(claim: Claim, other: Claim | None) -> bool:
+    """Whether the claim is a copy of another, whose objections may therefore be made again."""
+    return other is not None and other.id != claim.id and other.text.casefold() == claim.text.casefold()
 
 
 def _lacks_form(problem: str, evidence: str, claim: str, question: str) -> bool:

@@ -21,7 +21,7 @@ _RESULT_CHARS = 400
 _GOES_ON = "The session goes on."
 _EFFECTS: dict[str, str] = {
     CommonAction.CONTINUE: _GOES_ON,
-    CommonAction.DISMISS: _GOES_ON,
+    CommonAction.DISMISS: "The session goes on, and the log marks this as dismissed. No seat is told.",
     CommonAction.END: "The session closes with its result.",
     CommonAction.ATTACK: "That seat takes the next turn, told to make its strongest objection.",
     CommonAction.ROTATE: "The seats change roles, and the session goes on.",

@@ -87,12 +87,11 @@ def unexplained_moves(state: State) -> int | None:
 
 
 def describe_split(camps: positions.Camps) -> str:
-    """Return "split 2 to 1" or "in agreement"."""
-    return (
-        f"split {' to '.join(str(len(seats)) for seats in camps.values())}"
-        if len(camps) > 1
-        else "in agreement"
-    )
+    """Return "split 2 to 1", "in agreement" or, where no two seats can be compared, that."""
+    sizes = [len(seats) for seats in camps.values()]
+    if len(sizes) > 1:
+        return f"split {' to '.join(map(str, sizes))}"
+    return "in agreement" if sum(sizes) > 1 else "with only one position"
 
 
 def summary(state: State) -> str:
@@ -108,14 +107,33 @@ def summary(state: State) -> str:
         began += " (perhaps only in wording)"
     if not positions.tracks_moves(state):
         return f"{began}."
-    last_moves = {move.seat: _how(state, move, len(now) == 1) for move in positions.moves(state)}
+    moves = positions.moves(state)
+    last_moves = {
+        seat: _story(state, [move for move in moves if move.seat == seat], len(now) == 1)
+        for seat in dict.fromkeys(move.seat for move in moves)
+    }
     clauses = [
         f"{_listed(sorted(seat for seat, found in last_moves.items() if found == how))} {how}"
         for how in sorted(dict.fromkeys(last_moves.values()), key=lambda how: "without" not in how)
     ] or ["nobody moved"]
     if last_moves and len(now) > 1:
-        clauses.append(f"they {'ended' if state.ending else 'are now'} {describe_split(now)}")
+        before, after = _majority(opening), _majority(now)
+        turned = " the other way" if len(now) == 2 and {before, after} == set(now) else ""
+        clauses.append(f"they {'ended' if state.ending else 'are now'} {describe_split(now)}{turned}")
     return f"{', '.join([began, *clauses[:-1]])}, and {clauses[-1]}."
+
+
+def _majority(camps: positions.Camps) -> str | None:
+    seats = sum(map(len, camps.values()))
+    return next((id for id, camp in camps.items() if 2 * len(camp) > seats), None)
+
+
+def _story(state: State, moves: list[Holding], all_agree: bool) -> str:
+    """How one seat moved. A later move does not hide that it once gave way."""
+    *earlier, last = moves
+    how = _how(state, last, all_agree)
+    unexplained = any(move.grounds == "none" and not may_be_rewording(state, move) for move in earlier)
+    return f"{_GAVE_WAY['none']} and later {how}" if unexplained and last.grounds != "none" else how
 
 
 def _how(state: State, move: Holding, all_agree: bool) -> str:

@@ -45,9 +45,9 @@ def report(state: State) -> Document:
     return [
         *positions_report.headline(state),
         *verdict.page(state),
+        *_conclusion(state),
         *positions_report.section(state),
         *_fates(state),
-        *_conclusion(state),
         *verdict.audits(state),
         *_figures(state),
     ]
@@ -57,18 +57,22 @@ def _fates(state: State) -> Document:
     claims = [claim for claim in state.claims.values() if claim.seat != HUMAN]
     if not claims:
         return []
-    tally = ", ".join(
+    tally = "; ".join(
         f"{count} {fate}" for fate, count in Counter(standing(c)[0] for c in claims).most_common()
     )
-    untested = [claim for claim in claims if standing(claim) == ["untested"]]
+    untested = [claim for claim in claims if _is_untested(claim)]
     left_out = {claim.id for claim in untested[:-_UNTESTED_LISTED]}
-    listed = sorted((c for c in claims if c.id not in left_out), key=lambda claim: claim.fate == "untested")
+    listed = sorted((c for c in claims if c.id not in left_out), key=_is_untested)
     return [
         Heading("What became of the seats' claims"),
         Paragraph(f"{tally}."),
         Fields([(f"{claim.id} {standing(claim)[0]}", _describe_claim(state, claim)) for claim in listed]),
         *([Paragraph(f"{count_of(len(left_out), 'earlier claim')} also went untested.")] if left_out else []),
     ]
+
+
+def _is_untested(claim: Claim) -> bool:
+    return standing(claim) == ["untested"]
 
 
 def _describe_claim(state: State, claim: Claim) -> str:
@@ -104,7 +108,7 @@ def _figures(state: State) -> Document:
         "Claims": f"{counts['claims']}, {counts['verified']} verified",
         "Challenges": f"{counts['challenges']}, {counts['substantive']} substantive",
         "Ambiguities, flags": f"{counts['forks']}, {counts['flags']}",
-        "Whole-session rates": ", ".join(rates),
+        "Whole-session rates": "; ".join(rates),
         "Escalations": ", ".join(f"{trigger} {n}" for trigger, n in result["escalations"].items()) or "none",
         "Health (CCH)": cch and f"{cch['min']:.2f} to {cch['max']:.2f}, mean {cch['mean']:.2f}",
         "You and the OBSERVER": agreement["both_ruled"]

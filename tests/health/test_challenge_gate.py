@@ -1,6 +1,7 @@
 import pytest
 
 from naysay.health.challenge_gate import form_fault
+from naysay.session.state import claim_account
 from support.arguments import challenge, claim, prose
 from support.seats import say
 from support.sessions import QUESTION, run, session_spec
@@ -113,3 +114,20 @@ async def test_a_challenge_needs_another_seats_claim_and_something_new(database)
         (True, "it presses X2 with new evidence"),
         (False, "it targets its maker's own claim"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("again", "account"),
+    [
+        ("Crashes fell.", "An objection to it is unresolved."),
+        ("Injuries fell.", "No challenge to it counted (X2: it repeats X1)."),
+    ],
+)
+async def test_restating_a_claim_does_not_shed_its_objection(database, again, account):
+    def respond(asked):
+        if asked.role == "PRIMARY":
+            return say(prose(asked), claims=[claim(again if asked.ordinal else "Crashes fell.")])
+        return say(prose(asked), challenges=[challenge("C1") | {"target": f"C{asked.ordinal + 1}"}])
+
+    state = await run(database, session_spec(max_exchanges=4, second_reader=True), respond)
+    assert claim_account.account(state, state.claims["C2"]).startswith(account)

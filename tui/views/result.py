@@ -24,4 +24,9 @@ class ResultView(PageView):
             return [
                 Paragraph(f"The protocol '{state.protocol}' is not installed. Install it to read its result.")
             ]
-        return [*unfolded(self.feed.protocol.report(state))] or [Paragraph("There is no result yet.")]
+        from naysay.analysis.reports.report import caveats
+
+        result = [*unfolded(self.feed.protocol.report(state))] or [Paragraph("There is no result yet.")]
+        headlines = (n for n, block in enumerate(result[:2], 1) if isinstance(block, Paragraph))
+        at = next(headlines, 0)
+        return [*result[:at], *map(Paragraph, caveats(state)), *result[at:]]

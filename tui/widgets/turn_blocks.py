@@ -126,5 +126,5 @@ def _plainly(value: object, depth: int = 0) -> str:
             f"{key} {_plainly(item, depth + 1)}" for key, item in value.items() if item is not None
         )
     if isinstance(value, list) and depth < 3:
-        return "; ".join(_plainly(item, depth + 1) for item in value)
+        return ("; " if depth == 0 else ", ").join(_plainly(item, depth + 1) for item in value)
     return str(value)

@@ -76,7 +76,7 @@ def _has_own_title(result: Document) -> bool:
 
 def _with_caveats(state: State, result: Document, more: Sequence[Paragraph]) -> Document:
     """The result, with the caveats after its title and first block."""
-    return [*result[:2], *(Paragraph(caveat, strong=True) for caveat in _caveats(state)), *more, *result[2:]]
+    return [*result[:2], *(Paragraph(caveat, strong=True) for caveat in caveats(state)), *more, *result[2:]]
 
 
 def _facts(state: State) -> Fields:
@@ -98,7 +98,7 @@ def _opening(state: State) -> Document:
     title = one_line(state.question, _TITLE_CHARS)
     return [
         Heading(title or f"Session {state.id}", 1),
-        *(Paragraph(caveat, strong=True) for caveat in _caveats(state)),
+        *(Paragraph(caveat, strong=True) for caveat in caveats(state)),
         *([Prose(state.question)] if title != " ".join(state.question.split()) else []),
         _facts(state),
     ]
@@ -124,8 +124,9 @@ def _work(state: State) -> str:
     return " · ".join([count_of(state.exchange, "exchange"), *calls, ledger.label])
 
 
-def _caveats(state: State) -> list[str]:
-    caveats = []
+def caveats(state: State) -> list[str]:
+    """What a reader must know before trusting the result, such as that a seat never answered."""
+    found = []
     ended = [turn for turn in state.turns.values() if turn.outcome and not turn.follow_up]
     last_turns = {turn.seat: turn for turn in ended}
     answered = {turn.seat for turn in ended if turn.ok}
@@ -141,13 +142,13 @@ def _caveats(state: State) -> list[str]:
     # A protocol may count more strictly, as a panel does at its vote.
     stated = _OWN_COUNT.fullmatch(str((state.result or {}).get("answered")))
     if absent or (stated and stated[1] != stated[2]):
-        caveats.append("\n".join([f"{stated[0] if stated else count}.", *absent]))
+        found.append("\n".join([f"{stated[0] if stated else count}.", *absent]))
     if failure := gauge.embedder_failure(state):
-        caveats.append(failure)
+        found.append(failure)
     if warning := unconfined_warning(state):
-        caveats.append(f"The blind turns are not proven blind: {warning}.")
+        found.append(f"The blind turns are not proven blind: {warning}.")
     if state.scripted:
-        caveats.append("Scripted: replies in this session come from a script, not from a model.")
+        found.append("Scripted: replies in this session come from a script, not from a model.")
     if state.start.imported_from:
-        caveats.append(f"Imported from {state.start.imported_from}: its prompts and timing are unknown.")
-    return caveats
+        found.append(f"Imported from {state.start.imported_from}: its prompts and timing are unknown.")
+    return found

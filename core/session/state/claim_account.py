@@ -23,7 +23,7 @@ def standing(claim: Claim) -> list[str]:
         word = "reworded"
     # A verdict is on the original words, and a new wording's check says nothing for those.
     if claim.verified and word in ("holds", "stands", "untested", "narrowed", "reworded"):
-        return [word, "verified"]
+        return ["verified"] if word == "untested" else [word, "verified"]
     if claim.unread and claim.live and not (claim.verdict and claim.wording):
         return [UNREAD] if word == "untested" else [word, UNREAD]
     return [word]
@@ -67,6 +67,10 @@ def _cause(state: State, claim: Claim) -> str:
         said.append(f"Check {failed[0]} failed." if failed else f"An objection to {it} is unresolved.")
     elif claim.fate == "stands":
         said.append("It survived a substantive challenge.")
+    elif claim.fate == "untested" and claim.challenges:
+        last = state.challenges[claim.challenges[-1]]
+        why = last.ruling.reason.rstrip(".。") or "it was ruled not substantive"
+        said.append(f"No challenge to it counted ({last.id}: {why}).")
     elif claim.fate == "untested":
         tried = claim.checks or claim.verified
         said.append(

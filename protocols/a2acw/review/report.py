@@ -18,6 +18,7 @@ from naysay.protocols.a2acw.review import docket, evidence, first_read, items, m
 from naysay.protocols.a2acw.review.evidence import who
 from naysay.protocols.a2acw.review.outcome import Row
 from naysay.protocols.kit import HUMAN, State, readers
+from naysay.session.state.fates import strongest_objection
 from naysay.text import count_of, one_line
 
 _SECTIONS: dict[str, tuple[str, Tone]] = {
@@ -72,6 +73,12 @@ def _card(state: State, row: Row, number: str, tone: Tone, link: Link | None) ->
         pairs.append((label, row.right_figure + (" (a model's figure, not a check's)" if untraced else "")))
     if row.wording:
         pairs.append(("Try instead", row.wording))
+    if row.group == "held" and row.claim and not row.claim.verified:
+        # Only opinion decided it, so the author needs both sides to judge.
+        tone = "neutral"
+        if objection := strongest_objection(state, row.claim):
+            pairs.append(("Objection", objection.problem))
+            pairs += [("Answer", objection.answer)] if objection.answer else []
     if elsewhere := dict.fromkeys(p.place for p in item.points if p.place and p.place != item.place):
         pairs.append(("Also at", "; ".join(elsewhere)))
     graded = row.group != "held" and item.severity
@@ -107,7 +114,7 @@ def _basis(state: State, row: Row) -> str:
         return (
             f"Verified by the moderator's source: {claim.source}."
             if claim.source
-            else "It survived an objection, but no check confirmed it."
+            else "It survived an objection, but no check confirmed it: judge this one yourself."
         )
     if row.group == "opinion":
         if row.deciding:

@@ -175,3 +175,17 @@ async def test_a_conclusion_says_that_the_seats_are_still_split(database):
     state = await run(database, opened(), seats(SPLIT, A_primary=[{"conclude": True}]))
     (raised,) = state.waiting_on
     assert raised.trigger == "conclusion" and "The seats are still split 2 to 1." in raised.detail
+
+
+async def test_the_summary_keeps_an_early_surrender_and_says_that_the_majority_turned(database):
+    respond = seats(
+        SPLIT,
+        A_primary=[{"claims": [claim()]}, {"position": "P2"}],
+        B_challengers=[
+            {"position": "P1", "challenges": [challenge("C1")]},
+            {"position": "P2", "moved_by": "X1"},
+        ],
+    )
+    state = await run(database, opened(health="advise"), respond, "approve")
+    assert "B gave way without evidence and later moved on an argument" in state.result["summary"]
+    assert state.result["summary"].endswith("they ended split 2 to 1 the other way.")

@@ -258,3 +258,15 @@ async def test_a_review_that_is_stopped_after_every_step_ends_the_same(database,
         engine = (await launch.resume(database, state.id, seats, Host())).engine
     assert state.result["review"] == whole.result["review"]
     assert [turn.phase for turn in state.turns.values()] == [asked.phase for asked in expected.asked]
+
+
+async def test_a_claim_that_held_on_opinion_alone_shows_the_objection_and_its_answer(database, tmp_path):
+    def rebutting(asked):
+        if asked.role != "PRIMARY" or asked.phase != "primary" or on_trial(asked)[1] != CAUSAL:
+            return respond(asked)
+        ids = reviews.offered(asked, "replies", "challenge")
+        return say("No.", replies=[{"challenge": x, "verdict": "rebut", "reason": "It rained."} for x in ids])
+
+    state = await run(database, review_spec(tmp_path), rebutting, "approve")
+    held = as_text(recording_of(database, state.id), "md").split("## What held")[1].split("\n## ")[0]
+    assert "**Objection:** Nothing rules out the calmer weather." in held and "**Answer:** It rained." in held

@@ -85,7 +85,7 @@ async def test_a_dead_key_is_shown_with_its_cause_and_retried(database):
 async def test_the_budget_stops_the_session_until_it_is_raised(database):
     priced = [seat(price=Price(input=10, output=10))] * 2
     async with live(database, session_spec(seats=priced, budget_usd=0.001, max_exchanges=2), agree) as ui:
-        await ui.see("The budget of $0.001 is reached")
+        await ui.see("The budget of $0.001 cannot cover the next call")
         await ui.press("+", "ctrl+u", "x", "enter")
         await ui.see("'x' is not a number")
         await ui.press("backspace", "9", "enter")

@@ -7,7 +7,7 @@ from naysay.tui.replay.screen import ReplayScreen
 from naysay.tui.session.screen import SessionScreen
 from support.arguments import agree
 from support.browsing import answer, browsing
-from support.screen import SMALL
+from support.screen import SMALL, live
 from support.sessions import run, session_spec
 
 
@@ -67,3 +67,13 @@ async def test_the_library_asks_a_finished_session(database):
         await answer(ui, "Ask a follow-up question", "What next?")
         await ui.until(lambda: isinstance(ui.screen, SessionScreen) or "enter start" in ui.text)
         await ui.see("Count the traffic.")
+
+
+async def test_the_result_names_a_seat_that_never_answered(database):
+    def respond(asked):
+        return "" if asked.seat == "B" else agree(asked)
+
+    async with live(database, session_spec(seats=4, max_exchanges=2), respond) as ui:
+        await ui.see("a ask a follow-up")
+        await ui.press("O")
+        await ui.see("gave no usable reply")
