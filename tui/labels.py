@@ -8,9 +8,8 @@ from rich.text import Text
 
 from naysay.documents.emphasis import without_emphasis
 from naysay.documents.unicode_maths import with_unicode_maths
-from naysay.health.challenge_gate import REPEATS
 from naysay.session.state.claim_account import UNREAD, standing
-from naysay.session.values import GATE, HUB, HUMAN, PATTERNS
+from naysay.session.values import GATE, HUB, HUMAN, PATTERNS, REPEATS
 from naysay.text import one_line, printable
 
 if TYPE_CHECKING:

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from naysay.health import assent_patterns
 from naysay.session.state import Challenge, Claim, State
-from naysay.session.values import HUMAN
+from naysay.session.values import HUMAN, REPEATS
 from naysay.text import FUNCTION_WORDS, NEGATORS, words
 
 # Bounds the cost of a step in a long session.
 EARLIER_CHALLENGES_COMPARED = 100
-REPEATS = "it repeats"
 # A longer text contains most common words, so it is compared by three-word phrases instead.
 _LONG_TEXT_WORDS = 60
 

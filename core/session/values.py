@@ -11,6 +11,8 @@ HUB = "hub"
 HUMAN = "human"
 # Who else rules on a challenge: the gate on its form, and the patterns, provisionally, on its words.
 GATE, PATTERNS = "gate", "patterns"
+# How the gate's reason begins for a copy of an earlier challenge.
+REPEATS = "it repeats"
 # Why a turn that was open at the end was stopped.
 ENDED = "the session was ended"
 # The phase of a turn that answers a question asked after the end.
