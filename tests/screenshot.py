@@ -12,10 +12,10 @@ from support.browsing import replaying
 
 async def main():
     (recording,) = read_recordings(SAMPLE)
-    at = recording.state.last_escalation("homogenised").seq
+    end_of_opening = recording.state.turns["T4"].seq - 2
     with tempfile.TemporaryDirectory() as folder, Database(Path(folder) / "empty.db") as database:
-        async with replaying(database, SAMPLE, (140, 40), at) as ui:
-            await ui.see("Recommended")
+        async with replaying(database, SAMPLE, (140, 28), end_of_opening) as ui:
+            await ui.see("P2 4469")
             ui.picture(Path(__file__).parents[1] / "docs" / "screen.png")
 
 

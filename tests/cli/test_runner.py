@@ -173,8 +173,5 @@ def test_the_shell_completes_protocols_and_sessions(naysay, database, monkeypatc
 @pytest.mark.parametrize("command", ["replay", "show"])
 def test_the_shipped_recording_is_of_real_models_and_opens_from_an_empty_library(naysay, command):
     status, shown, _ = naysay(command, "sample", "--json")
-    assert (status, shown["exchanges"], {seat["model"] for seat in shown["seats"]}) == (
-        0,
-        20,
-        {"local/small"},
-    )
+    assert (status, {seat["model"] for seat in shown["seats"]}) == (0, {"local/large"})
+    assert shown["health"]["split"] > 0 and shown["tool_calls"] and shown["escalations"]
