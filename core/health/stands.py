@@ -22,6 +22,7 @@ def on_claim(state: State, claim: Claim, first: Challenge | None = None) -> list
     found = [
         *(challenging(challenge) for challenge in challenges),
         *(reply for challenge in challenges if (reply := replying(state, challenge))),
+        *uncounted(state, claim),
         *_readings(checks),
     ]
     confidence = f", with {claim.confidence} confidence" if claim.confidence is not None else ""
@@ -50,6 +51,17 @@ def claiming(claim: Claim) -> Position:
 def challenging(challenge: Challenge) -> Position:
     text = f"challenges {challenge.target} ({challenge.id}, {challenge.status}): {challenge.problem}"
     return Position(challenge.seat, text, challenge.evidence)
+
+
+def uncounted(state: State, claim: Claim) -> list[Position]:
+    """The last objection to the claim of each seat that has no substantive one."""
+    latest = {state.challenges[id].seat: state.challenges[id] for id in claim.challenges}
+    disputing = {challenge.seat for challenge in disputes(state, claim)}
+    return [
+        Position(seat, f"objected to {claim.id} ({challenge.id}, not substantive): {challenge.problem}")
+        for seat, challenge in latest.items()
+        if seat not in disputing and not challenge.substantive
+    ]
 
 
 def replying(state: State, challenge: Challenge) -> Position | None:

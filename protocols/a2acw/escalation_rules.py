@@ -227,7 +227,8 @@ def _stands_on_turn(state: State, turn: Turn, also: Sequence[Challenge] = ()) ->
     objections = [stands.challenging(challenge) for challenge in challenges]
     matters = dict.fromkeys([*turn.claims, *(c.target for c in challenges if c.target in state.claims)])
     claimed = [stands.claiming(state.claims[id]) for id in matters]
-    found = [*stands.on_answer(state, objections), *claimed]
+    uncounted = [stand for id in matters for stand in stands.uncounted(state, state.claims[id])]
+    found = [*stands.on_answer(state, [*objections, *uncounted]), *claimed]
     found.sort(key=lambda stand: stand.seat != turn.seat)
     checks = [*turn.checks, *(id for claim in matters for id in state.claims[claim].checks)]
     found = stands.with_checks(found, [state.checks[id] for id in checks])

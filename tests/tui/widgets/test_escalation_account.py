@@ -14,6 +14,7 @@ from naysay.tui.session.alerts import notification
 from naysay.tui.widgets.escalation_dock import EscalationDock
 from support import disputes
 from support.screen import SMALL, live, showing
+from support.seats import say
 from support.sessions import run
 from support.staged import argued
 
@@ -45,6 +46,18 @@ async def test_the_same_account_is_given_headless(database, tmp_path):
     assert told["crashed_checks"][0].startswith("Check K2 of C1, by A, gave no result")
     shown = to_markdown(waiting(state, tmp_path / "any.db"))
     assert "Were the sections randomised" in shown and "32 of 120" in shown and "add a note first" in shown
+
+
+@pytest.mark.parametrize("others", [disputes.concluding, disputes.lapsing])
+async def test_a_seat_whose_objection_did_not_count_is_not_shown_as_silent(database, others):
+    def respond(asked):
+        if asked.role == "CHALLENGER":
+            return say("No.", challenges=[{"target": "C1", "problem": disputes.PROBLEM, "evidence": ""}])
+        return others(asked)
+
+    state = await run(database, disputes.spec(), respond)
+    (stand,) = [stand.text for stand in state.waiting_on[0].positions if stand.seat == "B"]
+    assert stand.startswith("objected to C1 (X") and stand.endswith(f"not substantive): {disputes.PROBLEM}")
 
 
 async def test_an_escalation_stores_no_result_of_a_check(database):
