@@ -135,7 +135,6 @@ async def test_a_position_that_is_only_reworded_is_no_move(database):
 
 @pytest.mark.parametrize("setting", ["opening = true", "[a2acw]\nopening = true"])
 def test_a_session_file_turns_it_on_for_scripted_seats(tmp_path, setting):
-    (file := tmp_path / "s.toml").write_text(
-        f'question = "Why?"\nseats = ["script/demo", "script/demo"]\n{setting}'
-    )
+    seat = '{ model = "script/demo", extra = { delay = 0 } }'
+    (file := tmp_path / "s.toml").write_text(f'question = "Why?"\nseats = [{seat}, {seat}]\n{setting}')
     assert json.loads(naysay("run", file, "--max-exchanges", 1, "--json").stdout)["health"]["split"] == 0.5
