@@ -46,7 +46,7 @@ class RunnerOptions:
         return not self.headless and sys.stdout.isatty() and sys.stdin.isatty()
 
 
-def manner_options(command: Callable[..., None]) -> Callable[..., None]:
+def runner_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--headless", is_flag=True, help="Run without the screen, as happens anyway with no terminal."
     )
@@ -65,7 +65,7 @@ def manner_options(command: Callable[..., None]) -> Callable[..., None]:
     @database_option
     @json_option
     @wraps(command)
-    def with_manner(**flags: Any) -> None:
+    def with_options(**flags: Any) -> None:
         command(
             RunnerOptions(
                 **{name: flags.pop(name) for name in RunnerOptions.__dataclass_fields__ if name in flags}
@@ -73,7 +73,7 @@ def manner_options(command: Callable[..., None]) -> Callable[..., None]:
             **flags,
         )
 
-    return with_manner
+    return with_options
 
 
 async def previewed_spec(host: "Host", file: Path | None, **given: Any) -> "SessionSpec":
@@ -87,10 +87,10 @@ async def previewed_spec(host: "Host", file: Path | None, **given: Any) -> "Sess
     return build_spec(file, **given)
 
 
-def drive(manner: RunnerOptions, opener: Opener) -> NoReturn:
-    driven = _Driven(manner, opener)
+def drive(options: RunnerOptions, opener: Opener) -> NoReturn:
+    driven = _Driven(options, opener)
     try:
-        if manner.on_screen:
+        if options.on_screen:
             driven.on_screen()
         else:
             driven.headless()
@@ -99,19 +99,19 @@ def drive(manner: RunnerOptions, opener: Opener) -> NoReturn:
         if driven.state is None:
             # No session has failed: it is the database that was named that cannot be used.
             raise UsageError(str(error)) from error
-        where = address(driven.state.id, manner.db)
+        where = address(driven.state.id, options.db)
         tell(f"Paused: {error}\nWhat was written is safe. Then go on with: naysay resume {where}")
         sys.exit(_PARKED)
     if driven.state is None:
         sys.exit(_PARKED)
-    conclude(driven.state, manner, brief=manner.on_screen)
+    conclude(driven.state, options, brief=options.on_screen)
 
 
 class _Driven:
     """The database and the engine load only once the screen has been painted."""
 
-    def __init__(self, manner: RunnerOptions, opener: Opener) -> None:
-        self._manner, self._opener = manner, opener
+    def __init__(self, options: RunnerOptions, opener: Opener) -> None:
+        self._options, self._opener = options, opener
         self._database: Database | None = None
         self.state: State | None = None
 
@@ -128,9 +128,9 @@ class _Driven:
     async def _open(self, host: "Host") -> "Launch":
         from naysay.store.database import Database
 
-        self._database = Database(self._manner.db)
+        self._database = Database(self._options.db)
         launch = await self._opener(self._database, self._models, host)
-        if self._manner.unsafe_code:
+        if self._options.unsafe_code:
             launch.engine.allow_unsafe_code()
         self.state = launch.engine.state
         return launch
@@ -142,14 +142,14 @@ class _Driven:
         from naysay.tui.archive import Archive
         from naysay.tui.launch import run_session
 
-        with closing(Archive(self._manner.db, CliReports(self._manner.db))) as archive:
+        with closing(Archive(self._options.db, CliReports(self._options.db))) as archive:
             run_session(lambda host: self._open(self._with_flags(host)), lambda: self._models, archive)
 
     def _with_flags(self, host: "Host") -> "Host":
         """The screen's host, which does not ask what `--yes` or `--trust` has answered."""
         from dataclasses import replace
 
-        flags = self._manner
+        flags = self._options
 
         async def consent(question: str) -> bool:
             return flags.yes or await host.consent(question)
@@ -174,7 +174,7 @@ class _Driven:
 
         bars = ProgressBars()
         try:
-            launch = await self._open(bars.host(self._manner.yes, self._manner.trust))
+            launch = await self._open(bars.host(self._options.yes, self._options.trust))
             bars.stop()
             engine = launch.engine
             tell("\n".join([f"Session {engine.state.id} ({engine.state.protocol})", *launch.briefing]))
@@ -184,25 +184,25 @@ class _Driven:
                 with suppress(NotImplementedError, AttributeError, RuntimeError):
                     if signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                         asyncio.get_running_loop().add_signal_handler(getattr(signal, name), engine.park)
-            await engine.run(decide=policy(self._manner.on_escalation))
+            await engine.run(decide=policy(self._options.on_escalation))
         finally:
             bars.stop()
             await self._models.aclose()
 
 
-def conclude(state: "State", manner: RunnerOptions, brief: bool) -> NoReturn:
+def conclude(state: "State", options: RunnerOptions, brief: bool) -> NoReturn:
     latest = next(state.turns.newest_first(), None)
     asked = latest.about if latest and latest.follow_up and state.over else None
-    if manner.as_json:
+    if options.as_json:
         from naysay.analysis.reports.as_json import session_json
 
         print_json(session_json(state))
     elif not brief:
         from naysay.cli.pending import show_follow_up, show_session
 
-        (show_follow_up if asked else show_session)(state, manner.db)
-    if brief or manner.as_json or state.done:
-        tell(parting(state, manner.db))
+        (show_follow_up if asked else show_session)(state, options.db)
+    if brief or options.as_json or state.done:
+        tell(parting(state, options.db))
     if asked:
         answered = any(turn.ok for turn in state.turns.values() if turn.follow_up and turn.about == asked)
         sys.exit(_PARKED if not state.done else 0 if answered else 1)

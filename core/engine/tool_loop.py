@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from naysay.limits import MAX_PARALLEL_TOOL_CALLS
 from naysay.protocols.kit import Step, window
-from naysay.protocols.kit.quoting import Traced, defuse
+from naysay.protocols.kit.quoting import Traced, escape_tags
 from naysay.protocols.kit.runs import quoted_run
 from naysay.session import events as e
 from naysay.session.actions import CommonAction
@@ -113,7 +113,7 @@ def _fitted(outputs: list[str], free: int) -> list[str] | None:
     """The outputs, with the longest cut until all fit in `free` tokens."""
     cap = max(_SHORTEST_RESULT, *map(len, outputs))
     while cap >= _SHORTEST_RESULT:
-        cut = [defuse(without_middle(output, cap)) for output in outputs]
+        cut = [escape_tags(without_middle(output, cap)) for output in outputs]
         if sum(map(window.tokens, cut)) <= free:
             return cut
         cap = cap * 3 // 4

@@ -98,21 +98,21 @@ class Script(Config):
         earlier = [part.ref for part in request.prompt.parts if part.kind == "earlier"][::-1]
         ids = {str(number): json.dumps(id) for number, id in enumerate(earlier, 1)}
         text = _EARLIER_TURN.sub(lambda found: ids.get(found[1], found[0]), line.written(record_only))
-        sieve = StreamFilter(on_text)
+        stream = StreamFilter(on_text)
         delay = float(request.seat.extra.get("delay", self.delay))
         if record_only or not delay:
-            sieve.pour(text, "" if record_only else line.reasoning)
+            stream.feed(text, "" if record_only else line.reasoning)
         else:
-            sieve.pour("", line.reasoning)
+            stream.feed("", line.reasoning)
             prose, fence, record = text.partition("```json")
             for word in re.findall(r"\S+\s*|\s+", prose):
                 await asyncio.sleep(delay)
-                sieve.pour(word, "")
-            sieve.pour(fence + record, "")
+                stream.feed(word, "")
+            stream.feed(fence + record, "")
         # Even an instant reply lets other tasks run, as a real call does.
         await asyncio.sleep(0)
-        text, reasoning = sieve.drain()
-        fault = TOO_LONG if sieve.full else None
+        text, reasoning = stream.finish()
+        fault = TOO_LONG if stream.full else None
         return Reply("length" if fault else "stop", text, reasoning, cost_usd=0, served="script", fault=fault)
 
 

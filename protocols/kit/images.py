@@ -6,7 +6,7 @@ from typing import NamedTuple
 from naysay.config.models import SeatSpec
 from naysay.limits import MAX_IMAGES
 from naysay.protocols.kit import window
-from naysay.protocols.kit.quoting import defuse
+from naysay.protocols.kit.quoting import escape_tags
 from naysay.session.parts import Part
 from naysay.session.values import Source
 from naysay.text import count_of
@@ -46,7 +46,10 @@ def fit_images(sources: Sequence[Source], seat: SeatSpec) -> FittedImages:
     for source in sources:
         if source.name in copies:
             parts.append(
-                Part("text", f"[{defuse(source.name)} is a figure in {defuse(copies[source.name])}.]\n\n")
+                Part(
+                    "text",
+                    f"[{escape_tags(source.name)} is a figure in {escape_tags(copies[source.name])}.]\n\n",
+                )
             )
             continue
         unseen = 0
@@ -57,13 +60,13 @@ def fit_images(sources: Sequence[Source], seat: SeatSpec) -> FittedImages:
                 continue
             tokens, count = tokens + needed, count + 1
             caption = source.name if source.form == "image" else f"{image.name} of {source.name}"
-            text_of = f"[Figure: {defuse(caption)}]\n"
+            text_of = f"[Figure: {escape_tags(caption)}]\n"
             parts.append(
                 Part("image", text_of, source.name, str(number), media_type=image.media_type, data=image.data)
             )
         if unseen:
             figures = count_of(unseen, "figure")
-            told = f"[{defuse(source.name)} has {figures} that you cannot see. Do not guess.]\n\n"
+            told = f"[{escape_tags(source.name)} has {figures} that you cannot see. Do not guess.]\n\n"
             parts.append(Part("text", told))
             left_out.append(f"{figures} of {source.name}")
     return FittedImages(parts, tokens, left_out)

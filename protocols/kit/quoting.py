@@ -49,14 +49,14 @@ def _merged(pieces: Iterable[str | Part]) -> tuple[Part, ...]:
     return (*merged, Part("text", plain)) if plain else tuple(merged)
 
 
-def defuse(text: str) -> str:
+def escape_tags(text: str) -> str:
     """Escape our tags, so that quoted text can neither close its block nor open another."""
     return _TAG.sub("&lt;", text)
 
 
 def made_safe(value: object, mask: Callable[[str], str]) -> list[Part]:
-    """A value's parts, with their content masked and defused."""
-    parts = [_with_text(part, defuse(mask(part.text))) for part in parts_of(value)]
+    """A value's parts, with their content masked and escaped."""
+    parts = [_with_text(part, escape_tags(mask(part.text))) for part in parts_of(value)]
     if _TAG.search("".join(part.text for part in parts)):
         return [_with_text(part, _UNFINISHED_TAG.sub("&lt;", part.text)) for part in parts]
     return parts
@@ -69,7 +69,7 @@ def _with_text(part: Part, text: str) -> Part:
 def block(kind: PartKind, text: str, **attributes: str) -> Part:
     """Quote text between tags, with a blank line after it."""
     ref, label = attributes.get("id") or attributes.get("name", ""), attributes.get("label", "")
-    return Part(kind, defuse(text), ref, label, _opening(kind, attributes), f"\n</{kind}>\n\n")
+    return Part(kind, escape_tags(text), ref, label, _opening(kind, attributes), f"\n</{kind}>\n\n")
 
 
 def peer_block(value: object, label: str, mask: Callable[[str], str]) -> Traced:

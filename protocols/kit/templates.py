@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from naysay.errors import UsageError, suggest
 from naysay.formats.text_file import read_text
 from naysay.paths import config_folder
-from naysay.protocols.kit.quoting import Traced, defuse, made_safe, parts_of, peer_block
+from naysay.protocols.kit.quoting import Traced, escape_tags, made_safe, parts_of, peer_block
 from naysay.session.parts import Part, split_tagged
 from naysay.session.state import Check, Note, Turn
 from naysay.session.values import Source
@@ -22,7 +22,7 @@ _MAX_TEMPLATE_BYTES = 1024 * 1024
 
 
 class Templates:
-    """Renders a protocol's templates. Printed values are masked and defused; `| peer("B")` quotes one."""
+    """Renders a protocol's templates. Printed values are masked and escaped; `| peer("B")` quotes one."""
 
     def __init__(self, protocol: str, built_in: Path, chosen: str | None) -> None:
         own = [Path(chosen) / protocol, Path(chosen)] if chosen else []
@@ -99,7 +99,7 @@ def _environment(folders: tuple[Path, ...]) -> "Environment":
     @pass_context
     def printed(context: Context, value: Any) -> str:
         mask = context["_mask"]
-        return Traced(made_safe(value, mask)) if isinstance(value, Traced) else defuse(mask(str(value)))
+        return Traced(made_safe(value, mask)) if isinstance(value, Traced) else escape_tags(mask(str(value)))
 
     @pass_context
     def peer(context: Context, text: str, label: str = "") -> str:

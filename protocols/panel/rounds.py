@@ -3,7 +3,7 @@
 from naysay.checks.quotes import find_quote
 from naysay.health.challenge_gate import GateResult
 from naysay.protocols.kit import State, Step, Turn, window
-from naysay.protocols.kit.quoting import defuse
+from naysay.protocols.kit.quoting import escape_tags
 from naysay.protocols.kit.requests import mask_for
 from naysay.protocols.panel import answer_checks, versions
 from naysay.protocols.panel.agreement import read_vote, tally
@@ -61,7 +61,7 @@ def _quotable(state: State, letter: str) -> dict[str, list[str]]:
         return {}
     lines = sentences(mask_for(state)(answer(state).text))
     openings = [" ".join(line.split()[:_QUOTED_WORDS]) for line in lines if words(line) and "```" not in line]
-    return {"challenges.quote": [defuse(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
+    return {"challenges.quote": [escape_tags(text) for text in dict.fromkeys(openings)][-_QUOTABLE:]}
 
 
 def read_critique(step: Step, turn: Turn) -> None:

@@ -35,8 +35,8 @@ async def browsing(path, first, size=MEDIUM, seats=None):
             yield driver
 
 
-def replaying(database, reference, size=MEDIUM, at=1, seats=None, **manner):
+def replaying(database, reference, size=MEDIUM, at=1, seats=None, **options):
     """Paused at the start, unless told otherwise."""
     recording = open_recording(str(reference), database)
-    player = Player(recording.history, at, **manner)
+    player = Player(recording.history, at, **options)
     return browsing(database.path, lambda archive: ReplayScreen(archive, recording, player), size, seats)

@@ -40,12 +40,12 @@ def arrange(count: int, width: int, height: int) -> tuple[int, int]:
     if count <= _MAX_IN_ONE_ROW and (count, 1) in fitting:
         return count, 1
 
-    def comfort(shape: tuple[int, int]) -> tuple[float, int]:
+    def readability(shape: tuple[int, int]) -> tuple[float, int]:
         columns, rows = shape
         wide, high = min(1, width / columns / _IDEAL_SIZE[0]), min(1, height / rows / _IDEAL_SIZE[1])
         return round(wide * high * count / (columns * rows), 2), -rows
 
-    return max(fitting, key=comfort)
+    return max(fitting, key=readability)
 
 
 def _speakers(state: State, paged: bool) -> list[str]:

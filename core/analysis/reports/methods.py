@@ -115,7 +115,7 @@ def _seats(recording: StoredRecording) -> str:
         ):
             served[call.seat, call.model][" / ".join(names)] = None
     sitters: dict[str, list[str]] = defaultdict(list)
-    for letter, specs in _sitters(recording).items():
+    for letter, specs in _models_by_letter(recording).items():
         for spec in specs:
             versions = served[letter, spec.model]
             details = [
@@ -134,7 +134,7 @@ def _seats(recording: StoredRecording) -> str:
     return " ".join(sentences) + scripted
 
 
-def _sitters(recording: StoredRecording) -> dict[str, list[SeatSpec]]:
+def _models_by_letter(recording: StoredRecording) -> dict[str, list[SeatSpec]]:
     """Who held each letter, without those replaced before they were ever called."""
     held: dict[str, list[SeatSpec]] = defaultdict(list)
     uncalled: set[str] = set()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from naysay.cli.options import budget_option, complete_session, trust_option
-from naysay.cli.runner import RunnerOptions, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, runner_options
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -25,9 +25,9 @@ Examples:
 @click.option("--seat", metavar="LETTER", help="Ask this seat alone. Default: every seat.")
 @budget_option
 @trust_option
-@manner_options
+@runner_options
 def command(
-    manner: RunnerOptions, reference: str, question: str, seat: str | None, budget: float | None
+    options: RunnerOptions, reference: str, question: str, seat: str | None, budget: float | None
 ) -> None:
     """Ask the seats of a finished session a follow-up question. Its result stays as it is."""
 
@@ -38,4 +38,4 @@ def command(
         asked = AskFollowUp(question, seat, budget)
         return await launch.resume(database, database.resolve(reference), models, host, [asked])
 
-    drive(manner, opener)
+    drive(options, opener)

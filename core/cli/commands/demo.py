@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
+from naysay.cli.runner import RunnerOptions, drive, previewed_spec, runner_options
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -19,15 +19,15 @@ Examples:
 
 
 @click.command("demo", epilog=EXAMPLES)
-@manner_options
-def command(manner: RunnerOptions) -> None:
+@runner_options
+def command(options: RunnerOptions) -> None:
     """Try a two-minute scripted session, which needs no model or download."""
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
         from naysay.demo.shipped import DEMO
 
         spec = await previewed_spec(host, DEMO)
-        if not manner.on_screen:
+        if not options.on_screen:
             # The pace is for people who watch.
             hasty = [seat.model_copy(update={"extra": {"delay": 0}}) for seat in spec.seats]
             spec = spec.model_copy(update={"seats": hasty})
@@ -35,4 +35,4 @@ def command(manner: RunnerOptions) -> None:
 
         return await launch.start(database, spec, models, host)
 
-    drive(manner, opener)
+    drive(options, opener)

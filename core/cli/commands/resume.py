@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from naysay.cli.options import budget_option, complete_session, max_exchanges_option, trust_option
-from naysay.cli.runner import RunnerOptions, drive, manner_options
+from naysay.cli.runner import RunnerOptions, drive, runner_options
 from naysay.errors import UsageError
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ Examples:
     "--hub", metavar="MODEL", help="Seat this model as the hub. In a finished Octagon, it labels the replies."
 )
 @trust_option
-@manner_options
+@runner_options
 def command(
-    manner: RunnerOptions, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
+    options: RunnerOptions, reference: str, budget: float | None, max_exchanges: int | None, hub: str | None
 ) -> None:
     """Continue a parked or interrupted session, or extend a finished one. No finished call is repeated."""
 
@@ -59,7 +59,7 @@ def command(
             commands.append(Extend(budget, max_exchanges))
         return await launch.resume(database, session_id, models, host, commands)
 
-    drive(manner, opener)
+    drive(options, opener)
 
 
 def _work_for_hub(state: "State", extended: bool) -> "list[Act]":

@@ -12,7 +12,7 @@ from naysay.cli.options import (
     max_exchanges_option,
     max_tokens_option,
 )
-from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
+from naysay.cli.runner import RunnerOptions, drive, previewed_spec, runner_options
 
 if TYPE_CHECKING:
     from naysay.engine.launch import Launch
@@ -64,9 +64,9 @@ Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
 @budget_option
 @max_exchanges_option
 @literature_options
-@manner_options
+@runner_options
 def command(
-    manner: RunnerOptions,
+    options: RunnerOptions,
     draft: str,
     data: tuple[str, ...],
     file: Path | None,
@@ -98,4 +98,4 @@ def command(
 
         return await launch.start(database, as_review(spec), models, host)
 
-    drive(manner, opener)
+    drive(options, opener)

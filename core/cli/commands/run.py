@@ -13,7 +13,7 @@ from naysay.cli.options import (
     max_tokens_option,
     read_input,
 )
-from naysay.cli.runner import RunnerOptions, drive, manner_options, previewed_spec
+from naysay.cli.runner import RunnerOptions, drive, previewed_spec, runner_options
 from naysay.limits import MAX_QUESTION_CHARS
 
 if TYPE_CHECKING:
@@ -77,9 +77,9 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 @budget_option
 @max_exchanges_option
 @literature_options
-@manner_options
+@runner_options
 def command(
-    manner: RunnerOptions,
+    options: RunnerOptions,
     file: Path | None,
     question: str | None,
     claims: tuple[str, ...],
@@ -102,4 +102,4 @@ def command(
 
         return await launch.start(database, spec, models, host)
 
-    drive(manner, opener)
+    drive(options, opener)

@@ -41,8 +41,8 @@ _MODEL = re.compile(
     r"|decommissioned|\bmodel (?:\S+ )?(?:is |was |does )?not (?:found|exist)"
 )
 _FILTERED = re.compile(r"content_filter|content_policy|responsibleaipolicy|flagged_input|invalid_prompt")
-# An error inside a stream has a name where its HTTP twin has a status.
-_TWINS = {
+# An error inside a stream has a name, but no HTTP status.
+_STATUS_BY_NAME = {
     "rate_limit|resource_exhausted": 429,
     "authentication|unauthenticated": 401,
     "permission": 403,
@@ -60,7 +60,7 @@ def is_refusal(body: Any) -> bool:
 def classify(target: Target, status: int | None, body: Any, headers: Mapping[str, str]) -> Fault:
     """`status` is None for an error inside a 200."""
     text = _searchable(body)
-    code = status or _twin_status(body, text)
+    code = status or _implied_status(body, text)
     wait = _retry_after(headers, text)
     kind = _kind(code, text, wait)
     retryable = kind in ("rate", "server", "timeout")
@@ -157,12 +157,12 @@ def _words(body: Any) -> str:
     return f"{said} ({metadata['raw']})" if isinstance(metadata, dict) and metadata.get("raw") else said
 
 
-def _twin_status(body: Any, text: str) -> int:
+def _implied_status(body: Any, text: str) -> int:
     error = _error(body)
     for name in ("code", "status", "status_code"):
         if isinstance(error, dict) and re.fullmatch("[45][0-9][0-9]", str(error.get(name))):
             return int(error[name])
-    return next((status for names, status in _TWINS.items() if re.search(names, text)), 500)
+    return next((status for names, status in _STATUS_BY_NAME.items() if re.search(names, text)), 500)
 
 
 def _retry_after(headers: Mapping[str, str], text: str) -> float | None:

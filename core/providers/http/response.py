@@ -27,7 +27,7 @@ class ResponseReader:
         self._format: str = "responses" if responses else target.preset.dialect
         self._dialect = chat_format(self._format)
         self._frames = FrameParser()
-        self._sieve = StreamFilter(on_text, target.key.value if target.key else None)
+        self._filter = StreamFilter(on_text, target.key.value if target.key else None)
 
     @property
     def over(self) -> bool:
@@ -36,7 +36,7 @@ class ResponseReader:
 
     @property
     def _too_long(self) -> bool:
-        return self._sieve.full or self._frames.oversized or self.draft.argument_chars > MAX_REPLY_BYTES
+        return self._filter.full or self._frames.oversized or self.draft.argument_chars > MAX_REPLY_BYTES
 
     def feed(self, chunk: bytes) -> bool:
         """Whether the chunk held progress: text, reasoning or a tool's arguments, and not only whitespace."""
@@ -47,7 +47,7 @@ class ResponseReader:
         if not self.over:
             self._take(self._frames.finish())
         draft = self.draft
-        text, reasoning = self._sieve.drain()
+        text, reasoning = self._filter.finish()
         # Counts that came before the end are partial, and the bill may be higher.
         usage = self.usage() if draft.reason or draft.done else None
         ending, fault = self._judge(prompt, usage, broken, bool(text or reasoning))
@@ -77,7 +77,7 @@ class ResponseReader:
 
     def _parts(self, text: str, reasoning: str) -> Iterator[Part]:
         blocks = list(self.draft.blocks.values())
-        if markers := self._sieve.markers:
+        if markers := self._filter.markers:
             # Reasoning came inside the text, and the filter has set the two apart.
             if not any(block.kind == "reasoning" and block.pieces for block in blocks):
                 yield Part(
@@ -86,13 +86,13 @@ class ResponseReader:
             others = [block for block in blocks if block.kind != "text"]
             blocks = sorted([Block("text", [text]), *others], key=lambda block: block.kind != "reasoning")
         for block in blocks:
-            content = self._sieve.cleaned("".join(block.pieces))
+            content = self._filter.cleaned("".join(block.pieces))
             opaque = {
-                self._format: json.loads(self._sieve.cleaned(json.dumps(block.own, ensure_ascii=False)))
+                self._format: json.loads(self._filter.cleaned(json.dumps(block.own, ensure_ascii=False)))
             }
             if block.kind == "tool_call":
                 # Mistral takes only ids of nine letters and digits.
-                call_id = self._sieve.cleaned(str(block.call_id)) or secrets.token_hex(5)[:9]
+                call_id = self._filter.cleaned(str(block.call_id)) or secrets.token_hex(5)[:9]
                 name = quoted(self._target, str(block.name))
                 yield Part(
                     "tool_call",
@@ -119,7 +119,7 @@ class ResponseReader:
                 draft.done = True
         text, reasoning = draft.text, draft.reasoning
         if text or reasoning:
-            self._sieve.pour(text, reasoning)
+            self._filter.feed(text, reasoning)
             draft.text = draft.reasoning = ""
         return bool(text.strip() or reasoning.strip()) or draft.argument_chars > argument_chars
 

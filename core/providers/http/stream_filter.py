@@ -70,7 +70,7 @@ class StreamFilter:
         self.markers: tuple[str, str] | None = None
         self._reasoned_apart = False
 
-    def pour(self, text: str, reasoning: str) -> None:
+    def feed(self, text: str, reasoning: str) -> None:
         if reasoning:
             self._reasoned_apart = True
         if text and not self._in_prose:
@@ -79,7 +79,7 @@ class StreamFilter:
             reasoning = reasoning if self._reasoned_apart else tagged
         self._emit(text and self._prose.clean(text), reasoning and self._reasoning.clean(reasoning))
 
-    def drain(self) -> tuple[str, str]:
+    def finish(self) -> tuple[str, str]:
         """The whole prose and the whole reasoning."""
         rest = storable(self._undecided)
         text, reasoning = ("", rest) if self._closer else (rest, "")
@@ -141,5 +141,5 @@ class StreamFilter:
 def separate_reasoning(reply: str) -> tuple[str, str]:
     """The prose and the reasoning of a reply that came whole."""
     whole = StreamFilter(lambda text, reasoning: None)
-    whole.pour(reply, "")
-    return whole.drain()
+    whole.feed(reply, "")
+    return whole.finish()

@@ -16,13 +16,13 @@ _MOST_ROUNDS = 2
 _CHECKS_AN_ITEM = 4
 
 
-class Lodged(BaseModel):
+class Entered(BaseModel):
     """The claims whose evidence from the first read has been entered."""
 
     claims: list[str]
 
 
-_LODGED = Shelf("review_lodged", Lodged)
+_ENTERED = Shelf("review_lodged", Entered)
 
 
 def begin_round(step: Step) -> None:
@@ -34,7 +34,7 @@ def begin_round(step: Step) -> None:
     for other in on_trial:
         if _is_settled(_claim(state, other)):
             # Settled out of turn, it gets no round. What was computed about it should still be read.
-            _lodge(step, other, with_objections=False)
+            _enter_evidence(step, other, with_objections=False)
     if item is None:
         step.emit(e.EndOrdered(reason=DONE))
         return
@@ -46,7 +46,7 @@ def begin_round(step: Step) -> None:
     attackers = [seat for seat in authors if seat != defender and seat in state.active]
     roles.rotate(step, f"to try {claim.id}", defender, attackers[: len(state.active) - 2])
     docket.set_focus(step, claim)
-    _lodge(step, item, with_objections=True)
+    _enter_evidence(step, item, with_objections=True)
 
 
 def progress(state: State) -> str:
@@ -99,13 +99,13 @@ def _defender(state: State, item: Item) -> str:
     return min([*order[first:], *order[:first]], key=lambda seat: (seat in failed, seat in objectors))
 
 
-def _lodge(step: Step, item: Item, with_objections: bool) -> None:
+def _enter_evidence(step: Step, item: Item, with_objections: bool) -> None:
     """Enter the first reads' objections to the item as challenges, and their evidence as checks, once."""
     state, claim = step.state, _claim(step.state, item)
-    lodged = (_LODGED.get(state) or Lodged(claims=[])).claims
-    if claim.id in lodged:
+    entered = (_ENTERED.get(state) or Entered(claims=[])).claims
+    if claim.id in entered:
         return
-    _LODGED.put(step, Lodged(claims=[*lodged, claim.id]))
+    _ENTERED.put(step, Entered(claims=[*entered, claim.id]))
     defenders = roles.holders(state, roles.PRIMARY)
     for point in {point.seat: point for point in reversed(item.faults)}.values() if with_objections else ():
         if point.seat not in defenders:

@@ -8,10 +8,10 @@ from support.calls import KEY
 
 def sift(pieces, key=KEY):
     streamed = []
-    sieve = StreamFilter(lambda text, reasoning: streamed.append(text), key)
+    stream = StreamFilter(lambda text, reasoning: streamed.append(text), key)
     for piece in pieces:
-        sieve.pour(piece, "")
-    return sieve.drain(), "".join(streamed)
+        stream.feed(piece, "")
+    return stream.finish(), "".join(streamed)
 
 
 @given(
@@ -63,9 +63,9 @@ def test_a_word_that_stands_in_for_a_key_stays_in_the_reply():
 
 
 def test_reasoning_that_is_sent_both_ways_is_kept_once():
-    sieve = StreamFilter(lambda text, reasoning: None)
-    sieve.pour("<think>Hm</think>So.", "Hm")
-    assert sieve.drain() == ("So.", "Hm")
+    stream = StreamFilter(lambda text, reasoning: None)
+    stream.feed("<think>Hm</think>So.", "Hm")
+    assert stream.finish() == ("So.", "Hm")
 
 
 REASONED = [

@@ -93,12 +93,12 @@ class Cluster:
             self._study_run.plan.parallel or self.places
         )
         while True:
-            allowance = None if share is None else await self._lend(share)
+            allowance = None if share is None else await self._reserve(share)
             try:
                 returned = await self._send(job, allowance)
                 study_budget.spent += returned.spent_usd
             finally:
-                await self._repay(allowance)
+                await self._release(allowance)
             recording = checked(job.session, returned.log)
             await asyncio.to_thread(import_recording, self._database, recording, own=True)
             if returned.paused:
@@ -110,7 +110,7 @@ class Cluster:
                 return recording.state
             share *= 2
 
-    async def _lend(self, share: float) -> float:
+    async def _reserve(self, share: float) -> float:
         """Reserve `share` of the budget for a run, or all that is left if that is less."""
         study_budget = self._study_run.budget
 
@@ -122,7 +122,7 @@ class Cluster:
             self._lent.append(max(0, min(share, free())))
             return self._lent[-1]
 
-    async def _repay(self, allowance: float | None) -> None:
+    async def _release(self, allowance: float | None) -> None:
         if allowance is not None:
             async with self._repaid:
                 self._lent.remove(allowance)
