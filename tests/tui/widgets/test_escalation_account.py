@@ -55,7 +55,7 @@ async def test_a_seat_whose_objection_did_not_count_is_not_shown_as_silent(datab
             return say("No.", challenges=[{"target": "C1", "problem": disputes.PROBLEM, "evidence": ""}])
         return others(asked)
 
-    state = await run(database, disputes.spec(), respond)
+    state = await run(database, disputes.spec(nudge_after=2, lapse_after=3), respond)
     (stand,) = [stand.text for stand in state.waiting_on[0].positions if stand.seat == "B"]
     assert stand.startswith("objected to C1 (X") and stand.endswith(f"not substantive): {disputes.PROBLEM}")
 

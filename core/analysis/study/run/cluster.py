@@ -98,7 +98,7 @@ class Cluster:
                 returned = await self._send(job, allowance)
                 study_budget.spent += returned.spent_usd
             finally:
-                await self._release(allowance)
+                await self._free(allowance)
             recording = checked(job.session, returned.log)
             await asyncio.to_thread(import_recording, self._database, recording, own=True)
             if returned.paused:
@@ -122,7 +122,7 @@ class Cluster:
             self._lent.append(max(0, min(share, free())))
             return self._lent[-1]
 
-    async def _release(self, allowance: float | None) -> None:
+    async def _free(self, allowance: float | None) -> None:
         if allowance is not None:
             async with self._repaid:
                 self._lent.remove(allowance)
