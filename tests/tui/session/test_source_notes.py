@@ -16,6 +16,6 @@ async def test_notes_are_read_before_the_first_call(database):
     app = session_app(lambda host: launch.start(database, spec, models, host), lambda: models)
     async with driving(app, MEDIUM) as ui:
         await ui.see("a.csv: Cells are separated by semicolons.")
-        assert "Before the first call" in ui.text and not database.load(database.resolve("last")).calls
+        assert "Before the first call" in ui.text and not models.asked
         await ui.press("enter")
         await ui.until(lambda: isinstance(ui.screen, SessionScreen))
