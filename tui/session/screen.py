@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -93,6 +94,7 @@ class SessionScreen(ActionScreen):
         self._stray_at = float("-inf")
         self._stale = asyncio.Event()
         self._state_changed = True
+        self._rest_of_frame: deque[Canvas] = deque()
         self._alerts = Alerts(self, feed)
 
     def compose(self) -> ComposeResult:
@@ -137,9 +139,10 @@ class SessionScreen(ActionScreen):
         self._stale.set()
 
     def draw_now(self) -> None:
-        """Draw what has changed, without waiting for the next frame."""
-        for canvas in self._to_draw():
-            canvas.redraw()
+        """Finish the frame that is being drawn, and draw what has changed since."""
+        self._rest_of_frame.extend(self._to_draw())
+        while self._rest_of_frame:
+            self._rest_of_frame.popleft().redraw()
 
     async def _draw_frames(self) -> None:
         """Redraw whenever the feed changes, in short slices with rests between, so that keys get a turn."""
@@ -155,9 +158,10 @@ class SessionScreen(ActionScreen):
                     continue
             await self.app.let_keys_pass()
             self._stale.clear()
-            for canvas in self._to_draw():
+            self._rest_of_frame.extend(self._to_draw())
+            while self._rest_of_frame:
                 started = time.perf_counter()
-                canvas.redraw()
+                self._rest_of_frame.popleft().redraw()
                 if time.perf_counter() - started > _SLICE_SECONDS:
                     await asyncio.sleep(_REST_SECONDS)
                     await self.app.let_keys_pass()
