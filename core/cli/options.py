@@ -103,6 +103,16 @@ class Dollars(click.ParamType[float]):
         raise click.BadParameter(f"{value!r} is no amount of dollars above 0, such as 2.50.", ctx, param)
 
 
+seat_option = click.option(
+    "--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Can be repeated."
+)
+hub_option = click.option(
+    "--hub", metavar="MODEL", help="An extra model that asks questions and takes no side."
+)
+roster_option = click.option(
+    "--roster", metavar="NAME", help="Use a set of seats that is saved in your config."
+)
+seed_option = click.option("--seed", type=int, help="Makes naysay's random choices repeatable.")
 budget_option = click.option("--budget", type=Dollars(), help="The most to spend, in dollars.")
 max_exchanges_option = click.option(
     "--max-exchanges",

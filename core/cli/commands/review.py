@@ -8,9 +8,13 @@ import click
 from naysay.cli.options import (
     budget_option,
     effort_option,
+    hub_option,
     literature_options,
     max_exchanges_option,
     max_tokens_option,
+    roster_option,
+    seat_option,
+    seed_option,
 )
 from naysay.cli.runner import RunnerOptions, drive, previewed_spec, runner_options
 
@@ -34,11 +38,9 @@ Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
 @click.command("review", epilog=EXAMPLES)
 @click.argument("draft", type=click.Path())
 @click.argument("data", nargs=-1, type=click.Path())
-@click.option(
-    "--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Can be repeated."
-)
-@click.option("--hub", metavar="MODEL", help="An extra model that asks questions and takes no side.")
-@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
+@seat_option
+@hub_option
+@roster_option
 @click.option(
     "--session", "file", type=click.Path(path_type=Path), help="A session file, for its seats and settings."
 )
@@ -58,7 +60,7 @@ Exit status: 0 finished, 1 failed, 2 bad input, 3 parked for you.
     help="How many of the points raised are ticked for trial at first. Default: 15.",
 )
 @click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp932. Detected if not given.")
-@click.option("--seed", type=int, help="Makes naysay's random choices repeatable.")
+@seed_option
 @effort_option
 @max_tokens_option
 @budget_option

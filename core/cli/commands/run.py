@@ -8,10 +8,14 @@ import click
 from naysay.cli.options import (
     budget_option,
     effort_option,
+    hub_option,
     literature_options,
     max_exchanges_option,
     max_tokens_option,
     read_input,
+    roster_option,
+    seat_option,
+    seed_option,
 )
 from naysay.cli.runner import RunnerOptions, drive, previewed_spec, runner_options
 from naysay.limits import MAX_QUESTION_CHARS
@@ -48,11 +52,9 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
     help="a2acw (the default), panel, octagon or claims.",
 )
 @click.option("--question", help="What the seats deliberate. Give - to read it from stdin.")
-@click.option(
-    "--seat", "seats", multiple=True, metavar="MODEL", help="A seat, as provider/model. Can be repeated."
-)
-@click.option("--hub", metavar="MODEL", help="An extra model that asks questions and takes no side.")
-@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
+@seat_option
+@hub_option
+@roster_option
 @click.option(
     "--source",
     "sources",
@@ -71,7 +73,7 @@ def _protocols(ctx: click.Context, param: click.Parameter, begun: str) -> list[s
 )
 @click.option("--claim", "claims", multiple=True, help="A claim of yours, to be tested. Can be repeated.")
 @click.option("--own-answer", metavar="TEXT", help="Note your answer first. The seats never see it.")
-@click.option("--seed", type=int, help="Makes naysay's random choices repeatable.")
+@seed_option
 @effort_option
 @max_tokens_option
 @budget_option
@@ -93,7 +95,6 @@ def command(
         question = read_input("-", 4 * MAX_QUESTION_CHARS + 8)
 
     async def opener(database: "Database", models: "Models", host: "Host") -> "Launch":
-
         settings = {"max_exchanges": max_exchanges, "literature": literature}
         spec = await previewed_spec(
             host, file, question=question, claims=list(claims), budget_usd=budget, settings=settings, **flags
