@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from naysay.cli.options import budget_option, database_option, tell, yes_option
+from naysay.cli.options import budget_option, database_option, roster_option, tell, yes_option
 from naysay.errors import UsageError, install_advice
 
 EXAMPLES = """\b
@@ -18,7 +18,7 @@ Examples:
 
 @click.command("mcp", epilog=EXAMPLES)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--roster", metavar="NAME", help="Use a set of seats that is saved in your config.")
+@roster_option
 @budget_option
 @yes_option
 @database_option
