@@ -44,7 +44,9 @@ class Limiter:
         """Stop everyone for this long, then let them through spaced out, or they would all fail again."""
         now = time.monotonic()
         if now >= self._held_until:
-            self._learnt_gap = min(_LONGEST_LEARNT_GAP, 2 * seconds, max(2 * self._learnt_gap, seconds / 8))
+            wider = min(_LONGEST_LEARNT_GAP, 2 * seconds, max(2 * self._learnt_gap, seconds / 8))
+            # A short wait means that the limit was only just hit, and is no reason to speed up.
+            self._learnt_gap = max(self._learnt_gap, wider)
         self._held_until = max(self._held_until, now + seconds)
 
     def relax(self) -> None:

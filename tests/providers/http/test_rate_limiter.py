@@ -56,6 +56,18 @@ async def test_after_a_hold_callers_leave_one_by_one_and_in_order():
     assert time.monotonic() - start >= 0.16 + 4 * 0.02
 
 
+async def test_a_short_hold_keeps_the_gap_that_a_long_one_taught():
+    limiter = Limiter(at_once=8)
+    limiter.hold(0.16)
+    await asyncio.sleep(0.17)
+    limiter.hold(0.001)
+    start = time.monotonic()
+    for _ in range(5):
+        async with limiter.slot():
+            pass
+    assert time.monotonic() - start >= 4 * 0.02
+
+
 async def test_a_caller_that_gives_up_frees_its_place():
     limiter = Limiter(at_once=1)
     limiter.hold(0.05)
